@@ -1,0 +1,6 @@
+"""The numdeck client. Its messages and enums are in `numdeck.v1`."""
+
+from numdeck._client import AsyncClient, Client, Tls
+from numdeck._errors import InvalidRequestError, NumdeckError, OverloadedError
+
+__all__ = ["AsyncClient", "Client", "InvalidRequestError", "NumdeckError", "OverloadedError", "Tls"]

@@ -1,0 +1,569 @@
+# Generated from protos/ by `make generate`. DO NOT EDIT.
+"""A method for each RPC. A message may be given as a dict of its fields."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from google.protobuf.message import Message
+
+from numdeck import v1
+from numdeck._requests import build
+
+
+class Methods(ABC):
+    @abstractmethod
+    def call(self, request: Message, *, timeout: float | None = None) -> Any: ...
+
+    def deal(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        seed: str | None = None,
+        player_count: int | None = None,
+        draw: Mapping[str, int] | None = None,
+        numbers: Iterable[int] | None = None,
+        target_cards: Iterable[int] | None = None,
+        piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
+        difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        timeout: float | None = None,
+    ) -> v1.DealResponse:
+        """Deals a game of Calculator Poker or a round of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        seed: Any text, at most 200 characters. The same seed and options always give the same deal.
+            If absent, the server draws one.
+        player_count: Poker: the players at the table, 1 to 500; 3 if absent.
+        draw: Numbers: the split, as pile name to count. Piles left out make up the rest at random.
+        numbers: Numbers: a hand that is already on the table, and stays.
+        target_cards: Numbers: one, two or three sets of three target cards that are already on the
+            table.
+        piles: Numbers: the piles of the last response, to go on without shuffling.
+        difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
+        """
+        request = build(
+            v1.DealRequest,
+            variant=variant,
+            config=config,
+            seed=seed,
+            player_count=player_count,
+            draw=draw,
+            numbers=numbers,
+            target_cards=target_cards,
+            piles=piles,
+            difficulty=difficulty,
+        )
+        response: v1.DealResponse = self.call(request, timeout=timeout)
+        return response
+
+    def score_hand(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        cards: Iterable[int] | None = None,
+        number: str | None = None,
+        round: int | None = None,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] | None = None,
+        claim: v1.Claim | Mapping[str, Any] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreHandResponse:
+        """Scores one hand of Calculator Poker, and checks what a pupil claimed for it.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        cards: The cards, in the order that they were turned over.
+        number: The playing number as text: "142", "38.2", "12/43".
+        round: The round, from 1, which sets the presses; 1 if absent.
+        multiplier: With `cards`, where the variant multiplies: the player's constant, 1 to 10,000.
+        neighbor_cards: With `cards`, where the variant adds a neighbour's number: that player's
+            cards.
+        claim: What the pupil wrote on the recording sheet, to be checked.
+        """
+        request = build(
+            v1.ScoreHandRequest,
+            variant=variant,
+            config=config,
+            cards=cards,
+            number=number,
+            round=round,
+            multiplier=multiplier,
+            neighbor_cards=neighbor_cards,
+            claim=claim,
+        )
+        response: v1.ScoreHandResponse = self.call(request, timeout=timeout)
+        return response
+
+    def solve_target(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        max_alternatives: int | None = None,
+        timeout: float | None = None,
+    ) -> v1.SolveTargetResponse:
+        """Finds the simplest solution, or the proved nearest value, for each target.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
+            1,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        max_alternatives: How many other solutions to list for each target, 0 to 100.
+        """
+        request = build(
+            v1.SolveTargetRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            targets=targets,
+            max_alternatives=max_alternatives,
+        )
+        response: v1.SolveTargetResponse = self.call(request, timeout=timeout)
+        return response
+
+    def validate_expression(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        expression: str | None = None,
+        timeout: float | None = None,
+    ) -> v1.ValidateExpressionResponse:
+        """Marks one answer of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        target: The target, 1 to 1,000,000.
+        expression: The answer as the pupil typed it: one expression, or working in lines.
+        """
+        request = build(
+            v1.ValidateExpressionRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            expression=expression,
+        )
+        response: v1.ValidateExpressionResponse = self.call(request, timeout=timeout)
+        return response
+
+    def score_game(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        players: Iterable[v1.PokerPlayer | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreGameResponse:
+        """Scores a whole table of Calculator Poker, finished or part-way.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        players: The players in seat order, 1 to 500.
+        """
+        request = build(v1.ScoreGameRequest, variant=variant, config=config, players=players)
+        response: v1.ScoreGameResponse = self.call(request, timeout=timeout)
+        return response
+
+    def score_round(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreRoundResponse:
+        """Marks every player's answers to a round of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        players: 1 to 500 players.
+        """
+        request = build(
+            v1.ScoreRoundRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            targets=targets,
+            players=players,
+        )
+        response: v1.ScoreRoundResponse = self.call(request, timeout=timeout)
+        return response
+
+    def explore_hand(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        cards: Iterable[int] | None = None,
+        round: int | None = None,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ExploreHandResponse:
+        """Lists what a hand of Calculator Poker scores in every order of its cards.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        cards: The cards, in any order.
+        round: The round, from 1; 1 if absent.
+        multiplier: Where the variant multiplies: the player's constant.
+        neighbor_cards: Where the variant adds a neighbour's number: that player's cards, which keep
+            their order.
+        """
+        request = build(
+            v1.ExploreHandRequest,
+            variant=variant,
+            config=config,
+            cards=cards,
+            round=round,
+            multiplier=multiplier,
+            neighbor_cards=neighbor_cards,
+        )
+        response: v1.ExploreHandResponse = self.call(request, timeout=timeout)
+        return response
+
+    def get_hint(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        level: int | None = None,
+        timeout: float | None = None,
+    ) -> v1.GetHintResponse:
+        """Gives a hint for one target, a little more at each level.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        target: The target, 1 to 1,000,000.
+        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
+            step. 4: the whole working. 1 if absent.
+        """
+        request = build(
+            v1.GetHintRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            level=level,
+        )
+        response: v1.GetHintResponse = self.call(request, timeout=timeout)
+        return response
+
+    def batch(
+        self,
+        *,
+        calls: Iterable[v1.Call | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.BatchResponse:
+        """Makes up to 1,000 calls at once, under one work budget.
+
+        calls: At most 1,000 calls.
+        """
+        request = build(v1.BatchRequest, calls=calls)
+        response: v1.BatchResponse = self.call(request, timeout=timeout)
+        return response
+
+    def list_variants(self, *, timeout: float | None = None) -> v1.ListVariantsResponse:
+        """Lists the variants that this server knows, with all their options."""
+        request = build(
+            v1.ListVariantsRequest,
+        )
+        response: v1.ListVariantsResponse = self.call(request, timeout=timeout)
+        return response
+
+
+class AsyncMethods(ABC):
+    @abstractmethod
+    async def call(self, request: Message, *, timeout: float | None = None) -> Any: ...
+
+    async def deal(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        seed: str | None = None,
+        player_count: int | None = None,
+        draw: Mapping[str, int] | None = None,
+        numbers: Iterable[int] | None = None,
+        target_cards: Iterable[int] | None = None,
+        piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
+        difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        timeout: float | None = None,
+    ) -> v1.DealResponse:
+        """Deals a game of Calculator Poker or a round of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        seed: Any text, at most 200 characters. The same seed and options always give the same deal.
+            If absent, the server draws one.
+        player_count: Poker: the players at the table, 1 to 500; 3 if absent.
+        draw: Numbers: the split, as pile name to count. Piles left out make up the rest at random.
+        numbers: Numbers: a hand that is already on the table, and stays.
+        target_cards: Numbers: one, two or three sets of three target cards that are already on the
+            table.
+        piles: Numbers: the piles of the last response, to go on without shuffling.
+        difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
+        """
+        request = build(
+            v1.DealRequest,
+            variant=variant,
+            config=config,
+            seed=seed,
+            player_count=player_count,
+            draw=draw,
+            numbers=numbers,
+            target_cards=target_cards,
+            piles=piles,
+            difficulty=difficulty,
+        )
+        response: v1.DealResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def score_hand(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        cards: Iterable[int] | None = None,
+        number: str | None = None,
+        round: int | None = None,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] | None = None,
+        claim: v1.Claim | Mapping[str, Any] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreHandResponse:
+        """Scores one hand of Calculator Poker, and checks what a pupil claimed for it.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        cards: The cards, in the order that they were turned over.
+        number: The playing number as text: "142", "38.2", "12/43".
+        round: The round, from 1, which sets the presses; 1 if absent.
+        multiplier: With `cards`, where the variant multiplies: the player's constant, 1 to 10,000.
+        neighbor_cards: With `cards`, where the variant adds a neighbour's number: that player's
+            cards.
+        claim: What the pupil wrote on the recording sheet, to be checked.
+        """
+        request = build(
+            v1.ScoreHandRequest,
+            variant=variant,
+            config=config,
+            cards=cards,
+            number=number,
+            round=round,
+            multiplier=multiplier,
+            neighbor_cards=neighbor_cards,
+            claim=claim,
+        )
+        response: v1.ScoreHandResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def solve_target(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        max_alternatives: int | None = None,
+        timeout: float | None = None,
+    ) -> v1.SolveTargetResponse:
+        """Finds the simplest solution, or the proved nearest value, for each target.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
+            1,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        max_alternatives: How many other solutions to list for each target, 0 to 100.
+        """
+        request = build(
+            v1.SolveTargetRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            targets=targets,
+            max_alternatives=max_alternatives,
+        )
+        response: v1.SolveTargetResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def validate_expression(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        expression: str | None = None,
+        timeout: float | None = None,
+    ) -> v1.ValidateExpressionResponse:
+        """Marks one answer of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        target: The target, 1 to 1,000,000.
+        expression: The answer as the pupil typed it: one expression, or working in lines.
+        """
+        request = build(
+            v1.ValidateExpressionRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            expression=expression,
+        )
+        response: v1.ValidateExpressionResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def score_game(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        players: Iterable[v1.PokerPlayer | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreGameResponse:
+        """Scores a whole table of Calculator Poker, finished or part-way.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        players: The players in seat order, 1 to 500.
+        """
+        request = build(v1.ScoreGameRequest, variant=variant, config=config, players=players)
+        response: v1.ScoreGameResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def score_round(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ScoreRoundResponse:
+        """Marks every player's answers to a round of the numbers game.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        players: 1 to 500 players.
+        """
+        request = build(
+            v1.ScoreRoundRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            targets=targets,
+            players=players,
+        )
+        response: v1.ScoreRoundResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def explore_hand(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        cards: Iterable[int] | None = None,
+        round: int | None = None,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] | None = None,
+        timeout: float | None = None,
+    ) -> v1.ExploreHandResponse:
+        """Lists what a hand of Calculator Poker scores in every order of its cards.
+
+        variant: A variant's name; `calculator-poker` if absent.
+        config: Options that override the variant's.
+        cards: The cards, in any order.
+        round: The round, from 1; 1 if absent.
+        multiplier: Where the variant multiplies: the player's constant.
+        neighbor_cards: Where the variant adds a neighbour's number: that player's cards, which keep
+            their order.
+        """
+        request = build(
+            v1.ExploreHandRequest,
+            variant=variant,
+            config=config,
+            cards=cards,
+            round=round,
+            multiplier=multiplier,
+            neighbor_cards=neighbor_cards,
+        )
+        response: v1.ExploreHandResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def get_hint(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        level: int | None = None,
+        timeout: float | None = None,
+    ) -> v1.GetHintResponse:
+        """Gives a hint for one target, a little more at each level.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        target: The target, 1 to 1,000,000.
+        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
+            step. 4: the whole working. 1 if absent.
+        """
+        request = build(
+            v1.GetHintRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            level=level,
+        )
+        response: v1.GetHintResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def batch(
+        self,
+        *,
+        calls: Iterable[v1.Call | Mapping[str, Any]] | None = None,
+        timeout: float | None = None,
+    ) -> v1.BatchResponse:
+        """Makes up to 1,000 calls at once, under one work budget.
+
+        calls: At most 1,000 calls.
+        """
+        request = build(v1.BatchRequest, calls=calls)
+        response: v1.BatchResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def list_variants(self, *, timeout: float | None = None) -> v1.ListVariantsResponse:
+        """Lists the variants that this server knows, with all their options."""
+        request = build(
+            v1.ListVariantsRequest,
+        )
+        response: v1.ListVariantsResponse = await self.call(request, timeout=timeout)
+        return response
