@@ -1,0 +1,1 @@
+"""Calculator Poker: the digits of a square root are the hand."""

@@ -1,0 +1,144 @@
+"""The options of Calculator Poker."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from numdeck_service.options import MAX_POINTS, Choice, Options, whole
+from numdeck_service.refusals import InvalidError, inside
+
+MAX_MULTIPLIER = 10_000
+SUM_ROUND = 3
+
+
+class Calculator(Choice):
+    FOUR_FUNCTION = "CALCULATOR_FOUR_FUNCTION"
+    SCIENTIFIC = "CALCULATOR_SCIENTIFIC"
+    SCIENTIFIC_ROUNDED = "CALCULATOR_SCIENTIFIC_ROUNDED"
+
+
+class NumberForm(Choice):
+    DIGITS = "NUMBER_FORM_DIGITS"
+    FRACTION = "NUMBER_FORM_FRACTION"
+
+
+class Neighbor(Choice):
+    NONE = "NEIGHBOR_NONE"
+    NEXT = "NEIGHBOR_NEXT"
+    PREVIOUS = "NEIGHBOR_PREVIOUS"
+
+
+class Combination(Choice):
+    NONE = "COMBINATION_NONE"
+    ONE_PAIR = "COMBINATION_ONE_PAIR"
+    TWO_PAIRS = "COMBINATION_TWO_PAIRS"
+    THREE_OF_A_KIND = "COMBINATION_THREE_OF_A_KIND"
+    THREE_PAIRS = "COMBINATION_THREE_PAIRS"
+    FULL_HOUSE = "COMBINATION_FULL_HOUSE"
+    TWO_TRIOS = "COMBINATION_TWO_TRIOS"
+    FOUR_OF_A_KIND = "COMBINATION_FOUR_OF_A_KIND"
+    FIVE_OF_A_KIND = "COMBINATION_FIVE_OF_A_KIND"
+    RUN = "COMBINATION_RUN"
+    PERFECT_SQUARE = "COMBINATION_PERFECT_SQUARE"
+    SIX_DIFFERENT = "COMBINATION_SIX_DIFFERENT"
+    SEVEN_DIFFERENT = "COMBINATION_SEVEN_DIFFERENT"
+    EIGHT_DIFFERENT = "COMBINATION_EIGHT_DIFFERENT"
+
+    @property
+    def words(self) -> str:
+        """Its name in a sentence: "three of a kind"."""
+        return _WORDS.get(self, self.name.lower().replace("_", " "))
+
+
+_WORDS = {
+    Combination.NONE: "no combination",
+    Combination.RUN: "run of five",
+    Combination.SIX_DIFFERENT: "six different digits",
+    Combination.SEVEN_DIFFERENT: "seven different digits",
+    Combination.EIGHT_DIFFERENT: "eight different digits",
+}
+
+
+class ChartRow(Options):
+    """What one combination scores. Whatever a row leaves out is inherited."""
+
+    combination: Combination
+    """The combination that this row is for."""
+    base_points: Annotated[int, whole(0, MAX_POINTS)] | None = None
+    """Its base points."""
+    bonus: StrictBool | None = None
+    """Whether its largest digit is added as a bonus."""
+
+
+class PokerOptions(Options):
+    """Options of Calculator Poker."""
+
+    deck: Annotated[tuple[Annotated[int, whole(1, 9)], ...], Field(min_length=1, max_length=200)]
+    """The card values of one suit."""
+    suits: Annotated[int, whole(0, 3000)]
+    """Suits in the deck; 0 means the fewest that serve the table."""
+    cards_per_hand: Annotated[int, whole(1, 6)]
+    """Cards in a hand."""
+    presses: Annotated[tuple[Annotated[int, whole(1, 6)], ...], Field(min_length=1, max_length=10)]
+    """Presses of the square-root key for each round; its length is the number of rounds."""
+    calculator: Calculator
+    """The calculator whose display is scored."""
+    chart: tuple[ChartRow, ...]
+    """What each combination scores. Rows merge by combination."""
+    number_form: NumberForm
+    """How the cards are read as a number."""
+    decimal_places: Annotated[int, whole(0, 6)]
+    """How many of the cards stand after the decimal point."""
+    neighbor: Neighbor
+    """Whose card number each player adds to their own."""
+    multiples: StrictBool
+    """Whether each player multiplies by a constant, which the request then gives."""
+    third_round_sum: StrictBool
+    """Whether round 3 plays the sum of the playing numbers of rounds 1 and 2."""
+
+    @cached_property
+    def worth(self) -> dict[Combination, tuple[int, bool]]:
+        """The chart as base points and bonus by combination."""
+        return {row.combination: (row.base_points or 0, bool(row.bonus)) for row in self.chart}
+
+    def is_sum(self, round_number: int) -> bool:
+        return self.third_round_sum and round_number == SUM_ROUND
+
+    def overridden(self, changes: Mapping[str, Any]) -> Self:
+        inherited, changes = self.written(), self.spelt(changes)
+        if isinstance(changes.get("chart"), list):
+            changes["chart"] = _merge_chart(inherited["chart"], changes["chart"])
+        return self.read(inherited | changes)
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.number_form is NumberForm.FRACTION:
+            if self.cards_per_hand % 2:
+                raise InvalidError(
+                    "cardsPerHand", "must be even for a fraction", self.cards_per_hand
+                )
+            if self.decimal_places:
+                raise InvalidError("decimalPlaces", "must be 0 for a fraction", self.decimal_places)
+        if self.decimal_places > self.cards_per_hand:
+            allowed = f"must be at most cardsPerHand, {self.cards_per_hand}"
+            raise InvalidError("decimalPlaces", allowed, self.decimal_places)
+        if self.third_round_sum and len(self.presses) < SUM_ROUND:
+            raise InvalidError("presses", "must cover three rounds for thirdRoundSum", self.presses)
+        if 0 < self.suits * len(self.deck) < self.cards_per_hand:
+            raise InvalidError("suits", "must give enough cards for one hand", self.suits)
+        return self
+
+
+def _merge_chart(inherited: list[dict[str, Any]], changes: list[object]) -> list[dict[str, Any]]:
+    changed: dict[str, dict[str, Any]] = {}
+    for index, written in enumerate(changes):
+        with inside(f"chart[{index}]"):
+            row = ChartRow.read(written)
+            if row.combination is Combination.NONE:
+                raise InvalidError("combination", "cannot be COMBINATION_NONE, which scores 0")
+            if row.combination in changed:
+                raise InvalidError("combination", "is given twice", row.combination.value)
+        changed[row.combination] = row.written()
+    return [row | changed.get(row["combination"], {}) for row in inherited]

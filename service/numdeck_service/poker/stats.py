@@ -1,0 +1,163 @@
+"""How often each combination falls in a variant, and what its hands score."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import combinations_with_replacement
+from math import ceil, perm
+
+from numdeck_service.poker import playing_number
+from numdeck_service.poker.dealing import Cards
+from numdeck_service.poker.hands import play, score_hand
+from numdeck_service.poker.options import Combination, Neighbor, PokerOptions
+from numdeck_service.poker.playing_number import PlayingNumber
+from numdeck_service.refusals import InvalidError
+
+Numbers = Counter[PlayingNumber | None]
+"""How many hands play each number. None is a number too long for the calculator."""
+
+_MOST_LISTED = 150_000
+_USUAL_SAMPLE = 50_000
+
+
+@dataclass
+class RoundTally:
+    presses: int
+    is_sample: bool
+    hands: int = 0
+    points: int = 0
+    combinations: Counter[Combination] = field(default_factory=Counter)
+    too_long: int = 0
+    """Hands whose number does not fit the calculator. They are in no other count."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    rounds: list[RoundTally]
+    hands: int
+    """Equally likely draws counted: the cards in order, any neighbour's, and any multiplier."""
+    all_hands: int
+    suits: int
+
+    @property
+    def is_sample(self) -> bool:
+        return any(tally.is_sample for tally in self.rounds)
+
+
+def survey(
+    options: PokerOptions,
+    player_count: int,
+    multipliers: Sequence[int],
+    seed: str,
+    most_hands: int | None = None,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Survey:
+    """Score every hand that a table's deck can give, or a sample where there are too many."""
+    factors: Sequence[int | None] = multipliers or [None]
+    for factor in factors:
+        playing_number.check_multiplier(options, factor)
+    seats = 1 if options.neighbor is Neighbor.NONE else 2
+    if player_count < seats:
+        raise InvalidError("players", "must be at least 2, so that each has a neighbor", 1)
+    size = seats * options.cards_per_hand
+    suits = options.suits or ceil(player_count * options.cards_per_hand / len(options.deck))
+    deck = options.deck * suits
+    if len(deck) < size:
+        raise InvalidError("suits", "must give enough cards for a hand and a neighbor's", suits)
+
+    chance = random.Random(seed)
+    all_hands = perm(len(deck), size) * len(factors)
+    distinct = min(len(set(deck)) ** size * len(factors), all_hands)
+    most_listed, sample_size = most_hands or _MOST_LISTED, most_hands or _USUAL_SAMPLE
+    is_sample = distinct > most_listed
+    draws: Iterable[tuple[Cards, int | None, int]]
+    if is_sample:
+        shuffles = (tuple(chance.sample(deck, size)) for _ in range(sample_size))
+        draws = ((cards, chance.choice(factors), 1) for cards in shuffles)
+    else:
+        draws = ((cards, f, ways) for cards, ways in _orders(Counter(deck), size) for f in factors)
+    dealt = _playing_numbers(options, draws)
+    every_number: Numbers = Counter()
+    for numbers in dealt:
+        every_number.update(numbers)
+
+    rounds = []
+    for round_number in range(1, len(options.presses) + 1):
+        on_progress(round_number / (len(options.presses) + 1))
+        numbers, sums_are_sampled = every_number, False
+        if options.is_sum(round_number):
+            numbers, sums_are_sampled = _sums(options, dealt, most_listed, sample_size, chance)
+        rounds.append(_tally(options, numbers, round_number, is_sample or sums_are_sampled))
+    return Survey(rounds, every_number.total(), all_hands, suits)
+
+
+def _orders(deck: Counter[int], size: int) -> Iterator[tuple[Cards, int]]:
+    """Each distinct row of cards, with the number of ways in which the deck can turn it up."""
+    if not size:
+        yield (), 1
+        return
+    for cards, ways in _orders(deck, size - 1):
+        for card, copies in deck.items():
+            if left := copies - cards.count(card):
+                yield (*cards, card), ways * left
+
+
+def _playing_numbers(
+    options: PokerOptions, draws: Iterable[tuple[Cards, int | None, int]]
+) -> list[Numbers]:
+    """What the draws play, kept apart by multiplier, since a player keeps theirs all game."""
+    form, own = cache(partial(playing_number.form, options)), options.cards_per_hand
+    by_multiplier: dict[int | None, Numbers] = {}
+    for cards, multiplier, ways in draws:
+        neighbors = form(cards[own:]) if cards[own:] else None
+        try:
+            number = play(options, form(cards[:own]), neighbors, multiplier)
+        except InvalidError:
+            number = None
+        by_multiplier.setdefault(multiplier, Counter())[number] += ways
+    return list(by_multiplier.values())
+
+
+def _sums(
+    options: PokerOptions,
+    dealt: Sequence[Numbers],
+    most_listed: int,
+    sample_size: int,
+    chance: random.Random,
+) -> tuple[Numbers, bool]:
+    """The sums of two rounds' numbers, and whether they are a sample."""
+    sums: Numbers = Counter()
+    is_sample = sum(len(numbers) * (len(numbers) + 1) // 2 for numbers in dealt) > most_listed
+    for numbers in dealt:
+        if is_sample:
+            count = ceil(sample_size / len(dealt))
+            picks = chance.choices(list(numbers), list(numbers.values()), k=2 * count)
+            sums.update(map(partial(_add, options), picks[:count], picks[count:]))
+            continue
+        for (first, ways), (second, more) in combinations_with_replacement(numbers.items(), 2):
+            sums[_add(options, first, second)] += ways * more * (1 if first is second else 2)
+    return sums, is_sample
+
+
+def _add(
+    options: PokerOptions, first: PlayingNumber | None, second: PlayingNumber | None
+) -> PlayingNumber | None:
+    try:
+        return first and second and playing_number.add(options.calculator, first, second)
+    except InvalidError:
+        return None
+
+
+def _tally(
+    options: PokerOptions, numbers: Numbers, round_number: int, is_sample: bool
+) -> RoundTally:
+    tally = RoundTally(options.presses[round_number - 1], is_sample, too_long=numbers[None])
+    for number, ways in numbers.items():
+        if number:
+            score = score_hand(options, number, round_number).score
+            tally.hands += ways
+            tally.points += ways * score.points
+            tally.combinations[score.combination] += ways
+    return tally
