@@ -1,0 +1,1 @@
+"""The numbers game: make each target from a hand of numbers."""

@@ -1,0 +1,9 @@
+"""The numbers solver. docs/solver.md explains the method.
+
+Importing this package loads Numba, so import it only where something is solved.
+"""
+
+from .calls import Solution, fewest_numbers, reserve, solve, sweep, warm_up
+from .exact_values import values
+
+__all__ = ["Solution", "fewest_numbers", "reserve", "solve", "sweep", "values", "warm_up"]

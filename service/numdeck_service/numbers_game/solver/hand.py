@@ -1,0 +1,146 @@
+"""The hand being solved: its numbers in order, and a table for each small subset of them."""
+
+from typing import Annotated
+
+import numpy as np
+
+from .arithmetic import INEXACT, exact_quotient, quotient
+from .bits import SMALL, Bits, put
+from .bounds import BEYOND_REACH, MAX_NUMBER, MAX_NUMBERS
+from .compiling import compiled, inlined
+from .pairing import pair_up
+from .records import Array, Record
+from .subsets import PARTS, SIZE, SUBSETS, distinct_subsets, is_repeat, splits
+from .tables import (
+    TABLE_NUMBERS,
+    Store,
+    Table,
+    add_value,
+    make_room,
+    open_five,
+    open_table,
+    slot_for,
+    values_of,
+)
+
+FIVE = TABLE_NUMBERS + 1
+_NOWHERE = 1 << 15
+_NUMBER_BITS = MAX_NUMBER.bit_length()
+
+
+class Subset(Record):
+    ceiling: int  # its numbers make nothing larger that is of any use
+    place: Annotated[int, np.uint16]  # of its table or its five in the store, if it has one
+
+
+class Hand(Record):
+    count: int
+    numbers: Annotated[Array[int], MAX_NUMBERS]  # ascending, so the order sent cannot matter
+    repeats: int  # a bit for each number that equals the one before
+    least: int  # the smallest result worth having from a step: 0 or 1
+    choice_count: int
+    table_choice_count: int  # so many of the choices have tables
+    choices: Annotated[Array[int], SUBSETS]  # the distinct subsets to answer with, smallest first
+    subsets: Annotated[Array[Subset], SUBSETS]
+    store: Store
+
+
+@compiled
+def take_numbers(hand: Hand, numbers: Array[int], use_all: bool, positive_steps: bool) -> None:
+    hand.count = len(numbers)
+    # A zero is good for nothing but using numbers up.
+    hand.least = 0 if use_all and not positive_steps else 1
+    # Sort without branches: a number's place is the count of smaller ones and earlier equal ones.
+    for index in range(hand.count):
+        position = 0
+        for other in range(hand.count):
+            position += numbers[other] < numbers[index] + (other < index)
+        hand.numbers[position] = numbers[index]
+    hand.repeats = 0
+    for index in range(1, hand.count):
+        hand.repeats |= (hand.numbers[index] == hand.numbers[index - 1]) << index
+    choices = distinct_subsets(hand.count, hand.repeats)[-1 if use_all else 0 :]
+    hand.choice_count, table_choice_count = len(choices), 0
+    for index, subset in enumerate(choices):
+        hand.choices[index] = subset
+        table_choice_count += SIZE[subset] <= TABLE_NUMBERS
+    hand.table_choice_count = table_choice_count
+
+
+@inlined
+def everything(hand: Hand) -> int:
+    return (1 << hand.count) - 1
+
+
+@inlined
+def table_of(hand: Hand, subset: int) -> Table:
+    return hand.store.tables[hand.subsets[subset].place]
+
+
+@inlined
+def five_of(hand: Hand, subset: int) -> Bits:
+    return hand.store.fives[hand.subsets[subset].place]
+
+
+@compiled
+def find_tables(hand: Hand) -> int:
+    """Describe every subset, after its own parts. Gives how many were not in store, and built."""
+    make_room(hand.store)
+    built = 0
+    # A key is a subset's last number and the place of the others. The empty subset has two
+    # made-up places, which keep apart the tables with and without zero steps.
+    hand.subsets[0].place = _NOWHERE + hand.least
+    hand.subsets[0].ceiling = 1
+    for index in range(hand.count):
+        number = hand.numbers[index]
+        factor = max(number, 2)  # adding a one can double a value
+        cap = quotient(BEYOND_REACH, factor)
+        for earlier in range(1 << index):
+            subset = earlier | 1 << index
+            before, after = hand.subsets[earlier], hand.subsets[subset]
+            after.ceiling = min(before.ceiling, cap) * factor
+            if SIZE[subset] <= FIVE:
+                key = before.place << _NUMBER_BITS | number
+                slot = slot_for(hand.store, key)
+                if slot.key == 0:
+                    built += 1
+                    slot.key = key
+                    is_five = SIZE[subset] == FIVE
+                    slot.place = (
+                        _build_five(hand, subset) if is_five else _build_table(hand, subset, number)
+                    )
+                after.place = slot.place
+    return built
+
+
+@compiled
+def _build_five(hand: Hand, subset: int) -> int:
+    place = open_five(hand.store)
+    five = hand.store.fives[place]
+    for split in range(*splits(subset)):
+        part = PARTS[split]
+        if not is_repeat(hand.repeats, part, subset ^ part):
+            pair_up(five, hand.store, table_of(hand, part), table_of(hand, subset ^ part), 0, SMALL)
+    five.words[0] &= ~hand.least  # bit 0 is the value zero
+    return place
+
+
+@compiled
+def _build_table(hand: Hand, subset: int, last_number: int) -> int:
+    store = hand.store
+    place = open_table(store)
+    table = store.tables[place]
+    if SIZE[subset] == 1:
+        add_value(store, table, last_number)
+    for split in range(*splits(subset)):
+        rights = values_of(store, table_of(hand, subset ^ PARTS[split]))
+        for left in values_of(store, table_of(hand, PARTS[split])):
+            for right in rights:
+                larger, smaller = max(left, right), min(left, right)
+                ratio = exact_quotient(larger, smaller) if smaller else INEXACT
+                for value in (larger + smaller, larger - smaller, larger * smaller, ratio):
+                    if value >= hand.least:
+                        add_value(store, table, value)
+                for value in (larger + smaller, larger - smaller):
+                    put(table.sums, value, value < SMALL)
+    return place

@@ -1,0 +1,28 @@
+"""One step of working, and the rules that steps obey."""
+
+from typing import NamedTuple
+
+
+class StepRules(NamedTuple):
+    """What a variant asks of an answer's working."""
+
+    use_all: bool = False
+    allow_fractions: bool = False
+    positive_steps: bool = False
+
+
+class Step(NamedTuple):
+    """One operation (+, -, * or /), with its numbers as exact text: "75", "-5", "49/2"."""
+
+    left: str
+    operator: str
+    right: str
+    result: str
+
+    def __str__(self) -> str:
+        """The step as a line of working that a pupil could hand in."""
+        return f"{_operand(self.left)} {self.operator} {_operand(self.right)} = {self.result}"
+
+
+def _operand(number: str) -> str:
+    return number if number.isdigit() else f"({number})"

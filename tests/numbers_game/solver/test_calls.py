@@ -1,0 +1,83 @@
+"""Budgets, threads and the life of the tables."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from numdeck_service.budget import AbandonedError, Budget, OutOfTimeError
+from numdeck_service.numbers_game import solver
+from numdeck_service.numbers_game.solver import kernel
+from numdeck_service.numbers_game.steps import StepRules
+from tests.benchmarks.kernel_hands import HARDEST_CALLS
+from tests.numbers_game.solver.reference import ALL_RULES
+
+ANY = StepRules()
+HARD_NUMBERS, HARD_TARGET, _ = HARDEST_CALLS[0]
+LONG_CALLS = [
+    lambda budget: solver.solve(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
+    lambda budget: solver.fewest_numbers(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
+    lambda budget: solver.sweep([HARD_NUMBERS[:4]] * 2_000, range(1, 1000), ANY, budget).tolist(),
+    lambda budget: solver.values(HARD_NUMBERS[:6], ANY, budget),
+]
+
+
+def abandoned_after(checks):
+    calls = count()
+    return Budget(is_wanted=lambda: next(calls) < checks)
+
+
+@pytest.mark.parametrize("call", LONG_CALLS)
+def test_a_spent_budget_stops_the_work(call):
+    with pytest.raises(OutOfTimeError):
+        call(Budget(0))
+
+
+@pytest.mark.parametrize("call", LONG_CALLS)
+def test_work_abandoned_part_way_changes_no_later_answer(call):
+    def easy_call():
+        return solver.solve(HARD_NUMBERS[:6], [1, 777, HARD_TARGET], ANY)
+
+    expected, expected_easy = call(Budget()), easy_call()
+    for checks in (1, 2, 5):
+        with pytest.raises(AbandonedError):
+            call(abandoned_after(checks))
+        assert easy_call() == expected_easy
+    assert call(Budget()) == expected
+
+
+def test_threads_get_the_answers_of_one_thread():
+    chance = random.Random(0)
+    calls = []
+    for _ in range(400):
+        rules = chance.choice(ALL_RULES)
+        size = chance.randint(2, 4 if rules.allow_fractions else 7)
+        numbers, wanted = chance.choices(range(1, 101), k=size), chance.sample(range(1, 5000), 20)
+        calls.append((numbers, wanted, rules))
+
+    def answer(call):
+        return solver.solve(*call), solver.fewest_numbers(*call)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(answer, calls)) == [answer(call) for call in calls]
+
+
+@pytest.mark.parametrize(("size", "hands"), [(2, 5_000), (4, 2_000), (6, 500), (8, 60)])
+def test_answers_survive_the_tables_filling_up(size, hands):
+    chance = random.Random(0)
+    numbers, wanted = [3, 7, 8, 25, 50, 9973], range(1, 1000, 9)
+    before = solver.solve(numbers, wanted, ANY)
+    for _ in range(hands):
+        hand = chance.sample(range(1, 10_001), size)
+        assert solver.solve(hand, [sum(hand[:4])], ANY)[0].value == sum(hand[:4])
+    assert solver.solve(numbers, wanted, ANY) == before
+
+
+def test_nothing_compiles_after_the_warm_up():
+    solver.warm_up()
+    for rules in ALL_RULES:
+        solver.solve((4, 6), range(20, 30), rules)
+        solver.fewest_numbers((4, 6), (24,), rules)
+        solver.sweep([[4, 6]], range(1, 100), rules)
+    assert len(kernel.solve_turn.signatures) == len(kernel.count_turn.signatures) == 1
