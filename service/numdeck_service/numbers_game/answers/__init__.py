@@ -1,0 +1,11 @@
+"""Marking an answer as a pupil typed it.
+
+`notation` turns the text into plain signs, `reading` finds its lines and sides, `arithmetic`
+works out one side, `ledger` accounts for cards and results, and `chains` decides what each `=`
+means. `marking` runs them in turn.
+"""
+
+from numdeck_service.numbers_game.answers.marking import Marking, mark
+from numdeck_service.numbers_game.answers.problems import Problem, ProblemCode
+
+__all__ = ["Marking", "Problem", "ProblemCode", "mark"]
