@@ -1,0 +1,224 @@
+"""The options of the numbers game."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+from pydantic import Field, StrictBool, field_validator, model_validator
+
+from numdeck_service.numbers_game import limits
+from numdeck_service.numbers_game.draw import PileOptions, legal_splits
+from numdeck_service.numbers_game.steps import StepRules
+from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
+from numdeck_service.options import MAX_POINTS, Choice, Options, whole
+from numdeck_service.refusals import InvalidError
+
+TARGET_PILE = "target"
+_LONGEST_TIME_LIMIT = 86_400
+
+Target = Annotated[int, whole(1, limits.MAX_TARGET)]
+NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]
+TargetCount = Annotated[int, whole(1, limits.MAX_TARGETS)]
+
+
+class TargetSource(Choice):
+    CARDS = "TARGET_SOURCE_CARDS"
+    RANGE = "TARGET_SOURCE_RANGE"
+    FIXED = "TARGET_SOURCE_FIXED"
+
+
+_SOURCE_OPTIONS = {
+    TargetSource.CARDS: {"targetCount", "targetPile"},
+    TargetSource.RANGE: {"targetCount", "targetMin", "targetMax"},
+    TargetSource.FIXED: {"fixedTargets"},
+}
+_TARGET_OPTIONS = sorted(set().union(*_SOURCE_OPTIONS.values()))
+
+
+class Notation(Choice):
+    LENIENT = "NOTATION_LENIENT"
+    STRICT = "NOTATION_STRICT"
+
+
+class Level(Choice):
+    EASY = "LEVEL_EASY"
+    MEDIUM = "LEVEL_MEDIUM"
+    HARD = "LEVEL_HARD"
+
+
+class PointBand(Options):
+    """The points for a result near the target."""
+
+    within: Annotated[int, whole(0, limits.MAX_TARGET)]
+    """The greatest distance in this band; 0 is an exact answer."""
+    points: Annotated[int, whole(0, MAX_POINTS)]
+    """The points that it scores."""
+
+
+class Difficulty(Options):
+    """What a graded deal must be like."""
+
+    level: Level | None = None
+    """The name that it goes by."""
+    min_numbers: NumberCount | None = None
+    """The fewest numbers that a fitting target's simplest solution uses."""
+    max_numbers: NumberCount | None = None
+    """The most numbers that a fitting target's simplest solution uses."""
+    min_targets: TargetCount | None = None
+    """How many targets must fit; all if absent."""
+    max_card: Annotated[int, whole(1, limits.MAX_NUMBER)] | None = None
+    """The largest number that the hand may hold."""
+    needs_fractions: StrictBool | None = None
+    """True: a fitting target cannot be made without a fraction. False: it can."""
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.min_numbers and self.max_numbers and self.min_numbers > self.max_numbers:
+            allowed = f"must be at most maxNumbers, {self.max_numbers}"
+            raise InvalidError("minNumbers", allowed, self.min_numbers)
+        return self
+
+
+class NumbersOptions(Options):
+    """Options of the numbers game."""
+
+    piles: Annotated[tuple[PileOptions, ...], Field(min_length=1, max_length=limits.MAX_PILES)]
+    """The piles that numbers are drawn from. Their order shapes a seeded deal."""
+    hand_size: NumberCount
+    """Numbers in a hand."""
+    draw: dict[str, Annotated[int, whole(0, limits.MAX_NUMBERS)]] = Field(default={})
+    """The split that is dealt when a request calls none: pile name to count."""
+    target_source: TargetSource
+    """Where targets come from."""
+    target_count: TargetCount | None = None
+    """Targets in a round. From cards it is 6, 12 or 18; fixed targets need none."""
+    target_pile: Annotated[tuple[Annotated[int, whole(0, 9)], ...], Field(max_length=200)] = ()
+    """For targets from cards: the digits in the target pile."""
+    target_min: Target | None = None
+    """For targets from a range: the lowest."""
+    target_max: Target | None = None
+    """For targets from a range: the highest."""
+    fixed_targets: Annotated[tuple[Target, ...], Field(max_length=limits.MAX_TARGETS)] = ()
+    """For fixed targets: the targets of every round."""
+    use_all: StrictBool
+    """Whether an answer must use every number."""
+    allow_fractions: StrictBool
+    """Whether a step may give a fraction."""
+    positive_steps: StrictBool
+    """Whether every step must give more than zero."""
+    solvable_only: StrictBool
+    """Whether a round is dealt only if all its targets can be made exactly."""
+    notation: Notation
+    """Which ways of writing an answer are taken."""
+    point_bands: Annotated[tuple[PointBand, ...], Field(min_length=1, max_length=100)]
+    """Points by distance from the target, nearest band first. Beyond the last, 0."""
+    time_limit: Annotated[str, Field(pattern=r"^[0-9]{1,12}(\.[0-9]{1,9})?s$")]
+    """The time for a round in competition, in seconds: "1800s". "0s" means untimed."""
+    difficulties: Annotated[tuple[Difficulty, ...], Field(max_length=len(Level))]
+    """What easy, medium and hard mean in this variant."""
+
+    @cached_property
+    def step_rules(self) -> StepRules:
+        return StepRules(self.use_all, self.allow_fractions, self.positive_steps)
+
+    @property
+    def targets_in_round(self) -> int:
+        return self.target_count or len(self.fixed_targets)
+
+    @property
+    def target_range(self) -> range:
+        return range(self.target_min or 0, (self.target_max or -1) + 1)
+
+    def points(self, distance: int) -> int:
+        for band in self.point_bands:
+            if distance <= band.within:
+                return band.points
+        return 0
+
+    def overridden(self, changes: Mapping[str, Any]) -> Self:
+        inherited, changes = self.written(), self.spelt(changes)
+        try:
+            source = TargetSource(changes.get("targetSource", self.target_source))
+        except InvalidError as error:
+            error.move_under("targetSource")
+            raise
+        for name in set(_TARGET_OPTIONS) - _SOURCE_OPTIONS[source]:
+            inherited.pop(name, None)  # it described the source that is being replaced
+        return self.read(inherited | changes)
+
+    @field_validator("time_limit", mode="wrap")
+    @classmethod
+    def _check_time_limit(cls, written: object, check: Any) -> str:
+        try:
+            time_limit: str = check(written)
+            if float(time_limit.removesuffix("s")) <= _LONGEST_TIME_LIMIT:
+                return time_limit
+        except ValueError:
+            pass
+        allowed = f'must be seconds as text, from "0s" to "{_LONGEST_TIME_LIMIT}s"'
+        raise InvalidError("", allowed, written)
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        _check_piles(self)
+        _check_targets(self)
+        for nearer, further in pairwise(self.point_bands):
+            if further.within <= nearer.within or further.points > nearer.points:
+                raise InvalidError("pointBands", "must go from near to far, and never pay more")
+        levels = [difficulty.level for difficulty in self.difficulties]
+        if None in levels or _repeats(levels):
+            raise InvalidError("difficulties", "must each have a level of their own")
+        if self.solvable_only:
+            self.check_solver_reaches("solvableOnly")
+        return self
+
+    def check_solver_reaches(self, field: str) -> None:
+        """Refuse `field`, which needs the solver, if this variant deals hands beyond it."""
+        largest = max(max(pile.cards) for pile in self.piles)
+        if not limits.can_solve(self.hand_size, largest, self.step_rules):
+            raise InvalidError(field, f"needs the solver, which {limits.FRACTION_LIMITS}")
+
+
+def _repeats(items: Iterable[object]) -> bool:
+    listed = list(items)
+    return len(set(listed)) < len(listed)
+
+
+def _check_piles(options: NumbersOptions) -> None:
+    names = [pile.name for pile in options.piles]
+    if _repeats([*names, TARGET_PILE]):
+        raise InvalidError("piles", f"must have different names, none of them {TARGET_PILE}", names)
+    fewest = sum(pile.fewest for pile in options.piles)
+    most = min(sum(pile.most for pile in options.piles), limits.MAX_NUMBERS)
+    if fewest > most:
+        raise InvalidError("piles", f"must have a minDraw of at most {most} in all", fewest)
+    if not fewest <= options.hand_size <= most:
+        allowed = f"must be {fewest} to {most}, which is what these piles can give"
+        raise InvalidError("handSize", allowed, options.hand_size)
+    if options.draw:
+        legal_splits(options.piles, options.hand_size, options.draw)
+
+
+def _check_targets(options: NumbersOptions) -> None:
+    source, written = options.target_source, options.written()
+    for name in _TARGET_OPTIONS:
+        if name in _SOURCE_OPTIONS[source] and name not in written:
+            raise InvalidError(name, f"is needed with targetSource {source}")
+        if name in written and name not in _SOURCE_OPTIONS[source]:
+            raise InvalidError(name, f"has no meaning with targetSource {source}", written[name])
+
+    count = options.targets_in_round
+    if source is TargetSource.CARDS:
+        sets, spare = divmod(count, TARGETS_IN_SET)
+        if spare or sets > MAX_SETS:
+            raise InvalidError("targetCount", "must be 6, 12 or 18 for targets from cards", count)
+        if not holds_sets(options.target_pile, sets):
+            raise InvalidError("targetPile", f"must hold cards enough for {count} targets")
+    elif source is TargetSource.RANGE:
+        if not options.target_range:
+            allowed = f"must be at most targetMax, {options.target_max}"
+            raise InvalidError("targetMin", allowed, options.target_min)
+        if count > len(options.target_range):
+            allowed = f"must be at most {len(options.target_range)}, the size of the range"
+            raise InvalidError("targetCount", allowed, count)
