@@ -1,0 +1,111 @@
+"""Play for an LMS, where the page holds its game but can neither read nor alter it.
+
+    play = SealedPlay(site, sealer, gradebook)
+    routes = [*play.routes, ...]
+
+and, at the end of a verified launch:
+
+    return play.start(request, activity, seed=seed, player_id=..., name=..., context={...})
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, Protocol
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from numdeck_service.classroom.activity import Activity
+from numdeck_service.classroom.gradebook import Context, Gradebook, Outcome
+from numdeck_service.classroom.play.game import Game
+from numdeck_service.classroom.play.sitting import Progress, Ticket
+from numdeck_service.classroom.play.table import Table
+from numdeck_service.classroom.site import PRIVATE_HEADERS, PageError, Site, root_of
+
+_SHAPES_THE_DEAL = ("variant", "level", "caller", "multiplier")
+
+
+class Sealer(Protocol):
+    def seal(self, payload: Mapping[str, Any]) -> str:
+        """Encrypt and authenticate JSON values as a URL-safe token that outlasts a lesson."""
+
+    def unseal(self, token: str) -> Mapping[str, Any]:
+        """The payload, or a PageError if the token is altered, expired or not a page's."""
+
+
+@dataclass(frozen=True)
+class SealedPlay:
+    site: Site
+    sealer: Sealer
+    gradebook: Gradebook
+
+    @property
+    def routes(self) -> list[BaseRoute]:
+        """The page at /class and its endpoints below it. Mount them at the site's root."""
+        move = Table(self.site, self).endpoint
+        return [Route("/class", self._page), Route("/class/move", move, methods=["POST"])]
+
+    def start(
+        self,
+        request: Request,
+        activity: Activity,
+        *,
+        seed: str,
+        player_id: str,
+        name: str,
+        context: Context,
+    ) -> Response:
+        """Redirect the browser to the table, so that a reload does not repeat the launch.
+
+        `seed` is secret and unguessable, at most 100 characters. `player_id` is the same at each
+        launch of one activity by one pupil and differs otherwise: a browser keeps unfinished work
+        under a hash of it. `name` is shown at the table, and may be blank. `context` comes back
+        to the gradebook; keep it under 1 KB, since the ticket travels in a Location header.
+        """
+        ticket = {
+            "activity": activity.to_fields(),
+            "seed": seed,
+            "player_id": player_id,
+            "name": name[:60].encode(errors="replace").decode(),
+            "context": dict(context),
+        }
+        # In the fragment, the ticket reaches no access log.
+        address = f"{root_of(request)}class#{self.sealer.seal(ticket)}"
+        return RedirectResponse(address, 303, PRIVATE_HEADERS)
+
+    async def read_ticket(self, text: str) -> Ticket:
+        sealed = self.sealer.unseal(text)
+        if "activity" not in sealed:
+            raise _mismatch()
+        activity = Activity.from_fields(sealed["activity"], await self.site.variants())
+        # Work outlasts a new closing date, but not a new deal, and a preview's is its own.
+        deal = [sealed["seed"], *(sealed["activity"].get(name) for name in _SHAPES_THE_DEAL)]
+        named = repr([deal, sealed["player_id"], bool(sealed["context"])])
+        key = sha256(named.encode()).hexdigest()[:20]
+        return Ticket(activity, sealed["seed"], key, sealed["name"], sealed["context"])
+
+    def read_progress(self, ticket: Ticket, text: str) -> Progress:
+        sealed = self.sealer.unseal(text)
+        if sealed.get("key") != ticket.key:
+            raise _mismatch()
+        return Progress.model_validate(sealed["progress"])
+
+    def write_progress(self, ticket: Ticket, progress: Progress) -> str:
+        written = progress.model_dump(mode="json", exclude_defaults=True)
+        return self.sealer.seal({"key": ticket.key, "progress": written})
+
+    async def record(self, ticket: Ticket, game: Game) -> Outcome:
+        assert ticket.context is not None
+        score, maximum = await game.grade()
+        abandoned = game.progress.late and not score
+        return await self.gradebook.record(ticket.context, score, maximum, abandoned)
+
+    async def _page(self, request: Request) -> Response:
+        return self.site.page(request, "class.html")
+
+
+def _mismatch() -> PageError:
+    message = "It belongs to another player or activity. Open the activity again from your course."
+    return PageError(403, "This page's token does not fit", message)

@@ -1,0 +1,141 @@
+"""One player at one table. The page holds all of it, and sends it with every move."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from numdeck import v1
+from numdeck_service.classroom.activity import Activity, Mode, Solutions
+from numdeck_service.classroom.dealing import Card, Round
+from numdeck_service.classroom.gradebook import Context, Outcome
+from numdeck_service.classroom.site import PageError
+
+GRACE_SECONDS = 5
+"""How long a move that was sent in time may take to arrive."""
+
+Fields = Mapping[str, str]
+"""The table's form, as the player has filled it in."""
+
+
+class Row(BaseModel):
+    """A row of the recording sheet, as written."""
+
+    number: str = ""
+    root: str = ""
+    combination: str = ""
+    points: str = ""
+
+
+class Progress(BaseModel):
+    """How far the player has got. It never holds a card that is still face down."""
+
+    round: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    started_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    handed_in: bool = False
+    late: bool = False
+    outcome: Outcome | None = None
+
+    # The numbers game
+    last_round: Round | None = None
+    keep_numbers: bool = False
+    split: dict[str, Card] | None = None
+    turned: Round | None = None
+    answers: list[str] = []
+    """As they last arrived in time."""
+    earlier_points: int = 0
+
+    # Calculator Poker
+    multiplier: Card | None = None
+    orders: list[list[int]] = []
+    """For each hand turned over: where each card lay when it was dealt."""
+    rows: list[Row] = []
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What a link or a launch settles."""
+
+    activity: Activity
+    seed: str
+    key: str
+    """Names this player's unfinished work at this activity, and gives nothing away."""
+    name: str = ""
+    context: Context | None = None
+    """For the gradebook; there is none in open play."""
+
+
+@dataclass
+class Sitting:
+    ticket: Ticket
+    variant: v1.Variant
+    progress: Progress
+    now: float
+
+    @property
+    def activity(self) -> Activity:
+        return self.ticket.activity
+
+    @property
+    def graded(self) -> bool:
+        return self.ticket.context is not None
+
+    @property
+    def has_hints(self) -> bool:
+        return self.activity.mode is Mode.PRACTICE
+
+    @property
+    def time_limit(self) -> int | None:
+        usual = self.variant.config.numbers.time_limit.seconds
+        is_competition = self.activity.mode is Mode.COMPETITION
+        return self.activity.time_limit or (usual if is_competition and usual else None)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Until the time limit or the closing date, while a sheet is being filled in."""
+        started_at, closes_at = self.progress.started_at, self.activity.closes_at
+        if started_at is None or self.progress.handed_in or self.closed:
+            return None
+        ends = [started_at + self.time_limit] if self.time_limit else []
+        ends += [closes_at.timestamp()] if closes_at else []
+        return min(ends) - self.now if ends else None
+
+    @property
+    def too_late(self) -> bool:
+        """Whether what is written now no longer counts. Open play trusts the page's own clock."""
+        left = self.seconds_left
+        return self.graded and left is not None and left < -GRACE_SECONDS
+
+    @property
+    def closed(self) -> bool:
+        closes_at = self.activity.closes_at
+        grace = 0 if self.progress.started_at is None else GRACE_SECONDS
+        return closes_at is not None and self.now > closes_at.timestamp() + grace
+
+    @property
+    def shows_solutions(self) -> bool:
+        if self.activity.solutions is Solutions.AFTER_CLOSING:
+            # Only once the last hand-in of anyone else can have arrived.
+            closes_at = self.activity.closes_at
+            return closes_at is not None and self.now > closes_at.timestamp() + GRACE_SECONDS
+        has_counted = self.progress.handed_in and self.progress.outcome is not Outcome.FAILED
+        is_time = has_counted or not self.graded
+        return self.activity.solutions is Solutions.AFTER_HAND_IN and is_time
+
+    def start_clock(self) -> None:
+        self.progress.started_at = self.progress.started_at or self.now
+
+
+@dataclass(frozen=True)
+class View:
+    """What the table shows: a template under `templates/`, and its values."""
+
+    template: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+def require(condition: object) -> None:
+    """Refuse a move that the table did not offer."""
+    if not condition:
+        raise PageError(409, "That move is out of turn", "Reload the page to see the table.")

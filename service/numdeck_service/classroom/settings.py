@@ -1,0 +1,8 @@
+"""What the operator can set about the pages."""
+
+from numdeck_service.classroom.lti.settings import LtiSettings
+
+
+class ClassroomSettings(LtiSettings):
+    play: bool = True
+    """Serve the open play and print pages. They are always off where API keys are set."""

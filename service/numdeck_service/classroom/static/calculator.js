@@ -1,0 +1,126 @@
+// The drawn calculator. Its whole state is the keys pressed since C, which a reload plays again.
+// Sums are exact fractions of BigInts; roots come from the server, which also scores them.
+
+import { form, keep, send } from "./table.js";
+import { clearTrouble, report } from "./trouble.js";
+
+const DIGITS = 8;
+const MOST_PRESSES = 6; // in one request
+const ZERO = [0n, 1n];
+const OPERATIONS = {
+  "+": ([a, b], [c, d]) => [a * d + c * b, b * d],
+  "−": ([a, b], [c, d]) => [a * d - c * b, b * d],
+  "×": ([a, b], [c, d]) => [a * c, b * d],
+  "÷": ([a, b], [c, d]) => [a * d, b * c],
+};
+const TYPED = { "*": "×", x: "×", "/": "÷", "-": "−", ",": ".", r: "√", c: "C", backspace: "⌫" };
+
+export function setUpCalculator(calculator) {
+  const field = form.elements.keys;
+  const display = calculator.querySelector("output");
+  const roots = new Map();
+
+  async function root(keyed, presses) {
+    const asked = `${keyed} ${presses}`;
+    if (!roots.has(asked)) roots.set(asked, (await send("root", { keyed, presses })).display);
+    return roots.get(asked);
+  }
+
+  let showing = Promise.resolve();
+  function show() {
+    showing = showing.then(async () => {
+      if (!calculator.isConnected) return; // the row has been sent in
+      try {
+        display.value = await run(field.value, "cuts" in calculator.dataset, root);
+        clearTrouble();
+      } catch (fault) {
+        display.value = fault instanceof RangeError ? "Error" : "…";
+        if (!(fault instanceof RangeError) && calculator.isConnected) report(fault, { retry: show });
+      }
+    });
+  }
+
+  function press(key) {
+    const keys = field.value;
+    keep(field, key === "C" ? "" : key === "⌫" ? keys.slice(0, -1) : keys + key);
+    show();
+  }
+
+  calculator.addEventListener("click", ({ target }) => target.dataset.key && press(target.dataset.key));
+  calculator.addEventListener("keydown", (event) => {
+    const key = TYPED[event.key.toLowerCase()] ?? event.key;
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^[\d.+−×÷=√C⌫]$/.test(key)) return;
+    event.preventDefault();
+    press(key);
+  });
+  show();
+}
+
+/** What the display shows after these keys. One that `cuts` holds eight digits and works left to right. */
+async function run(keys, cuts, root) {
+  const rank = (sign) => (!cuts && "×÷".includes(sign) ? 2 : 1);
+  const waiting = [];
+  let value = ZERO;
+  let shown = "0";
+  let afterSign = false;
+
+  for (const [word] of keys.matchAll(new RegExp(`[\\d.]+|√{1,${MOST_PRESSES}}|.`, "g"))) {
+    if (/[\d.]/.test(word)) {
+      shown = entry(word);
+      value = parse(shown);
+    } else if (word[0] === "√") {
+      if (value[0] < 0n) throw new RangeError();
+      shown = write(value) === "0" ? "0" : await root(exactly(value), word.length);
+      value = parse(shown);
+    } else {
+      if (afterSign) waiting.pop(); // a second sign takes the place of the first
+      while (waiting.length && (word === "=" || rank(waiting.at(-1).sign) >= rank(word))) {
+        const { left, sign } = waiting.pop();
+        value = lowestTerms(OPERATIONS[sign](left, value));
+        if (cuts) value = parse(write(value));
+      }
+      shown = write(value);
+      if (word !== "=") waiting.push({ left: value, sign: word });
+    }
+    afterSign = word in OPERATIONS;
+  }
+  return shown;
+}
+
+/** Keyed digits as the display takes them: one point, no leading zeros, eight digits. */
+function entry(word) {
+  const [whole, ...places] = word.split(".");
+  const digits = String(BigInt(whole)).slice(0, DIGITS);
+  return places.length ? `${digits}.${places.join("").slice(0, DIGITS - digits.length)}` : digits;
+}
+
+function parse(text) {
+  const [whole, places = ""] = text.split(".");
+  return [BigInt(whole + places), 10n ** BigInt(places.length)];
+}
+
+/** Cut to eight digits. Like a division by zero, an overflow is a RangeError. */
+function write([top, bottom]) {
+  const size = top < 0n ? -top : top;
+  const whole = String(size / bottom);
+  if (whole.length > DIGITS) throw new RangeError();
+  const places = String(((size % bottom) * 10n ** BigInt(DIGITS)) / bottom).padStart(DIGITS, "0");
+  const text = `${whole}.${places.slice(0, DIGITS - whole.length)}`.replace(/\.?0*$/, "");
+  return top < 0n && text !== "0" ? `-${text}` : text;
+}
+
+/** The value for the server: a fraction where the display cannot hold all of it. */
+function exactly(value) {
+  const [top, bottom] = parse(write(value));
+  const isShownWhole = top * value[1] === bottom * value[0];
+  const fits = value.every((part) => String(part).length <= DIGITS);
+  return isShownWhole || !fits ? write(value) : value.join("/");
+}
+
+function lowestTerms([top, bottom]) {
+  if (bottom === 0n) throw new RangeError();
+  let [divisor, rest] = [top, bottom];
+  while (rest) [divisor, rest] = [rest, divisor % rest];
+  if (divisor < 0n !== bottom < 0n) divisor = -divisor;
+  return [top / divisor, bottom / divisor];
+}

@@ -1,0 +1,49 @@
+// The form that chooses an activity: shows only the fields that the chosen variant has.
+
+const variant = document.getElementById("variant");
+const form = variant.form;
+const fields = form.elements;
+
+function showFields() {
+  const chosen = variant.selectedOptions[0].dataset;
+  const has = chosen.has.split(/\s+/);
+  const fill = fields.fill?.value ?? "blank"; // only the print form has one
+  if (fill !== "blank") has.push("dealt", fill);
+  fields.game.value = chosen.game;
+  document.getElementById("about-variant").textContent = chosen.about;
+
+  for (const part of form.querySelectorAll("[data-needs]")) {
+    part.hidden = !has.includes(part.dataset.needs);
+    // A disabled control is not sent.
+    const controls = part.matches("option") ? [part] : part.querySelectorAll("input, select");
+    for (const control of controls) control.disabled = part.hidden;
+  }
+  if (fields.level.selectedOptions[0].disabled) fields.level.value = "";
+
+  if (fields.time_limit) {
+    const clock = fields.mode.value === "competition" && chosen.clock;
+    fields.time_limit.options[0].text = clock ? `The usual (${clock})` : "None";
+  }
+  if (fields.closes_at) {
+    fields.closes_at.required = fields.solutions.value === "after-closing";
+    fields.utc_offset.value = fields.closes_at.value && offsetOn(new Date(fields.closes_at.value));
+  }
+}
+
+/** The teacher's offset from UTC on that day, which summer time may change: "+01:00". */
+function offsetOn(date) {
+  const ahead = -date.getTimezoneOffset();
+  const parts = [Math.floor(Math.abs(ahead) / 60), Math.abs(ahead) % 60];
+  return (ahead < 0 ? "-" : "+") + parts.map((part) => String(part).padStart(2, "0")).join(":");
+}
+
+form.addEventListener("change", ({ target }) => {
+  if (target.name === "game") {
+    const options = [...variant.options].filter((option) => option.dataset.game === target.value);
+    (options.find((option) => option.defaultSelected) ?? options[0]).selected = true;
+  }
+  showFields();
+});
+// Going back to the page refills the form without a change event.
+addEventListener("pageshow", showFields);
+showFields();

@@ -1,0 +1,28 @@
+// Counts down what the server says is left. The server's own clock decides what was in time.
+
+import { form, say } from "./table.js";
+
+const SHOWN_FROM = 2 * 60 * 60; // a closing date next week needs no clock
+const WARNINGS = { 300: "Five minutes left.", 60: "One minute left.", 10: "Ten seconds left." };
+let ticking;
+
+export function runClock(secondsLeft, whenUp) {
+  clearInterval(ticking);
+  if (secondsLeft === null) return;
+  const clock = form.querySelector(".clock");
+  const end = Date.now() + secondsLeft * 1000;
+
+  function tick() {
+    const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
+    clock.hidden = left > SHOWN_FROM;
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.classList.toggle("urgent", left <= 10);
+    if (left in WARNINGS) say(WARNINGS[left]);
+    if (left === 0) {
+      clearInterval(ticking);
+      whenUp();
+    }
+  }
+  ticking = setInterval(tick, 250);
+  tick();
+}

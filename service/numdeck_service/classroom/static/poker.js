@@ -1,0 +1,41 @@
+// Ordering the face-down cards, and moving along the recording sheet's row.
+
+import { form, keep, say } from "./table.js";
+
+export function setUpOrdering(hand) {
+  const cards = [...hand.children];
+  const field = form.elements.order;
+  const order = [...(field.value || cards.keys())].map(Number);
+  const lay = () => hand.append(...order.map((place) => cards[place]));
+  let picked = null;
+
+  function pick(place) {
+    if (picked === null) {
+      picked = place;
+      cards[place].ariaPressed = "true";
+      return;
+    }
+    const [from, to] = [order.indexOf(picked), order.indexOf(place)];
+    [order[from], order[to]] = [place, picked];
+    cards[picked].ariaPressed = "false";
+    picked = null;
+    keep(field, order.join(""));
+    lay();
+    cards[place].focus();
+    say(`The order is now: ${order.map((each) => cards[each].ariaLabel).join(", ")}.`);
+  }
+
+  cards.forEach((card, place) => card.addEventListener("click", () => pick(place)));
+  lay();
+}
+
+/** Enter goes on to the next column, and so cannot send in a row that is half written. */
+export function setUpRow(row) {
+  const columns = [...row.querySelectorAll("input, select")];
+  row.addEventListener("keydown", (event) => {
+    const next = columns[columns.indexOf(event.target) + 1];
+    if (event.key !== "Enter" || !event.target.matches("input") || !next) return;
+    event.preventDefault();
+    next.focus();
+  });
+}
