@@ -1,0 +1,68 @@
+"""Leave to call a platform's gradebook: OAuth's client credentials grant, with a signed request."""
+
+import asyncio
+import math
+import re
+import secrets
+import time
+from urllib.parse import urlencode
+
+from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.outbound import PlatformError, call
+from numdeck_service.classroom.lti.platforms import Platform
+from numdeck_service.classroom.lti.tokens import issued_now
+
+_LONGEST_USE = 3600
+_MARGIN = 60
+
+
+class AccessToken:
+    """One token for one platform and scope, shared by a whole class that hands in at once."""
+
+    def __init__(self, keys: Keys, platform: Platform, scope: str) -> None:
+        self._keys = keys
+        self._platform = platform
+        self._scope = scope
+        self._token = ""
+        self._expires = -math.inf
+        self._fetching = asyncio.Lock()
+
+    async def header(self) -> dict[str, str]:
+        async with self._fetching:
+            if time.monotonic() >= self._expires:
+                await self._fetch()
+        return {"Authorization": f"Bearer {self._token}"}
+
+    def forget(self) -> None:
+        self._expires = -math.inf
+
+    async def _fetch(self) -> None:
+        platform = self._platform
+        assertion = {
+            "iss": platform.client_id,
+            "sub": platform.client_id,
+            "aud": platform.token_audience or platform.token_url,
+            "jti": secrets.token_hex(16),
+            **issued_now(),
+        }
+        form = {
+            "grant_type": "client_credentials",
+            "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+            "client_assertion": self._keys.sign(assertion),
+            "scope": self._scope,
+        }
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        try:
+            url = platform.token_url
+            granted = (
+                await call("POST", url, platform.own_origins, headers, urlencode(form))
+            ).json()
+        except PlatformError as error:
+            raise PlatformError(f"no access token: {error}", passing=error.passing) from None
+        match granted:
+            case {"access_token": str(token)} if re.fullmatch("[!-~]+", token):
+                lasts = granted.get("expires_in")
+                seconds = min(lasts, _LONGEST_USE) if isinstance(lasts, int) else 0
+                self._token, self._expires = token, time.monotonic() + seconds - _MARGIN
+            case _:
+                raise PlatformError("no access token: the platform's answer holds none")

@@ -1,0 +1,86 @@
+"""What a launch says, under LTI's names."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+LTI = "https://purl.imsglobal.org/spec/lti/claim/"
+DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
+GRADES = "https://purl.imsglobal.org/spec/lti-ags/"
+SCORE_SCOPE = f"{GRADES}scope/score"
+RESULT_SCOPE = f"{GRADES}scope/result.readonly"
+VERSION = "1.3.0"
+
+_LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
+_TEACHING = {"Instructor", "ContentDeveloper", "Administrator"}
+_ADMINISTRATORS = {f"{_LIS}{of}/person#Administrator" for of in ("institution", "system")}
+
+Id = Annotated[str, Field(min_length=1, max_length=255)]
+Time = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class _Claim(BaseModel):
+    # Some platforms write a numeric ID as a number.
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class ResourceLink(_Claim):
+    id: Id
+
+
+class GradeService(_Claim):
+    scope: list[str] = []
+    lineitem: str | None = None
+
+
+class DeepLinkingSettings(_Claim):
+    deep_link_return_url: str
+    accept_types: list[str]
+    accept_lineitem: bool | None = None
+    data: Any = None
+
+
+class Launch(_Claim):
+    iss: str
+    aud: str | list[str]
+    azp: str | None = None
+    iat: Time
+    nbf: Time | None = None
+    exp: Time
+    nonce: str
+    sub: Id
+    name: str | None = None
+    given_name: str | None = None
+    message_type: str = Field(validation_alias=f"{LTI}message_type")
+    version: str = Field(validation_alias=f"{LTI}version")
+    deployment_id: Id = Field(validation_alias=f"{LTI}deployment_id")
+    roles: list[str] = Field(validation_alias=f"{LTI}roles")
+    resource_link: ResourceLink | None = Field(None, validation_alias=f"{LTI}resource_link")
+    custom: dict[str, Any] | None = Field(None, validation_alias=f"{LTI}custom")
+    grades: GradeService | None = Field(None, validation_alias=f"{GRADES}claim/endpoint")
+    deep_linking: DeepLinkingSettings | None = Field(
+        None, validation_alias=f"{DEEP_LINKING}deep_linking_settings"
+    )
+
+    @field_validator("resource_link", "custom", "grades", mode="before")
+    @classmethod
+    def _empty_is_absent(cls, claim: object) -> object:
+        """PHP writes an empty object as a list."""
+        return claim or None
+
+    @property
+    def is_teacher(self) -> bool:
+        """By the role in this course. Canvas also lists what a pupil is in other courses."""
+        administers = not _ADMINISTRATORS.isdisjoint(self.roles)
+        in_course = self._course_roles
+        return bool(_TEACHING & in_course) or (administers and "Learner" not in in_course)
+
+    @property
+    def is_pupil(self) -> bool:
+        return "Learner" in self._course_roles and not self.is_teacher
+
+    @property
+    def _course_roles(self) -> set[str]:
+        """A role may be "…membership#Learner", "…membership/Learner#GuestLearner" or "Learner"."""
+        names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
+        return {name.partition("#")[0] for name in names}

@@ -1,0 +1,83 @@
+"""The teacher's screen: choose an activity, and hand it to the platform as a link."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+
+from numdeck_service.classroom import wording
+from numdeck_service.classroom.lti.assignment import Assignment
+from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
+from numdeck_service.classroom.lti.id_token import unsupported
+from numdeck_service.classroom.lti.platforms import Platform
+from numdeck_service.classroom.lti.tokens import issued_now
+from numdeck_service.classroom.lti.tool import Tool, check_own, fields_of
+from numdeck_service.classroom.site import PRIVATE_HEADERS, PageError
+
+COLUMN_POINTS = 100
+"""Moodle will not save a column of more. Each score is posted with its own maximum."""
+_LONGEST_TITLE = 200
+
+
+async def offer_choices(
+    tool: Tool, request: Request, platform: Platform, launch: Launch
+) -> Response:
+    if not launch.is_teacher:
+        message = "Only a teacher of this course can add or change an activity."
+        raise PageError(403, tool.teachers.refusal, message)
+    settings = launch.deep_linking
+    if not settings:
+        raise unsupported("Its deep_linking_settings claim is missing.")
+    if "ltiResourceLink" not in settings.accept_types:
+        raise unsupported("This place in the course takes no activities. Add an assignment.")
+    check_own(platform, settings.deep_link_return_url)
+    asked = {
+        "issuer": platform.issuer,
+        "client_id": platform.client_id,
+        "deployment_id": launch.deployment_id,
+        "graded": settings.accept_lineitem is not False,
+        "data": settings.data,
+    }
+    return tool.site.page(
+        request,
+        "lti_choose.html",
+        csp={"form-action": " ".join(["'self'", *sorted(platform.own_origins)])},
+        variants=await tool.site.variants(),
+        token=tool.teachers.seal(asked),
+        return_url=settings.deep_link_return_url,
+        longest_title=_LONGEST_TITLE,
+    )
+
+
+async def sign_link(tool: Tool, request: Request) -> Response:
+    """The signed answer for the platform. The page asks by script, so a refusal loses nothing."""
+    fields = await fields_of(request)
+    asked = tool.teachers.unseal(fields.get("token", ""))
+    platform = tool.platform(asked["issuer"], asked["client_id"])
+    assignment = Assignment.from_fields(fields, await tool.site.variants())
+    if (closes_at := assignment.activity.closes_at) and closes_at <= datetime.now(UTC):
+        raise PageError(400, "That closing date has passed", "Choose a later one, or none.")
+    title = " ".join(fields.get("title", "").split())[:_LONGEST_TITLE]
+    link: dict[str, Any] = {
+        "type": "ltiResourceLink",
+        "title": title or wording.title(assignment.activity.variant),
+        "url": tool.url("launch"),
+        "custom": assignment.to_fields(),
+    }
+    if asked["graded"]:
+        link["lineItem"] = {"label": link["title"], "scoreMaximum": COLUMN_POINTS}
+    claims = {
+        "iss": platform.client_id,
+        "aud": platform.issuer,
+        "nonce": secrets.token_hex(16),
+        **issued_now(),
+        f"{LTI}message_type": "LtiDeepLinkingResponse",
+        f"{LTI}version": VERSION,
+        f"{LTI}deployment_id": asked["deployment_id"],
+        f"{DEEP_LINKING}content_items": [link],
+    }
+    if asked["data"] is not None:
+        claims[f"{DEEP_LINKING}data"] = asked["data"]
+    return PlainTextResponse(tool.keys.sign(claims), headers=PRIVATE_HEADERS)

@@ -1,0 +1,69 @@
+"""Platforms' public keys, fetched when needed and kept in memory."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from joserfc.jwk import RSAKey
+
+from numdeck_service.classroom.lti.keys import UNREADABLE
+from numdeck_service.classroom.lti.outbound import PlatformError, call
+from numdeck_service.classroom.lti.platforms import Platform
+
+FETCH_GAP = 5
+"""Seconds between fetches at the least, so that made-up key IDs cannot flood a platform."""
+FRESH_FOR = 3600
+"""Seconds before asking again, so that a withdrawn key stops working."""
+USABLE_FOR = 24 * 3600
+"""Seconds that keys outlast a platform's failing to serve them."""
+
+
+class PlatformKeys:
+    def __init__(self, platform: Platform, clock: Callable[[], float] = time.monotonic) -> None:
+        self._platform = platform
+        self._clock = clock
+        self._keys: list[RSAKey] = []
+        self._fetched = self._tried = -math.inf
+        self._failure: str | None = None
+        self._fetching = asyncio.Lock()
+
+    async def named(self, kid: object) -> list[RSAKey]:
+        """The keys that may have signed a token. Raises PlatformError if there is no telling."""
+        if keys := self._known(kid, FRESH_FOR):
+            return keys
+        async with self._fetching:
+            if self._clock() - self._tried >= FETCH_GAP:
+                await self._fetch()
+        keys = self._known(kid, USABLE_FOR)
+        if self._failure and not keys:
+            raise PlatformError(self._failure)
+        return keys
+
+    def _known(self, kid: object, longest: float) -> list[RSAKey]:
+        if self._clock() - self._fetched > longest:
+            return []
+        return [key for key in self._keys if kid in (None, key.kid)]
+
+    async def _fetch(self) -> None:
+        try:
+            reply = await call("GET", self._platform.jwks_url, self._platform.own_origins)
+            if not (keys := _signing_keys(reply.json())):
+                raise PlatformError(f"{reply.site} lists no RSA signing key")
+            self._keys, self._fetched, self._failure = keys, self._clock(), None
+        except PlatformError as error:
+            self._failure = str(error)
+        self._tried = self._clock()
+
+
+def _signing_keys(key_set: object) -> list[RSAKey]:
+    """One key that cannot be used must not spoil the others."""
+    listed = key_set.get("keys") if isinstance(key_set, dict) else None
+    keys = []
+    for key in listed if isinstance(listed, list) else []:
+        with suppress(*UNREADABLE):
+            if key["kty"] == "RSA" and key.get("use", "sig") == "sig":
+                parts = {name: key[name] for name in ("kty", "n", "e", "kid") if name in key}
+                keys.append(RSAKey.import_key(parts))
+    return keys

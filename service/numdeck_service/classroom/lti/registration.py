@@ -1,0 +1,151 @@
+"""Dynamic registration. The tool stores nothing, so it ends by showing the block to add."""
+
+import hmac
+import json
+from typing import Any
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
+from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
+from numdeck_service.classroom.lti.outbound import PlatformError, call
+from numdeck_service.classroom.lti.platforms import Platform, kind_of
+from numdeck_service.classroom.lti.tool import Tool, fields_of
+from numdeck_service.classroom.site import PageError
+from numdeck_service.refusals import InvalidError
+
+_TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
+_PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
+_CANVAS_PLACEMENTS = ["assignment_selection", "link_selection"]
+
+
+class Registrar:
+    def __init__(self, tool: Tool) -> None:
+        settings = tool.site.settings
+        self._tool = tool
+        self._secret = settings.registration_secret
+        self._kind = kind_of(settings.lti_platforms) if settings.lti_platforms else ".toml"
+
+    async def register(self, request: Request) -> Response:
+        """Nothing is called until the operator's secret has been typed."""
+        if self._secret is None:
+            message = "Whoever runs numdeck can turn it on with --lti-registration-secret."
+            raise PageError(403, "Dynamic registration is off", message)
+        fields = await fields_of(request)
+        url, token = fields.get("openid_configuration", ""), fields.get("registration_token", "")
+        try:
+            site = origin(check_url(url))
+        except InvalidError as error:
+            message = f"Enter this address in your platform. Its openid_configuration {error}."
+            raise PageError(400, "Start from your platform", message) from None
+
+        def form(status: int, problem: str = "") -> Response:
+            return self._tool.site.page(
+                request,
+                "lti_register.html",
+                status=status,
+                site=site,
+                url=url,
+                token=token,
+                problem=problem,
+            )
+
+        if request.method != "POST":
+            return form(200)
+        typed = fields.get("secret", "").strip().encode(errors="replace")
+        if not hmac.compare_digest(typed, self._secret.get_secret_value().encode()):
+            return form(403, "That is not the registration secret.")
+        try:
+            platform = await self._enrol(url, token)
+        except PlatformError as error:
+            return form(502, f"The platform did not register numdeck: {error}.")
+        block = platform.block(self._kind)
+        return self._tool.site.page(request, "lti_registered.html", platform=platform, block=block)
+
+    async def _enrol(self, url: str, token: str) -> Platform:
+        # Canvas wants the token even for its configuration.
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        offered = _table((await call("GET", url, [origin(url)], bearer)).json())
+        # Read once with a stand-in, so that a fault shows before the platform has a new tool.
+        issuer = _platform(offered, {"client_id": "unregistered"}).issuer
+        if not f".{urlsplit(url).hostname}".endswith(f".{urlsplit(issuer).hostname}"):
+            raise PlatformError(f"{origin(url)} cannot speak for the issuer {origin(issuer)}")
+        endpoint = _registration_endpoint(offered, url)
+        site = origin(endpoint)
+        headers = bearer | {"Content-Type": "application/json"}
+        reply = await call("POST", endpoint, [site], headers, json.dumps(self._request(offered)))
+        platform = _platform(offered, _table(reply.json()))
+        if site in platform.own_origins:
+            return platform
+        # Hosted Canvas registers on the school's own address, where its gradebook is too.
+        return platform.model_copy(update={"origins": (site,)})
+
+    def _request(self, offered: dict[str, Any]) -> dict[str, Any]:
+        launch = self._tool.url("launch")
+        choosing: dict[str, Any] = {
+            "type": "LtiDeepLinkingRequest",
+            "target_link_uri": launch,
+            "label": "numdeck",
+        }
+        configuration = {
+            "domain": urlsplit(launch).netloc,
+            "description": "Calculator Poker and the numbers game",
+            "target_link_uri": launch,
+            "claims": ["iss", "sub", "given_name"],
+            "messages": [choosing],
+        }
+        if _is_canvas(offered):
+            choosing["placements"] = _CANVAS_PLACEMENTS
+            configuration["https://canvas.instructure.com/lti/privacy_level"] = "name_only"
+        return {
+            "application_type": "web",
+            "client_name": "numdeck",
+            "response_types": ["id_token"],
+            "grant_types": ["implicit", "client_credentials"],
+            "initiate_login_uri": self._tool.url("login"),
+            "redirect_uris": [launch],
+            "jwks_uri": self._tool.url("jwks"),
+            "token_endpoint_auth_method": "private_key_jwt",
+            "scope": f"{SCORE_SCOPE} {RESULT_SCOPE}",
+            _TOOL: configuration,
+        }
+
+
+def _platform(offered: dict[str, Any], granted: dict[str, Any]) -> Platform:
+    deployment_id = _table(granted.get(_TOOL)).get("deployment_id") or granted.get("deployment_id")
+    # Canvas names an authorization server, yet wants token requests addressed to its token URL.
+    audience = None if _is_canvas(offered) else offered.get("authorization_server")
+    try:
+        return Platform.read(
+            {
+                "issuer": offered.get("issuer"),
+                "client_id": granted.get("client_id"),
+                "deployment_ids": deployment_id or [],
+                "auth_url": offered.get("authorization_endpoint"),
+                "token_url": offered.get("token_endpoint"),
+                "jwks_url": offered.get("jwks_uri"),
+                "token_audience": audience,
+            }
+        )
+    except InvalidError as error:
+        raise PlatformError(f"in its answer, {error}") from None
+
+
+def _registration_endpoint(offered: dict[str, Any], offered_at: str) -> str:
+    try:
+        endpoint = check_url(str(offered.get("registration_endpoint")))
+    except InvalidError as error:
+        raise PlatformError(f"its registration_endpoint {error}") from None
+    if is_loopback(endpoint) and not is_loopback(offered_at):
+        raise PlatformError("its registration_endpoint is on numdeck's own machine")
+    return endpoint
+
+
+def _is_canvas(offered: dict[str, Any]) -> bool:
+    return _table(offered.get(_PLATFORM)).get("product_family_code") == "canvas"
+
+
+def _table(answer: object) -> dict[str, Any]:
+    return answer if isinstance(answer, dict) else {}

@@ -1,0 +1,41 @@
+// The platform's postMessage storage, which stands in for a cookie inside its frames.
+
+// A platform may never answer: Canvas's phone apps do not. One that stored for us is only slow.
+const PUT_PATIENCE_MS = 3000;
+const GET_PATIENCE_MS = 10_000;
+const RESEND_MS = 200;
+
+export const page = document.getElementById("storage");
+const { target, origin, slot } = page.dataset;
+
+function storageFrame() {
+  const platform = window.parent === window ? window.opener : window.parent;
+  try {
+    return target === "_parent" ? platform : platform?.frames[target];
+  } catch {
+    return null; // naming a frame that another site lacks is a security error
+  }
+}
+
+// Gives the platform's reply, or null if it refused or stayed silent.
+function ask(subject, fields, patience) {
+  const message = { subject, message_id: crypto.randomUUID(), key: slot, ...fields };
+  const send = () => storageFrame()?.postMessage(message, origin);
+  return new Promise((resolve) => {
+    // The platform's frame may still be loading.
+    const resending = setInterval(send, RESEND_MS);
+    const settle = (reply) => {
+      clearInterval(resending);
+      resolve(reply);
+    };
+    setTimeout(settle, patience, null);
+    addEventListener("message", ({ data, origin: sender }) => {
+      const isReply = data?.subject === `${subject}.response` && data.message_id === message.message_id;
+      if (sender === origin && isReply) settle(data.error ? null : data);
+    });
+    send();
+  });
+}
+
+export const put = async (value) => (await ask("lti.put_data", { value }, PUT_PATIENCE_MS)) !== null;
+export const get = async () => (await ask("lti.get_data", {}, GET_PATIENCE_MS))?.value ?? "";
