@@ -1,0 +1,1 @@
+"""gRPC and REST in one process, and the workers that multiply it."""

@@ -1,0 +1,209 @@
+"""Requests from proto3 JSON: quicker than `json_format`, and each refusal names its field."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.message import Message
+
+from numdeck_service.refusals import InvalidError, echo_name, one_of
+from numdeck_service.server.contract import is_duration, map_value
+
+Convert = Callable[[Any], Any]
+
+LONGEST_LIST = 1_000
+"""No list in any request may be longer, so no longer list of objects is read."""
+
+_INT32 = range(-(2**31), 2**31)
+_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_DURATION = re.compile(r"-?[0-9]{1,11}(\.[0-9]{1,9})?s")
+# An object arrives as a tuple of pairs, which tells it from a list and keeps repeated keys.
+_decode = json.JSONDecoder(object_pairs_hook=tuple).decode
+
+
+def parse(body: bytes, kind: type[Message]) -> Message:
+    """Read a request, raising InvalidError for anything that is not one."""
+    try:
+        sent = _decode(body.decode(json.detect_encoding(body))) if body else ()
+    except RecursionError:
+        raise InvalidError("body", "must not be nested so deeply") from None
+    except ValueError as error:
+        raise InvalidError("body", f"must be JSON: {str(error)[:120]}") from None
+    if type(sent) is not tuple:
+        raise InvalidError("body", "must be a JSON object", _shown(sent))
+    return kind(**_object_reader(kind.DESCRIPTOR)(sent))
+
+
+@cache
+def _object_reader(descriptor: Descriptor) -> Convert:
+    """Check an object, and give it as keyword arguments for the message's constructor."""
+    readers = {}
+    for field in descriptor.fields:
+        # Each field fills a slot, which the members of a oneof share.
+        slot = field.containing_oneof.name if field.containing_oneof else field.name
+        readers[field.name] = readers[field.json_name] = field.name, slot, _field_reader(field)
+
+    def read_object(sent: Any) -> dict[str, Any]:
+        if type(sent) is not tuple:
+            raise InvalidError("", "must be an object", _shown(sent))
+        arguments = {}
+        filled: dict[str, str] = {}
+        for key, value in sent:
+            if key not in readers:
+                known = one_of((field.json_name for field in descriptor.fields), key)
+                raise InvalidError(echo_name(key), f"is not a field; use {known}")
+            name, slot, read = readers[key]
+            if value is None:
+                continue
+            if slot in filled:
+                raise InvalidError(key, f"cannot go with the {filled[slot]} before it")
+            filled[slot] = key
+            try:
+                arguments[name] = read(value)
+            except InvalidError as error:
+                error.move_under(descriptor.fields_by_name[name].json_name)
+                raise
+        return arguments
+
+    return read_object
+
+
+def _field_reader(field: FieldDescriptor) -> Convert:
+    if value := map_value(field):
+        return _map_reader(_field_reader(value))
+    if is_duration(field):
+        read: Convert = _read_duration
+    elif field.message_type:
+        read = _object_reader(field.message_type)
+    elif field.enum_type:
+        read = _enum_reader(field.enum_type)
+    elif field.name in ("expression", "expressions"):
+        read = _read_answer
+    else:
+        read = _SCALAR_READERS[field.type]
+    return _list_reader(read) if field.is_repeated else read
+
+
+def _list_reader(read: Convert) -> Convert:
+    def read_list(sent: Any) -> list[Any]:
+        if type(sent) is not list:
+            raise InvalidError("", "must be a list", _shown(sent))
+        if sent and type(sent[0]) is tuple:
+            _check_length(sent)
+        items: list[Any] = []
+        try:
+            for item in sent:
+                items.append(read(item))
+        except InvalidError as error:
+            error.move_under(f"[{len(items)}]")
+            raise
+        return items
+
+    return read_list
+
+
+def _map_reader(read: Convert) -> Convert:
+    def read_map(sent: Any) -> dict[str, Any]:
+        if type(sent) is not tuple:
+            raise InvalidError("", "must be an object", _shown(sent))
+        _check_length(sent)
+        entries = {}
+        for key, value in sent:
+            try:
+                if key in entries:
+                    raise InvalidError("", "is given twice")
+                entries[_read_text(key)] = read(value)
+            except InvalidError as error:
+                error.move_under(echo_name(key))
+                raise
+        return entries
+
+    return read_map
+
+
+def _enum_reader(enum: EnumDescriptor) -> Convert:
+    numbers: dict[int | str, int] = {}
+    for value in enum.values:
+        numbers[value.name] = numbers[value.number] = value.number
+
+    def read_enum(sent: Any) -> int:
+        if type(sent) not in (str, int) or sent not in numbers:
+            known = one_of([v.name for v in enum.values if v.number], str(_shown(sent)))
+            raise InvalidError("", f"must be {known}", _shown(sent))
+        return numbers[sent]
+
+    return read_enum
+
+
+def _read_integer(sent: Any) -> int:
+    if type(sent) is int and sent in _INT32:
+        return sent
+    # Proto3 JSON also allows "5" and 5.0.
+    if type(sent) is float or (type(sent) is str and _NUMBER.fullmatch(sent)):
+        number = float(sent)
+        if number.is_integer() and int(number) in _INT32:
+            return int(number)
+    raise InvalidError("", "must be a whole number that fits in 32 bits", _shown(sent))
+
+
+def _read_text(sent: Any) -> str:
+    if type(sent) is not str:
+        raise InvalidError("", "must be text, in quotes", _shown(sent))
+    try:
+        sent.encode()
+    except UnicodeEncodeError:
+        raise InvalidError("", "must be Unicode text, with no lone surrogate", sent) from None
+    return sent
+
+
+def _read_answer(sent: Any) -> str:
+    """Half an emoji is the pupil's slip and not the caller's, so it must cost only that answer."""
+    return _read_text(_SURROGATE.sub("\ufffd", sent) if type(sent) is str else sent)
+
+
+def _read_bool(sent: Any) -> bool:
+    if type(sent) is not bool:
+        raise InvalidError("", "must be true or false", _shown(sent))
+    return sent
+
+
+def _read_duration(sent: Any) -> Duration:
+    if type(sent) is not str or not _DURATION.fullmatch(sent):
+        raise InvalidError("", 'must be seconds as text, such as "90s"', _shown(sent))
+    duration = Duration()
+    duration.FromJsonString(sent)
+    return duration
+
+
+_SCALAR_READERS: dict[int, Convert] = {
+    FieldDescriptor.TYPE_INT32: _read_integer,
+    FieldDescriptor.TYPE_STRING: _read_text,
+    FieldDescriptor.TYPE_BOOL: _read_bool,
+}
+
+
+def _check_length(sent: list[Any] | tuple[Any, ...]) -> None:
+    if len(sent) > LONGEST_LIST:
+        raise InvalidError("", f"is too long: no list may pass {LONGEST_LIST:,} items", len(sent))
+
+
+class _Unquoted:
+    def __init__(self, words: str) -> None:
+        self._words = words
+
+    def __repr__(self) -> str:
+        return self._words
+
+
+def _shown(sent: Any) -> Any:
+    """A JSON value fit to echo: containers may be huge, so they are only named."""
+    if sent is None or isinstance(sent, bool):
+        return _Unquoted(json.dumps(sent))
+    if isinstance(sent, list | tuple):
+        return _Unquoted("a list" if isinstance(sent, list) else "an object")
+    return sent

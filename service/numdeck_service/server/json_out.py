@@ -1,0 +1,61 @@
+"""Responses as proto3 JSON: what `json_format` prints, derived from the descriptors for speed."""
+
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+import orjson
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+from numdeck_service.server.contract import is_duration, map_value
+
+Convert = Callable[[Any], Any]
+
+
+def to_dict(message: Message) -> dict[str, Any]:
+    printed: dict[str, Any] = _printer(message.DESCRIPTOR)(message)
+    return printed
+
+
+def to_json(message: Message) -> bytes:
+    """A message with its zero values, as canonical proto3 JSON."""
+    return orjson.dumps(to_dict(message))
+
+
+@cache
+def _printer(descriptor: Descriptor) -> Convert:
+    """Fetch all the fields in one go, then convert the few that are not plain values."""
+    fields = descriptor.fields
+    keys = [field.json_name for field in fields]
+    # The extra name makes attrgetter return a tuple even for one field; zip then drops it.
+    fetch = attrgetter(*(field.name for field in fields), "DESCRIPTOR") if fields else lambda _: ()
+    optional = [(field.json_name, field.name) for field in fields if field.has_presence]
+    special = [(field.json_name, convert) for field in fields if (convert := _field_printer(field))]
+
+    def print_message(message: Message) -> dict[str, Any]:
+        printed = dict(zip(keys, fetch(message), strict=False))
+        for key, name in optional:
+            if not message.HasField(name):
+                del printed[key]
+        for key, convert in special:
+            if key in printed:
+                printed[key] = convert(printed[key])
+        return printed
+
+    return print_message
+
+
+def _field_printer(field: FieldDescriptor) -> Convert | None:
+    if map_value(field):
+        return lambda entries: dict(sorted(entries.items()))
+    if is_duration(field):
+        return lambda duration: duration.ToJsonString()
+    if field.enum_type:
+        names = {value.number: value.name for value in field.enum_type.values}
+        return lambda number: names.get(number, number)
+    if field.message_type:
+        one = _printer(field.message_type)
+        return (lambda items: list(map(one, items[:]))) if field.is_repeated else one
+    return (lambda items: items[:]) if field.is_repeated else None

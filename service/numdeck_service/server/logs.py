@@ -1,0 +1,84 @@
+"""JSON logs on standard error, one object to a line.
+
+Lines are written by a thread of their own, so that a slow or stalled reader holds up no call.
+"""
+
+import logging
+import os
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+_FLUSH_SECONDS = 0.1
+_WHOLE_WRITE = 4096
+"""A pipe keeps a write of this size in one piece, so that workers' lines never mix."""
+
+_waiting: deque[tuple[float, dict[str, Any]]] = deque(maxlen=20_000)
+_closing = threading.Event()
+
+
+def write(entry: dict[str, Any], when: float | None = None) -> None:
+    _waiting.append((when or time.time(), entry))
+
+
+@contextmanager
+def written(level: str) -> Iterator[None]:
+    """Send all of this process's logging here, and write out what is left at the end."""
+    logging.basicConfig(handlers=[_Handler()], level=logging.WARNING, force=True)
+    logging.getLogger("numdeck_service").setLevel(level.upper())
+    logging.captureWarnings(True)
+    writer = threading.Thread(target=_keep_writing, name="logs", daemon=True)
+    writer.start()
+    try:
+        yield
+    finally:
+        _closing.set()
+        writer.join(timeout=1)
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        entry: dict[str, Any] = {"level": record.levelname.lower(), "message": record.getMessage()}
+        if request_id := getattr(record, "request_id", None):
+            entry["requestId"] = request_id
+        if record.exc_info and (error := record.exc_info[1]):
+            # An exception's own text may quote a pupil's answer, so only its place is kept.
+            frames = traceback.extract_tb(error.__traceback__)[-10:]
+            entry["error"] = type(error).__name__
+            entry["at"] = [f"{frame.filename}:{frame.lineno}" for frame in frames]
+        write(entry)
+
+
+def _keep_writing() -> None:
+    while not _closing.wait(_FLUSH_SECONDS):
+        _flush()
+    _flush()
+
+
+def _flush() -> None:
+    lines = b""
+    with suppress(OSError):  # with nowhere to log, serving goes on
+        while _waiting:
+            when, entry = _waiting.popleft()
+            stamped = {"time": datetime.fromtimestamp(when, UTC), **entry}
+            line = _as_line(stamped)
+            if len(lines) + len(line) > _WHOLE_WRITE:
+                os.write(2, lines)
+                lines = b""
+            lines += line
+        if lines:
+            os.write(2, lines)
+
+
+def _as_line(entry: dict[str, Any]) -> bytes:
+    try:
+        return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+    except orjson.JSONEncodeError:  # a lone surrogate, as in a file name that is not UTF-8
+        return _as_line({key: ascii(value) for key, value in entry.items()})

@@ -1,0 +1,77 @@
+"""One serving process: gRPC on threads, HTTP on an event loop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import threading
+from collections.abc import Callable
+
+from numdeck_service.api import Service
+from numdeck_service.classroom.app import build_app
+from numdeck_service.numbers_game import solver
+from numdeck_service.server import metrics, ports
+from numdeck_service.server.access import Keys
+from numdeck_service.server.admission import Admission
+from numdeck_service.server.grpc_server import GrpcServer
+from numdeck_service.server.http_app import HttpApp
+from numdeck_service.server.http_server import HttpServer
+from numdeck_service.server.settings import Settings
+from numdeck_service.server.watch import CATCH_UP_SECONDS, Watch
+from numdeck_service.variants import Catalogue
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
+        """Do all that is slow, so that nothing listens before it can answer."""
+        self._settings = settings
+        service = Service(catalogue, settings.work_seconds)
+        self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
+        self._keys, self._watch = Keys(settings.all_keys), Watch(settings)
+        classroom = build_app(settings, self._admission.call_async, bool(self._keys))
+        self._app = HttpApp(self._admission, self._keys, self._watch, classroom)
+        self._stopping = threading.Event()
+        solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
+        solver.warm_up()
+        gc.freeze()  # or each full collection would walk all of Numba
+
+    def serve(self, on_ready: Callable[[], object]) -> None:
+        """Serve until SIGTERM or SIGINT, then drain."""
+        settings = self._settings
+        listener = ports.listen(settings, "http_port", shared=settings.workers > 1)
+        http = HttpServer(settings, self._app, listener)
+        grpc = GrpcServer(settings, self._admission, self._keys, self._watch)
+        for signal_number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(signal_number, lambda *_: self._stopping.set())
+
+        async def sweep() -> None:
+            while True:
+                await asyncio.sleep(CATCH_UP_SECONDS)
+                self._admission.drop_the_stale()
+                grpc.arrivals.sweep()
+                self._watch.catch_up()
+
+        async def run() -> None:
+            grpc.start()
+            serving = asyncio.create_task(http.serve([listener]))
+            metrics.WORKERS.set(1)
+            on_ready()
+            sweeping = asyncio.create_task(sweep())
+            while not (self._stopping.is_set() or serving.done()):
+                await asyncio.sleep(CATCH_UP_SECONDS)
+            log.info("draining")
+            self._app.is_serving = False
+            grpc.report_not_serving()
+            await asyncio.sleep(settings.drain_seconds)
+            http.should_exit = True
+            await asyncio.gather(serving, asyncio.to_thread(grpc.stop, settings.grace_seconds))
+            sweeping.cancel()
+
+        try:
+            with asyncio.Runner(loop_factory=http.config.get_loop_factory()) as runner:
+                runner.run(run())
+        finally:
+            self._admission.close()
+            self._watch.close()
