@@ -1,0 +1,115 @@
+"""The flags that say how to reach a server: its key, and TLS."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from numdeck import Tls
+from numdeck_service.variants.files import decode
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+Command = Callable[..., None]
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_KEY = re.compile(r"[!-~]+")
+_ADDRESS = re.compile(r"([A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})")
+
+
+@dataclass(frozen=True)
+class Access:
+    api_key: str | None = None
+    tls: Tls | None = None
+
+
+def setting(flag: str, **details: Any) -> Callable[[Command], Command]:
+    """An option that NUMDECK_<FLAG> can give too."""
+    variable = "NUMDECK_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, show_envvar=True, **details)
+
+
+def was_typed(parameter: str) -> bool:
+    source = click.get_current_context().get_parameter_source(parameter)
+    return source is click.core.ParameterSource.COMMANDLINE
+
+
+def access_options(command: Command) -> Command:
+    """Give a command the flags for keys and TLS, as one parameter, `access`."""
+
+    @setting("--api-key", metavar="KEY", help="The server's key.")
+    @setting("--api-key-file", type=_FILE, help="A file whose first line is the key.")
+    @setting("--tls", is_flag=True, help="Use TLS, trusting the public authorities.")
+    @setting("--tls-ca", type=_FILE, help="Use TLS, trusting this PEM authority.")
+    @setting("--client-cert", type=_FILE, help="Use TLS, and show this PEM certificate.")
+    @setting("--client-key", type=_FILE, help="That certificate's PEM private key.")
+    @wraps(command)
+    def with_access(
+        *,
+        api_key: str | None,
+        api_key_file: Path | None,
+        tls: bool,
+        tls_ca: Path | None,
+        client_cert: Path | None,
+        client_key: Path | None,
+        **others: Any,
+    ) -> None:
+        if bool(client_cert) != bool(client_key):
+            raise click.UsageError("--client-cert and --client-key must be given together")
+        files = Tls(tls_ca, client_cert, client_key)
+        if files != Tls():
+            ssl_context(files)  # gRPC would only say that it could not connect
+        access = Access(_key(api_key, api_key_file), files if tls or files != Tls() else None)
+        command(access=access, **others)
+
+    return with_access
+
+
+def split_address(address: str) -> tuple[str, int]:
+    found = _ADDRESS.fullmatch(address)
+    if not found or not 0 < int(found[2]) < 2**16:
+        message = "must be a host and a port, such as localhost:50051"
+        raise click.BadParameter(message, param_hint="--server")
+    return found[1].strip("[]"), int(found[2])
+
+
+def ssl_context(tls: Tls) -> "SSLContext":
+    import ssl
+
+    try:
+        context = ssl.create_default_context(cafile=tls.ca)
+    except OSError:
+        raise click.BadParameter("must be a PEM certificate", param_hint="--tls-ca") from None
+    try:
+        if tls.cert:
+            context.load_cert_chain(tls.cert, tls.key, password="")
+    except OSError:
+        message = "must be a PEM certificate that matches the unencrypted --client-key"
+        raise click.BadParameter(message, param_hint="--client-cert") from None
+    return context
+
+
+def quieten_grpc() -> None:
+    """gRPC logs each failed handshake, though the error that follows says the same."""
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+
+
+def _key(key: str | None, file: Path | None) -> str | None:
+    if key and file and was_typed("api_key") == was_typed("api_key_file"):
+        raise click.UsageError("give --api-key or --api-key-file, not both")
+    source = "--api-key"
+    if file and not was_typed("api_key"):
+        source = "--api-key-file"
+        try:
+            key = decode(file.read_bytes()).strip().partition("\n")[0]
+        except ValueError as error:
+            raise click.BadParameter(str(error), param_hint=source) from None
+    if key is not None and not _KEY.fullmatch(key := key.strip()):
+        raise click.BadParameter("a key must be printable ASCII with no spaces", param_hint=source)
+    return key

@@ -1,0 +1,96 @@
+"""`numdeck deal`."""
+
+from typing import Any
+
+import click
+
+from numdeck import v1
+from numdeck_service.cli import arguments, views
+from numdeck_service.cli.calling import Caller, calls
+from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rules_options
+from numdeck_service.server.json_out import to_dict
+
+
+@click.command()
+@rules_options
+@click.option("--seed", help="Any text. The same seed and options give the same deal.")
+@click.option("--players", type=int, help="Poker: the players at the table; 3 if absent.")
+@click.option(
+    "--draw",
+    metavar="PILE=COUNT",
+    multiple=True,
+    callback=lambda ctx, param, typed: arguments.split(typed),
+    help="Call the split, as in large=1,middle=3.",
+)
+@click.option(
+    "--numbers",
+    metavar="N,N,...",
+    multiple=True,
+    callback=arguments.whole_numbers,
+    help="A hand that is already on the table.",
+)
+@click.option(
+    "--target-cards",
+    metavar="DIGITS",
+    multiple=True,
+    help="Target cards that are already on the table, as in 274,204.",
+)
+@click.option("--after", metavar="FILE", help="Go on from the piles of this deal; - is stdin.")
+@click.option("--keep-numbers", is_flag=True, help="With --after: its numbers stay.")
+@click.option(
+    "--difficulty",
+    "level",
+    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    help="Deal only a round that is this hard.",
+)
+@click.option("--min-numbers", type=int, help="The fewest numbers that a target may need.")
+@click.option("--max-numbers", type=int, help="The most numbers that a target may need.")
+@click.option("--min-targets", type=int, help="How many targets must fit; all if absent.")
+@click.option("--max-card", type=int, help="The largest number that the hand may hold.")
+@click.option(
+    "--needs-fractions/--needs-no-fractions",
+    default=None,
+    help="Whether a target must need a fraction, or must not.",
+)
+@calls
+def deal(
+    caller: Caller,
+    rules: Rules,
+    seed: str | None,
+    players: int | None,
+    draw: dict[str, int],
+    numbers: list[int],
+    target_cards: tuple[str, ...],
+    after: str | None,
+    keep_numbers: bool,
+    level: str | None,
+    **bounds: Any,
+) -> None:
+    """Deal a game of Calculator Poker, or a round of the numbers game.
+
+    \b
+    numdeck deal --variant countdown --draw large=2 --difficulty hard
+    numdeck deal --json > first.json; numdeck deal --after first.json
+    """
+    if keep_numbers and (numbers or not after):
+        raise click.UsageError("--keep-numbers needs --after, and cannot go with --numbers")
+    difficulty = {"level": level and f"LEVEL_{level.upper()}", **bounds}
+    fields: Document = {
+        "seed": seed,
+        "playerCount": players,
+        "draw": draw,
+        "numbers": numbers,
+        "targetCards": arguments.cards(target_cards, "--target-cards"),
+        "difficulty": difficulty if any(v is not None for v in difficulty.values()) else None,
+    }
+    saved: Document = {}
+    if after:
+        last, saved = read_numbers_deal(after)
+        if not last.piles:
+            raise click.ClickException("--after: this deal has no piles to go on from")
+        fields["piles"] = [to_dict(pile) for pile in last.piles]
+        fields["seed"] = seed or saved.get("seed")
+        if keep_numbers:
+            fields["numbers"] = last.numbers[:]
+
+    caller.answer(rules.request(v1.DealRequest, fields, saved), views.deal)

@@ -1,0 +1,56 @@
+"""Whether a server's answer is right: its facts are this release's, and its working is legal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from google.protobuf.message import Message
+
+from numdeck import v1
+from numdeck_service.cli.load.mixes import answer_here
+from numdeck_service.numbers_game.steps import Step
+from numdeck_service.refusals import echo
+from numdeck_service.server.json_out import to_dict
+
+_WORDING = {"expression", "steps", "alternatives", "message", "text"}
+"""What another release may put differently."""
+
+
+def fault_in(request: Message, answer: object) -> str | None:
+    """The first thing wrong with an answer, which is given as its JSON."""
+    fault = next(_differences("", to_dict(answer_here(request)), answer), None)
+    if not fault and isinstance(request, v1.SolveTargetRequest | v1.ScoreRoundRequest):
+        assert isinstance(answer, dict)
+        return next(_faulty_solutions(request, answer["solutions"]), None)
+    return fault
+
+
+def _differences(path: str, right: object, got: object) -> Iterator[str]:
+    if isinstance(right, dict) and isinstance(got, dict):
+        for key, value in right.items():
+            if key not in _WORDING:
+                yield from _differences(f"{path}.{key}", value, got.get(key))
+            elif bool(value) != bool(got.get(key)):
+                yield f"{path}.{key} is {echo(got.get(key))}".lstrip(".")
+    elif isinstance(right, list) and isinstance(got, list) and len(right) == len(got):
+        for index, pair in enumerate(zip(right, got, strict=True)):
+            yield from _differences(f"{path}[{index}]", *pair)
+    elif right != got:
+        yield f"{path.lstrip('.') or 'the response'} is {echo(got)}, not {echo(right)}"
+
+
+def _faulty_solutions(
+    request: v1.SolveTargetRequest | v1.ScoreRoundRequest, solutions: list[dict[str, Any]]
+) -> Iterator[str]:
+    marking = v1.ValidateExpressionRequest(
+        variant=request.variant, config=request.config, numbers=request.numbers
+    )
+    for index, solution in enumerate(solutions):
+        lines = "\n".join(str(Step(*map(step.get, Step._fields))) for step in solution["steps"])
+        for written in filter(None, (solution["expression"], lines)):
+            marking.target, marking.expression = solution["target"], written
+            verdict = answer_here(marking).verdict
+            if (
+                verdict.result != str(solution["value"])
+                or verdict.numbers_used != solution["numbersUsed"]
+            ):
+                yield f"solutions[{index}] does not make {solution['value']}: {echo(written)}"

@@ -1,0 +1,176 @@
+"""The commands of the numbers game: solve, check, hint and score-round."""
+
+from collections.abc import Callable
+
+import click
+
+from numdeck import v1
+from numdeck_service.cli import arguments, views
+from numdeck_service.cli.calling import Caller, calls
+from numdeck_service.cli.connection import Command
+from numdeck_service.cli.requests import (
+    Document,
+    Rules,
+    read_document,
+    read_numbers_deal,
+    read_text,
+    rules_options,
+)
+
+_hand_argument = click.argument("numbers", nargs=-1, callback=arguments.whole_numbers)
+_deal_option = click.option(
+    "--deal", metavar="FILE", help="Take the numbers and rules of this deal; - is standard input."
+)
+
+
+def _targets_option(described: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--target",
+        "-t",
+        "targets",
+        metavar="N",
+        multiple=True,
+        callback=arguments.spans,
+        help=described,
+    )
+
+
+@click.command()
+@_hand_argument
+@_targets_option("A target. Repeat it, or give several: 274,247 or 101-120.")
+@click.option(
+    "--alternatives",
+    metavar="[N]",
+    type=int,
+    default=0,
+    is_flag=False,
+    flag_value=5,
+    help="List up to N other solutions for each target; 5 if N is left out.",
+)
+@_deal_option
+@rules_options
+@calls
+def solve(
+    caller: Caller,
+    rules: Rules,
+    numbers: list[int],
+    targets: list[int],
+    alternatives: int,
+    deal: str | None,
+) -> None:
+    """Find the simplest way from NUMBERS to each target, or to the nearest value.
+
+    \b
+    numdeck solve 75 10 7 6 4 2 --target 274
+    numdeck solve 3 3 8 8 --variant twenty-four --target 24 --alternatives 3
+    numdeck deal --json | numdeck solve --deal -
+    """
+    numbers, targets, saved = _round(numbers, targets, deal)
+    fields = {"numbers": numbers, "targets": targets, "maxAlternatives": alternatives}
+    caller.answer(rules.request(v1.SolveTargetRequest, fields, saved), views.solve_target)
+
+
+@click.command()
+@_hand_argument
+@_targets_option("The target.")
+@click.option(
+    "--answer",
+    "--expression",
+    "-a",
+    required=True,
+    help="The answer as the pupil wrote it; - reads it from standard input.",
+)
+@_deal_option
+@rules_options
+@calls
+def check(
+    caller: Caller,
+    rules: Rules,
+    numbers: list[int],
+    targets: list[int],
+    answer: str,
+    deal: str | None,
+) -> None:
+    """Mark one answer made from NUMBERS. A wrong answer is a result, so it exits with 0.
+
+    \b
+    numdeck check 75 10 7 6 4 2 --target 274 --answer "75*4-10*2-6"
+    """
+    if answer == deal == "-":
+        raise click.UsageError("only one of --answer and --deal can be standard input")
+    numbers, targets, saved = _round(numbers, targets, deal)
+    expression = read_text("-").rstrip("\r\n") if answer == "-" else answer
+    fields = {"numbers": numbers, "target": _only(targets), "expression": expression}
+    request = rules.request(v1.ValidateExpressionRequest, fields, saved)
+    caller.answer(request, views.validate_expression)
+
+
+@click.command()
+@_hand_argument
+@_targets_option("The target.")
+@click.option("--level", type=int, help="From 1, which gives away least, to 4; 1 if absent.")
+@_deal_option
+@rules_options
+@calls
+def hint(
+    caller: Caller,
+    rules: Rules,
+    numbers: list[int],
+    targets: list[int],
+    level: int | None,
+    deal: str | None,
+) -> None:
+    """Give a hint for making a target from NUMBERS.
+
+    \b
+    numdeck hint 75 10 7 6 4 2 --target 274 --level 2
+    """
+    numbers, targets, saved = _round(numbers, targets, deal)
+    fields = {"numbers": numbers, "target": _only(targets), "level": level}
+    caller.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
+
+
+@click.command("score-round")
+@click.argument("file")
+@_deal_option
+@rules_options
+@calls
+def score_round(caller: Caller, rules: Rules, file: str, deal: str | None) -> None:
+    """Mark a round. FILE holds a ScoreRound request, as JSON; - is standard input.
+
+    With --deal, which gives the numbers and the targets, FILE needs only its players.
+
+    \b
+    numdeck score-round answers.json --deal first.json
+    """
+    if file == deal == "-":
+        raise click.UsageError("only one of FILE and --deal can be standard input")
+    document = read_document(file)
+    saved: Document = {}
+    if deal:
+        if "numbers" in document or "targets" in document:
+            raise click.UsageError("--deal cannot go with a FILE that has numbers or targets")
+        numbers, targets, saved = _round([], [], deal)
+        document |= {"numbers": numbers, "targets": targets}
+    request = rules.request(v1.ScoreRoundRequest, document, saved, document)
+    caller.answer(request, views.score_round)
+
+
+def _round(
+    numbers: list[int], targets: list[int], deal: str | None
+) -> tuple[list[int], list[int], Document]:
+    """The numbers and the targets, typed or dealt, and the document that names their rules."""
+    if bool(numbers) == bool(deal):
+        raise click.UsageError("give either NUMBERS, as in 75 10 7 6 4 2, or --deal")
+    if deal:
+        dealt, saved = read_numbers_deal(deal)
+        return dealt.numbers[:], targets or dealt.targets[:], saved
+    if not targets:
+        raise click.UsageError("--target is needed")
+    return numbers, targets, {}
+
+
+def _only(targets: list[int]) -> int:
+    if len(targets) != 1:
+        raise click.UsageError("--target must name one target")
+    return targets[0]

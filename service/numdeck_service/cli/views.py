@@ -1,0 +1,224 @@
+"""Each response, laid out for people to read. A view bears the name of its RPC."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
+
+from rich.cells import cell_len
+from rich.console import RenderableType
+from rich.text import Text
+
+from numdeck import v1
+from numdeck_service.cli.failures import harmless
+from numdeck_service.cli.terminal import counted, facts, spaced, table, text
+from numdeck_service.numbers_game.steps import Step
+from numdeck_service.poker.options import Combination
+from numdeck_service.variants import DEFAULTS
+
+Parts = Iterator[RenderableType]
+
+_SHEET = [">Number", "Root", "Combination", ">Points"]
+_COLUMNS = {"number": "Number", "display": "Root", "combination": "Combination", "points": "Points"}
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
+
+
+def deal(request: v1.DealRequest, response: v1.DealResponse) -> Parts:
+    about = [("Variant", request.variant or DEFAULTS["numbers"]), ("Seed", response.seed)]
+    if response.HasField("poker_deal"):
+        yield facts(about)
+        yield ""
+        yield _seats(response.poker_deal)
+        return
+    dealt = response.numbers_deal
+    about.append(("Numbers", spaced(dealt.numbers)))
+    about += [(f"Cards {spaced(s.cards)}", spaced(s.targets)) for s in dealt.target_sets]
+    if not dealt.target_sets:
+        about.append(("Targets" if dealt.targets[1:] else "Target", spaced(dealt.targets)))
+    if dealt.HasField("time_limit"):
+        minutes, seconds = divmod(dealt.time_limit.ToSeconds(), 60)
+        about.append(("Time", f"{minutes}:{seconds:02}"))
+    yield facts(about)
+
+
+def score_hand(request: v1.ScoreHandRequest, response: v1.ScoreHandResponse) -> Parts:
+    hand = response.hand
+    working = f" ({hand.base_points} + {hand.bonus_points})" if hand.bonus_points else ""
+    entries = [*_entries(hand)[:-1], f"{hand.points}{working}"]
+    yield facts(zip(_COLUMNS.values(), entries, strict=True))
+    if response.HasField("claim_check"):
+        check = response.claim_check
+        yield ""
+        yield _judged(
+            "The claim is right." if check.correct else "The claim is not right.", check.correct
+        )
+        yield from _slips(check)
+
+
+def explore_hand(request: v1.ExploreHandRequest, response: v1.ExploreHandResponse) -> Parts:
+    rows = [(spaced(row.cards), *_entries(row.hand)) for row in response.arrangements]
+    yield table(["Cards", *_SHEET], rows)
+    yield ""
+    yield f"Mean: {response.mean_points:.2f} points"
+
+
+def score_game(request: v1.ScoreGameRequest, response: v1.ScoreGameResponse) -> Parts:
+    names = _names(response.players)
+    yield facts([("Variant", request.variant or DEFAULTS["poker"])])
+    for name, sheet in zip(names, response.players, strict=True):
+        yield ""
+        yield text(name, "bold")
+        rows = [(at, *_entries(hand)) for at, hand in enumerate(sheet.hands, start=1)]
+        yield table([">Round", *_SHEET], rows)
+        for at, check in enumerate(sheet.claim_checks, start=1):
+            if check.correct:
+                yield f"Round {at}: the claim is right."
+            yield from (f"Round {at}: {slip}" for slip in _slips(check))
+    yield ""
+    yield from _standings(response, "Winner" if response.complete else "Leader")
+
+
+def solve_target(request: v1.SolveTargetRequest, response: v1.SolveTargetResponse) -> Parts:
+    yield facts([("Numbers", spaced(request.numbers))])
+    yield ""
+    if len(response.solutions) > 1 and not request.max_alternatives:
+        rows = [(s.target, _equation(s), s.numbers_used, s.points) for s in response.solutions]
+        yield table([">Target", "Solution", ">Numbers", ">Points"], rows)
+        return
+    for index, solution in enumerate(response.solutions):
+        if index:
+            yield ""
+        if not solution.exact:
+            yield f"{solution.target} cannot be made. The nearest is {solution.distance} away."
+        yield text(f"{solution.value} = {solution.expression}", "bold")
+        yield from _working(solution.steps)
+        yield f"{counted(solution.numbers_used, 'number')}, {counted(solution.points, 'point')}"
+        yield from (f"or {other.expression}" for other in solution.alternatives)
+        if request.max_alternatives and not solution.alternatives:
+            yield "There is no other way."
+
+
+def validate_expression(
+    request: v1.ValidateExpressionRequest, response: v1.ValidateExpressionResponse
+) -> Parts:
+    verdict = response.verdict
+    points = counted(verdict.points, "point")
+    if verdict.valid:
+        yield _judged(f"{_outcome(verdict).capitalize()}: {points}", verdict.exact)
+        yield from _working(verdict.steps)
+        return
+    yield _judged(f"Not a legal answer: {points}", False)
+    for problem in verdict.problems:
+        yield ""
+        yield problem.message
+        yield from _underlined(request.expression, problem)
+
+
+def get_hint(request: v1.GetHintRequest, response: v1.GetHintResponse) -> Parts:
+    yield f"Hint {request.level or 1} of {response.levels}: {response.text}"
+
+
+def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) -> Parts:
+    for name, sent, sheet in zip(
+        _names(response.players), request.players, response.players, strict=True
+    ):
+        yield text(name, "bold")
+        answers = zip(
+            request.targets, chain(sent.expressions, repeat("")), sheet.verdicts, strict=False
+        )
+        marks = [(target, answer, v.points, _outcome(v)) for target, answer, v in answers]
+        yield table([">Target", "Answer", ">Points", "Mark"], marks)
+        yield ""
+    yield text("Model solutions", "bold")
+    rows = [(s.target, _equation(s), s.points) for s in response.solutions]
+    yield table([">Target", "Solution", ">Points"], rows)
+    yield ""
+    yield from _standings(response, "Winner")
+    yield f"Best possible: {response.best_possible}"
+
+
+def batch(request: v1.BatchRequest, response: v1.BatchResponse) -> Parts:
+    views = deal, score_hand, explore_hand, score_game, solve_target, validate_expression
+    by_key = {view.__name__: view for view in (*views, get_hint, score_round)}
+    for index, (call, result) in enumerate(zip(request.calls, response.results, strict=True)):
+        if index:
+            yield ""
+        key = call.WhichOneof("request") or "empty"
+        yield text(f"Call {index + 1}: {key.replace('_', ' ')}", "bold underline")
+        if result.HasField("error"):
+            yield _judged(f"{result.error.status}: {result.error.message}", False)
+        else:
+            yield from by_key[key](getattr(call, key), getattr(result, key))
+
+
+def _seats(dealt: v1.PokerDeal) -> RenderableType:
+    rounds = range(1, len(dealt.presses) + 1)
+    rows: list[list[object]] = [["Presses", *dealt.presses]]
+    for seat, player in enumerate(dealt.players, start=1):
+        hands = [spaced(hand.cards) for hand in player.hands]
+        hands += [""] * (len(rounds) - len(hands))
+        rows.append([f"Player {seat}", *(cards or "the sum" for cards in hands)])
+    return table(["", *(f"Round {number}" for number in rounds)], rows)
+
+
+def _entries(hand: v1.Hand) -> list[object]:
+    """A row of the recording sheet, with the combination's digits picked out."""
+    if not hand.number:
+        return ["", "", "absent", hand.points]
+    root = text(hand.display)
+    for position in hand.positions:
+        root.stylize("bold green", position, position + 1)
+    combination = Combination(v1.Combination.Name(hand.combination))
+    return [hand.number, root, combination.words, hand.points]
+
+
+def _slips(check: v1.ClaimCheck) -> list[str]:
+    columns = (getattr(check, column) for column in _COLUMNS)
+    return [column.message for column in columns if column.mark == v1.Mark.MARK_WRONG]
+
+
+def _judged(words: str, is_right: bool) -> Text:
+    return text(words, "bold green" if is_right else "bold yellow")
+
+
+def _names(sheets: Sequence[v1.RecordingSheet | v1.MarkedSheet]) -> list[str]:
+    return [sheet.name or f"Player {seat}" for seat, sheet in enumerate(sheets, start=1)]
+
+
+def _standings(response: v1.ScoreGameResponse | v1.ScoreRoundResponse, title: str) -> Parts:
+    sheets: Sequence[v1.RecordingSheet | v1.MarkedSheet] = response.players
+    names = _names(sheets)
+    rows = [(sheet.rank, name, sheet.total) for name, sheet in zip(names, sheets, strict=True)]
+    yield table([">Rank", "Player", ">Total"], sorted(rows, key=lambda row: row[0]))
+    yield ""
+    winners = [names[seat] for seat in response.winners]
+    yield f"{title}{'s' if winners[1:] else ''}: {', '.join(winners)}"
+
+
+def _equation(solution: v1.Solution) -> str:
+    nearest = f" = {solution.value}, the nearest"
+    return solution.expression + ("" if solution.exact else nearest)
+
+
+def _working(steps: Sequence[v1.Step]) -> list[str]:
+    return [f"  {Step(step.left, step.operator, step.right, step.result)}" for step in steps]
+
+
+def _outcome(verdict: v1.Verdict) -> str:
+    if not verdict.valid:
+        return " ".join(problem.message for problem in verdict.problems)
+    if verdict.exact:
+        return f"makes {verdict.result} exactly"
+    away = f", {verdict.distance} away" if verdict.HasField("distance") else ""
+    return f"makes {verdict.result}{away}"
+
+
+def _underlined(answer: str, problem: v1.Problem) -> Iterator[str]:
+    """The line of the answer where a problem starts, with a mark under its place."""
+    start = min(problem.start, len(answer.rstrip("\r\n")))
+    line = next(f for f in _LINE.finditer(answer) if start < f.end() or f.end() == len(answer))
+    written = line[0].rstrip("\r\n")
+    if written.strip():
+        before = written[: start - line.start()]
+        marked = written[len(before) : problem.end - line.start()]
+        yield f"  {written}"
+        yield f"  {' ' * cell_len(harmless(before))}{'^' * max(cell_len(harmless(marked)), 1)}"
