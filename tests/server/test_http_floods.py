@@ -1,0 +1,106 @@
+"""Many HTTP connections at once."""
+
+import gzip
+import json
+import signal
+import time
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
+
+from tests.servers import connect, start_server, wait_until
+
+LIMIT = 4 * 1024 * 1024
+BODY = b'{"number": "142"}'
+MANY = 900
+HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
+HAND = json.dumps({"numbers": [100, 75, 50, 25, 9, 8], "targets": [*range(9001, 9041)]})
+LIGHT_SOLVE = (
+    f"POST /v1/solve-target HTTP/1.1\r\nContent-Length: {len(HAND)}\r\n\r\n{HAND}".encode()
+)
+OK = b"HTTP/1.1 200"
+
+
+@contextmanager
+def paused(server):
+    """All that is sent meanwhile reaches the server at once."""
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize("path", ["/v1/score-hand", "/play"])
+def test_unfinished_uploads_are_shed_once_they_fill_their_room(server, rest, path):
+    def status(body, path=path, **headers):
+        return rest.post(path, content=body, headers=headers).status_code
+
+    long, usual = BODY.ljust(100_000), status(BODY)
+    cut_short = gzip.compress(b" " * 17_000)[:-4]  # refused at once, so it displaces no upload
+    head = f"POST {path} HTTP/1.1\r\nHost: a\r\nContent-Length: {LIMIT}\r\n\r\n".encode()
+    with ExitStack() as uploads:
+        for _ in range(16):
+            uploads.enter_context(connect(server)).sendall(head + b" " * (LIMIT - 1))
+        wait_until(lambda: status(cut_short, **{"content-encoding": "gzip"}) == 429)
+        assert status(long) == 429
+        assert status(BODY) == usual
+        assert status(long, "/play" if path.startswith("/v1") else "/v1/score-hand") != 429
+    wait_until(lambda: status(long) == usual)
+
+
+def test_a_backlog_of_light_calls_is_shed_with_a_hint(server):
+    with ExitStack() as stack:
+        connections = [stack.enter_context(connect(server)) for _ in range(MANY)]
+        for connection in connections:
+            connection.sendall(HEALTH)
+            assert connection.recv(65536).startswith(OK)
+        with paused(server):
+            for connection in connections:
+                connection.sendall(LIGHT_SOLVE)
+        replies = [connection.recv(65536) for connection in connections]
+    refusals = [reply for reply in replies if not reply.startswith(OK)]
+    assert 0 < len(refusals) <= MANY - 250  # a call or two just answered may count in the 256
+    assert all(b"retry-after: 1" in refusal for refusal in refusals)
+
+
+def test_new_connections_are_let_in_while_the_worker_is_busy(server):
+    turns, named = 30, b"GET /v1/variants HTTP/1.1\r\nX-Request-Id: %s\r\n\r\n"
+    with ExitStack() as stack:
+        busy = [stack.enter_context(connect(server)) for _ in range(30)]
+        for connection in busy:
+            connection.sendall(HEALTH)
+            assert connection.recv(65536).startswith(OK)
+        with paused(server):
+            # A connection has one call answered in each turn of the loop, and Uvloop by itself
+            # accepts one connection a turn.
+            for connection in busy:
+                connection.sendall(LIGHT_SOLVE * turns + named % b"last-turn")
+            newcomers = [stack.enter_context(connect(server)) for _ in range(4 * turns)]
+            newcomers[-1].sendall(named % b"last-newcomer")
+        server.wait_for_entry(30, requestId="last-turn")
+    assert "last-newcomer" in server.log.partition("last-turn")[0]
+
+
+def test_connections_that_come_as_a_busy_worker_stops_do_not_hold_it_up():
+    with start_server("--drain-seconds", 0.3) as server, ExitStack() as stack:
+        for connection in [stack.enter_context(connect(server)) for _ in range(30)]:
+            connection.sendall(LIGHT_SOLVE * 30)
+        server.process.terminate()
+        with suppress(ConnectionError):
+            for _ in range(MANY - 30):
+                stack.enter_context(connect(server))
+                time.sleep(0.005)
+        assert server.process.wait(30) == 0
+        assert {entry["level"] for entry in server.entries()} == {"info"}
+
+
+def test_a_pipelining_caller_that_hangs_up_is_logged_like_any_other():
+    eight = [120, 240, 360, 720, 840, 2520, 5040, 8640]
+    hard = json.dumps({"numbers": eight, "targets": [425_216]}).encode()
+    head = b"POST /v1/solve-target HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % len(hard)
+    with start_server() as server:
+        with connect(server) as connection:
+            connection.sendall(head + hard + HEALTH)
+        server.wait_for_entry(method="SolveTarget")
+        assert {entry["level"] for entry in server.entries()} == {"info"}

@@ -1,0 +1,157 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import grpc
+import httpx
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from numdeck import Client, NumdeckError, OverloadedError, v1
+from numdeck.v1.service_pb2_grpc import ScoringServiceStub
+from tests.servers import metric, start_server, wait_until
+from tests.transports import RefusedError, over_grpc, over_rest
+
+EIGHT = {"numbers": [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003], "targets": [999_983]}
+ENDLESS = {"calls": [{"solveTarget": EIGHT | {"config": {"numbers": {"useAll": True}}}}] * 1000}
+ENDLESS_CALLS = [{"solve_target": EIGHT | {"config": {"numbers": {"use_all": True}}}}] * 1000
+LONG = EIGHT | {"targets": list(range(999_901, 999_999)), "maxAlternatives": 100}
+
+
+@pytest.fixture(scope="module")
+def narrow():
+    """One heavy call at a time, and a budget so long that only a cancellation ends it."""
+    with start_server("--heavy-calls", 1, "--heavy-queue", 1, "--work-seconds", 600) as server:
+        yield server
+
+
+@contextmanager
+def filled(server):
+    with grpc.insecure_channel(server.grpc) as channel:
+        stub = ScoringServiceStub(channel)
+        calls = [stub.Batch.future(v1.BatchRequest(calls=ENDLESS_CALLS)) for _ in range(2)]
+        wait_until(lambda: metric(server, "numdeck_heavy_calls") == 2)
+        yield channel
+        assert all(call.cancel() for call in calls)
+    wait_until(lambda: metric(server, "numdeck_heavy_calls") == 0)
+
+
+def test_a_full_server_sheds_heavy_calls_and_answers_the_rest(narrow):
+    with filled(narrow) as channel, Client(narrow.grpc, retries=0) as client:
+        with pytest.raises(OverloadedError) as refused:
+            client.solve_target(**EIGHT)
+        assert (refused.value.reason, refused.value.retry_after) == ("ERROR_REASON_OVERLOADED", 1)
+        shed = httpx.post(narrow.http + "/v1/solve-target", json=EIGHT)
+        assert (shed.status_code, shed.headers["retry-after"]) == (429, "1")
+
+        assert client.solve_target(numbers=[75, 10, 7, 6, 4, 2], targets=[274]).solutions[0].exact
+        assert httpx.post(narrow.http + "/v1/score-hand", json={"number": "142"}).is_success
+        assert httpx.get(narrow.http + "/healthz").is_success
+        assert (
+            health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest()).status == 1
+        )
+
+
+def test_the_client_waits_out_an_overload(narrow):
+    with Client(narrow.grpc) as client, ThreadPoolExecutor() as pool:
+        with filled(narrow):
+            shed = metric(narrow, "numdeck_shed_calls_total")
+            patient = pool.submit(client.batch, calls=[{"score_hand": {"number": "142"}}])
+            wait_until(lambda: metric(narrow, "numdeck_shed_calls_total") > shed)
+        assert patient.result().results[0].score_hand.hand.points == 31
+
+
+def test_hanging_up_on_rest_stops_the_solver(narrow):
+    with pytest.raises(httpx.ReadTimeout):
+        httpx.post(narrow.http + "/v1/batch", json=ENDLESS, timeout=0.5)
+    wait_until(lambda: metric(narrow, "numdeck_heavy_calls") == 0)
+
+
+def test_a_deadline_stops_the_solver(narrow):
+    with Client(narrow.grpc) as client, pytest.raises(NumdeckError) as late:
+        client.solve_target(
+            numbers=LONG["numbers"], targets=LONG["targets"], max_alternatives=100, timeout=0.2
+        )
+    assert late.value.code is grpc.StatusCode.DEADLINE_EXCEEDED
+    headers = {"x-request-timeout": "0.2"}
+    assert (
+        httpx.post(narrow.http + "/v1/solve-target", json=LONG, headers=headers).status_code == 504
+    )
+    wait_until(lambda: metric(narrow, "numdeck_heavy_calls") == 0)
+
+
+def test_a_batch_keeps_its_finished_results_at_the_deadline(narrow):
+    calls = [{"score_hand": {"number": "142"}}, *ENDLESS_CALLS[1:]]
+    with Client(narrow.grpc) as client:
+        first, *_, last = client.batch(calls=calls, timeout=2).results
+    assert (first.score_hand.hand.points, last.error.status) == (31, "DEADLINE_EXCEEDED")
+
+
+def test_too_much_work_is_not_to_be_retried():
+    with (
+        start_server("--work-seconds", 0.1) as server,
+        Client(server.grpc) as client,
+        httpx.Client(base_url=server.http) as http,
+    ):
+        for call in (over_grpc(client), over_rest(http)):
+            with pytest.raises(RefusedError) as refused:
+                call("SolveTarget", LONG)
+            assert refused.value.status == "RESOURCE_EXHAUSTED"
+            assert refused.value.reason == "ERROR_REASON_TOO_MUCH_WORK"
+        assert "retry-after" not in http.post("/v1/solve-target", json=LONG).headers
+
+
+def test_a_call_that_waits_past_its_deadline_gives_up_its_place(narrow):
+    with grpc.insecure_channel(narrow.grpc) as channel:
+        running = ScoringServiceStub(channel).Batch.future(v1.BatchRequest(calls=ENDLESS_CALLS))
+        wait_until(lambda: metric(narrow, "numdeck_heavy_calls") == 1)
+        for _ in range(2):
+            hurried = {"x-request-timeout": "0.1"}
+            late = httpx.post(narrow.http + "/v1/solve-target", json=EIGHT, headers=hurried)
+            assert late.status_code == 504
+        assert running.cancel()
+    wait_until(lambda: metric(narrow, "numdeck_heavy_calls") == 0)
+
+
+@contextmanager
+def stalled(channel, method, count):
+    """Calls that never send their request."""
+    done = threading.Event()
+
+    def never_arrives():
+        done.wait(60)
+        yield from ()
+
+    try:
+        yield [channel.stream_unary(method).future(never_arrives()) for _ in range(count)]
+    finally:
+        done.set()
+
+
+def test_a_backlog_of_grpc_calls_is_shed_with_a_hint(narrow):
+    def is_shed():
+        # The server starts more threads for stalled calls, so the backlog needs topping up.
+        calls.extend(stack.enter_context(stalled(channel, score_hand, 30)))
+        with pytest.raises(NumdeckError) as failed:
+            client.score_hand(number="142", timeout=0.5)
+        return isinstance(failed.value, OverloadedError)
+
+    score_hand = "/numdeck.v1.ScoringService/ScoreHand"
+    with grpc.insecure_channel(narrow.grpc) as channel, Client(narrow.grpc, retries=0) as client:
+        with ExitStack() as stack:
+            stack.enter_context(stalled(channel, "/grpc.health.v1.Health/Check", 10))
+            calls = stack.enter_context(stalled(channel, score_hand, 280))
+            wait_until(is_shed)
+            health = health_pb2_grpc.HealthStub(channel)
+            assert health.Check(health_pb2.HealthCheckRequest(), timeout=10).status == 1
+        wait_until(lambda: all(call.done() for call in calls))
+        assert client.score_hand(number="142").hand.points == 31
+
+
+def test_a_grpc_call_whose_request_never_comes_is_cancelled():
+    with (
+        start_server("--http-timeout", 0.3) as server,
+        grpc.insecure_channel(server.grpc) as channel,
+        stalled(channel, "/numdeck.v1.ScoringService/ScoreHand", 1) as [call],
+    ):
+        assert call.exception(timeout=10).code() is grpc.StatusCode.CANCELLED

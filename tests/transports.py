@@ -1,0 +1,46 @@
+"""Both transports behind one face: JSON in, and JSON or a RefusedError out."""
+
+from dataclasses import dataclass
+
+from google.protobuf import json_format
+
+from numdeck import NumdeckError
+from numdeck_service.api import RPCS
+
+BY_NAME = {rpc.name: rpc for rpc in RPCS}
+
+
+@dataclass
+class RefusedError(Exception):
+    status: str
+    message: str
+    reason: str
+    field: str | None
+
+
+def over_grpc(client):
+    def call(name, request):
+        message = json_format.ParseDict(request, BY_NAME[name].request_type())
+        try:
+            response = client.call(message)
+        except NumdeckError as error:
+            raise RefusedError(error.code.name, error.message, error.reason, error.field) from None
+        return json_format.MessageToDict(response, always_print_fields_with_no_presence=True)
+
+    return call
+
+
+def over_rest(http):
+    def call(name, request):
+        rpc = BY_NAME[name]
+        response = http.request(rpc.verb, rpc.path, json=request or None)
+        if response.is_success:
+            return response.json()
+        error = response.json()["error"]
+        info, *more = error["details"]
+        field = next(
+            (d["fieldViolations"][0]["field"] for d in more if "fieldViolations" in d), None
+        )
+        raise RefusedError(error["status"], error["message"], info["reason"], field)
+
+    return call
