@@ -1,0 +1,112 @@
+"""The pages on a real port, with a school's own variants and the barest of LMSs.
+
+The gradebook and the clock are the test's own. Real launches are tested under lti/.
+"""
+
+import asyncio
+import socket
+import threading
+import time
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from html import escape
+from pathlib import Path
+from urllib.parse import urlencode
+
+import httpx
+import uvicorn
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+
+from numdeck_service.api import Service, rpc_for
+from numdeck_service.classroom.activity import Activity
+from numdeck_service.classroom.app import build_app
+from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.tokens import Tokens
+from numdeck_service.classroom.play.sealed import SealedPlay
+from numdeck_service.classroom.settings import ClassroomSettings
+from numdeck_service.classroom.site import Site
+from numdeck_service.variants import Catalogue
+from tests.classroom.seat import Seat
+
+SEED = "a-secret-seed"
+
+
+class Course:
+    def __init__(self, port):
+        self.url = f"http://127.0.0.1:{port}"
+        self.http = httpx.Client(base_url=self.url, timeout=60)
+        self.tokens = Tokens(Keys.make(), "ticket", timedelta(days=1), "This page is not genuine")
+        self.service = Service(Catalogue.load(Path(__file__).with_name("variants")))
+        self.reset()
+
+    def reset(self):
+        self.grades = []
+        self.outcome = Outcome.SAVED
+        self._ahead = 0
+
+    def now(self):
+        return time.time() + self._ahead
+
+    def wait(self, seconds):
+        self._ahead += seconds
+
+    def date_in(self, seconds):
+        return datetime.fromtimestamp(self.now() + seconds, UTC).isoformat()
+
+    def ask(self, request):
+        return self.service.call(rpc_for(request), request)
+
+    def launch(self, **fields):
+        """A pupil's seat, without a browser."""
+        address = self.http.get("/launch", params=fields).headers["location"]
+        return Seat(self.http, "/class/move", address.partition("#")[2])
+
+    def open_in_frame(self, page, **fields):
+        """Show a course page of another site, and give the frame that it launches."""
+        page.goto(f"{self.url.replace('127.0.0.1', 'localhost')}/course?{urlencode(fields)}")
+        return page.frame("tool")
+
+    async def record(self, context, score, maximum, abandoned=False):
+        self.grades.append((context["pupil"], score, maximum))
+        return self.outcome
+
+    def app(self):
+        async def call(request):
+            return await asyncio.to_thread(self.ask, request)
+
+        site = Site(ClassroomSettings(), call)
+        play = SealedPlay(site, self.tokens, self)
+
+        async def launch(request):
+            fields = request.query_params
+            pupil, seed = fields.get("pupil", "Ada"), fields.get("seed", SEED)
+            activity = Activity.from_fields(fields, await site.variants())
+            return play.start(
+                request, activity, seed=seed, player_id=pupil, name=pupil, context={"pupil": pupil}
+            )
+
+        async def course_page(request):
+            source = escape(f"{self.url}/launch?{request.url.query}")
+            return HTMLResponse(
+                f'<iframe name="tool" src="{source}" width=900 height=650></iframe>'
+            )
+
+        app = build_app(site.settings, call, has_api_keys=False)
+        app.routes.extend([*play.routes, Route("/launch", launch), Route("/course", course_page)])
+        return app
+
+
+@contextmanager
+def sealed_play():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        course = Course(listener.getsockname()[1])
+        server = uvicorn.Server(uvicorn.Config(course.app(), log_config=None, access_log=False))
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        with course.http:
+            yield course
+        server.should_exit = True
+        thread.join()

@@ -1,0 +1,81 @@
+"""Every test meets two replicas that take turns, caught in the middle of a key rotation."""
+
+from contextlib import ExitStack, closing
+from types import SimpleNamespace
+
+import pytest
+
+from tests.classroom.lti.library_platform import library_platform
+from tests.classroom.lti.school import API_KEY, SECRET, open_school
+from tests.classroom.lti.strict_platform import strict_platform
+from tests.classroom.lti.visitor import Visitor
+
+
+@pytest.fixture(scope="session")
+def district(tmp_path_factory):
+    with ExitStack() as stack:
+        start = stack.enter_context
+        school = start(open_school(tmp_path_factory.mktemp("school")))
+        plain = start(strict_platform(school.url))
+        hosted = start(strict_platform(school.url, hosted=True))
+        neighbour = start(
+            strict_platform(
+                school.url, hosted=True, issuer=hosted.issuer, token_audience="login-host"
+            )
+        )
+        library = start(library_platform(school.url))
+        school.register(plain, hosted, neighbour, library)
+        env = {"NUMDECK_LTI_REGISTRATION_SECRET": SECRET, "NUMDECK_API_KEYS": API_KEY}
+        start(school.replicas("old-keys.json", "new-keys.json", env=env))
+        yield SimpleNamespace(
+            school=school, plain=plain, hosted=hosted, neighbour=neighbour, library=library
+        )
+
+
+@pytest.fixture
+def school(district):
+    yield district.school
+    district.school.balancer.partitions_cookies = True
+    assert '"level":"error"' not in district.school.log
+
+
+def _watched(platform):
+    platform.reset()
+    yield platform
+    assert not platform.faults
+
+
+@pytest.fixture
+def platform(district, school):
+    """The strict platform, set up like Moodle."""
+    yield from _watched(district.plain)
+
+
+@pytest.fixture
+def hosted(district, school):
+    """The strict platform, set up like hosted Canvas."""
+    yield from _watched(district.hosted)
+
+
+@pytest.fixture
+def neighbour(district, school):
+    """Another school with the same issuer as `hosted`, and a token audience like Brightspace."""
+    yield from _watched(district.neighbour)
+
+
+@pytest.fixture
+def library(district, school):
+    return district.library
+
+
+@pytest.fixture
+def visitor():
+    with closing(Visitor()) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def stranger():
+    """Another browser, which keeps no cookies."""
+    with closing(Visitor(keeps_cookies=False)) as visitor:
+        yield visitor

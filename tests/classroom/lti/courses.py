@@ -1,0 +1,63 @@
+"""What the two test platforms share: people, links and RSA keys."""
+
+import uuid
+from dataclasses import dataclass, field
+
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+LTI = "https://purl.imsglobal.org/spec/lti/claim/"
+DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
+GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
+SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+RESULTS = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
+LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
+LEARNER = f"{LIS}membership#Learner"
+INSTRUCTOR = f"{LIS}membership#Instructor"
+
+
+def new_id():
+    return uuid.uuid4().hex
+
+
+def new_key():
+    return rsa.generate_private_key(65537, 2048)
+
+
+@dataclass
+class User:
+    roles: list
+    name: str = "Zuleika"
+    id: str = field(default_factory=new_id)
+
+
+def pupil(name="Zuleika"):
+    return User([LEARNER], name)
+
+
+def teacher():
+    return User([INSTRUCTOR], "Mx Quill")
+
+
+@dataclass
+class Link:
+    """An activity in a course, with its column of the gradebook."""
+
+    custom: dict
+    title: str = ""
+    points: int | None = 100
+    id: str = field(default_factory=new_id)
+    grades: dict = field(default_factory=dict)
+    """By user ID, as fractions."""
+    scores: list = field(default_factory=list)
+    """Each score that was taken, as it was sent."""
+
+
+@dataclass
+class Visit:
+    """One click in a course. With no link, it is a click on "add activity"."""
+
+    user: User
+    link: Link | None
+    changes: dict
+    """Claims to launch with in place of the right ones. None leaves a claim out."""
+    answered: bool = False

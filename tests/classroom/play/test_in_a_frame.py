@@ -1,0 +1,92 @@
+"""Sealed play in Chromium, mostly in another site's frame with third-party cookies blocked."""
+
+import pytest
+from playwright.sync_api import expect
+
+from numdeck_service.classroom.gradebook import Outcome
+from tests.classroom import players
+from tests.classroom.checks import assert_accessible
+from tests.classroom.course import SEED
+
+DENY_STORAGE = """
+    for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new DOMException("Denied") } });
+"""
+DENY_COOKIES = "Object.defineProperty(document, 'cookie', { get: () => '', set() {} });"
+WORKING = "75×4=300\n300−6"
+
+
+def test_a_reload_of_the_frame_needs_neither_storage_nor_cookies(page, course):
+    page.add_init_script(DENY_STORAGE + DENY_COOKIES)
+    table = course.open_in_frame(page, variant="ordinals")
+    players.turn_numbers(table)
+    players.write_answers(table, ["", WORKING])
+    with table.expect_navigation():
+        table.evaluate("location.reload()")
+    expect(table.locator("#answer-1")).to_have_value(WORKING)
+    assert table.url == f"{course.url}/class"  # the ticket cannot be copied from the address
+
+
+@pytest.mark.parametrize(
+    ("denied", "working"),
+    [("", WORKING), (DENY_STORAGE, WORKING), (DENY_STORAGE, "\n".join([WORKING] * 4))],
+    ids=["storage", "no storage", "more than a cookie holds"],
+)
+def test_a_reload_of_the_course_page_keeps_the_work_and_the_clock(page, course, denied, working):
+    page.add_init_script(denied)
+    activity = {"variant": "ordinals", "mode": "competition"}
+    table = course.open_in_frame(page, **activity)
+    players.turn_numbers(table)
+    players.write_answers(table, [working] * 18)
+    table.locator("#answer-17").press("Enter")
+    expect(table.locator("#feedback-17")).not_to_be_empty()
+    course.wait(20 * 60)
+    page.reload()
+    table = page.frame("tool")
+    expect(table.locator("#answer-17")).to_have_value(working)
+    assert int(table.get_by_role("timer").text_content().split(":")[0]) <= 10
+    assert SEED not in table.content()
+
+    table = course.open_in_frame(page, **activity, pupil="Bo")
+    players.turn_numbers(table)
+    expect(table.locator("#answer-0")).to_have_value("")
+
+
+def test_a_second_activity_leaves_the_first_ones_work(page, course):
+    page.add_init_script(DENY_STORAGE)
+    for variant in ("countdown", "twenty-four"):
+        table = course.open_in_frame(page, variant=variant)
+        players.turn_numbers(table)
+        players.write_answers(table, [WORKING])
+    table = course.open_in_frame(page, variant="countdown")
+    expect(table.locator("#answer-0")).to_have_value(WORKING)
+
+
+def test_a_grade_that_failed_can_be_sent_again(page, course):
+    course.outcome = Outcome.FAILED
+    page.goto(f"{course.url}/launch?variant=countdown&solutions=never")
+    players.turn_numbers(page)
+    assert players.hand_in(page) == "failed"
+    expect(page.get_by_role("button", name="Send again")).to_be_focused()
+    assert_accessible(page)
+    page.reload()
+    course.outcome = Outcome.SAVED
+    players.press(page, "Send again")
+    expect(page.get_by_text("Your grade is saved")).to_be_visible()
+    assert course.grades == [("Ada", 0, 10)] * 2
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("/class#made-up", "This page is not genuine"),
+        ("/class", "Open the activity from your course"),
+        ("/launch?variant=countdown&closes_at=2020-01-01", "This activity has closed"),
+        ("/nowhere", "There is no page here"),
+    ],
+)
+def test_a_refusal_is_clear(page, course, address, words):
+    page.goto(course.url + address)
+    expect(page.locator("main")).to_contain_text(words)
+    assert_accessible(page)

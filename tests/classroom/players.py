@@ -1,0 +1,59 @@
+"""Playing at the table as a pupil would. `table` is a Playwright page or frame."""
+
+from playwright.sync_api import expect
+
+
+def press(table, name):
+    table.get_by_role("button", name=name, exact=True).click()
+
+
+def turn_cards(table):
+    """Turn the cards over, past an earlier result that this browser kept and the call."""
+    for _ in range(3):
+        button = table.locator("button[value=again], button[value=call], button[value=turn]")
+        move = button.get_attribute("value")
+        button.click()
+        expect(table.locator(f"button[value={move}]")).to_have_count(0)
+        if move == "turn":
+            return
+
+
+def turn_numbers(table):
+    """From the face-down cards to the answer sheet. Gives the numbers and the targets."""
+    turn_cards(table)
+    table.locator(".answer").first.wait_for()
+    numbers = table.locator("[data-number]").all_text_contents()
+    targets = table.locator(".answer .target").all_text_contents()
+    return [int(number) for number in numbers], [int(target) for target in targets]
+
+
+def write_answers(table, expressions):
+    for index, expression in enumerate(expressions):
+        table.locator(f"#answer-{index}").fill(expression)
+
+
+def turn_poker_hand(table):
+    """Turn this round's cards over as they lie, and give them."""
+    turn_cards(table)
+    table.locator(".calculator").wait_for()
+    return [int(card) for card in table.locator(".my-hand .card b").all_text_contents()]
+
+
+def write_row(table, number="", root="", combination="", points=""):
+    """Fill in this round's row and have it checked. `combination` is as in the API."""
+    table.get_by_label("Number", exact=True).fill(number)
+    table.get_by_label("Root", exact=True).fill(root)
+    table.get_by_label("Combination", exact=True).select_option(combination)
+    table.get_by_label("Points", exact=True).fill(str(points))
+    press(table, "Check my row")
+    expect(table.locator(".calculator")).to_have_count(0)
+
+
+def next_round(table):
+    press(table, "Next round")
+
+
+def hand_in(table):
+    """Hand in either game. Gives the gradebook's Outcome as text, or None in open play."""
+    press(table, "Hand in")
+    return table.locator("#result").get_attribute("data-outcome")
