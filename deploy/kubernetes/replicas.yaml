@@ -1,0 +1,104 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: numdeck-replicas
+spec:
+  strategy:
+    rollingUpdate: { maxSurge: 25%, maxUnavailable: 0 }
+  selector:
+    matchLabels: { app.kubernetes.io/component: replica }
+  template:
+    metadata:
+      labels: { app.kubernetes.io/component: replica }
+    spec:
+      automountServiceAccountToken: false
+      # Or the service named numdeck would add NUMDECK_* variables of its own.
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 60
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        seccompProfile: { type: RuntimeDefault }
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { app.kubernetes.io/component: replica }
+      containers:
+        - name: numdeck
+          image: numdeck
+          envFrom:
+            - configMapRef: { name: numdeck-settings }
+          ports:
+            - { name: grpc, containerPort: 50051 }
+            - { name: http, containerPort: 8080 }
+          startupProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 1
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 2
+          livenessProbe:
+            grpc: { port: 50051 }
+            periodSeconds: 10
+            timeoutSeconds: 5
+            failureThreshold: 6 # a flooded gRPC port cancels some checks too
+          lifecycle:
+            preStop:
+              sleep: { seconds: 35 } # DNS may take 30 s to show the balancer its successor
+          resources:
+            # One worker fills one core. The second is for the solver's threads.
+            requests: { cpu: "1", memory: 384Mi }
+            limits: { cpu: "2", memory: 1Gi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: secrets, mountPath: /run/numdeck, readOnly: true }
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - name: secrets
+          secret: { secretName: numdeck, optional: true }
+        - name: tmp
+          emptyDir: { medium: Memory, sizeLimit: 16Mi }
+---
+# Headless, so that its name gives the address of every ready pod.
+apiVersion: v1
+kind: Service
+metadata:
+  name: numdeck-replicas
+spec:
+  clusterIP: None
+  selector: { app.kubernetes.io/component: replica }
+  ports:
+    - { name: grpc, port: 50051, targetPort: grpc }
+    - { name: http, port: 8080, targetPort: http }
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: numdeck-replicas
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: numdeck-replicas }
+  minReplicas: 2
+  maxReplicas: 20
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: Utilization, averageUtilization: 60 }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: numdeck-replicas
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app.kubernetes.io/component: replica }

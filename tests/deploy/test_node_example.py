@@ -1,0 +1,42 @@
+"""The Node example, copied away with nothing but the .proto files."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.programs import program
+from tests.servers import start_server
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_it_plays_a_round_over_grpc_and_over_rest(client, tmp_path):
+    node, npm = program("node"), program("npm")
+    for folder in ("protos", "examples/node"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    example = tmp_path / "examples/node"
+    quietly = "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"
+    subprocess.run([npm, "install", *quietly], cwd=example, check=True)
+    with start_server("--api-keys", "sesame") as server:
+        printed = subprocess.check_output(
+            [node, example / "play.js", server.grpc, server.http],
+            env=os.environ | {"NUMDECK_API_KEY": "sesame"},
+            text=True,
+            timeout=60,
+        )
+
+    deal = client.deal(variant="countdown", seed="7b/week-3").numbers_deal
+    asked = {"variant": "countdown", "numbers": deal.numbers}
+    [target] = deal.targets
+    [best] = client.solve_target(**asked, targets=[target]).solutions
+    wrong = client.validate_expression(**asked, target=target, expression=f"{target} + 0").verdict
+    over_grpc, over_rest = printed.removeprefix("gRPC\n").split("REST\n")
+    for played in (over_grpc, over_rest):
+        *lines, refusal = map(str.strip, played.splitlines())
+        assert lines == [
+            f"Make {target} from {', '.join(map(str, deal.numbers))}",
+            f"{best.expression}: {best.points} points",
+            f"{target} + 0: {wrong.problems[0].message}",
+        ]
+        assert "INVALID_ARGUMENT: targets[0]: must be" in refusal
