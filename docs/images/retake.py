@@ -1,0 +1,57 @@
+"""Retakes the pictures in this folder: `.venv/bin/python -m docs.images.retake`."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from numdeck import Client
+from tests.classroom import players
+from tests.servers import start_server
+
+SEED = "7b-week-3"
+
+
+def take(page, name, height):
+    page.mouse.move(0, 0)
+    page.evaluate("scrollTo(0, 0)")
+    clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": height}
+    page.screenshot(path=Path(__file__).with_name(f"{name}.png"), full_page=True, clip=clip)
+
+
+def numbers_game(page, url, client):
+    page.goto(f"{url}/play?v=1&variant=ordinals&level=easy&seed={SEED}")
+    numbers, targets = players.turn_numbers(page)
+    [solution] = client.solve_target(numbers=numbers, targets=targets[:1]).solutions
+    players.write_answers(page, [solution.expression, f"{numbers[0]} × 12 + {numbers[-1]}"])
+    page.keyboard.press("Enter")
+    players.press(page, f"Hint for {targets[2]}")
+    page.locator(".hints p").wait_for()
+    take(page, "numbers", 640)
+
+
+def poker(page, url, client):
+    page.goto(f"{url}/play?v=1&variant=calculator-poker&seed={SEED}")
+    hand = client.score_hand(cards=players.turn_poker_hand(page)).hand
+    for key in [*hand.number, "square root"]:
+        players.press(page, key)
+    page.get_by_text(hand.display).wait_for()
+    page.get_by_label("Number", exact=True).fill(hand.number)
+    take(page, "poker", 760)
+
+
+def main():
+    with start_server() as server, Client(server.grpc) as client, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        size = {"width": 1100, "height": 700}
+        page = browser.new_page(viewport=size, device_scale_factor=0.75, reduced_motion="reduce")
+        page.goto(server.http)
+        take(page, "choose", 900)
+        numbers_game(page, server.http, client)
+        poker(page, server.http, client)
+        page.goto(f"{server.http}/print/sheets?variant=ordinals&fill=class&pupils=2&seed={SEED}")
+        take(page, "print", 880)
+
+
+if __name__ == "__main__":
+    main()
