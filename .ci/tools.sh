@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Sourced from the repository's root, as root on Debian 12. Installs whichever of the programs that
+# the tests call are missing, and puts them on PATH.
+
+export PATH="$PWD/.tools/conda/bin:$PATH"
+
+# Prints the package of each PROGRAM:PACKAGE whose program is not on PATH.
+missing_packages() {
+    local pair
+    for pair in "$@"; do
+        command -v "${pair%%:*}" >/dev/null || echo "${pair#*:}"
+    done
+}
+
+install_from_debian() (
+    [ $# -gt 0 ] || return 0
+    # Debian starts a daemon as it installs it, unless this policy forbids that.
+    policy=/usr/sbin/policy-rc.d
+    if [ ! -e $policy ]; then
+        trap 'rm -f $policy' EXIT
+        printf '#!/bin/sh\nexit 101\n' >$policy
+        chmod +x $policy
+    fi
+    # An unrelated source may be out of reach. If a needed one is, the install says so.
+    apt-get update -qq || true
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+)
+
+install_from_conda() {
+    [ $# -gt 0 ] || return 0
+    local action=create
+    [ ! -d .tools/conda/conda-meta ] || action=install
+    micromamba $action -q -y -p "$PWD/.tools/conda" -c conda-forge "$@"
+}
+
+# shellcheck disable=SC2046 # one word for each package
+install_from_debian $(missing_packages chromium:chromium chromedriver:chromium-driver \
+    curl:curl haproxy:haproxy pdftoppm:poppler-utils node:nodejs npm:npm) &&
+    install_from_conda $(missing_packages grpcurl:grpcurl k6:k6 kustomize:kustomize \
+        docker-compose:docker-compose)
