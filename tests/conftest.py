@@ -6,6 +6,8 @@ from numdeck import Client
 from tests.servers import start_server
 from tests.transports import over_grpc, over_rest
 
+pytest_plugins = ["tests.browser"]
+
 # Seeded and quick. No deadline, since the first example may wait for the solver to compile.
 settings.register_profile("numdeck", derandomize=True, database=None, deadline=None)
 settings.load_profile("numdeck")

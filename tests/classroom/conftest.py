@@ -1,41 +1,7 @@
-"""Headless Chromium, from the PATH. Without one the browser tests skip, except in CI."""
-
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from numdeck_service.classroom.play import table
 from tests.classroom.course import sealed_play
-
-CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
-BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the whole session: Playwright's event loop would stop other tests' asyncio.run."""
-    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("the browser tests need Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[BLOCK_THIRD_PARTY_COOKIES])
-
-
-@pytest.fixture
-def page(browser):
-    """A tab of its own. A script error or a breach of the security policy fails the test."""
-    context = browser.new_context(reduced_motion="reduce")
-    context.set_default_timeout(20_000)
-    expect.set_options(timeout=20_000)
-    faults = []
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    yield context.new_page()
-    context.close()
-    assert not faults
 
 
 @pytest.fixture(scope="session")

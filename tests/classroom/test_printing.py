@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.classroom.checks import assert_accessible
+from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 

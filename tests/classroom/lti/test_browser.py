@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from numdeck import Client, v1
+from tests.accessibility import assert_accessible
 from tests.classroom import players
-from tests.classroom.checks import assert_accessible
 from tests.classroom.lti.courses import pupil, teacher
 from tests.classroom.lti.school import API_KEY, SECRET
 from tests.classroom.lti.visitor import altered

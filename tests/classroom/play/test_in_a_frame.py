@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from numdeck_service.classroom.gradebook import Outcome
+from tests.accessibility import assert_accessible
 from tests.classroom import players
-from tests.classroom.checks import assert_accessible
 from tests.classroom.course import SEED
 
 DENY_STORAGE = """

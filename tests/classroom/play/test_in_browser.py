@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from numdeck import v1
+from tests.accessibility import PHONE, assert_accessible
 from tests.classroom import players
-from tests.classroom.checks import PHONE, assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import right_row
 
