@@ -36,6 +36,7 @@ generate: setup
 bench: setup
 	$(BIN)/python -m tests.benchmarks.kernel
 	$(BIN)/python -m tests.benchmarks.serving
+	$(BIN)/python -m tests.benchmarks.dealing
 	$(BIN)/python -m tests.benchmarks.footprint
 
 # Any builder that takes Docker's arguments: BUILDER="podman build --format docker".

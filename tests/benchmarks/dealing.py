@@ -1,0 +1,37 @@
+"""The time for a graded deal, at every level of every numbers preset."""
+
+import statistics
+import time
+
+from numdeck import v1
+from numdeck_service.cli.load.mixes import answer_here
+
+PRESETS = ["ordinals", "countdown", "twenty-four"]
+LEVELS = ["LEVEL_EASY", "LEVEL_MEDIUM", "LEVEL_HARD"]
+SEEDS = 100
+GOAL_MILLISECONDS = 50
+
+
+def milliseconds_to_deal(variant, level, seed):
+    request = v1.DealRequest(variant=variant, seed=seed, difficulty={"level": level})
+    started = time.process_time()
+    answer_here(request)
+    return 1000 * (time.process_time() - started)
+
+
+def main():
+    print(f"A graded deal, over {SEEDS} seeds")
+    for variant in PRESETS:
+        for level in LEVELS:
+            milliseconds_to_deal(variant, level, "warm-up")
+            times = [milliseconds_to_deal(variant, level, f"{level}/{n}") for n in range(SEEDS)]
+            median = statistics.median(times)
+            verdict = "met" if median < GOAL_MILLISECONDS else "MISSED"
+            print(
+                f"  {variant:12}{level:14}median {median:5.1f} ms, longest {max(times):4.0f} ms"
+                f"  (under {GOAL_MILLISECONDS}: {verdict})"
+            )
+
+
+if __name__ == "__main__":
+    main()
