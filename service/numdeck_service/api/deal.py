@@ -13,10 +13,9 @@ from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.targets import targets_of
 from numdeck_service.poker import dealing as poker_dealing
-from numdeck_service.poker.options import PokerOptions
+from numdeck_service.poker.options import USUAL_PLAYERS, PokerOptions
 from numdeck_service.refusals import InvalidError, check_count, check_range, inside
 
-_USUAL_PLAYERS = 3
 _MOST_PLAYERS_IN_A_LIGHT_DEAL = 40
 _GAME_OF_FIELD = {
     "playerCount": "poker",
@@ -53,7 +52,7 @@ def _refuse_other_games_fields(request: v1.DealRequest, game: str) -> None:
 
 
 def _deal_poker(request: v1.DealRequest, options: PokerOptions, seed: str) -> v1.PokerDeal:
-    count = request.player_count if request.HasField("player_count") else _USUAL_PLAYERS
+    count = request.player_count if request.HasField("player_count") else USUAL_PLAYERS
     check_range("playerCount", count, 1, MAX_PLAYERS)
     dealt = v1.PokerDeal(presses=options.presses)
     for hands in poker_dealing.deal(options, seed, count):

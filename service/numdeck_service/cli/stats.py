@@ -17,10 +17,9 @@ from numdeck_service.cli.requests import Document, Rules, rules_options
 from numdeck_service.cli.terminal import bar, counted, facts, spaced, table, text
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.poker import stats as poker_stats
-from numdeck_service.poker.options import Combination, PokerOptions
+from numdeck_service.poker.options import USUAL_PLAYERS, Combination, PokerOptions
 from numdeck_service.variants import DEFAULTS
 
-_USUAL_PLAYERS = 3
 _USUAL_MULTIPLIERS = range(2, 21)
 _HARDEST = 10
 _LARGEST_SAMPLE = 1_000_000
@@ -119,7 +118,7 @@ def _poker(
     advance: Callable[[float], None],
 ) -> Document:
     multipliers = sorted(set(multipliers or (_USUAL_MULTIPLIERS if options.multiples else ())))
-    players = players or _USUAL_PLAYERS
+    players = players or USUAL_PLAYERS
     found = poker_stats.survey(options, players, multipliers, seed, sample, advance)
     return {
         "sample": {"seed": seed, "ofHands": found.all_hands} if found.is_sample else None,

@@ -1,7 +1,5 @@
 """Dealing a whole game to a table of any size."""
 
-from math import ceil
-
 from numdeck_service.cards import Chance
 from numdeck_service.poker.options import PokerOptions
 from numdeck_service.refusals import InvalidError
@@ -13,7 +11,7 @@ def deal(options: PokerOptions, seed: str, player_count: int) -> list[list[Cards
     """Each seat's cards for each round. A round that is a sum has none."""
     size = options.cards_per_hand
     needed = player_count * size
-    deck = options.deck * (options.suits or ceil(needed / len(options.deck)))
+    deck = options.deck * options.suits_for(player_count)
     if needed > len(deck):
         allowed = f"must be at most {len(deck) // size} with {options.suits} suit(s) in the deck"
         raise InvalidError("playerCount", allowed, player_count)

@@ -19,8 +19,7 @@ class Player(NamedTuple):
 
 def score_game(options: PokerOptions, players: Sequence[Player]) -> list[list[Hand | None]]:
     """Each player's hands so far. None is a round that the player missed."""
-    if options.neighbor is not Neighbor.NONE and len(players) < 2:
-        raise InvalidError("players", "must be at least 2, so that each has a neighbor", 1)
+    options.check_neighbors(len(players))
     return [_score_seat(options, players, seat) for seat in range(len(players))]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from math import ceil
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, model_validator
@@ -10,7 +11,11 @@ from numdeck_service.options import MAX_POINTS, Choice, Options, whole
 from numdeck_service.refusals import InvalidError, inside
 
 MAX_MULTIPLIER = 10_000
+MAX_PRESSES = 6
 SUM_ROUND = 3
+USUAL_PLAYERS = 3
+
+Presses = Annotated[int, whole(1, MAX_PRESSES)]
 
 
 class Calculator(Choice):
@@ -81,7 +86,7 @@ class PokerOptions(Options):
     """Suits in the deck; 0 means the fewest that serve the table."""
     cards_per_hand: Annotated[int, whole(1, 6)]
     """Cards in a hand."""
-    presses: Annotated[tuple[Annotated[int, whole(1, 6)], ...], Field(min_length=1, max_length=10)]
+    presses: Annotated[tuple[Presses, ...], Field(min_length=1, max_length=10)]
     """Presses of the square-root key for each round; its length is the number of rounds."""
     calculator: Calculator
     """The calculator whose display is scored."""
@@ -105,6 +110,13 @@ class PokerOptions(Options):
 
     def is_sum(self, round_number: int) -> bool:
         return self.third_round_sum and round_number == SUM_ROUND
+
+    def suits_for(self, player_count: int) -> int:
+        return self.suits or ceil(player_count * self.cards_per_hand / len(self.deck))
+
+    def check_neighbors(self, player_count: int) -> None:
+        if self.neighbor is not Neighbor.NONE and player_count < 2:
+            raise InvalidError("players", "must be at least 2, so that each has a neighbor", 1)
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         inherited, changes = self.written(), self.spelt(changes)

@@ -58,11 +58,10 @@ def survey(
     factors: Sequence[int | None] = multipliers or [None]
     for factor in factors:
         playing_number.check_multiplier(options, factor)
+    options.check_neighbors(player_count)
     seats = 1 if options.neighbor is Neighbor.NONE else 2
-    if player_count < seats:
-        raise InvalidError("players", "must be at least 2, so that each has a neighbor", 1)
     size = seats * options.cards_per_hand
-    suits = options.suits or ceil(player_count * options.cards_per_hand / len(options.deck))
+    suits = options.suits_for(player_count)
     deck = options.deck * suits
     if len(deck) < size:
         raise InvalidError("suits", "must give enough cards for a hand and a neighbor's", suits)

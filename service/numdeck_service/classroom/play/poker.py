@@ -9,13 +9,12 @@ from numdeck_service.classroom.dealing import deal_poker, neighbour_seat, score_
 from numdeck_service.classroom.play.game import Aside, Game, Move
 from numdeck_service.classroom.play.sitting import Row, View, require
 from numdeck_service.classroom.site import PageError
-from numdeck_service.poker.options import MAX_MULTIPLIER, SUM_ROUND
+from numdeck_service.poker.options import MAX_MULTIPLIER, MAX_PRESSES, SUM_ROUND
 
 _KEPT_OF_A_COLUMN = 40
 _NO_HANDS_POINTS = -1
 """Stands for points that are not a number, so that they are marked wrong and not blank."""
 _WHAT_IF_ROWS = 24
-_MOST_PRESSES = 6
 
 Seats = list[list[list[int]]]
 
@@ -144,7 +143,7 @@ class PokerGame(Game):
 
     async def _press_root(self) -> Aside:
         """The display after some presses on whatever was keyed in, right or wrong."""
-        presses = whole_number(self.fields, "presses", _MOST_PRESSES) or 1
+        presses = whole_number(self.fields, "presses", MAX_PRESSES) or 1
         config = v1.Config(poker=v1.PokerConfig(presses=[presses], third_round_sum=False))
         keyed = self.fields.get("keyed", "")
         request = v1.ScoreHandRequest(variant=self.variant, config=config, number=keyed)
