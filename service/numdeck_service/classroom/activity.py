@@ -18,9 +18,9 @@ from typing import Self, TypeVar
 
 from numdeck_service.classroom import wording
 from numdeck_service.classroom.site import PageError, Variants
+from numdeck_service.numbers_game.limits import MAX_SECONDS
 from numdeck_service.poker.options import MAX_MULTIPLIER
 
-_LONGEST_TIME_LIMIT = 24 * 60 * 60
 _LONGEST_ECHO = 60
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -78,7 +78,7 @@ class Activity:
             name,
             level,
             choice_of(fields, "mode", Mode.PRACTICE),
-            whole_number(fields, "time_limit", _LONGEST_TIME_LIMIT),
+            whole_number(fields, "time_limit", MAX_SECONDS),
             choice_of(fields, "solutions", Solutions.AFTER_HAND_IN),
             _closing_date(fields),
             choice_of(fields, "caller", Caller.DEALER),

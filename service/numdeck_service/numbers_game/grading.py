@@ -15,7 +15,13 @@ from numdeck_service.numbers_game.draw import Split
 from numdeck_service.numbers_game.limits import MAX_NUMBERS
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.steps import StepRules
-from numdeck_service.numbers_game.targets import TARGETS_IN_SET, TargetCards, full_sets, targets_of
+from numdeck_service.numbers_game.targets import (
+    CARD_TARGETS,
+    TARGETS_IN_SET,
+    TargetCards,
+    full_sets,
+    targets_of,
+)
 from numdeck_service.refusals import InvalidError, NoSuchDealError, check_range, inside
 
 _ATTEMPTS = 300
@@ -133,7 +139,7 @@ def _pick_sets(
 ) -> Found | None:
     """Go through the possible sets in random order, taking each that bears its share."""
     pile = grade.options.target_pile
-    fit, allowed = grade.sift(numbers, range(1, 1000), budget)
+    fit, allowed = grade.sift(numbers, CARD_TARGETS, budget)
     candidates = [c for c in chance.shuffle(full_sets(pile)) if allowed.issuperset(targets_of(c))]
     sets: list[TargetCards] = []
     needed = grade.min_targets

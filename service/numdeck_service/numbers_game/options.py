@@ -8,14 +8,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field, StrictBool, field_validator, model_validator
 
 from numdeck_service.numbers_game import limits
-from numdeck_service.numbers_game.draw import PileOptions, legal_splits
+from numdeck_service.numbers_game.draw import Count, PileOptions, legal_splits
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
 from numdeck_service.options import MAX_POINTS, Choice, Options, whole
 from numdeck_service.refusals import InvalidError
 
 TARGET_PILE = "target"
-_LONGEST_TIME_LIMIT = 86_400
 
 Target = Annotated[int, whole(1, limits.MAX_TARGET)]
 NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]
@@ -87,7 +86,7 @@ class NumbersOptions(Options):
     """The piles that numbers are drawn from. Their order shapes a seeded deal."""
     hand_size: NumberCount
     """Numbers in a hand."""
-    draw: dict[str, Annotated[int, whole(0, limits.MAX_NUMBERS)]] = Field(default={})
+    draw: dict[str, Count] = Field(default={})
     """The split that is dealt when a request calls none: pile name to count."""
     target_source: TargetSource
     """Where targets come from."""
@@ -152,11 +151,11 @@ class NumbersOptions(Options):
     def _check_time_limit(cls, written: object, check: Any) -> str:
         try:
             time_limit: str = check(written)
-            if float(time_limit.removesuffix("s")) <= _LONGEST_TIME_LIMIT:
+            if float(time_limit.removesuffix("s")) <= limits.MAX_SECONDS:
                 return time_limit
         except ValueError:
             pass
-        allowed = f'must be seconds as text, from "0s" to "{_LONGEST_TIME_LIMIT}s"'
+        allowed = f'must be seconds as text, from "0s" to "{limits.MAX_SECONDS}s"'
         raise InvalidError("", allowed, written)
 
     @model_validator(mode="after")

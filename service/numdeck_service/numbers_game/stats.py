@@ -18,10 +18,10 @@ from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.limits import MAX_TARGETS
 from numdeck_service.numbers_game.options import NumbersOptions
+from numdeck_service.numbers_game.targets import CARD_TARGETS
 
 Hand = tuple[int, ...]
 
-_CARD_TARGETS = range(1, 1000)
 _MOST_NUMBERS_IN_A_QUICK_HAND = 6
 _MOST_QUICK_HANDS = 20_000
 _MOST_SLOW_HANDS = 1_000
@@ -56,7 +56,7 @@ def survey(
     chance = random.Random(seed)
     draws = _Draws(options)
     hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, chance)})
-    every = sorted(set(options.fixed_targets)) or options.target_range or _CARD_TARGETS
+    every = sorted(set(options.fixed_targets)) or options.target_range or CARD_TARGETS
     targets = [every[index] for index in _indexes(len(every), MAX_TARGETS, chance)]
 
     solver.warm_up()

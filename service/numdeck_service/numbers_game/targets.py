@@ -9,6 +9,7 @@ from numdeck_service.cards import Pile, without
 CARDS_IN_SET = 3
 TARGETS_IN_SET = 6
 MAX_SETS = 3
+CARD_TARGETS = range(1, 10**CARDS_IN_SET)
 
 TargetCards = tuple[int, ...]
 
