@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from numdeck_service.classroom.play.sitting import Fields, Sitting, View
+from numdeck_service.classroom.play.sitting import Fields, Progress, Sitting, View
 from numdeck_service.classroom.site import Site
 
 Aside = Mapping[str, Any]
@@ -17,9 +17,12 @@ class Game(ABC):
     def __init__(self, site: Site, sitting: Sitting, fields: Fields) -> None:
         self.site = site
         self.sitting = sitting
-        self.progress = sitting.progress
         self.variant = sitting.variant.name
         self.fields = fields
+
+    @property
+    def progress(self) -> Progress:
+        return self.sitting.progress
 
     @abstractmethod
     def moves(self) -> Mapping[str, Move]:

@@ -139,7 +139,7 @@ class NumbersGame(Game):
 
     async def _next_round(self) -> None:
         points, _ = await self.grade()
-        self.progress = self.sitting.progress = Progress(
+        self.sitting.progress = Progress(
             round=self.progress.round + 1,
             last_round=self.progress.turned,
             keep_numbers=bool(self.fields.get("keep_numbers")),

@@ -57,8 +57,9 @@ class Table:
         sitting = Sitting(ticket, variant, progress, time())
         kind = PokerGame if variant.config.HasField("poker") else NumbersGame
 
-        aside = await self._move(kind(self.site, sitting, sent.fields), sent.move)
-        shown = aside or {"html": await self._draw(kind(self.site, sitting, sent.fields))}
+        game = kind(self.site, sitting, sent.fields)
+        aside = await self._move(game, sent.move)
+        shown = aside or {"html": await self._draw(game)}
         return {
             **shown,
             "key": ticket.key,
