@@ -32,6 +32,10 @@ class Rpc:
         return message
 
     @property
+    def grpc_path(self) -> str:
+        return f"/{SERVICE.full_name}/{self.name}"
+
+    @property
     def key(self) -> str:
         """Its name in a batch, and as a method of the client."""
         return to_snake(self.name)

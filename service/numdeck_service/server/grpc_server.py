@@ -9,7 +9,6 @@ from google.protobuf.message import DecodeError, Message
 
 from numdeck_service.api import RPCS, CallError, Rpc
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.api.rpcs import SERVICE
 from numdeck_service.refusals import InvalidError
 from numdeck_service.server import grpc_health
 from numdeck_service.server.access import Keys
@@ -24,7 +23,7 @@ from numdeck_service.server.watch import REQUEST_ID, Call, Watch
 _RUNNING_THREADS = 4
 _LONGEST_BACKLOG = 256
 """Calls that may wait for a thread. More are refused with a hint."""
-_RPCS_BY_PATH = {f"/{SERVICE.full_name}/{rpc.name}": rpc for rpc in RPCS}
+_RPCS_BY_PATH = {rpc.grpc_path: rpc for rpc in RPCS}
 
 
 class GrpcServer:

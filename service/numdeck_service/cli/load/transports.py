@@ -58,10 +58,7 @@ class Grpc:
             for _ in range(min(concurrency, _MOST_CHANNELS))
         ]
         self._stubs: dict[str, Any] = {
-            rpc.name: cycle(
-                [c.unary_unary(f"/{SERVICE.full_name}/{rpc.name}") for c in self._channels]
-            )
-            for rpc in RPCS
+            rpc.name: cycle([c.unary_unary(rpc.grpc_path) for c in self._channels]) for rpc in RPCS
         }
         self._metadata = (("authorization", f"Bearer {key}"),) if key else None
         self._timeout = timeout
