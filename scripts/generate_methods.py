@@ -4,8 +4,8 @@ import textwrap
 
 from google.protobuf.descriptor import FieldDescriptor, MethodDescriptor
 
+from numdeck_service.api.contract import comment
 from numdeck_service.api.rpcs import RPCS, SERVICE
-from numdeck_service.server.contract import comment
 
 HEAD = '''\
 # Generated from protos/ by `make generate`. DO NOT EDIT.

@@ -4,17 +4,11 @@ import math
 import time
 from collections.abc import Callable
 
-
-class OutOfTimeError(Exception):
-    """The budget ran out before the work was done."""
-
-
-class AbandonedError(Exception):
-    """Nobody is waiting for the work any more."""
+from numdeck_service.errors import AbandonedError, OutOfTimeError
 
 
 class Budget:
-    """A deadline, and a way to ask whether the caller is still there."""
+    """A limit on work: so many `seconds` from now, and only while `is_wanted()` is true."""
 
     __slots__ = ("_deadline", "_is_wanted")
 
@@ -25,11 +19,11 @@ class Budget:
         self._is_wanted = is_wanted
 
     def check(self) -> None:
-        """Raise if the work must stop. Long work calls this every few milliseconds."""
+        """Raise OutOfTimeError or AbandonedError if the work must stop. Call it often."""
         if time.monotonic() >= self._deadline:
-            raise OutOfTimeError
+            raise OutOfTimeError("the time allowed for this work has run out")
         if self._is_wanted is not None and not self._is_wanted():
-            raise AbandonedError
+            raise AbandonedError("this work is no longer wanted")
 
 
 UNLIMITED = Budget()

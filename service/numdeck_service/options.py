@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema, core_schema
 
-from numdeck_service.refusals import InvalidError, echo_name, one_of
+from numdeck_service.errors import InvalidError, echo_name, one_of
 
 MAX_POINTS = 10_000
 

@@ -22,8 +22,8 @@ import grpc
 
 from numdeck import v1
 from numdeck_service.api import rpc_for
+from numdeck_service.api.json_out import to_json
 from numdeck_service.cli.load.mixes import answer_here
-from numdeck_service.server.json_out import to_json
 from tests.benchmarks.kernel_hands import ordinals_hands
 from tests.servers import start_server
 

@@ -11,12 +11,12 @@ import pytest
 
 from numdeck import v1
 from numdeck_service.api import RPCS
+from numdeck_service.api.json_in import parse
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load import MIXES, Plan, Report, Target, mix
 from numdeck_service.cli.load import run as run_load
 from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.mixes import answer_here
-from numdeck_service.server.json_in import parse
-from numdeck_service.server.json_out import to_dict
 from tests.cli.running import answered, printed, refused, run
 from tests.servers import NUMDECK, clean_environment, free_port, wait_until
 

@@ -4,8 +4,8 @@ from itertools import product
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.draw import PileOptions, legal_splits, sort_into_piles
-from numdeck_service.refusals import InvalidError
 
 CARDS = st.lists(st.integers(1, 3), min_size=2, max_size=4)
 PILES = st.lists(st.tuples(CARDS, st.integers(0, 1), st.integers(1, 3)), min_size=2, max_size=3)

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.calculator import press_root
 from numdeck_service.poker.options import Calculator
-from numdeck_service.refusals import InvalidError
 
 
 def to_digits(value, digits, rounding):

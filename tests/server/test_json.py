@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numdeck import v1
+from numdeck_service.api.contract import is_duration, map_value
+from numdeck_service.api.json_in import parse
+from numdeck_service.api.json_out import to_json
 from numdeck_service.api.rpcs import SERVICE
-from numdeck_service.refusals import InvalidError
-from numdeck_service.server.contract import is_duration, map_value
-from numdeck_service.server.json_in import parse
-from numdeck_service.server.json_out import to_json
+from numdeck_service.errors import InvalidError
 
 INT32 = st.integers(-(2**31), 2**31 - 1)
 SCALARS = {1: st.floats(-1e9, 1e9), 5: INT32, 8: st.booleans(), 9: st.text(max_size=5)}

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from numdeck_service import variants
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import answers
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.options import Calculator
-from numdeck_service.refusals import InvalidError
 
 HANDS = ([75, 10, 7, 6, 4, 2], [1, 1, 2, 2, 3, 3, 4, 4], [3, 3, 8, 8], [10_000, 1000, 1])
 CALCULATORS = list(Calculator)

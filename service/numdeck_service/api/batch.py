@@ -10,7 +10,8 @@ from numdeck import v1
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import MAX_CALLS, MAX_MESSAGE_BYTES, MAX_RESULTS, check_results
 from numdeck_service.api.work import Work
-from numdeck_service.refusals import InvalidError, check_count
+from numdeck_service.checks import check_list
+from numdeck_service.errors import InvalidError
 
 _KEYS = ", ".join(field.json_name for field in v1.Call.DESCRIPTOR.fields)
 _BYTES_KEPT_FOR_A_RESULT = 128
@@ -25,7 +26,7 @@ class Batchable(Protocol):
 
 
 def batch(request: v1.BatchRequest, work: Work, rpcs: Mapping[str, Batchable]) -> v1.BatchResponse:
-    check_count("calls", request.calls, 0, MAX_CALLS)
+    check_list("calls", request.calls, 0, MAX_CALLS)
     calls = [_unpack(call) for call in request.calls]
     asked = [rpcs[key].results(inner) for key, inner in calls if key]
     # A call that is past the limit by itself fails by itself.

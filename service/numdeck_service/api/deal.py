@@ -8,13 +8,14 @@ from numdeck import v1
 from numdeck_service.api.limits import MAX_PLAYERS, check_text
 from numdeck_service.api.work import Work
 from numdeck_service.budget import Budget
+from numdeck_service.checks import check_list, check_range
+from numdeck_service.errors import InvalidError, inside
 from numdeck_service.numbers_game import dealing as numbers_dealing
 from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.targets import targets_of
 from numdeck_service.poker import dealing as poker_dealing
 from numdeck_service.poker.options import USUAL_PLAYERS, PokerOptions
-from numdeck_service.refusals import InvalidError, check_count, check_range, inside
 
 _MOST_PLAYERS_IN_A_LIGHT_DEAL = 40
 _GAME_OF_FIELD = {
@@ -65,9 +66,9 @@ def _deal_poker(request: v1.DealRequest, options: PokerOptions, seed: str) -> v1
 def _deal_numbers(
     request: v1.DealRequest, options: NumbersOptions, seed: str, budget: Budget
 ) -> v1.NumbersDeal:
-    check_count("draw", request.draw, 0, MAX_PILES)
-    check_count("numbers", request.numbers, 0, MAX_NUMBERS)
-    check_count("piles", request.piles, 0, MAX_PILES + 1)
+    check_list("draw", request.draw, 0, MAX_PILES)
+    check_list("numbers", request.numbers, 0, MAX_NUMBERS)
+    check_list("piles", request.piles, 0, MAX_PILES + 1)
     table = numbers_dealing.Table(
         dict(request.draw),
         request.numbers[:],

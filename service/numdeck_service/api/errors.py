@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from numdeck import v1
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 Reason = v1.ErrorReason
 _CODES = {

@@ -1,6 +1,6 @@
 """Limits on a call. Those on hands and options stand with their games."""
 
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_RESULTS = 10_000

@@ -16,9 +16,10 @@ from numdeck_service.api.limits import (
     check_text,
 )
 from numdeck_service.api.work import Work
+from numdeck_service.checks import check_list, check_range
+from numdeck_service.errors import InvalidError, inside
 from numdeck_service.numbers_game import answers, hints, limits
 from numdeck_service.numbers_game.options import Notation, NumbersOptions
-from numdeck_service.refusals import InvalidError, check_count, check_range, inside
 
 if TYPE_CHECKING:
     from numdeck_service.numbers_game.solver import Solution
@@ -70,12 +71,12 @@ def validate_expression(
 def score_round(request: v1.ScoreRoundRequest, work: Work) -> v1.ScoreRoundResponse:
     options = work.numbers(request)
     numbers, targets = _numbers(request.numbers), _targets(request.targets)
-    check_count("players", request.players, 1, MAX_PLAYERS)
+    check_list("players", request.players, 1, MAX_PLAYERS)
     check_results("players", round_results(request))
     for seat, player in enumerate(request.players):
         with inside(f"players[{seat}]"):
             check_text("name", player.name)
-            check_count("expressions", player.expressions, 0, len(targets))
+            check_list("expressions", player.expressions, 0, len(targets))
 
     response = v1.ScoreRoundResponse()
     _add_solutions(response, options, targets, _solve(options, numbers, targets, work))
@@ -140,7 +141,7 @@ def _target(sent: int) -> int:
 def _whole_numbers(field: str, sent: Sequence[int], most: int, largest: int) -> list[int]:
     values = cast("list[int]", sent[: most + 1])  # a slice is a list, and quicker than iterating
     if not 0 < len(values) <= most:
-        check_count(field, sent, 1, most)
+        check_list(field, sent, 1, most)
     for value in values:
         if not 1 <= value <= largest:
             check_range(f"{field}[{values.index(value)}]", value, 1, largest)
@@ -193,8 +194,9 @@ def _mark(
     marking = answers.mark(text, numbers, options.step_rules, options.notation is Notation.STRICT)
     verdict.numbers_used = marking.numbers_used
     if marking.result is None:
-        for code, message, start, end in marking.problems:
-            verdict.problems.add(code=_PROBLEM_CODES[code], message=message, start=start, end=end)
+        for p in marking.problems:
+            code = _PROBLEM_CODES[p.code]
+            verdict.problems.add(code=code, message=p.message, start=p.start, end=p.end)
         return
     verdict.valid = True
     verdict.result = str(marking.result)

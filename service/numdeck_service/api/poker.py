@@ -7,10 +7,11 @@ from numdeck import v1
 from numdeck_service import standings
 from numdeck_service.api.limits import MAX_PLAYERS, check_text
 from numdeck_service.api.work import Work
+from numdeck_service.checks import check_list, check_range
+from numdeck_service.errors import InvalidError, inside, one_of
 from numdeck_service.poker import claims, game, hands, playing_number
 from numdeck_service.poker.options import Combination, Neighbor, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
-from numdeck_service.refusals import InvalidError, check_count, check_range, inside, one_of
 
 _CODES = {member: v1.Combination.Value(member.value) for member in Combination}
 _COMBINATIONS = {code: member for member, code in _CODES.items()}
@@ -58,7 +59,7 @@ def explore_hand(request: v1.ExploreHandRequest, work: Work) -> v1.ExploreHandRe
 
 def score_game(request: v1.ScoreGameRequest, work: Work) -> v1.ScoreGameResponse:
     options = work.poker(request)
-    check_count("players", request.players, 1, MAX_PLAYERS)
+    check_list("players", request.players, 1, MAX_PLAYERS)
     players = []
     for seat, sent in enumerate(request.players):
         with inside(f"players[{seat}]"):
@@ -118,7 +119,7 @@ def _read_cards(
 
 def _player(options: PokerOptions, sent: v1.PokerPlayer) -> game.Player:
     check_text("name", sent.name)
-    check_count("hands", sent.hands, 0, len(options.presses))
+    check_list("hands", sent.hands, 0, len(options.presses))
     card_numbers = []
     for index, played in enumerate(sent.hands):
         with inside(f"hands[{index}]"):

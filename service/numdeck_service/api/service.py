@@ -11,7 +11,7 @@ from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.api.rpcs import Rpc
 from numdeck_service.api.work import Work
 from numdeck_service.budget import UNLIMITED, Budget
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 from numdeck_service.variants import Catalogue
 
 _LONGEST_REPLY_SECONDS = 0.2

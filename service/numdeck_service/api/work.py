@@ -10,9 +10,9 @@ from google.protobuf import json_format
 from numdeck import v1
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.budget import AbandonedError, Budget, OutOfTimeError
+from numdeck_service.errors import InvalidError, NoSuchDealError, inside, one_of
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.poker.options import PokerOptions
-from numdeck_service.refusals import InvalidError, NoSuchDealError, inside, one_of
 from numdeck_service.variants import DEFAULTS, Catalogue, GameOptions, Variant
 
 Request = TypeVar("Request")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from numdeck_service.cli.failures import in_one_line
-from numdeck_service.refusals import echo, one_of
+from numdeck_service.errors import echo, one_of
 
 # Name: (module and function in this package, the line that `numdeck --help` shows).
 COMMANDS = {

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from numdeck_service.errors import echo
 from numdeck_service.numbers_game.limits import MAX_TARGETS
-from numdeck_service.refusals import echo
 
 _WHOLE = re.compile(r"\d{1,9}")
 _THOUSANDS = re.compile(r"(?<!\S)\d{1,2},\d{3}(?!\S)")

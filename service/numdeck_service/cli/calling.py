@@ -17,6 +17,7 @@ from rich.console import RenderableType
 
 from numdeck import Client, NumdeckError
 from numdeck_service.api import CallError, Service, rpc_for
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import terminal
 from numdeck_service.cli.arguments import Amount
 from numdeck_service.cli.connection import (
@@ -28,7 +29,6 @@ from numdeck_service.cli.connection import (
     split_address,
     was_typed,
 )
-from numdeck_service.server.json_out import to_dict
 from numdeck_service.variants import Catalogue, VariantFileError
 
 View = Callable[[Any, Any], Iterable[RenderableType]]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from numdeck import Tls
-from numdeck_service.variants.files import decode
+from numdeck_service.files import decode
 
 if TYPE_CHECKING:
     from ssl import SSLContext

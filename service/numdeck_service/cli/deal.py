@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from numdeck import v1
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import arguments, views
 from numdeck_service.cli.calling import Caller, calls
 from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rules_options
-from numdeck_service.server.json_out import to_dict
 
 
 @click.command()

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 INTERRUPTED = 130
 _PIPE_CLOSED = 141

@@ -12,13 +12,13 @@ from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from numdeck import v1
+from numdeck_service import files
+from numdeck_service.api import json_in
+from numdeck_service.api.contract import map_value
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.cli import arguments
 from numdeck_service.cli.connection import Command
-from numdeck_service.refusals import InvalidError, echo, one_of
-from numdeck_service.server import json_in
-from numdeck_service.server.contract import map_value
-from numdeck_service.variants import files
+from numdeck_service.errors import InvalidError, echo, one_of
 
 Request = TypeVar("Request", bound=Message)
 Document = dict[str, Any]

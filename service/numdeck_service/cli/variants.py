@@ -9,10 +9,10 @@ import click
 from rich.table import Table
 
 from numdeck import v1
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import terminal
 from numdeck_service.cli.calling import Caller, calls, load_catalogue
-from numdeck_service.refusals import InvalidError, one_of
-from numdeck_service.server.json_out import to_dict
+from numdeck_service.errors import InvalidError, one_of
 from numdeck_service.variants import json_schema
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Chance, Pile, put_under, without
+from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import grading
 from numdeck_service.numbers_game.draw import legal_splits, random_splits, sort_into_piles
 from numdeck_service.numbers_game.options import (
@@ -22,7 +23,6 @@ from numdeck_service.numbers_game.targets import (
     targets_of,
     turn_sets,
 )
-from numdeck_service.refusals import InvalidError, NoSuchDealError
 
 _PASSES = 200
 

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from numdeck_service.errors import InvalidError, echo_name, one_of
 from numdeck_service.numbers_game.limits import MAX_NUMBER, MAX_NUMBERS
 from numdeck_service.options import Options, whole
-from numdeck_service.refusals import InvalidError, echo_name, one_of
 
 Split = tuple[int, ...]
 """A count for each pile."""

@@ -11,6 +11,8 @@ from typing import NamedTuple, Self
 
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Chance, without
+from numdeck_service.checks import check_range
+from numdeck_service.errors import InvalidError, NoSuchDealError, inside
 from numdeck_service.numbers_game.draw import Split
 from numdeck_service.numbers_game.limits import MAX_NUMBERS
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
@@ -22,7 +24,6 @@ from numdeck_service.numbers_game.targets import (
     full_sets,
     targets_of,
 )
-from numdeck_service.refusals import InvalidError, NoSuchDealError, check_range, inside
 
 _ATTEMPTS = 300
 _ATTEMPTS_AT_SET_TARGETS = 5_000

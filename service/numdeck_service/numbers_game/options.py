@@ -7,12 +7,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, field_validator, model_validator
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.draw import Count, PileOptions, legal_splits
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
 from numdeck_service.options import MAX_POINTS, Choice, Options, whole
-from numdeck_service.refusals import InvalidError
 
 TARGET_PILE = "target"
 

@@ -4,11 +4,11 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.poker import calculator, playing_number
 from numdeck_service.poker.hands import Hand, Score, scores
 from numdeck_service.poker.options import Calculator, Combination, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
-from numdeck_service.refusals import InvalidError
 
 
 class Claim(NamedTuple):

@@ -1,8 +1,8 @@
 """Dealing a whole game to a table of any size."""
 
 from numdeck_service.cards import Chance
+from numdeck_service.errors import InvalidError
 from numdeck_service.poker.options import PokerOptions
-from numdeck_service.refusals import InvalidError
 
 Cards = tuple[int, ...]
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
+from numdeck_service.errors import InvalidError, inside
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.hands import Hand, play, score_hand
 from numdeck_service.poker.options import SUM_ROUND, Neighbor, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
-from numdeck_service.refusals import InvalidError, inside
 
 
 class Player(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 
+from numdeck_service.errors import InvalidError, inside
 from numdeck_service.options import MAX_POINTS, Choice, Options, whole
-from numdeck_service.refusals import InvalidError, inside
 
 MAX_MULTIPLIER = 10_000
 MAX_PRESSES = 6

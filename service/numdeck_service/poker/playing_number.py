@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from numdeck_service.checks import check_range
+from numdeck_service.errors import InvalidError
 from numdeck_service.poker import calculator
 from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, NumberForm, PokerOptions
-from numdeck_service.refusals import InvalidError, check_range
 
 MAX_TEXT = 32
 

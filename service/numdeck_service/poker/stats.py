@@ -8,12 +8,12 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 from math import ceil, perm
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.dealing import Cards
 from numdeck_service.poker.hands import play, score_hand
 from numdeck_service.poker.options import Combination, Neighbor, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
-from numdeck_service.refusals import InvalidError
 
 Numbers = Counter[PlayingNumber | None]
 """How many hands play each number. None is a number too long for the calculator."""

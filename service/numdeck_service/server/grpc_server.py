@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError, Message
 
 from numdeck_service.api import RPCS, CallError, Rpc
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 from numdeck_service.server import grpc_health
 from numdeck_service.server.access import Keys
 from numdeck_service.server.admission import Admission

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from numdeck_service.api import RPCS
 from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.refusals import echo, one_of
+from numdeck_service.errors import echo, one_of
 from numdeck_service.server import metrics, openapi, rest
 from numdeck_service.server.access import Keys
 from numdeck_service.server.admission import Admission

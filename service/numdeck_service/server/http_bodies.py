@@ -9,7 +9,7 @@ from starlette.types import Receive
 
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 SHORT_BODY = 16 * 1024
 """A body up to this size takes no room, so long ones cannot crowd it out."""

@@ -6,7 +6,7 @@ import orjson
 from grpc import StatusCode
 
 from numdeck_service.api.errors import RETRY_DELAY, CallError, Reason
-from numdeck_service.server.json_out import to_dict
+from numdeck_service.api.json_out import to_dict
 
 Header = tuple[bytes, bytes]
 

@@ -7,12 +7,12 @@ import time
 from starlette.types import Receive, Scope
 
 from numdeck_service.api import CallError, Rpc
-from numdeck_service.refusals import InvalidError
+from numdeck_service.api.json_in import parse
+from numdeck_service.api.json_out import to_json
+from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission import Admission, IsWanted
 from numdeck_service.server.http_bodies import SHORT_BODY, Body, Room
 from numdeck_service.server.http_replies import Reply
-from numdeck_service.server.json_in import parse
-from numdeck_service.server.json_out import to_json
 from numdeck_service.server.watch import Call
 
 TIMEOUT_HEADER = "X-Request-Timeout"

@@ -20,7 +20,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.classroom.settings import ClassroomSettings
-from numdeck_service.variants.files import decode
+from numdeck_service.files import decode
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Mapping
 
 from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 from numdeck_service.server import logs, metrics
 from numdeck_service.server.settings import Settings
 

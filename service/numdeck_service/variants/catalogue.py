@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from numdeck_service.errors import InvalidError, inside, one_of
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.poker.options import PokerOptions
-from numdeck_service.refusals import InvalidError, inside, one_of
-from numdeck_service.variants.files import blaming, read_file, variant_files
+from numdeck_service.variants.files import naming_file, read_file, variant_files
 from numdeck_service.variants.schema import GAMES, VariantFile
 
 GameOptions = PokerOptions | NumbersOptions
@@ -47,7 +47,7 @@ class Catalogue:
         for path in variant_files(PRESETS) + (variant_files(folder) if folder else []):
             file = read_file(path)
             assert file.name, "read_file falls back on the file's own name"
-            with blaming(path):
+            with naming_file(path):
                 if file.name in files:
                     first = files[file.name][0]
                     owner = "a preset" if first.parent == PRESETS else first.name
@@ -58,7 +58,7 @@ class Catalogue:
         for name in files:
             for ancestor in reversed(_line_of_descent(name, files, variants)):
                 path, file = files[ancestor]
-                with blaming(path):
+                with naming_file(path):
                     variants[ancestor] = _resolve(ancestor, file, variants)
         return cls({name: variants[name] for name in files})
 
@@ -87,7 +87,7 @@ def _line_of_descent(
         line.append(ancestor)
         path, file = files[ancestor]
         ancestor = _parent(ancestor, file)
-        with blaming(path):
+        with naming_file(path):
             if ancestor in line:
                 raise InvalidError("extends", "must not lead back to this variant", ancestor)
             if ancestor is not None and ancestor not in files:

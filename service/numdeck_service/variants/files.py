@@ -1,8 +1,6 @@
-"""Reading variant files as editors really save them."""
+"""Finding and reading the variant files of a folder."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,22 +8,18 @@ from typing import Any
 
 from pydantic.alias_generators import to_snake
 
-from numdeck_service.refusals import InvalidError, echo_name
+from numdeck_service.errors import InvalidError, VariantFileError, echo_name
+from numdeck_service.files import parse
 from numdeck_service.variants.schema import GAMES, NAME, VariantFile
 
 _SUFFIXES = (".toml", ".json")
 _NEAR_MISSES = (".toml.txt", ".json.txt", ".tml", ".yaml", ".yml", ".jsonc")
 _LARGEST_FILE = 1 << 20
-_PASTED = {"“": 'curly quotes: use straight ones, "', "\u00a0": "no-break spaces: use plain ones"}
-
-
-class VariantFileError(Exception):
-    """A file or folder of variants cannot be used. The message names it, and the cause."""
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Put the file's name before whatever is wrong with it."""
+def naming_file(path: Path) -> Iterator[None]:
+    """Turn any error of the block into a VariantFileError that starts with the file's name."""
     try:
         yield
     except OSError as error:
@@ -38,7 +32,7 @@ def blaming(path: Path) -> Iterator[None]:
 
 def variant_files(folder: Path) -> list[Path]:
     """The TOML and JSON files of a folder, or the one file given. Hidden files are editors' own."""
-    with blaming(folder):
+    with naming_file(folder):
         found = [folder] if folder.is_file() else folder.iterdir()
         paths = sorted(path for path in found if not path.name.startswith((".", "~")))
     for path in paths:
@@ -49,7 +43,7 @@ def variant_files(folder: Path) -> list[Path]:
 
 
 def read_file(path: Path) -> VariantFile:
-    with blaming(path):
+    with naming_file(path):
         if path.stat().st_size > _LARGEST_FILE:
             raise InvalidError("", "must be at most 1 MiB")
         written = parse(path.read_bytes(), path.suffix)
@@ -62,21 +56,6 @@ def read_file(path: Path) -> VariantFile:
         return VariantFile.read(written)
 
 
-def parse(content: bytes, suffix: str) -> dict[str, Any]:
-    """The table that a file holds. Raises ValueError, naming the line where it can."""
-    text = decode(content).replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        if suffix.lower() == ".toml":
-            return tomllib.loads(text)
-        written = json.loads(text, object_pairs_hook=_without_repeats)
-    except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
-        advice = "".join(f" (it has {words})" for sign, words in _PASTED.items() if sign in text)
-        raise ValueError(f"is not valid {suffix[1:].upper()}: {error}{advice}") from None
-    if not isinstance(written, dict):
-        raise InvalidError("", "must hold one JSON object", written)
-    return written
-
-
 def _check_places(written: dict[str, Any]) -> None:
     """In TOML a line belongs to the heading above it, which is easy to get wrong."""
     for game, options in GAMES.items():
@@ -86,21 +65,3 @@ def _check_places(written: dict[str, Any]) -> None:
         for key in ("name", "description", "extends"):
             if isinstance(written.get(game), dict) and key in written[game]:
                 raise InvalidError(key, f"belongs above [{game}], at the top of the file")
-
-
-def decode(content: bytes) -> str:
-    encoding = json.detect_encoding(content)  # knows UTF-8, -16 and -32, with or without a BOM
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"line {line} is not {encoding.upper()}: save the file as UTF-8") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in table:
-            raise InvalidError(echo_name(key), "is given twice")
-        table[key] = value
-    return table

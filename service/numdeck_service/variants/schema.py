@@ -4,10 +4,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.options import Options
 from numdeck_service.poker.options import PokerOptions
-from numdeck_service.refusals import InvalidError
 
 GAMES: dict[str, type[PokerOptions | NumbersOptions]] = {
     "poker": PokerOptions,

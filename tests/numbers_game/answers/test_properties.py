@@ -120,7 +120,8 @@ def test_any_text_gets_a_well_formed_marking(rules):
         assert not problems or (used, steps) == (0, ())
         assert len(problems) <= 10
         assert [p.start for p in problems] == sorted(p.start for p in problems)
-        for _, message, start, end in problems:
+        for problem in problems:
+            message, start, end = problem.message, problem.start, problem.end
             assert 0 <= start < end <= len(text), text
             assert message.isprintable()
             assert len(message) < 160

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlencode, urlsplit
 
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 # Narrower than URLs allow, so that no two parsers can disagree about the host.
 _URL = re.compile(

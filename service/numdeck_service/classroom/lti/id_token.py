@@ -15,7 +15,7 @@ from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import OPEN_AGAIN
 from numdeck_service.classroom.lti.tool import not_set_up
 from numdeck_service.classroom.site import PageError
-from numdeck_service.refusals import echo
+from numdeck_service.errors import echo
 
 LEEWAY = 60
 """Seconds by which a platform's clock may differ from ours."""

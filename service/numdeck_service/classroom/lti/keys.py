@@ -18,7 +18,7 @@ from joserfc.errors import JoseError
 from joserfc.jwk import OctKey, RSAKey
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from numdeck_service.variants.files import parse
+from numdeck_service.files import parse
 
 KEPT_FOR = timedelta(days=7)
 """How long a retired key stays, at the least. No token lasts as long."""

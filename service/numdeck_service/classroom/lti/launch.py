@@ -15,7 +15,7 @@ from numdeck_service.classroom.lti.tokens import OPEN_AGAIN
 from numdeck_service.classroom.lti.tool import Tool, check_own, fields_of, not_set_up
 from numdeck_service.classroom.play.sealed import SealedPlay
 from numdeck_service.classroom.site import PageError
-from numdeck_service.refusals import echo
+from numdeck_service.errors import echo
 
 
 async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:

@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 
 from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 CALL_SECONDS = 5.0
 LARGEST_REPLY = 1 << 20

@@ -8,9 +8,9 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, field_validator, model_validator
 
 from numdeck_service.classroom.lti.addresses import check_origin, check_url, origin
+from numdeck_service.errors import InvalidError
+from numdeck_service.files import decode, parse
 from numdeck_service.options import Options
-from numdeck_service.refusals import InvalidError
-from numdeck_service.variants.files import decode, parse
 
 
 def _as_text(written: object) -> object:

@@ -14,7 +14,7 @@ from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform, kind_of
 from numdeck_service.classroom.lti.tool import Tool, fields_of
 from numdeck_service.classroom.site import PageError
-from numdeck_service.refusals import InvalidError
+from numdeck_service.errors import InvalidError
 
 _TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 _PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"

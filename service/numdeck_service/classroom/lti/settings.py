@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, FilePath, SecretStr, field_validator, model_validator
 
 from numdeck_service.classroom.lti.addresses import check_url, origin
-from numdeck_service.variants.files import decode
+from numdeck_service.files import decode
 
 _SHORTEST_SECRET = 16
 

@@ -11,7 +11,7 @@ from numdeck_service.classroom.lti.platform_keys import PlatformKeys
 from numdeck_service.classroom.lti.platforms import Platform, Registrations
 from numdeck_service.classroom.lti.tokens import Tokens
 from numdeck_service.classroom.site import PageError, Site
-from numdeck_service.refusals import echo
+from numdeck_service.errors import echo
 
 
 class Tool:

@@ -6,10 +6,10 @@ from typing import Any
 from google.protobuf.message import Message
 
 from numdeck import v1
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load.mixes import answer_here
+from numdeck_service.errors import echo
 from numdeck_service.numbers_game.steps import Step
-from numdeck_service.refusals import echo
-from numdeck_service.server.json_out import to_dict
 
 _WORDING = {"expression", "steps", "alternatives", "message", "text"}
 """What another release may put differently."""

@@ -16,9 +16,9 @@ from google.protobuf.message import Message
 
 from numdeck import v1
 from numdeck_service.api import rpc_for
+from numdeck_service.api.json_out import to_dict, to_json
 from numdeck_service.api.rpcs import RPCS, SERVICE
 from numdeck_service.cli.connection import Access, ssl_context
-from numdeck_service.server.json_out import to_dict, to_json
 
 OK = "OK"
 Outcome = tuple[str, bytes]

@@ -28,7 +28,8 @@ class Marking(NamedTuple):
 def mark(text: str, numbers: Sequence[int], rules: StepRules, strict: bool = False) -> Marking:
     """Mark an answer made from these numbers. No text makes this raise."""
     if len(text) > problems.MAX_CHARACTERS:
-        return _refuse([problems.TOO_MANY_CHARACTERS.at(problems.MAX_CHARACTERS, len(text))])
+        limit = problems.MAX_CHARACTERS
+        return _refuse([problems.TOO_MANY_CHARACTERS.at(limit, len(text), limit)])
     try:
         lines, found = read(notation.make_plain(text))
     except TooLongError as error:
@@ -90,10 +91,8 @@ def _is_result(line: Line) -> bool:
 def _unused(numbers: Sequence[int], cards: list[Number], line: Line) -> Problem:
     unused: Counter[Number] = Counter(numbers)
     unused.subtract(cards)
-    *others, last = (str(card) for card in sorted(unused.elements(), reverse=True))
-    names = f"{', '.join(others)} and {last}" if others else last
-    code, message = problems.UNUSED
-    return Problem(code, message.format(names), line.sides[0][0].start, line.sides[-1][-1].end)
+    start, end = line.sides[0][0].start, line.sides[-1][-1].end
+    return problems.UNUSED.at(start, end, sorted(unused.elements(), reverse=True))
 
 
 def _apart_from(found: list[Problem], others: Iterator[Problem]) -> list[Problem]:

@@ -57,10 +57,7 @@ def place_in(text: str, found: list[Problem]) -> list[Problem]:
     if not dropped:
         return found
     places = [place for place in range(len(text)) if place not in dropped]
-    return [
-        Problem(code, message, places[start], places[end - 1] + 1)
-        for code, message, start, end in found
-    ]
+    return [each._replace(start=places[each.start], end=places[each.end - 1] + 1) for each in found]
 
 
 def strict_problems(text: str) -> Iterator[Problem]:

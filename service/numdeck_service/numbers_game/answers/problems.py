@@ -1,7 +1,9 @@
-"""What can be wrong with an answer, and how a pupil is told."""
+"""What can be wrong with an answer."""
 
-from enum import Enum, auto
+from enum import StrEnum
 from typing import NamedTuple
+
+from numdeck_service import messages
 
 MAX_CHARACTERS = 1000
 MAX_NUMBERS = 100
@@ -11,40 +13,49 @@ MAX_PROBLEMS = 10
 MAX_ECHO = 12
 
 
-class ProblemCode(Enum):
-    """The kind of a problem."""
+class ProblemCode(StrEnum):
+    """The class of a problem, spelt as in the API."""
 
-    EMPTY = auto()
-    SYNTAX = auto()
-    AMBIGUOUS = auto()
-    NOT_ALLOWED = auto()
-    TOO_LONG = auto()
-    NUMBER_NOT_DEALT = auto()
-    NUMBER_REUSED = auto()
-    NUMBERS_UNUSED = auto()
-    INEXACT_DIVISION = auto()
-    DIVISION_BY_ZERO = auto()
-    STEP_NOT_POSITIVE = auto()
-    WRONG_ARITHMETIC = auto()
+    EMPTY = "PROBLEM_CODE_EMPTY"
+    SYNTAX = "PROBLEM_CODE_SYNTAX"
+    AMBIGUOUS = "PROBLEM_CODE_AMBIGUOUS"
+    NOT_ALLOWED = "PROBLEM_CODE_NOT_ALLOWED"
+    TOO_LONG = "PROBLEM_CODE_TOO_LONG"
+    NUMBER_NOT_DEALT = "PROBLEM_CODE_NUMBER_NOT_DEALT"
+    NUMBER_REUSED = "PROBLEM_CODE_NUMBER_REUSED"
+    NUMBERS_UNUSED = "PROBLEM_CODE_NUMBERS_UNUSED"
+    INEXACT_DIVISION = "PROBLEM_CODE_INEXACT_DIVISION"
+    DIVISION_BY_ZERO = "PROBLEM_CODE_DIVISION_BY_ZERO"
+    STEP_NOT_POSITIVE = "PROBLEM_CODE_STEP_NOT_POSITIVE"
+    WRONG_ARITHMETIC = "PROBLEM_CODE_WRONG_ARITHMETIC"
 
 
 class Problem(NamedTuple):
-    """One thing to put right, and its place: `text[start:end]`."""
+    """One thing to put right in an answer, and its place: `answer[start:end]`."""
 
     code: ProblemCode
-    message: str
+    message_id: str
+    arguments: messages.Arguments
     start: int
     end: int
 
+    @property
+    def message(self) -> str:
+        """A sentence that the pupil can act on."""
+        return messages.word(self.message_id, **self.arguments)
 
-class Slip(NamedTuple):
-    """A problem that has no place yet. Its message may have blanks to fill."""
+
+class ProblemKind(NamedTuple):
+    """A kind of problem: its code, its message, and the names of that message's arguments."""
 
     code: ProblemCode
-    message: str
+    message_id: str
+    names: tuple[str, ...] = ()
 
-    def at(self, start: int, end: int, *blanks: object) -> Problem:
-        return Problem(self.code, self.message.format(*map(_shorten, blanks)), start, end)
+    def at(self, start: int, end: int, *values: object) -> Problem:
+        """A problem of this kind at a place, with a value for each of its arguments."""
+        named = dict(zip(self.names, map(_shorten, values), strict=True))
+        return Problem(self.code, self.message_id, messages.arguments(**named), start, end)
 
 
 class TooLongError(Exception):
@@ -54,84 +65,65 @@ class TooLongError(Exception):
         self.problem = problem
 
 
-def _shorten(blank: object) -> str:
-    text = str(blank)
+def _shorten(value: object) -> str:
+    """A value as an argument. The pupil's own text or number may be very long; a hand is not."""
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    text = str(value)
     return text if len(text) <= MAX_ECHO else text[: MAX_ECHO - 3] + "..."
 
 
-def _syntax(message: str) -> Slip:
-    return Slip(ProblemCode.SYNTAX, message)
+BLANK = ProblemKind(ProblemCode.EMPTY, "answer.blank")
 
+TOO_MANY_CHARACTERS = ProblemKind(ProblemCode.TOO_LONG, "answer.too_many_characters", ("limit",))
+TOO_MANY_NUMBERS = ProblemKind(ProblemCode.TOO_LONG, "answer.too_many_numbers", ("limit",))
+TOO_MANY_DIGITS = ProblemKind(ProblemCode.TOO_LONG, "answer.too_many_digits", ("limit",))
+TOO_DEEP = ProblemKind(ProblemCode.TOO_LONG, "answer.too_deep", ("limit",))
 
-def _ambiguous(message: str) -> Slip:
-    return Slip(ProblemCode.AMBIGUOUS, message)
+STRAY_TEXT = ProblemKind(ProblemCode.SYNTAX, "answer.stray_text", ("text",))
+STRAY_CHARACTER = ProblemKind(ProblemCode.SYNTAX, "answer.stray_character")
+NO_NUMBER_BEFORE = ProblemKind(ProblemCode.SYNTAX, "answer.no_number_before")
+NO_NUMBER_AFTER = ProblemKind(ProblemCode.SYNTAX, "answer.no_number_after")
+NO_SIGN = ProblemKind(ProblemCode.SYNTAX, "answer.no_sign")
+EMPTY_BRACKETS = ProblemKind(ProblemCode.SYNTAX, "answer.empty_brackets")
+NEVER_CLOSED = ProblemKind(ProblemCode.SYNTAX, "answer.never_closed")
+NEVER_OPENED = ProblemKind(ProblemCode.SYNTAX, "answer.never_opened")
+WRONG_BRACKET = ProblemKind(ProblemCode.SYNTAX, "answer.wrong_bracket", ("opening", "closing"))
 
-
-def _not_allowed(message: str) -> Slip:
-    return Slip(ProblemCode.NOT_ALLOWED, message)
-
-
-def _too_long(message: str) -> Slip:
-    return Slip(ProblemCode.TOO_LONG, message)
-
-
-BLANK = Slip(ProblemCode.EMPTY, "There is no answer yet. Write a calculation with your numbers.")
-
-TOO_MANY_CHARACTERS = _too_long(f"This is too long. Use {MAX_CHARACTERS:,} characters or fewer.")
-TOO_MANY_NUMBERS = _too_long(f"This is too long. Write {MAX_NUMBERS} numbers or fewer.")
-TOO_MANY_DIGITS = _too_long(f"This number is too long. Use {MAX_DIGITS} digits or fewer.")
-TOO_DEEP = _too_long(f"There are more than {MAX_DEPTH} brackets inside each other. Take some out.")
-
-STRAY_TEXT = _syntax('Take out "{}". Use only numbers, brackets and the signs + - * / =.')
-STRAY_CHARACTER = _syntax("This part holds a character that cannot be read. Type it again.")
-NO_NUMBER_BEFORE = _syntax("This sign needs a number before it. Add one, or take the sign out.")
-NO_NUMBER_AFTER = _syntax("This sign needs a number after it. Add one, or take the sign out.")
-NO_SIGN = _syntax("Put a sign between these numbers, or start a new line. A space joins nothing.")
-EMPTY_BRACKETS = _syntax("These brackets are empty. Put a calculation in them, or take them out.")
-NEVER_CLOSED = _syntax("This bracket is never closed. Close it, or take it out.")
-NEVER_OPENED = _syntax("This bracket was never opened. Add its partner, or take it out.")
-WRONG_BRACKET = _syntax("This bracket does not match the {} that it closes. Change it to {}.")
-
-COMMA = _ambiguous(
-    "A comma between digits can mean different things. Take it out, or start a new line here."
+COMMA = ProblemKind(ProblemCode.AMBIGUOUS, "answer.comma")
+DOT = ProblemKind(ProblemCode.AMBIGUOUS, "answer.dot")
+PRODUCT_AFTER_DIVISION = ProblemKind(ProblemCode.AMBIGUOUS, "answer.product_after_division")
+FRACTION_AFTER_DIVISION = ProblemKind(
+    ProblemCode.AMBIGUOUS, "answer.fraction_after_division", ("fraction",)
 )
-DOT = _ambiguous("A dot here can mean different things. Write * for times, or start a new line.")
-PRODUCT_AFTER_DIVISION = _ambiguous(
-    "It is not clear what you are dividing by. Write * here, or add brackets."
-)
-FRACTION_AFTER_DIVISION = _ambiguous("To divide by the fraction {0}, put it in brackets: ({0}).")
 
-DECIMAL = _not_allowed("Decimals are not in this game. Use your whole numbers as they are.")
-FRACTION_SIGN = _not_allowed("Make a fraction by dividing one of your numbers by another.")
-POWER = _not_allowed("Powers are not in this game. Use only + - * and /.")
-ROOT = _not_allowed("Roots are not in this game. Use only + - * and /.")
-FACTORIAL = _not_allowed("The sign ! is not in this game. Take it out.")
-PERCENT = _not_allowed("The sign % is not in this game. Use only + - * and /.")
-DOUBLE_SLASH = _not_allowed("The sign // is not in this game. Write one / to divide.")
-LEADING_MINUS = _not_allowed("A minus sign needs a number before it, to take away from.")
-LEADING_PLUS = _not_allowed("A plus sign needs a number before it. Take this one out.")
+DECIMAL = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.decimal")
+FRACTION_SIGN = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.fraction_sign")
+POWER = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.power")
+ROOT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.root")
+FACTORIAL = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.factorial")
+PERCENT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.percent")
+DOUBLE_SLASH = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.double_slash")
+LEADING_MINUS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.leading_minus")
+LEADING_PLUS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.leading_plus")
 
-STRICT_WORKING = _not_allowed("Write just one calculation, on one line, with no = sign.")
-STRICT_SIGNS = _not_allowed("Use only the digits 0 to 9, round brackets and the signs + - * /.")
-STRICT_PRODUCT = _not_allowed("Write * here to multiply.")
+STRICT_WORKING = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_working")
+STRICT_SIGNS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_signs")
+STRICT_PRODUCT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_product")
 
-NOT_DEALT = Slip(
-    ProblemCode.NUMBER_NOT_DEALT, "{} is not one of your numbers. Make it first, or use another."
-)
-CARD_REUSED = Slip(ProblemCode.NUMBER_REUSED, "You have no {} left. Use each card only once.")
-RESULT_REUSED = Slip(
-    ProblemCode.NUMBER_REUSED, "You have already used the {} that you made. Use it only once."
-)
-UNUSED = Slip(ProblemCode.NUMBERS_UNUSED, "Your answer must use every number. Find a place for {}.")
+NOT_DEALT = ProblemKind(ProblemCode.NUMBER_NOT_DEALT, "answer.not_dealt", ("number",))
+CARD_REUSED = ProblemKind(ProblemCode.NUMBER_REUSED, "answer.card_reused", ("number",))
+RESULT_REUSED = ProblemKind(ProblemCode.NUMBER_REUSED, "answer.result_reused", ("number",))
+UNUSED = ProblemKind(ProblemCode.NUMBERS_UNUSED, "answer.unused", ("numbers",))
 
-INEXACT = Slip(
-    ProblemCode.INEXACT_DIVISION, "{} / {} leaves a remainder. Every division must come out exact."
+INEXACT = ProblemKind(ProblemCode.INEXACT_DIVISION, "answer.inexact", ("left", "right"))
+BY_ZERO = ProblemKind(ProblemCode.DIVISION_BY_ZERO, "answer.by_zero")
+NOT_POSITIVE = ProblemKind(
+    ProblemCode.STEP_NOT_POSITIVE, "answer.not_positive", ("left", "right", "result")
 )
-BY_ZERO = Slip(ProblemCode.DIVISION_BY_ZERO, "This divides by 0, which cannot be done. Change it.")
-NOT_POSITIVE = Slip(
-    ProblemCode.STEP_NOT_POSITIVE, "{} - {} makes {}. Every step must make more than 0."
+WRONG_RESULT = ProblemKind(
+    ProblemCode.WRONG_ARITHMETIC, "answer.wrong_result", ("result", "stated")
 )
-WRONG_RESULT = Slip(ProblemCode.WRONG_ARITHMETIC, "Check your working: it makes {}, not {}.")
-UNEQUAL_SIDES = Slip(
-    ProblemCode.WRONG_ARITHMETIC, "Check your working: this makes {}, but the part before makes {}."
+UNEQUAL_SIDES = ProblemKind(
+    ProblemCode.WRONG_ARITHMETIC, "answer.unequal_sides", ("result", "previous")
 )

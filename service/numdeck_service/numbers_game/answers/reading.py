@@ -52,7 +52,7 @@ class _Reader:
     def on_number(self, digits: str, start: int, end: int) -> None:
         self.count_number(start)
         if end - start > problems.MAX_DIGITS:
-            raise TooLongError(problems.TOO_MANY_DIGITS.at(start, end))
+            raise TooLongError(problems.TOO_MANY_DIGITS.at(start, end, problems.MAX_DIGITS))
         number = int(digits)
         if self.minus is not None and number:
             # Legal only as a stated or earlier result, which the ledger decides.
@@ -77,7 +77,7 @@ class _Reader:
 
     def on_opening(self, symbol: str, start: int, end: int) -> None:
         if len(self.brackets) == problems.MAX_DEPTH:
-            raise TooLongError(problems.TOO_DEEP.at(start, end))
+            raise TooLongError(problems.TOO_DEEP.at(start, end, problems.MAX_DEPTH))
         sign = self.take_sign(start, end)
         self.brackets.append(_Bracket(symbol, start, self.terms, sign))
         self.terms, self.sign = [], "+"
@@ -165,14 +165,18 @@ class _Reader:
         if self.excused and self.problems[-1] is self.stray:
             start = self.problems.pop().start  # a whole sentence is one slip
         text = self.text[start:end].replace("\t", " ")
-        slip = problems.STRAY_TEXT if text.isprintable() else problems.STRAY_CHARACTER
-        self.stray = slip.at(start, end, text)
+        if text.isprintable():
+            self.stray = problems.STRAY_TEXT.at(start, end, text)
+        else:
+            self.stray = problems.STRAY_CHARACTER.at(start, end)
         self.stumble(self.stray)
 
     def count_number(self, start: int) -> None:
         self.count += 1
         if self.count > problems.MAX_NUMBERS:
-            raise TooLongError(problems.TOO_MANY_NUMBERS.at(start, len(self.text)))
+            raise TooLongError(
+                problems.TOO_MANY_NUMBERS.at(start, len(self.text), problems.MAX_NUMBERS)
+            )
 
     def stumble(self, problem: Problem) -> None:
         self.problems.append(problem)

@@ -1,17 +1,26 @@
-"""How any layer says that what it was given is wrong."""
+"""The errors that the games raise, and the helpers that word them."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 _LONGEST_ECHO = 80
 _LONGEST_LISTING = 400
 
 
-class InvalidError(ValueError):
-    """A field holds what it may not. `allowed` completes a sentence that starts with the field."""
+class GameError(Exception):
+    """The base of every error that the library raises. A pupil's wrong answer is never one."""
+
+
+class InvalidError(GameError, ValueError):
+    """An argument or an option is wrong.
+
+    `field` is its path as the API's JSON spells it, such as "players[1].hands[0].cards".
+    `allowed` completes a sentence that starts with the field, and `sent` shows what was given.
+    """
 
     def __init__(self, field: str, allowed: str, sent: object = None) -> None:
+        super().__init__(field, allowed)
         self.field = field
         self.allowed = allowed
         self.sent = None if sent is None else echo(sent)
@@ -29,13 +38,25 @@ class InvalidError(ValueError):
         self.field = parent + joint + self.field
 
 
-class NoSuchDealError(Exception):
-    """The request is sound, but no deal meets it. The message says what to relax."""
+class NoSuchDealError(GameError):
+    """The arguments are valid, but no deal meets them. The message says what to relax."""
+
+
+class VariantFileError(GameError):
+    """A file or folder of variants cannot be used. The message names it, and the cause."""
+
+
+class OutOfTimeError(GameError):
+    """The budget ran out before the work was done."""
+
+
+class AbandonedError(GameError):
+    """The work was stopped because its caller no longer wants it."""
 
 
 @contextmanager
 def inside(parent: str) -> Iterator[None]:
-    """Report the fields of a part by their path in the whole."""
+    """Put `parent` before the field of any InvalidError that the block raises."""
     try:
         yield
     except InvalidError as error:
@@ -44,7 +65,7 @@ def inside(parent: str) -> Iterator[None]:
 
 
 def echo(sent: object) -> str:
-    """A caller's value, short and with its control characters escaped."""
+    """A caller's value, shortened and with its control characters escaped."""
     if isinstance(sent, str):
         text = repr(sent[:_LONGEST_ECHO])
     elif isinstance(sent, Sequence):
@@ -72,14 +93,3 @@ def one_of(names: Iterable[str], sent: str) -> str:
     nearest = difflib.get_close_matches(sent[:_LONGEST_ECHO].lower(), known, n=1, cutoff=0.55)
     suggestion = f" (did you mean {known[nearest[0]]}?)" if nearest and len(known) > 1 else ""
     return f"one of {clip(listed, _LONGEST_LISTING)}{suggestion}"
-
-
-def check_range(field: str, value: int, low: int, high: int) -> int:
-    if not low <= value <= high:
-        raise InvalidError(field, f"must be {low:,} to {high:,}", value)
-    return value
-
-
-def check_count(field: str, items: Sized, low: int, high: int) -> None:
-    if not low <= len(items) <= high:
-        raise InvalidError(field, f"must hold {low:,} to {high:,} items", len(items))

@@ -9,7 +9,7 @@ import orjson
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from numdeck_service.server.contract import is_duration, map_value
+from numdeck_service.api.contract import is_duration, map_value
 
 Convert = Callable[[Any], Any]
 

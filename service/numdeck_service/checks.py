@@ -1,0 +1,89 @@
+"""Checks of a caller's arguments. Each returns the value in its plain form, or raises InvalidError.
+
+Nothing is rounded or converted from text: 2.9, "3" and True are not whole numbers.
+"""
+
+import operator
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from numdeck_service.errors import InvalidError, echo_name, one_of
+
+MAX_PLAYERS = 500
+MAX_TEXT = 200
+
+Item = TypeVar("Item")
+Record = TypeVar("Record", bound=NamedTuple)
+
+_LONGEST_LIST = 1_000
+
+
+def check_whole(field: str, value: Any) -> int:
+    """A whole number of any size. NumPy's integers count."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InvalidError(field, "must be a whole number", value)
+    return operator.index(value)
+
+
+def check_range(field: str, value: int, low: int, high: int) -> int:
+    """A whole number from `low` to `high`."""
+    if type(value) is not int:
+        value = check_whole(field, value)
+    if not low <= value <= high:
+        raise InvalidError(field, f"must be {low:,} to {high:,}", value)
+    return value
+
+
+def check_text(field: str, text: str, longest: float = MAX_TEXT) -> str:
+    """Text of at most `longest` characters."""
+    if not isinstance(text, str):
+        raise InvalidError(field, "must be text", text)
+    if len(text) > longest:
+        raise InvalidError(field, f"must be at most {longest} characters", text)
+    return text
+
+
+def check_list(field: str, items: Iterable[Item], low: int, high: int) -> list[Item]:
+    """From `low` to `high` items, of any iterable but text or a dict."""
+    if isinstance(items, (str, bytes, dict)) or not isinstance(items, Iterable):
+        raise InvalidError(field, "must be a list", items)
+    listed = list(islice(items, high + 1))
+    if not low <= len(listed) <= high:
+        count = max(operator.length_hint(items), len(listed))
+        raise InvalidError(field, f"must hold {low:,} to {high:,} items", count)
+    return listed
+
+
+def check_cards(field: str, cards: Iterable[int], most: int = _LONGEST_LIST) -> tuple[int, ...]:
+    """A list of whole numbers. The caller checks that they are cards of its deck."""
+    listed = check_list(field, cards, 0, most)
+    for index, card in enumerate(listed):
+        if type(card) is not int:
+            listed[index] = check_whole(f"{field}[{index}]", card)
+    return tuple(listed)
+
+
+def check_numbers(field: str, numbers: Iterable[int], most: int, largest: int) -> list[int]:
+    """From one to `most` whole numbers, each from 1 to `largest`."""
+    listed = check_list(field, numbers, 1, most)
+    for index, number in enumerate(listed):
+        if type(number) is not int or not 1 <= number <= largest:
+            listed[index] = check_range(f"{field}[{index}]", number, 1, largest)
+    return listed
+
+
+def check_record(field: str, kind: type[Record], record: Record | Mapping[str, Any]) -> Record:
+    """A value of type `kind`, which may be given as a dict of its fields."""
+    if isinstance(record, kind):
+        return record
+    if not isinstance(record, Mapping):
+        raise InvalidError(field, f"must be a {kind.__name__} or a dict of its fields", record)
+    for name in map(str, record):
+        if name not in kind._fields:
+            error = InvalidError(
+                echo_name(name), f"is not a field; use {one_of(kind._fields, name)}"
+            )
+            error.move_under(field)
+            raise error
+    return kind(**record)  # type: ignore[call-overload, no-any-return]

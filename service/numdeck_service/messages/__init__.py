@@ -1,0 +1,28 @@
+"""What is said to pupils and teachers.
+
+Code never holds a sentence for them. It gives a message's ID and arguments, and `word` turns those
+into text from the catalogue, `en.po`.
+"""
+
+from numdeck_service.messages.catalogue import locale, translations
+from numdeck_service.messages.wording import (
+    NO_ARGUMENTS,
+    Arguments,
+    arguments,
+    combination_name,
+    listed,
+    times,
+    word,
+)
+
+__all__ = [
+    "NO_ARGUMENTS",
+    "Arguments",
+    "arguments",
+    "combination_name",
+    "listed",
+    "locale",
+    "times",
+    "translations",
+    "word",
+]
