@@ -1,20 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PINNED := --quiet --constraint constraints.txt
 
 .PHONY: setup serve test test-packaging lint breaking generate bench image soak fuzz
 
-setup: .venv/ready
-
-.venv/ready: pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,traces]'
+
+.venv/serving: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install $(PINNED) --editable '.[traces]'
 	touch $@
 
-serve: setup
+# The tools are large, and uv installs them ten times faster than pip.
+.venv/ready: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install $(PINNED) uv
+	$(BIN)/uv pip install $(PINNED) --python .venv --editable '.[dev,traces]'
+	touch $@ .venv/serving
+
+setup: .venv/ready
+
+serve: .venv/serving
 	$(BIN)/numdeck serve $(ARGS)
 
+# The solver is compiled first, or every process of the tests would compile it at once.
 test: setup
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()'
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-packaging: setup
 	$(BIN)/pytest -m packaging
@@ -52,7 +63,7 @@ FUZZ_TARGETS ?= answers numbers variants
 FUZZ_SECONDS ?= 600
 
 fuzz: setup
-	$(BIN)/pip install --quiet --constraint constraints.txt atheris
+	$(BIN)/pip install $(PINNED) atheris
 	for target in $(FUZZ_TARGETS); do \
 		$(BIN)/python -m tests.soak.fuzz $$target $(FUZZ_SECONDS) || exit; \
 	done
