@@ -17,10 +17,14 @@ protoc() { PATH=$tools/bin:$PATH $tools/bin/python -W ignore -m grpc_tools.proto
 protoc --python_out=client --mypy_out=quiet:client protos/numdeck/v1/*.proto
 protoc --grpc_python_out=client protos/numdeck/v1/service.proto
 # Generated modules drop the comments, and the OpenAPI document needs them.
-protoc --include_source_info --descriptor_set_out=service/numdeck_service/api/contract.binpb \
+protoc --include_source_info --descriptor_set_out=service/numdeck_service.contract.binpb \
   protos/numdeck/v1/*.proto
 
-methods=$(.venv/bin/python scripts/generate_methods.py)
-.venv/bin/ruff format --stdin-filename _methods.py <<<"$methods" >client/numdeck/_methods.py
+generate() {
+  code=$(.venv/bin/python scripts/generate_client.py "$1")
+  .venv/bin/ruff format --stdin-filename "$2" <<<"$code" >"$2"
+}
+generate messages client/numdeck/v1/__init__.py
+generate methods client/numdeck/_methods.py
 .venv/bin/python -c 'import json, numdeck_service.variants as v; print(json.dumps(v.json_schema(), indent=2))' \
   >docs/variant-schema.json

@@ -1,7 +1,7 @@
 import hashlib
 from collections import Counter
 
-from numdeck_service.cards import Chance, put_under, without
+from numdeck_service.cards import SeededRandom, put_under, without
 
 
 def test_the_shuffle_is_the_documented_one():
@@ -14,17 +14,17 @@ def test_the_shuffle_is_the_documented_one():
         word = int.from_bytes(stream[4 * place : 4 * place + 4], "big")
         other = place + word % (52 - place)
         cards[place], cards[other] = cards[other], cards[place]
-    assert Chance(seed).shuffle(range(52)) == tuple(cards)
+    assert SeededRandom(seed).shuffle(range(52)) == tuple(cards)
 
 
 def test_every_order_is_about_as_likely():
-    orders = Counter(Chance(str(seed)).shuffle("abc") for seed in range(6000))
+    orders = Counter(SeededRandom(str(seed)).shuffle("abc") for seed in range(6000))
     assert len(orders) == 6
     assert all(900 < count < 1100 for count in orders.values())
 
 
 def test_a_large_bound_favours_no_values():
-    chance, bound = Chance("fair"), 3 * 2**30
+    chance, bound = SeededRandom("fair"), 3 * 2**30
     low = sum(chance.below(bound) < 2**30 for _ in range(3000))
     assert 900 < low < 1100  # a plain remainder would give half
 

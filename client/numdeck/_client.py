@@ -22,7 +22,7 @@ _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 1.0
 _LONGEST_TIMEOUT = 1e8  # far past this, gRPC's deadline overflows into the past
 # When a replica dies part-way through a response, a proxy can pass that on as any of these.
-_BROKEN_OFF = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL)
+_TRANSIENT_CODES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL)
 _CHANNEL_OPTIONS = (
     # A connection of its own, so that several clients spread over a server's workers.
     ("grpc.use_local_subchannel_pool", 1),
@@ -54,14 +54,14 @@ class Tls:
         return grpc.ssl_channel_credentials(ca, key, cert)
 
 
-def _may_pass(error: NumdeckError) -> bool:
+def _is_transient(error: NumdeckError) -> bool:
     """Whether the same call may succeed if it is tried again."""
     if error.reason:
         return error.retry_after is not None
     if error.code is grpc.StatusCode.CANCELLED:
         # A stopping server cancels the calls that it has not begun, but so does our own close().
         return error.message != "Channel closed!"
-    return error.code in _BROKEN_OFF
+    return error.code in _TRANSIENT_CODES
 
 
 class _Attempts:
@@ -80,7 +80,7 @@ class _Attempts:
         """The seconds to wait before the next try. Raises the failure if there is to be none."""
         error = translate(failure)
         pause = (error.retry_after or self._pause) * random.uniform(1, 1.5)
-        if not _may_pass(error) or self._retries <= 0 or pause >= self.time_left:
+        if not _is_transient(error) or self._retries <= 0 or pause >= self.time_left:
             raise error from None
         self._retries -= 1
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)

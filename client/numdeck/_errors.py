@@ -9,6 +9,8 @@ import grpc
 
 from numdeck import v1
 
+_CODES = {code.value[0]: code for code in grpc.StatusCode}
+
 
 class NumdeckError(Exception):
     """A call failed."""
@@ -33,6 +35,21 @@ class NumdeckError(Exception):
         self.request_id = request_id
         """What the server's log calls this call."""
 
+    @staticmethod
+    def from_status(status: v1.Status, request_id: str = "") -> NumdeckError:
+        """The error, of the fitting subclass, that a status and its details describe."""
+        code = _CODES[status.code]
+        details = {detail.type_url.rpartition(".")[2]: detail.value for detail in status.details}
+        kind, retry_after = NumdeckError, None
+        if code is grpc.StatusCode.INVALID_ARGUMENT:
+            kind = InvalidRequestError
+        elif "RetryInfo" in details:
+            delay = v1.RetryInfo.FromString(details["RetryInfo"]).retry_delay
+            kind, retry_after = OverloadedError, delay.ToMilliseconds() / 1e3
+        reason = v1.ErrorInfo.FromString(details.get("ErrorInfo", b"")).reason
+        violations = v1.BadRequest.FromString(details.get("BadRequest", b"")).field_violations
+        return kind(code, status.message, reason, violations, retry_after, request_id)
+
     @property
     def field(self) -> str | None:
         """The path of the field at fault, as in JSON: "players[1].hands[0].cards"."""
@@ -54,21 +71,5 @@ def translate(failure: Any) -> NumdeckError:
     """Read a failed call of either grpc or grpc.aio."""
     trailers = {key: value for key, value in failure.trailing_metadata() or ()}  # noqa: C416 (aio's is no mapping)
     status = v1.Status.FromString(trailers.get("grpc-status-details-bin", b""))
-    details = {detail.type_url.rpartition(".")[2]: detail.value for detail in status.details}
-
-    kind, retry_after = NumdeckError, None
-    if failure.code() is grpc.StatusCode.INVALID_ARGUMENT:
-        kind = InvalidRequestError
-    elif "RetryInfo" in details:
-        kind = OverloadedError
-        retry_after = (
-            v1.RetryInfo.FromString(details["RetryInfo"]).retry_delay.ToMilliseconds() / 1e3
-        )
-    return kind(
-        failure.code(),
-        failure.details() or "",
-        v1.ErrorInfo.FromString(details.get("ErrorInfo", b"")).reason,
-        v1.BadRequest.FromString(details.get("BadRequest", b"")).field_violations,
-        retry_after,
-        trailers.get("x-request-id", ""),
-    )
+    status.code, status.message = failure.code().value[0], failure.details() or ""
+    return NumdeckError.from_status(status, trailers.get("x-request-id", ""))

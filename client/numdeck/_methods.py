@@ -1,5 +1,5 @@
 # Generated from protos/ by `make generate`. DO NOT EDIT.
-"""A method for each RPC. A message may be given as a dict of its fields."""
+"""A method for each RPC. A message may be given as a dict of its fields, and an enum by name."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from numdeck._requests import build
 
 
 class Methods(ABC):
+    """The base of Client and of the service's LocalClient."""
+
     @abstractmethod
     def call(self, request: Message, *, timeout: float | None = None) -> Any: ...
 
@@ -292,6 +294,8 @@ class Methods(ABC):
 
 
 class AsyncMethods(ABC):
+    """The base of AsyncClient."""
+
     @abstractmethod
     async def call(self, request: Message, *, timeout: float | None = None) -> Any: ...
 

@@ -18,6 +18,9 @@ class Budget:
         self._deadline = time.monotonic() + seconds
         self._is_wanted = is_wanted
 
+    def extend(self, seconds: float) -> None:
+        self._deadline += seconds
+
     def check(self) -> None:
         """Raise OutOfTimeError or AbandonedError if the work must stop. Call it often."""
         if time.monotonic() >= self._deadline:

@@ -1,4 +1,4 @@
-"""Seeded chance and piles of cards.
+"""Seeded random choices, and piles of cards.
 
 A seed keeps its deal in every release, so nothing here may change what it returns.
 docs/dealing.md gives the algorithm.
@@ -6,22 +6,30 @@ docs/dealing.md gives the algorithm.
 
 import hashlib
 import itertools
+import secrets
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from numdeck_service.checks import check_text
+
 Item = TypeVar("Item")
-Pile = tuple[int, ...]
-"""Cards, top first."""
+Cards = tuple[int, ...]
+"""A hand, or a pile with its top card first."""
 
 _WORD_RANGE = 2**32
 
 
-class Chance:
-    """The stream of choices that a seed fixes."""
+def check_seed(seed: str | None) -> str:
+    """The caller's seed, or a random one if it is absent or empty."""
+    return check_text("seed", "" if seed is None else seed) or secrets.token_hex(12)
+
+
+class SeededRandom:
+    """Random choices that depend on the seed alone, on any machine and in any release."""
 
     def __init__(self, seed: str) -> None:
-        self._words = _words(seed.encode())
+        self._words = _words(seed.encode(errors="surrogatepass"))
 
     def below(self, bound: int) -> int:
         """A whole number from 0 to bound - 1, all equally likely."""
@@ -52,7 +60,7 @@ def _words(seed: bytes) -> Iterator[int]:
         yield from struct.unpack(">8I", hashlib.sha256(seed + block.to_bytes(8, "big")).digest())
 
 
-def without(pile: Pile, cards: Iterable[int]) -> Pile | None:
+def without(pile: Cards, cards: Iterable[int]) -> Cards | None:
     """The pile less the topmost copy of each card, or None if it does not hold them all."""
     rest = list(pile)
     try:
@@ -63,7 +71,7 @@ def without(pile: Pile, cards: Iterable[int]) -> Pile | None:
     return tuple(rest)
 
 
-def put_under(pile: Pile, cards: Sequence[int]) -> Pile:
+def put_under(pile: Cards, cards: Sequence[int]) -> Cards:
     """Move some of a pile's cards to its bottom, in the order given."""
     rest = without(pile, cards)
     assert rest is not None, "callers check that the pile holds the cards"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from numdeck_service.errors import InvalidError, echo_name, one_of
+from numdeck_service.errors import InvalidError, echo_name, inside, one_of
 
 MAX_PLAYERS = 500
 MAX_TEXT = 200
@@ -81,9 +81,7 @@ def check_record(field: str, kind: type[Record], record: Record | Mapping[str, A
         raise InvalidError(field, f"must be a {kind.__name__} or a dict of its fields", record)
     for name in map(str, record):
         if name not in kind._fields:
-            error = InvalidError(
-                echo_name(name), f"is not a field; use {one_of(kind._fields, name)}"
-            )
-            error.move_under(field)
-            raise error
+            with inside(field):
+                known = one_of(kind._fields, name)
+                raise InvalidError(echo_name(name), f"is not a field; use {known}")
     return kind(**record)  # type: ignore[call-overload, no-any-return]

@@ -1,6 +1,7 @@
-"""What the options of both games share: their spelling, their errors and how they override."""
+"""The base of both games' options: how they are spelt, and how their errors are worded."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Self
@@ -20,7 +21,7 @@ from numdeck_service.errors import InvalidError, echo_name, one_of
 
 MAX_POINTS = 10_000
 
-_PLAINER = {
+_PLAIN_ERRORS = {
     "missing": "is needed",
     "tuple_type": "must be a list",
     "dict_type": "must be a table of names and counts",
@@ -71,14 +72,14 @@ class Options(BaseModel):
         try:
             return cls.model_validate(written)
         except ValidationError as error:
-            raise _first_fault(error) from None
+            raise _first_error(error) from None
 
-    def written(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         """The options as a file or JSON would hold them."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     @classmethod
-    def spelt(cls, written: Mapping[str, Any]) -> dict[str, Any]:
+    def in_camel_case(cls, written: Mapping[str, Any]) -> dict[str, Any]:
         """The same options under their camelCase names, less any that are null."""
         names = {spelling: to_camel(f) for f in cls.model_fields for spelling in (f, to_camel(f))}
         options: dict[str, Any] = {}
@@ -93,17 +94,25 @@ class Options(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _respell(cls, written: object) -> object:
-        return cls.spelt(written) if isinstance(written, Mapping) else written
+    def _use_camel_case(cls, written: object) -> object:
+        return cls.in_camel_case(written) if isinstance(written, Mapping) else written
 
 
-def _first_fault(error: ValidationError) -> InvalidError:
+class GameOptions(Options):
+    """All the options of one game."""
+
+    @abstractmethod
+    def overridden(self, changes: Mapping[str, Any]) -> Self:
+        """These options with some changed. Raises InvalidError if they do not fit together."""
+
+
+def _first_error(error: ValidationError) -> InvalidError:
     fault = error.errors()[0]
-    refusal = fault.get("ctx", {}).get("error")
-    if not isinstance(refusal, InvalidError):
+    invalid = fault.get("ctx", {}).get("error")
+    if not isinstance(invalid, InvalidError):
         said = re.sub(r"^\w+ should", "must", fault["msg"]).replace(" after validation", "")
         sent = None if fault["type"] == "missing" else fault["input"]
-        refusal = InvalidError("", _PLAINER.get(fault["type"], said), sent)
+        invalid = InvalidError("", _PLAIN_ERRORS.get(fault["type"], said), sent)
     for part in reversed(fault["loc"]):
-        refusal.move_under(f"[{part}]" if isinstance(part, int) else echo_name(part))
-    return refusal
+        invalid.move_under(f"[{part}]" if isinstance(part, int) else echo_name(part))
+    return invalid

@@ -113,7 +113,7 @@ def test_options_are_overridden():
     assert dealt["numbersDeal"]["timeLimit"] == "90s"
 
 
-@pytest.mark.parametrize("name", [n for n in NAMES if CATALOGUE.find(n).game == "poker"])
+@pytest.mark.parametrize("name", [n for n in NAMES if CATALOGUE.find(n).kind == "poker"])
 def test_a_piped_deal_is_scored_under_its_own_rules(name, rest):
     deal = printed(f"deal --variant {name} --players 4 --set calculator=scientific --json")
     constant = {"multiplier": 14} if name == "poker-multiples" else {}

@@ -1,8 +1,8 @@
 import pytest
 
-from numdeck_service.poker import playing_number
-from numdeck_service.poker.claims import Claim, Mark, check_claim
-from numdeck_service.poker.hands import score_hand
+from numdeck_service.poker import Claim, Mark, playing_number
+from numdeck_service.poker.claims import check_claim
+from numdeck_service.poker.hands import score_number
 from numdeck_service.poker.options import Combination
 from tests.presets import options
 
@@ -10,7 +10,7 @@ POKER = options("calculator-poker")
 
 
 def check(playing, round_number=1, card_number=None, rules=POKER, **claim):
-    hand = score_hand(rules, playing_number.read(rules.calculator, playing), round_number)
+    hand = score_number(rules, playing_number.read(rules.calculator, playing), round_number)
     cards = card_number and playing_number.read(rules.calculator, card_number)
     return check_claim(rules, hand, Claim(**claim), cards)
 

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from numdeck_service import load_game
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.calculator import Root
 from numdeck_service.poker.combinations import combinations, positions
-from numdeck_service.poker.hands import play, score_hand, what_if
+from numdeck_service.poker.hands import score_number
 from numdeck_service.poker.options import Combination
 from tests.presets import options
 
@@ -27,7 +28,7 @@ GROUPS = {
 
 def basic_hands(rules, round_number):
     numbers = [playing_number.form(rules, cards) for cards in permutations(range(1, 10), 3)]
-    return [score_hand(rules, number, round_number) for number in numbers]
+    return [score_number(rules, number, round_number) for number in numbers]
 
 
 @pytest.mark.parametrize(("round_number", "total"), [(1, 23_405), (2, 25_720), (3, 24_609)])
@@ -59,10 +60,9 @@ def test_combinations_agree_with_trying_every_choice_of_digits(digits):
 
 
 def test_a_custom_chart_can_make_a_lesser_combination_the_best():
-    rules = options("calculator-poker", chart=[{"combination": "one pair", "basePoints": 500}])
-    hand = score_hand(rules, playing_number.form(rules, [1, 4, 2]), 1)
-    assert (hand.score.combination, hand.score.points) == (Combination.ONE_PAIR, 501)
-    assert hand.positions == [0, 1]
+    game = load_game("calculator-poker", chart=[{"combination": "one pair", "basePoints": 500}])
+    hand = game.score_hand([1, 4, 2])
+    assert (hand.combination, hand.points, hand.positions) == (Combination.ONE_PAIR, 501, (0, 1))
 
 
 @pytest.mark.parametrize(
@@ -71,12 +71,9 @@ def test_a_custom_chart_can_make_a_lesser_combination_the_best():
 def test_fractions_are_added_and_multiplied_as_the_calculator_would(calculator, text):
     rules = options("poker-fractions", calculator=calculator)
     own, next_seat = (playing_number.form(rules, c) for c in ([1, 2, 4, 3], [5, 6, 7, 8]))
-    assert play(rules, own, next_seat, 14).text == text
+    assert playing_number.combine(rules, own, next_seat, 14).text == text
 
 
 def test_what_if_lists_each_distinct_order_once():
-    assert sorted(cards for cards, _ in what_if(POKER, [7, 1, 7], 1)) == [
-        (1, 7, 7),
-        (7, 1, 7),
-        (7, 7, 1),
-    ]
+    arrangements = load_game("calculator-poker").explore([7, 1, 7]).arrangements
+    assert sorted(each.cards for each in arrangements) == [(1, 7, 7), (7, 1, 7), (7, 7, 1)]

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numdeck import v1
-from numdeck_service.api.contract import is_duration, map_value
 from numdeck_service.api.json_in import parse
 from numdeck_service.api.json_out import to_json
 from numdeck_service.api.rpcs import SERVICE
+from numdeck_service.contract import is_duration, map_value
 from numdeck_service.errors import InvalidError
 
 INT32 = st.integers(-(2**31), 2**31 - 1)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from numdeck_service.server.settings import Settings, flag
+from numdeck_service.flags import flag
+from numdeck_service.server.settings import Settings
 from tests.servers import NUMDECK, clean_environment, start_server
 
 

@@ -32,7 +32,7 @@ def test_files_of_the_first_release_open_whole():
     for path in FORMAT_1.iterdir():
         written = tomllib.loads(path.read_text())
         variant = catalogue.find(path.stem)
-        assert written[variant.game].items() <= variant.options.written().items()
+        assert written[variant.kind].items() <= variant.options.to_dict().items()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])

@@ -1,3 +1,4 @@
+# Generated from protos/ by `make generate`. DO NOT EDIT.
 """The messages and enums of numdeck.v1, gathered from the generated modules."""
 
 from numdeck.v1.deal_pb2 import DealRequest, DealResponse, NumbersDeal, Pile, PokerDeal, TargetSet

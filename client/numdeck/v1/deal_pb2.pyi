@@ -53,7 +53,7 @@ class DealRequest(google.protobuf.message.Message):
     If absent, the server draws one.
     """
     player_count: builtins.int
-    """Poker: the players at the table, 1 to 500; 3 if absent."""
+    """Poker: the players at the table, 1 to 500, and at least 2 with neighbours; 3 if absent."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""

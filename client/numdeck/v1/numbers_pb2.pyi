@@ -375,10 +375,28 @@ class Problem(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class ArgumentsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     CODE_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     START_FIELD_NUMBER: builtins.int
     END_FIELD_NUMBER: builtins.int
+    MESSAGE_ID_FIELD_NUMBER: builtins.int
+    ARGUMENTS_FIELD_NUMBER: builtins.int
     code: global___ProblemCode.ValueType
     """Its kind."""
     message: builtins.str
@@ -387,6 +405,12 @@ class Problem(google.protobuf.message.Message):
     """Where it starts, in code points of the text as sent."""
     end: builtins.int
     """Where it ends, exclusive."""
+    message_id: builtins.str
+    """What `message` says, as an ID that keeps its meaning in every release: "answer.inexact"."""
+    @property
+    def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The message's arguments by name, for an app that words it itself."""
+
     def __init__(
         self,
         *,
@@ -394,8 +418,10 @@ class Problem(google.protobuf.message.Message):
         message: builtins.str = ...,
         start: builtins.int = ...,
         end: builtins.int = ...,
+        message_id: builtins.str = ...,
+        arguments: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["code", b"code", "end", b"end", "message", b"message", "start", b"start"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "code", b"code", "end", b"end", "message", b"message", "message_id", b"message_id", "start", b"start"]) -> None: ...
 
 global___Problem = Problem
 
@@ -536,7 +562,7 @@ global___MarkedSheet = MarkedSheet
 
 @typing.final
 class GetHintRequest(google.protobuf.message.Message):
-    """Asks for one rung of the ladder of hints."""
+    """Asks for a hint for one target."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -578,22 +604,87 @@ global___GetHintRequest = GetHintRequest
 
 @typing.final
 class GetHintResponse(google.protobuf.message.Message):
-    """A hint."""
+    """A hint. It holds no part that its level does not give away."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class ArgumentsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     TEXT_FIELD_NUMBER: builtins.int
     LEVELS_FIELD_NUMBER: builtins.int
+    LEVEL_FIELD_NUMBER: builtins.int
+    MESSAGE_ID_FIELD_NUMBER: builtins.int
+    ARGUMENTS_FIELD_NUMBER: builtins.int
+    EXACT_FIELD_NUMBER: builtins.int
+    VALUE_FIELD_NUMBER: builtins.int
+    NUMBERS_USED_FIELD_NUMBER: builtins.int
+    NUMBERS_FIELD_NUMBER: builtins.int
+    LAST_STEP_FIELD_NUMBER: builtins.int
+    STEPS_FIELD_NUMBER: builtins.int
+    EXPRESSION_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The hint, for the pupil."""
     levels: builtins.int
     """How many levels there are."""
+    level: builtins.int
+    """The level of this hint."""
+    message_id: builtins.str
+    """What `text` says, as an ID that keeps its meaning in every release: "hint.last_step"."""
+    exact: builtins.bool
+    """Whether the target can be made."""
+    value: builtins.int
+    """The target, or else the nearest value that can be made."""
+    numbers_used: builtins.int
+    """How many numbers the simplest solution uses."""
+    expression: builtins.str
+    """At level 4: the solution on one line."""
+    @property
+    def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The message's arguments by name, for an app that words it itself."""
+
+    @property
+    def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """From level 2: which numbers, in descending order."""
+
+    @property
+    def last_step(self) -> global___Step:
+        """From level 3: the last step. Absent if one card alone is the solution."""
+
+    @property
+    def steps(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Step]:
+        """At level 4: the whole working."""
+
     def __init__(
         self,
         *,
         text: builtins.str = ...,
         levels: builtins.int = ...,
+        level: builtins.int = ...,
+        message_id: builtins.str = ...,
+        arguments: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+        exact: builtins.bool = ...,
+        value: builtins.int = ...,
+        numbers_used: builtins.int = ...,
+        numbers: collections.abc.Iterable[builtins.int] | None = ...,
+        last_step: global___Step | None = ...,
+        steps: collections.abc.Iterable[global___Step] | None = ...,
+        expression: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["levels", b"levels", "text", b"text"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["last_step", b"last_step"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "exact", b"exact", "expression", b"expression", "last_step", b"last_step", "level", b"level", "levels", b"levels", "message_id", b"message_id", "numbers", b"numbers", "numbers_used", b"numbers_used", "steps", b"steps", "text", b"text", "value", b"value"]) -> None: ...
 
 global___GetHintResponse = GetHintResponse

@@ -268,19 +268,45 @@ class ColumnCheck(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class ArgumentsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     MARK_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
+    MESSAGE_ID_FIELD_NUMBER: builtins.int
+    ARGUMENTS_FIELD_NUMBER: builtins.int
     mark: global___Mark.ValueType
     """Right, wrong or blank."""
     message: builtins.str
-    """A sentence for the pupil. For a wrong column it names the slip and the right entry."""
+    """A sentence for the pupil. For a wrong column it names the mistake and the right entry."""
+    message_id: builtins.str
+    """What `message` says, as an ID that keeps its meaning in every release: "claim.right"."""
+    @property
+    def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The message's arguments by name, for an app that words it itself."""
+
     def __init__(
         self,
         *,
         mark: global___Mark.ValueType = ...,
         message: builtins.str = ...,
+        message_id: builtins.str = ...,
+        arguments: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["mark", b"mark", "message", b"message"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "mark", b"mark", "message", b"message", "message_id", b"message_id"]) -> None: ...
 
 global___ColumnCheck = ColumnCheck
 

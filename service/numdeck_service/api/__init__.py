@@ -1,4 +1,4 @@
-"""One plain function for each RPC, message in and message out, whatever the transport."""
+"""The RPCs, whatever the transport. Each converts a request to a call of a game, and back."""
 
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.rpcs import RPCS, Rpc, rpc_for

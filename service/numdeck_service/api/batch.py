@@ -7,11 +7,12 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from numdeck import v1
+from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
-from numdeck_service.api.limits import MAX_CALLS, MAX_MESSAGE_BYTES, MAX_RESULTS, check_results
-from numdeck_service.api.work import Work
+from numdeck_service.api.limits import MAX_CALLS, MAX_MESSAGE_BYTES
 from numdeck_service.checks import check_list
 from numdeck_service.errors import InvalidError
+from numdeck_service.numbers_game.limits import MAX_RESULTS, check_results
 
 _KEYS = ", ".join(field.json_name for field in v1.Call.DESCRIPTOR.fields)
 _BYTES_KEPT_FOR_A_RESULT = 128
@@ -19,15 +20,18 @@ _BYTES_KEPT_FOR_A_RESULT = 128
 
 
 class Batchable(Protocol):
+    """What a batch needs of a row of the table of RPCs."""
+
     @property
-    def handler(self) -> Callable[[Any, Work], Message]: ...
+    def handler(self) -> Callable[[Any, Context], Message]: ...
     @property
     def results(self) -> Callable[[Any], int]: ...
 
 
-def batch(request: v1.BatchRequest, work: Work, rpcs: Mapping[str, Batchable]) -> v1.BatchResponse:
-    check_list("calls", request.calls, 0, MAX_CALLS)
-    calls = [_unpack(call) for call in request.calls]
+def batch(
+    request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchable]
+) -> v1.BatchResponse:
+    calls = [_unpack(call) for call in check_list("calls", request.calls, 0, MAX_CALLS)]
     asked = [rpcs[key].results(inner) for key, inner in calls if key]
     # A call that is past the limit by itself fails by itself.
     check_results("calls", sum(count for count in asked if count <= MAX_RESULTS))
@@ -36,7 +40,7 @@ def batch(request: v1.BatchRequest, work: Work, rpcs: Mapping[str, Batchable]) -
     room = MAX_MESSAGE_BYTES - _BYTES_KEPT_FOR_A_RESULT * len(calls)
     for key, inner in calls:
         try:
-            outcome = work.run(rpcs[key].handler if key else _refuse_empty, inner)
+            outcome = context.run(rpcs[key].handler if key else _refuse_empty, inner)
         except CallError as error:
             if error.code is StatusCode.CANCELLED:  # nobody is left to read the results
                 raise
@@ -55,5 +59,5 @@ def _unpack(call: v1.Call) -> tuple[str, Message]:
     return (key, getattr(call, key)) if key else ("", call)
 
 
-def _refuse_empty(call: Message, work: Work) -> Message:
+def _refuse_empty(call: Message, context: Context) -> Message:
     raise InvalidError("calls", f"must each hold one of {_KEYS}")

@@ -27,6 +27,8 @@ RETRY_DELAY = timedelta(seconds=1)
 
 
 class CallError(Exception):
+    """Why a call failed. `fault` is the library's error, where a field was wrong."""
+
     def __init__(
         self, reason: "v1.ErrorReason.ValueType", message: str, fault: InvalidError | None = None
     ) -> None:

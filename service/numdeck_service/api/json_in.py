@@ -10,7 +10,7 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
-from numdeck_service.api.contract import is_duration, map_value
+from numdeck_service.contract import is_duration, map_value
 from numdeck_service.errors import InvalidError, echo_name, one_of
 
 Convert = Callable[[Any], Any]

@@ -9,7 +9,7 @@ import orjson
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from numdeck_service.api.contract import is_duration, map_value
+from numdeck_service.contract import is_duration, map_value
 
 Convert = Callable[[Any], Any]
 
@@ -54,8 +54,9 @@ def _field_printer(field: FieldDescriptor) -> Convert | None:
         return lambda duration: duration.ToJsonString()
     if field.enum_type:
         names = {value.number: value.name for value in field.enum_type.values}
-        return lambda number: names.get(number, number)
-    if field.message_type:
+        one: Convert = lambda number: names.get(number, number)  # noqa: E731
+    elif field.message_type:
         one = _printer(field.message_type)
-        return (lambda items: list(map(one, items[:]))) if field.is_repeated else one
-    return (lambda items: items[:]) if field.is_repeated else None
+    else:
+        return (lambda items: items[:]) if field.is_repeated else None
+    return (lambda items: list(map(one, items[:]))) if field.is_repeated else one

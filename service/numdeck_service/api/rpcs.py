@@ -1,6 +1,6 @@
 """The one table of RPCs, which drives gRPC, REST, Batch and OpenAPI."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,18 +10,24 @@ from pydantic.alias_generators import to_snake
 
 from numdeck import v1
 from numdeck.v1 import service_pb2
+from numdeck_service import costs
 from numdeck_service.api import batch, deal, numbers, poker, variants
-from numdeck_service.api.work import Work
+from numdeck_service.api.context import Context
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["ScoringService"]
 
 
 @dataclass(frozen=True, eq=False)
 class Rpc:
+    """One RPC of the contract, and all that the service needs to know about it."""
+
     name: str
     path: str
-    handler: Callable[[Any, Work], Message]
-    is_heavy: Callable[[Any, Work], bool] = lambda request, work: False
+    """Its route over REST."""
+    handler: Callable[[Any, Context], Message]
+    example: Mapping[str, Any]
+    """A request as JSON, for OpenAPI and the page that tries it."""
+    is_heavy: Callable[[Any, Context], bool] = lambda request, context: False
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions and alternatives a request asks for."""
     verb: str = "POST"
@@ -41,17 +47,20 @@ class Rpc:
         return to_snake(self.name)
 
 
-def _batch(request: v1.BatchRequest, work: Work) -> v1.BatchResponse:
-    return batch.batch(request, work, _BY_KEY)
+def _batch(request: v1.BatchRequest, context: Context) -> v1.BatchResponse:
+    return batch.batch(request, context, _BY_KEY)
 
+
+_HAND = [75, 10, 7, 6, 4, 2]
 
 RPCS = (
-    Rpc("Deal", "/v1/deal", deal.deal, deal.is_heavy),
-    Rpc("ScoreHand", "/v1/score-hand", poker.score_hand),
+    Rpc("Deal", "/v1/deal", deal.deal, {"variant": "ordinals", "seed": "7b/week-3"}, deal.is_heavy),
+    Rpc("ScoreHand", "/v1/score-hand", poker.score_hand, {"cards": [1, 4, 2]}),
     Rpc(
         "SolveTarget",
         "/v1/solve-target",
         numbers.solve_target,
+        {"numbers": _HAND, "targets": [274]},
         numbers.solve_is_heavy,
         numbers.solve_results,
     ),
@@ -59,20 +68,46 @@ RPCS = (
         "ValidateExpression",
         "/v1/validate-expression",
         numbers.validate_expression,
+        {"numbers": _HAND, "target": 274, "expression": "75*4 - 10*2 - 6"},
         results=lambda request: 1,
     ),
-    Rpc("ScoreGame", "/v1/score-game", poker.score_game, poker.game_is_heavy),
+    Rpc(
+        "ScoreGame",
+        "/v1/score-game",
+        poker.score_game,
+        {"players": [{"hands": [{"cards": [1, 4, 2]}]}, {"hands": [{"cards": [3, 9, 6]}]}]},
+        lambda request, context: costs.poker_game_is_heavy(len(request.players)),
+    ),
     Rpc(
         "ScoreRound",
         "/v1/score-round",
         numbers.score_round,
+        {"numbers": _HAND, "targets": [247], "players": [{"expressions": ["6*4*10+7"]}]},
         numbers.round_is_heavy,
         numbers.round_results,
     ),
-    Rpc("ExploreHand", "/v1/explore-hand", poker.explore_hand, poker.explore_is_heavy),
-    Rpc("GetHint", "/v1/hint", numbers.get_hint, numbers.hand_is_heavy),
-    Rpc("Batch", "/v1/batch", _batch, lambda request, work: True),
-    Rpc("ListVariants", "/v1/variants", variants.list_variants, verb="GET"),
+    Rpc(
+        "ExploreHand",
+        "/v1/explore-hand",
+        poker.explore_hand,
+        {"cards": [1, 4, 2]},
+        lambda request, context: costs.exploring_is_heavy(len(request.cards)),
+    ),
+    Rpc(
+        "GetHint",
+        "/v1/hint",
+        numbers.get_hint,
+        {"numbers": _HAND, "target": 274, "level": 2},
+        lambda request, context: costs.solving_is_heavy(len(request.numbers)),
+    ),
+    Rpc(
+        "Batch",
+        "/v1/batch",
+        _batch,
+        {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
+        lambda request, context: True,
+    ),
+    Rpc("ListVariants", "/v1/variants", variants.list_variants, {}, verb="GET"),
 )
 _BY_KEY = {rpc.key: rpc for rpc in RPCS}
 _BY_REQUEST = {rpc.request_type: rpc for rpc in RPCS}

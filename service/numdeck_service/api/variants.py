@@ -1,19 +1,33 @@
 """ListVariants."""
 
-from functools import cache
+from functools import lru_cache
 
 from google.protobuf import json_format
 
 from numdeck import v1
-from numdeck_service.api.work import Work
-from numdeck_service.variants import Variant
+from numdeck_service.api.context import Context
+from numdeck_service.api.json_out import to_dict
+from numdeck_service.variants import Catalogue
+from numdeck_service.variants.catalogue import complete_game
 
 
-def list_variants(request: v1.ListVariantsRequest, work: Work) -> v1.ListVariantsResponse:
-    return v1.ListVariantsResponse(variants=[_describe(variant) for variant in work.catalogue])
+def list_variants(request: v1.ListVariantsRequest, context: Context) -> v1.ListVariantsResponse:
+    return v1.ListVariantsResponse(variants=_describe(context.catalogue))
 
 
-@cache
-def _describe(variant: Variant) -> v1.Variant:
-    config = json_format.ParseDict({variant.game: variant.options.written()}, v1.Config())
-    return v1.Variant(name=variant.name, description=variant.description, config=config)
+def catalogue_of(response: v1.ListVariantsResponse) -> Catalogue:
+    """The games that a server has listed."""
+    games = (complete_game(v.name, v.description, to_dict(v.config)) for v in response.variants)
+    return Catalogue({game.name: game for game in games})
+
+
+@lru_cache(maxsize=4)
+def _describe(catalogue: Catalogue) -> list[v1.Variant]:
+    return [
+        v1.Variant(
+            name=game.name,
+            description=game.description,
+            config=json_format.ParseDict({game.kind: game.options.to_dict()}, v1.Config()),
+        )
+        for game in catalogue
+    ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from numdeck_service.cli.failures import in_one_line
+from numdeck_service.cli.failures import one_line_errors
 from numdeck_service.errors import echo, one_of
 
 # Name: (module and function in this package, the line that `numdeck --help` shows).
@@ -45,11 +45,11 @@ class _Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with in_one_line():
+        with one_line_errors():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with in_one_line():
+        with one_line_errors():
             return super().invoke(ctx)
 
 

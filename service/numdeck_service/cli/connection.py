@@ -12,6 +12,8 @@ import click
 
 from numdeck import Tls
 from numdeck_service.files import decode
+from numdeck_service.flags import flag, variable
+from numdeck_service.network import check_api_key
 
 if TYPE_CHECKING:
     from ssl import SSLContext
@@ -19,20 +21,20 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_KEY = re.compile(r"[!-~]+")
 _ADDRESS = re.compile(r"([A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})")
 
 
 @dataclass(frozen=True)
 class Access:
+    """The key and the TLS files with which to call a server."""
+
     api_key: str | None = None
     tls: Tls | None = None
 
 
-def setting(flag: str, **details: Any) -> Callable[[Command], Command]:
-    """An option that NUMDECK_<FLAG> can give too."""
-    variable = "NUMDECK_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, envvar=variable, show_envvar=True, **details)
+def setting(name: str, **details: Any) -> Callable[[Command], Command]:
+    """An option that an environment variable can give too."""
+    return click.option(flag(name), envvar=variable(name), show_envvar=True, **details)
 
 
 def was_typed(parameter: str) -> bool:
@@ -43,12 +45,12 @@ def was_typed(parameter: str) -> bool:
 def access_options(command: Command) -> Command:
     """Give a command the flags for keys and TLS, as one parameter, `access`."""
 
-    @setting("--api-key", metavar="KEY", help="The server's key.")
-    @setting("--api-key-file", type=_FILE, help="A file whose first line is the key.")
-    @setting("--tls", is_flag=True, help="Use TLS, trusting the public authorities.")
-    @setting("--tls-ca", type=_FILE, help="Use TLS, trusting this PEM authority.")
-    @setting("--client-cert", type=_FILE, help="Use TLS, and show this PEM certificate.")
-    @setting("--client-key", type=_FILE, help="That certificate's PEM private key.")
+    @setting("api_key", metavar="KEY", help="The server's key.")
+    @setting("api_key_file", type=_FILE, help="A file whose first line is the key.")
+    @setting("tls", is_flag=True, help="Use TLS, trusting the public authorities.")
+    @setting("tls_ca", type=_FILE, help="Use TLS, trusting this PEM authority.")
+    @setting("client_cert", type=_FILE, help="Use TLS, and show this PEM certificate.")
+    @setting("client_key", type=_FILE, help="That certificate's PEM private key.")
     @wraps(command)
     def with_access(
         *,
@@ -95,7 +97,7 @@ def ssl_context(tls: Tls) -> "SSLContext":
     return context
 
 
-def quieten_grpc() -> None:
+def silence_grpc() -> None:
     """gRPC logs each failed handshake, though the error that follows says the same."""
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
@@ -103,13 +105,11 @@ def quieten_grpc() -> None:
 def _key(key: str | None, file: Path | None) -> str | None:
     if key and file and was_typed("api_key") == was_typed("api_key_file"):
         raise click.UsageError("give --api-key or --api-key-file, not both")
-    source = "--api-key"
-    if file and not was_typed("api_key"):
-        source = "--api-key-file"
-        try:
-            key = decode(file.read_bytes()).strip().partition("\n")[0]
-        except ValueError as error:
-            raise click.BadParameter(str(error), param_hint=source) from None
-    if key is not None and not _KEY.fullmatch(key := key.strip()):
-        raise click.BadParameter("a key must be printable ASCII with no spaces", param_hint=source)
-    return key
+    in_file = None if was_typed("api_key") else file
+    try:
+        if in_file:
+            key = decode(in_file.read_bytes()).strip().partition("\n")[0]
+        return None if key is None else check_api_key(key.strip())
+    except ValueError as error:
+        source = "--api-key-file" if in_file else "--api-key"
+        raise click.BadParameter(str(error), param_hint=source) from None

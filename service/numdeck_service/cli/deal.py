@@ -7,7 +7,7 @@ import click
 from numdeck import v1
 from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import arguments, views
-from numdeck_service.cli.calling import Caller, calls
+from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rules_options
 
 
@@ -52,9 +52,9 @@ from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rul
     default=None,
     help="Whether a target must need a fraction, or must not.",
 )
-@calls
+@backend_options
 def deal(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     seed: str | None,
     players: int | None,
@@ -93,4 +93,4 @@ def deal(
         if keep_numbers:
             fields["numbers"] = last.numbers[:]
 
-    caller.answer(rules.request(v1.DealRequest, fields, saved), views.deal)
+    backend.answer(rules.request(v1.DealRequest, fields, saved), views.deal)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from numdeck_service.errors import InvalidError
+from numdeck_service.errors import GameError
 
 INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -17,13 +17,13 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 """What could move the cursor, recolour or reorder a terminal's text, or break its line."""
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Anyone's text, with its control characters spelt out."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @contextmanager
-def in_one_line() -> Iterator[None]:
+def one_line_errors() -> Iterator[None]:
     hook, sys.unraisablehook = sys.unraisablehook, _stop_if_interrupted
     try:
         yield
@@ -45,7 +45,7 @@ def _explain(error: BaseException) -> tuple[str, int]:
         return "interrupted", INTERRUPTED
     if isinstance(error, click.ClickException):
         return error.format_message(), error.exit_code
-    if isinstance(error, InvalidError):
+    if isinstance(error, GameError):
         return str(error), 1
     if isinstance(error, OSError):
         _drop_unwritten_output()
@@ -60,7 +60,7 @@ def _explain(error: BaseException) -> tuple[str, int]:
 
 def _say(message: str) -> None:
     with suppress(OSError):
-        click.echo(f"Error: {harmless(message)}", err=True)
+        click.echo(f"Error: {escape_controls(message)}", err=True)
 
 
 def _drop_unwritten_output() -> None:

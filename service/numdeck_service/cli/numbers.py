@@ -5,8 +5,9 @@ from collections.abc import Callable
 import click
 
 from numdeck import v1
+from numdeck_service.api.context import Context
 from numdeck_service.cli import arguments, views
-from numdeck_service.cli.calling import Caller, calls
+from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.connection import Command
 from numdeck_service.cli.requests import (
     Document,
@@ -16,6 +17,7 @@ from numdeck_service.cli.requests import (
     read_text,
     rules_options,
 )
+from numdeck_service.numbers_game import NumbersGame
 
 _hand_argument = click.argument("numbers", nargs=-1, callback=arguments.whole_numbers)
 _deal_option = click.option(
@@ -31,7 +33,7 @@ def _targets_option(described: str) -> Callable[[Command], Command]:
         metavar="N",
         multiple=True,
         callback=arguments.spans,
-        help=described,
+        help=f"{described} It may be left out where the variant fixes it.",
     )
 
 
@@ -49,9 +51,9 @@ def _targets_option(described: str) -> Callable[[Command], Command]:
 )
 @_deal_option
 @rules_options
-@calls
+@backend_options
 def solve(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     numbers: list[int],
     targets: list[int],
@@ -62,12 +64,12 @@ def solve(
 
     \b
     numdeck solve 75 10 7 6 4 2 --target 274
-    numdeck solve 3 3 8 8 --variant twenty-four --target 24 --alternatives 3
+    numdeck solve 3 3 8 8 --variant twenty-four --alternatives 3
     numdeck deal --json | numdeck solve --deal -
     """
-    numbers, targets, saved = _round(numbers, targets, deal)
+    numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
     fields = {"numbers": numbers, "targets": targets, "maxAlternatives": alternatives}
-    caller.answer(rules.request(v1.SolveTargetRequest, fields, saved), views.solve_target)
+    backend.answer(rules.request(v1.SolveTargetRequest, fields, saved), views.solve_target)
 
 
 @click.command()
@@ -82,9 +84,9 @@ def solve(
 )
 @_deal_option
 @rules_options
-@calls
+@backend_options
 def check(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     numbers: list[int],
     targets: list[int],
@@ -98,11 +100,11 @@ def check(
     """
     if answer == deal == "-":
         raise click.UsageError("only one of --answer and --deal can be standard input")
-    numbers, targets, saved = _round(numbers, targets, deal)
+    numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
     expression = read_text("-").rstrip("\r\n") if answer == "-" else answer
     fields = {"numbers": numbers, "target": _only(targets), "expression": expression}
     request = rules.request(v1.ValidateExpressionRequest, fields, saved)
-    caller.answer(request, views.validate_expression)
+    backend.answer(request, views.validate_expression)
 
 
 @click.command()
@@ -111,9 +113,9 @@ def check(
 @click.option("--level", type=int, help="From 1, which gives away least, to 4; 1 if absent.")
 @_deal_option
 @rules_options
-@calls
+@backend_options
 def hint(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     numbers: list[int],
     targets: list[int],
@@ -125,17 +127,17 @@ def hint(
     \b
     numdeck hint 75 10 7 6 4 2 --target 274 --level 2
     """
-    numbers, targets, saved = _round(numbers, targets, deal)
+    numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
     fields = {"numbers": numbers, "target": _only(targets), "level": level}
-    caller.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
+    backend.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
 
 
 @click.command("score-round")
 @click.argument("file")
 @_deal_option
 @rules_options
-@calls
-def score_round(caller: Caller, rules: Rules, file: str, deal: str | None) -> None:
+@backend_options
+def score_round(backend: Backend, rules: Rules, file: str, deal: str | None) -> None:
     """Mark a round. FILE holds a ScoreRound request, as JSON; - is standard input.
 
     With --deal, which gives the numbers and the targets, FILE needs only its players.
@@ -150,23 +152,26 @@ def score_round(caller: Caller, rules: Rules, file: str, deal: str | None) -> No
     if deal:
         if "numbers" in document or "targets" in document:
             raise click.UsageError("--deal cannot go with a FILE that has numbers or targets")
-        numbers, targets, saved = _round([], [], deal)
+        numbers, targets, saved = _round(backend, rules, [], [], deal)
         document |= {"numbers": numbers, "targets": targets}
     request = rules.request(v1.ScoreRoundRequest, document, saved, document)
-    caller.answer(request, views.score_round)
+    backend.answer(request, views.score_round)
 
 
 def _round(
-    numbers: list[int], targets: list[int], deal: str | None
+    backend: Backend, rules: Rules, numbers: list[int], targets: list[int], deal: str | None
 ) -> tuple[list[int], list[int], Document]:
-    """The numbers and the targets, typed or dealt, and the document that names their rules."""
+    """The numbers and the targets, typed, dealt or fixed, and any deal that names their rules."""
     if bool(numbers) == bool(deal):
         raise click.UsageError("give either NUMBERS, as in 75 10 7 6 4 2, or --deal")
     if deal:
         dealt, saved = read_numbers_deal(deal)
         return dealt.numbers[:], targets or dealt.targets[:], saved
     if not targets:
-        raise click.UsageError("--target is needed")
+        game = Context(backend.catalogue()).game(rules.request(v1.DealRequest, {}), NumbersGame)
+        targets = list(game.options.fixed_targets)
+    if not targets:
+        raise click.UsageError(f"--target is needed, since {game.name} has no fixed target")
     return numbers, targets, {}
 
 

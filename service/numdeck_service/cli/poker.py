@@ -4,20 +4,21 @@ import click
 
 from numdeck import v1
 from numdeck_service.cli import arguments, views
-from numdeck_service.cli.calling import Caller, calls
+from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.connection import Command
 from numdeck_service.cli.requests import (
     Document,
     Rules,
     build,
-    dealt,
+    deal_of,
     enum_name,
     read_document,
     rules_options,
 )
-from numdeck_service.poker.options import Combination
+from numdeck_service.messages import combination_name
+from numdeck_service.poker import Combination
 
-_NAMES_AS_PRINTED = {combination.words: combination.value for combination in Combination}
+_NAMES_AS_PRINTED = {combination_name(each): each.value for each in Combination}
 
 
 def _hand_options(command: Command) -> Command:
@@ -38,9 +39,9 @@ def _hand_options(command: Command) -> Command:
 @click.option("--claim-combination", metavar="NAME", help="As in two-pairs or full-house.")
 @click.option("--claim-points", type=int, help="What the pupil wrote under Points.")
 @rules_options
-@calls
+@backend_options
 def score(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     hand: tuple[str, ...],
     round_number: int | None,
@@ -74,16 +75,16 @@ def score(
     }
     if any(column is not None for column in claim.values()):
         fields["claim"] = claim
-    caller.answer(rules.request(v1.ScoreHandRequest, fields), views.score_hand)
+    backend.answer(rules.request(v1.ScoreHandRequest, fields), views.score_hand)
 
 
 @click.command()
 @click.argument("cards", nargs=-1, required=True)
 @_hand_options
 @rules_options
-@calls
+@backend_options
 def explore(
-    caller: Caller,
+    backend: Backend,
     rules: Rules,
     cards: tuple[str, ...],
     round_number: int | None,
@@ -97,7 +98,7 @@ def explore(
     """
     fields = _hand_fields(round_number, multiplier, neighbor)
     fields["cards"] = arguments.cards(cards, "CARDS")
-    caller.answer(rules.request(v1.ExploreHandRequest, fields), views.explore_hand)
+    backend.answer(rules.request(v1.ExploreHandRequest, fields), views.explore_hand)
 
 
 @click.command("score-game")
@@ -112,9 +113,9 @@ def explore(
     help="One constant for the table, or one for each seat.",
 )
 @rules_options
-@calls
+@backend_options
 def score_game(
-    caller: Caller, rules: Rules, file: str, names: tuple[str, ...], multipliers: list[int]
+    backend: Backend, rules: Rules, file: str, names: tuple[str, ...], multipliers: list[int]
 ) -> None:
     """Score a table. FILE holds a ScoreGame request or a deal, as JSON; - is standard input.
 
@@ -122,7 +123,7 @@ def score_game(
     numdeck deal --variant poker-neighbor --json | numdeck score-game -
     """
     document = read_document(file)
-    deal = dealt(document, "poker")
+    deal = deal_of(document, "poker")
     fields = document if deal is None else {"players": deal.get("players")}
     request = rules.request(v1.ScoreGameRequest, fields, document)
     seats = len(request.players)
@@ -136,7 +137,7 @@ def score_game(
             raise click.UsageError(f"{flag} gives {len(values)} for a table of {seats}")
         for seat, value in enumerate(values):
             request.players[seat].MergeFrom(build(v1.PokerPlayer, {field: value}))
-    caller.answer(request, views.score_game)
+    backend.answer(request, views.score_game)
 
 
 def _hand_fields(

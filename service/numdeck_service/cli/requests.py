@@ -14,10 +14,10 @@ from google.protobuf.message import Message
 from numdeck import v1
 from numdeck_service import files
 from numdeck_service.api import json_in
-from numdeck_service.api.contract import map_value
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.cli import arguments
 from numdeck_service.cli.connection import Command
+from numdeck_service.contract import map_value
 from numdeck_service.errors import InvalidError, echo, one_of
 
 Request = TypeVar("Request", bound=Message)
@@ -46,7 +46,7 @@ class Rules:
         for rules in (*saved, {"variant": self.variant, "config": self.config}):
             read = build(v1.DealRequest, {key: rules.get(key) for key in ("variant", "config")})
             variant = read.variant or variant
-            _lay_over(config, read.config)
+            _merge_config(config, read.config)
         request: Any = build(kind, fields | {"variant": variant, "config": None})
         if config.ListFields():
             request.config.CopyFrom(config)
@@ -101,7 +101,7 @@ def read_document(name: str) -> Document:
         raise _file_error(name, error) from None
 
 
-def dealt(document: Document, game: str) -> Document | None:
+def deal_of(document: Document, game: str) -> Document | None:
     """The game's part of what `deal --json` or REST gave; None if this is no deal at all."""
     found = {key: value for key, value in document.items() if key.endswith(("Deal", "_deal"))}
     if not found:
@@ -115,7 +115,7 @@ def dealt(document: Document, game: str) -> Document | None:
 def read_numbers_deal(name: str) -> tuple[v1.NumbersDeal, Document]:
     """A saved round, and the whole document, which may name its rules."""
     document = read_document(name)
-    part = dealt(document, "numbers")
+    part = deal_of(document, "numbers")
     if part is None:
         raise _file_error(name, "must be a deal, as `numdeck deal --json` prints it")
     return build(v1.NumbersDeal, part), document
@@ -131,7 +131,7 @@ def _file_error(name: str, fault: object) -> click.ClickException:
     return click.ClickException(f"{'standard input' if name == '-' else name}: {fault}")
 
 
-def _lay_over(config: v1.Config, changes: v1.Config) -> None:
+def _merge_config(config: v1.Config, changes: v1.Config) -> None:
     for game, options in changes.ListFields():
         if config.WhichOneof("game") not in (None, game.name):
             raise InvalidError("config", "cannot hold options of both games")
@@ -158,7 +158,7 @@ def _read_overrides(
             known = one_of((field.json_name for _, field in _OPTIONS.values()), name)
             raise click.BadParameter(f"{echo(name)} is not an option; use {known}")
         game, field = _OPTIONS[name.lower()]
-        value = _respelt(field, _read_value(field, written))
+        value = _with_enum_names(field, _read_value(field, written))
         if value in ("", [], {}, None):
             raise click.BadParameter(f"{name} needs a value that is not empty, after =")
         config.setdefault(game, {})[field.json_name] = value
@@ -181,13 +181,13 @@ def _read_value(field: FieldDescriptor, written: str) -> object:
     return arguments.words([written]) if field.is_repeated else written
 
 
-def _respelt(field: FieldDescriptor, value: object) -> object:
+def _with_enum_names(field: FieldDescriptor, value: object) -> object:
     """The same value, with every enum in it spelt as the contract spells it."""
     if isinstance(value, list):
-        return [item if isinstance(item, list) else _respelt(field, item) for item in value]
+        return [item if isinstance(item, list) else _with_enum_names(field, item) for item in value]
     if isinstance(value, str) and value and field.enum_type:
         return enum_name(field.enum_type, value)
     if isinstance(value, dict) and field.message_type:
         inner = {f.json_name: f for f in field.message_type.fields if f.enum_type}
-        return {k: _respelt(inner[k], v) if k in inner else v for k, v in value.items()}
+        return {k: _with_enum_names(inner[k], v) if k in inner else v for k, v in value.items()}
     return value

@@ -5,9 +5,9 @@ from typing import Any
 import click
 from pydantic.fields import FieldInfo
 
+from numdeck_service.flags import flag
 from numdeck_service.server import launch
-from numdeck_service.server.settings import Settings, SettingsError, flag
-from numdeck_service.variants import VariantFileError
+from numdeck_service.server.settings import Settings, SettingsError
 
 
 def _option(name: str, field: FieldInfo) -> click.Option:
@@ -31,5 +31,5 @@ def serve(**flags: Any) -> None:
         launch.serve(
             Settings.read({name: sent for name, sent in flags.items() if sent is not None})
         )
-    except (SettingsError, VariantFileError) as error:
+    except SettingsError as error:
         raise click.ClickException(str(error)) from None

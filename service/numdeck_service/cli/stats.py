@@ -8,19 +8,18 @@ import click
 from rich.console import RenderableType
 
 from numdeck import v1
-from numdeck_service.api.limits import MAX_PLAYERS
-from numdeck_service.api.work import Work
-from numdeck_service.budget import UNLIMITED
+from numdeck_service.api.context import Context
+from numdeck_service.checks import MAX_PLAYERS
 from numdeck_service.cli import arguments, terminal
-from numdeck_service.cli.calling import load_catalogue, variants_option
+from numdeck_service.cli.backend import variants_option
 from numdeck_service.cli.requests import Document, Rules, rules_options
 from numdeck_service.cli.terminal import bar, counted, facts, spaced, table, text
+from numdeck_service.messages import combination_name
 from numdeck_service.numbers_game.options import NumbersOptions
-from numdeck_service.poker import stats as poker_stats
 from numdeck_service.poker.options import USUAL_PLAYERS, Combination, PokerOptions
-from numdeck_service.variants import DEFAULTS
+from numdeck_service.poker.stats import poker_stats
+from numdeck_service.variants import load_catalogue
 
-_USUAL_MULTIPLIERS = range(2, 21)
 _HARDEST = 10
 _LARGEST_SAMPLE = 1_000_000
 
@@ -66,8 +65,9 @@ def stats(
     numdeck stats --variant calculator-poker --set calculator=scientific
     """
     request = rules.request(v1.DealRequest, {"seed": seed})
-    options = Work(load_catalogue(variants), UNLIMITED).options(request)
-    figures: Document = {"variant": request.variant or DEFAULTS["numbers"]}
+    game = Context(load_catalogue(variants)).either_game(request)
+    options = game.options
+    figures: Document = {"variant": game.name}
     with terminal.progress("Counting") as advance:
         if isinstance(options, PokerOptions):
             figures |= _poker(options, players, multipliers, seed, sample, advance)
@@ -84,9 +84,9 @@ def stats(
 def _numbers(
     options: NumbersOptions, seed: str, sample: int | None, advance: Callable[[float], None]
 ) -> Document:
-    from numdeck_service.numbers_game.stats import survey  # loads Numba, which poker never needs
+    from numdeck_service.numbers_game.stats import numbers_stats  # loads Numba
 
-    found = survey(options, seed, sample, advance)
+    found = numbers_stats(options, seed, sample, advance)
     hands, targets = found.targets_made, found.hands_making
     label = {"seed": seed, "ofHands": found.all_hands, "ofTargets": found.all_targets}
     return {
@@ -117,14 +117,13 @@ def _poker(
     sample: int | None,
     advance: Callable[[float], None],
 ) -> Document:
-    multipliers = sorted(set(multipliers or (_USUAL_MULTIPLIERS if options.multiples else ())))
     players = players or USUAL_PLAYERS
-    found = poker_stats.survey(options, players, multipliers, seed, sample, advance)
+    found = poker_stats(options, players, multipliers, seed, sample, advance)
     return {
         "sample": {"seed": seed, "ofHands": found.all_hands} if found.is_sample else None,
         "hands": found.hands,
         "suits": found.suits,
-        "multipliers": multipliers,
+        "multipliers": found.multipliers,
         "pointsByRound": [tally.points for tally in found.rounds],
         "rounds": [
             {
@@ -176,8 +175,8 @@ def _poker_page(figures: Document) -> Iterator[RenderableType]:
         yield ""
         mean = f"mean {played['meanPoints']:.2f} points{' in a sample' * played['sampled']}"
         yield text(f"Round {number}, {presses}: {mean}", "bold")
-        falls = {Combination(name).words: n for name, n in played["combinations"].items()}
-        yield _bars("Combination", "Hands", falls)
+        counts_by_name = {combination_name(name): n for name, n in played["combinations"].items()}
+        yield _bars("Combination", "Hands", counts_by_name)
         if played["tooLong"]:
             yield f"Left out: {counted(played['tooLong'], 'hand')} too long for the calculator."
 

@@ -11,7 +11,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from numdeck_service.cli.failures import CONTROLS, harmless
+from numdeck_service.cli.failures import CONTROLS, escape_controls
 
 _WIDTH_OF_A_PIPE = 10_000
 _LONGEST_BAR = 30
@@ -20,7 +20,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def text(words: object, style: str = "") -> Text:
-    return words if isinstance(words, Text) else Text(harmless(str(words)), style)
+    return words if isinstance(words, Text) else Text(escape_controls(str(words)), style)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -66,11 +66,16 @@ def show(parts: Iterable[RenderableType]) -> None:
 
 
 def show_json(document: object) -> None:
-    """Print UTF-8 JSON: indented on a terminal, and otherwise on one line."""
+    """Print JSON: indented on a terminal, and otherwise on one line."""
     indent, separators = (2, None) if sys.stdout.isatty() else (None, (",", ":"))
     written = json.dumps(document, ensure_ascii=False, indent=indent, separators=separators)
-    lines = (CONTROLS.sub(_json_escape, line) for line in written.split("\n"))
-    click.echo("\n".join(lines).encode())
+    show_file(written + "\n")
+
+
+def show_file(content: str) -> None:
+    """Print JSON or TOML. It is UTF-8 whatever the terminal's encoding, so that it can be saved."""
+    lines = (CONTROLS.sub(_unicode_escape, line) for line in content.split("\n"))
+    click.echo("\n".join(lines).encode(), nl=False)
 
 
 @contextmanager
@@ -93,5 +98,5 @@ def _encoding() -> str:
     return (sys.stdout.encoding or "utf-8").lower()
 
 
-def _json_escape(found: Any) -> str:
+def _unicode_escape(found: Any) -> str:
     return f"\\u{ord(found[0]):04x}"

@@ -1,8 +1,5 @@
 """`numdeck variants`."""
 
-import json
-import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -10,12 +7,11 @@ from rich.table import Table
 
 from numdeck import v1
 from numdeck_service.api.json_out import to_dict
+from numdeck_service.api.variants import catalogue_of
 from numdeck_service.cli import terminal
-from numdeck_service.cli.calling import Caller, calls, load_catalogue
-from numdeck_service.errors import InvalidError, one_of
-from numdeck_service.variants import json_schema
-
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+from numdeck_service.cli.backend import Backend, backend_options
+from numdeck_service.variants import json_schema, load_catalogue
+from numdeck_service.variants.writing import as_toml
 
 
 class _ListingByDefault(click.Group):
@@ -31,24 +27,23 @@ def variants() -> None:
 
 
 @variants.command("list")
-@calls
-def list_all(caller: Caller) -> None:
+@backend_options
+def list_all(backend: Backend) -> None:
     """List the presets, then a school's own variants."""
-    caller.answer(v1.ListVariantsRequest(), lambda _, response: [_overview(response)])
+    backend.answer(v1.ListVariantsRequest(), lambda _, response: [_overview(response)])
 
 
 @variants.command()
 @click.argument("name")
-@calls
-def show(caller: Caller, name: str) -> None:
+@backend_options
+def show(backend: Backend, name: str) -> None:
     """Show every option of a variant, as a file to save and edit."""
-    known = {variant.name: variant for variant in caller.call(v1.ListVariantsRequest()).variants}
-    if name not in known:
-        raise InvalidError("variant", f"must be {one_of(known, name)}", name)
-    if caller.as_json:
-        terminal.show_json(to_dict(known[name]))
+    listed = backend.call(v1.ListVariantsRequest())
+    game = catalogue_of(listed).find(name)
+    if backend.as_json:
+        terminal.show_json(next(to_dict(each) for each in listed.variants if each.name == name))
     else:
-        terminal.show(_as_file(known[name]))
+        terminal.show_file(as_toml(game))
 
 
 @variants.command()
@@ -63,7 +58,7 @@ def schema(as_json: bool) -> None:
 @terminal.json_option
 def check(folder: Path, as_json: bool) -> None:
     """Check a FOLDER of variant files, as a server would at its start."""
-    presets = {variant.name for variant in load_catalogue(None)}
+    presets = {variant.name for variant in load_catalogue()}
     own = [variant.name for variant in load_catalogue(folder) if variant.name not in presets]
     if not own:
         raise click.ClickException(f"{folder}: holds no .toml or .json file")
@@ -76,26 +71,3 @@ def check(folder: Path, as_json: bool) -> None:
 def _overview(response: v1.ListVariantsResponse) -> Table:
     rows = [(v.name, v.config.WhichOneof("game"), v.description) for v in response.variants]
     return terminal.table(["Name", "Game", "Description"], rows)
-
-
-def _as_file(variant: v1.Variant) -> Iterator[str]:
-    [(game, options)] = to_dict(variant.config).items()
-    yield f"# {variant.name}"
-    yield f"description = {_toml(variant.description)}"
-    yield ""
-    yield f"[{game}]"
-    for name, value in options.items():
-        if value and isinstance(value, list) and isinstance(value[0], dict):
-            yield f"{name} = ["
-            yield from (f"    {_toml(row)}," for row in value)
-            yield "]"
-        elif value not in ([], {}):
-            yield f"{name} = {_toml(value)}"
-
-
-def _toml(value: object) -> str:
-    if not isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False)
-    keys = (key if _BARE_KEY.fullmatch(key) else _toml(key) for key in value)
-    pairs = (f"{key} = {_toml(item)}" for key, item in zip(keys, value.values(), strict=True))
-    return f"{{ {', '.join(pairs)} }}"

@@ -9,10 +9,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from numdeck import v1
-from numdeck_service.cli.failures import harmless
+from numdeck_service.cli.failures import escape_controls
 from numdeck_service.cli.terminal import counted, facts, spaced, table, text
+from numdeck_service.messages import combination_name
 from numdeck_service.numbers_game.steps import Step
-from numdeck_service.poker.options import Combination
 from numdeck_service.variants import DEFAULTS
 
 Parts = Iterator[RenderableType]
@@ -48,10 +48,10 @@ def score_hand(request: v1.ScoreHandRequest, response: v1.ScoreHandResponse) -> 
     if response.HasField("claim_check"):
         check = response.claim_check
         yield ""
-        yield _judged(
+        yield _coloured(
             "The claim is right." if check.correct else "The claim is not right.", check.correct
         )
-        yield from _slips(check)
+        yield from _mistakes(check)
 
 
 def explore_hand(request: v1.ExploreHandRequest, response: v1.ExploreHandResponse) -> Parts:
@@ -72,7 +72,7 @@ def score_game(request: v1.ScoreGameRequest, response: v1.ScoreGameResponse) -> 
         for at, check in enumerate(sheet.claim_checks, start=1):
             if check.correct:
                 yield f"Round {at}: the claim is right."
-            yield from (f"Round {at}: {slip}" for slip in _slips(check))
+            yield from (f"Round {at}: {mistake}" for mistake in _mistakes(check))
     yield ""
     yield from _standings(response, "Winner" if response.complete else "Leader")
 
@@ -103,10 +103,10 @@ def validate_expression(
     verdict = response.verdict
     points = counted(verdict.points, "point")
     if verdict.valid:
-        yield _judged(f"{_outcome(verdict).capitalize()}: {points}", verdict.exact)
+        yield _coloured(f"{_outcome(verdict).capitalize()}: {points}", verdict.exact)
         yield from _working(verdict.steps)
         return
-    yield _judged(f"Not a legal answer: {points}", False)
+    yield _coloured(f"Not a legal answer: {points}", False)
     for problem in verdict.problems:
         yield ""
         yield problem.message
@@ -136,20 +136,6 @@ def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) 
     yield f"Best possible: {response.best_possible}"
 
 
-def batch(request: v1.BatchRequest, response: v1.BatchResponse) -> Parts:
-    views = deal, score_hand, explore_hand, score_game, solve_target, validate_expression
-    by_key = {view.__name__: view for view in (*views, get_hint, score_round)}
-    for index, (call, result) in enumerate(zip(request.calls, response.results, strict=True)):
-        if index:
-            yield ""
-        key = call.WhichOneof("request") or "empty"
-        yield text(f"Call {index + 1}: {key.replace('_', ' ')}", "bold underline")
-        if result.HasField("error"):
-            yield _judged(f"{result.error.status}: {result.error.message}", False)
-        else:
-            yield from by_key[key](getattr(call, key), getattr(result, key))
-
-
 def _seats(dealt: v1.PokerDeal) -> RenderableType:
     rounds = range(1, len(dealt.presses) + 1)
     rows: list[list[object]] = [["Presses", *dealt.presses]]
@@ -167,16 +153,15 @@ def _entries(hand: v1.Hand) -> list[object]:
     root = text(hand.display)
     for position in hand.positions:
         root.stylize("bold green", position, position + 1)
-    combination = Combination(v1.Combination.Name(hand.combination))
-    return [hand.number, root, combination.words, hand.points]
+    return [hand.number, root, combination_name(v1.Combination.Name(hand.combination)), hand.points]
 
 
-def _slips(check: v1.ClaimCheck) -> list[str]:
+def _mistakes(check: v1.ClaimCheck) -> list[str]:
     columns = (getattr(check, column) for column in _COLUMNS)
     return [column.message for column in columns if column.mark == v1.Mark.MARK_WRONG]
 
 
-def _judged(words: str, is_right: bool) -> Text:
+def _coloured(words: str, is_right: bool) -> Text:
     return text(words, "bold green" if is_right else "bold yellow")
 
 
@@ -221,4 +206,5 @@ def _underlined(answer: str, problem: v1.Problem) -> Iterator[str]:
         before = written[: start - line.start()]
         marked = written[len(before) : problem.end - line.start()]
         yield f"  {written}"
-        yield f"  {' ' * cell_len(harmless(before))}{'^' * max(cell_len(harmless(marked)), 1)}"
+        indent, width = (cell_len(escape_controls(part)) for part in (before, marked))
+        yield f"  {' ' * indent}{'^' * max(width, 1)}"

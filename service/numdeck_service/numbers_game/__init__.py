@@ -1,1 +1,34 @@
 """The numbers game: make each target from a hand of numbers."""
+
+from numdeck_service.numbers_game.answers import Problem, ProblemCode
+from numdeck_service.numbers_game.game import NumbersGame
+from numdeck_service.numbers_game.models import (
+    Alternative,
+    Hint,
+    MarkedSheet,
+    NumbersDeal,
+    NumbersPlayer,
+    Pile,
+    ScoredRound,
+    Solution,
+    TargetSet,
+    Verdict,
+)
+from numdeck_service.numbers_game.steps import Step
+
+__all__ = [
+    "Alternative",
+    "Hint",
+    "MarkedSheet",
+    "NumbersDeal",
+    "NumbersGame",
+    "NumbersPlayer",
+    "Pile",
+    "Problem",
+    "ProblemCode",
+    "ScoredRound",
+    "Solution",
+    "Step",
+    "TargetSet",
+    "Verdict",
+]

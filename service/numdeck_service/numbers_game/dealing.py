@@ -1,13 +1,14 @@
 """Dealing one round. A seed keeps its deal, so the order of every choice here is fixed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from numdeck_service.budget import Budget
-from numdeck_service.cards import Chance, Pile, put_under, without
+from numdeck_service.cards import Cards, SeededRandom, put_under, without
 from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import grading
 from numdeck_service.numbers_game.draw import legal_splits, random_splits, sort_into_piles
+from numdeck_service.numbers_game.models import NumbersDeal, Pile, TargetSet
 from numdeck_service.numbers_game.options import (
     TARGET_PILE,
     Difficulty,
@@ -24,57 +25,69 @@ from numdeck_service.numbers_game.targets import (
     turn_sets,
 )
 
-_PASSES = 200
+_ATTEMPTS = 200
 
 
-@dataclass(frozen=True)
-class Table:
+class Given(NamedTuple):
     """What the players have settled before the deal."""
 
-    draw: Mapping[str, int] = field(default_factory=dict)
-    numbers: Sequence[int] = ()
-    target_cards: Sequence[int] = ()
-    piles: Sequence[tuple[str, Pile]] = ()
+    draw: Mapping[str, int]
+    numbers: Sequence[int]
+    target_cards: Sequence[int]
+    piles: Sequence[Pile] = ()
 
 
-@dataclass(frozen=True)
-class Round:
+class _Round(NamedTuple):
     numbers: Sequence[int]
     targets: Sequence[int]
     target_sets: Sequence[TargetCards]
-    piles: dict[str, Pile]
+    piles: dict[str, Cards]
     """With the used cards underneath."""
 
 
 def deal(
-    options: NumbersOptions, seed: str, table: Table, difficulty: Difficulty | None, budget: Budget
-) -> Round:
-    if table.piles and difficulty:
+    options: NumbersOptions, seed: str, given: Given, difficulty: Difficulty | None, budget: Budget
+) -> NumbersDeal:
+    if given.piles and difficulty:
         raise InvalidError("difficulty", "cannot go with piles, whose order fixes the deal")
-    _check_table(options, table)
-    if table.piles:
-        return _go_on(options, seed, table, budget)
+    _check_given(options, given)
+    if given.piles:
+        dealt = _deal_from_piles(options, seed, given, budget)
+    else:
+        dealt = _shuffle_and_deal(options, seed, given, difficulty, budget)
+    return NumbersDeal(
+        seed,
+        tuple(dealt.numbers),
+        tuple(dealt.targets),
+        tuple(TargetSet(cards, targets_of(cards)) for cards in dealt.target_sets),
+        tuple(Pile(name, cards) for name, cards in dealt.piles.items()),
+        options.duration,
+    )
 
-    chance = Chance(seed)
-    piles = {name: chance.shuffle(cards) for name, cards in _new_piles(options).items()}
+
+def _shuffle_and_deal(
+    options: NumbersOptions, seed: str, given: Given, difficulty: Difficulty | None, budget: Budget
+) -> _Round:
+    rng = SeededRandom(seed)
+    piles = {name: rng.shuffle(cards) for name, cards in _new_piles(options).items()}
     if not difficulty and not options.solvable_only:
-        return _turn_cards(options, chance, table, piles)
+        return _turn_cards(options, rng, given, piles)
 
-    splits = random_splits(options.piles, options.hand_size, table.draw or options.draw)
-    grade = grading.Grade.of(options, difficulty, in_sets(table.target_cards))
-    found = grading.search(grade, chance, splits, table.numbers, budget)
-    chosen = Table(table.draw, found.numbers, sum(found.target_sets, start=()))
-    return _turn_cards(options, chance, chosen, piles, found.targets)
+    splits = random_splits(options.piles, options.hand_size, given.draw or options.draw)
+    criteria = grading.Criteria.of(options, difficulty, in_sets(given.target_cards))
+    found = grading.search(criteria, rng, splits, given.numbers, budget)
+    chosen = Given(given.draw, found.numbers, sum(found.target_sets, start=()))
+    return _turn_cards(options, rng, chosen, piles, found.targets)
 
 
-def _go_on(options: NumbersOptions, seed: str, table: Table, budget: Budget) -> Round:
+def _deal_from_piles(options: NumbersOptions, seed: str, given: Given, budget: Budget) -> _Round:
     """Deal from the piles as they lie. An unsolvable round goes under, where that is the rule."""
-    sent = dict(table.piles)
+    sent = dict(given.piles)
     piles = {name: sent[name] for name in _new_piles(options)}
     # The piles join the seed, or an app that kept its seed would get one target all evening.
-    chance = Chance(" ".join([seed, *(str(card) for pile in piles.values() for card in pile)]))
-    for _ in range(_PASSES):
-        dealt = _turn_cards(options, chance, table, piles)
+    rng = SeededRandom(" ".join([seed, *(str(card) for pile in piles.values() for card in pile)]))
+    for _ in range(_ATTEMPTS):
+        dealt = _turn_cards(options, rng, given, piles)
         if not options.solvable_only or grading.all_solvable(
             options, dealt.numbers, dealt.targets, budget
         ):
@@ -88,74 +101,74 @@ def _go_on(options: NumbersOptions, seed: str, table: Table, budget: Budget) -> 
 
 def _turn_cards(
     options: NumbersOptions,
-    chance: Chance,
-    table: Table,
-    piles: Mapping[str, Pile],
+    rng: SeededRandom,
+    given: Given,
+    piles: Mapping[str, Cards],
     targets: Sequence[int] = (),
-) -> Round:
+) -> _Round:
     after = dict(piles)
-    numbers = table.numbers
+    numbers = given.numbers
     # Numbers that stay from the last round are under their piles already.
-    if not (table.numbers and table.piles):
-        drawn = _draw(options, chance, table, piles)
+    if not (given.numbers and given.piles):
+        drawn = _draw(options, rng, given, piles)
         numbers = [card for cards in drawn for card in cards]
         for pile, cards in zip(options.piles, drawn, strict=True):
             after[pile.name] = put_under(piles[pile.name], cards)
 
-    sets = in_sets(table.target_cards)
+    sets = in_sets(given.target_cards)
     if sets:
-        after[TARGET_PILE] = put_under(piles[TARGET_PILE], table.target_cards)
+        after[TARGET_PILE] = put_under(piles[TARGET_PILE], given.target_cards)
     elif options.target_source is TargetSource.CARDS:
-        sets, after[TARGET_PILE] = _turn_targets(options, chance, piles[TARGET_PILE])
+        sets, after[TARGET_PILE] = _turn_targets(options, rng, piles[TARGET_PILE])
 
     if sets:
         targets = [target for cards in sets for target in targets_of(cards)]
     elif not targets:
         count = options.targets_in_round
-        targets = options.fixed_targets or chance.sample(options.target_range, count)
-    return Round(sorted(numbers, reverse=True), targets, sets, after)
+        targets = options.fixed_targets or rng.sample(options.target_range, count)
+    return _Round(sorted(numbers, reverse=True), targets, sets, after)
 
 
 def _turn_targets(
-    options: NumbersOptions, chance: Chance, pile: Pile
-) -> tuple[list[TargetCards], Pile]:
+    options: NumbersOptions, rng: SeededRandom, pile: Cards
+) -> tuple[list[TargetCards], Cards]:
     """A school's small pile can lie so that it gives only short sets. It is then shuffled."""
-    for _ in range(_PASSES):
+    for _ in range(_ATTEMPTS):
         if turned := turn_sets(pile, options.targets_in_round // TARGETS_IN_SET):
             return turned
-        pile = chance.shuffle(pile)
+        pile = rng.shuffle(pile)
     raise NoSuchDealError("targetPile turns up only short sets: give it more different digits")
 
 
 def _draw(
-    options: NumbersOptions, chance: Chance, table: Table, piles: Mapping[str, Pile]
+    options: NumbersOptions, rng: SeededRandom, given: Given, piles: Mapping[str, Cards]
 ) -> Sequence[Sequence[int]]:
     """The cards that the hand takes from each pile."""
-    if table.numbers:
-        splits = legal_splits(options.piles, options.hand_size, table.draw)
-        return sort_into_piles(options.piles, splits, table.numbers)
-    called = table.draw or options.draw
-    split = chance.choose(random_splits(options.piles, options.hand_size, called))
+    if given.numbers:
+        splits = legal_splits(options.piles, options.hand_size, given.draw)
+        return sort_into_piles(options.piles, splits, given.numbers)
+    called = given.draw or options.draw
+    split = rng.choose(random_splits(options.piles, options.hand_size, called))
     return [piles[pile.name][:count] for pile, count in zip(options.piles, split, strict=True)]
 
 
-def _new_piles(options: NumbersOptions) -> dict[str, Pile]:
+def _new_piles(options: NumbersOptions) -> dict[str, Cards]:
     piles = {pile.name: pile.cards for pile in options.piles}
     return piles | {TARGET_PILE: options.target_pile} if options.target_pile else piles
 
 
-def _check_table(options: NumbersOptions, table: Table) -> None:
-    if table.numbers:
-        splits = legal_splits(options.piles, options.hand_size, table.draw)
-        sort_into_piles(options.piles, splits, table.numbers)
-    if table.target_cards:
-        _check_target_cards(options, table.target_cards)
-    if table.piles:
+def _check_given(options: NumbersOptions, given: Given) -> None:
+    if given.numbers:
+        splits = legal_splits(options.piles, options.hand_size, given.draw)
+        sort_into_piles(options.piles, splits, given.numbers)
+    if given.target_cards:
+        _check_target_cards(options, given.target_cards)
+    if given.piles:
         new = _new_piles(options)
-        names = [name for name, _ in table.piles]
+        names = [name for name, _ in given.piles]
         if sorted(names) != sorted(new):
             raise InvalidError("piles", f"must be this variant's piles, {', '.join(new)}", names)
-        for index, (name, cards) in enumerate(table.piles):
+        for index, (name, cards) in enumerate(given.piles):
             if sorted(cards) != sorted(new[name]):
                 allowed = f"must be all the cards of the {name} pile, as Deal returned them"
                 raise InvalidError(f"piles[{index}].cards", allowed, cards)

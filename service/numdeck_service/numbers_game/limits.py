@@ -1,5 +1,6 @@
-"""The largest hands and targets that the game takes."""
+"""The largest hands, targets and results that the game takes."""
 
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.steps import StepRules
 
 MAX_NUMBERS = 8
@@ -7,6 +8,9 @@ MAX_NUMBER = 10_000
 MAX_PILES = 8
 MAX_TARGETS = 1_000
 MAX_TARGET = 1_000_000
+MAX_DISTANCE = 2**31 - 1
+MAX_ALTERNATIVES = 100
+MAX_RESULTS = 10_000
 MAX_SECONDS = 86_400
 MAX_FRACTION_NUMBERS = 5
 MAX_FRACTION_NUMBER = 1_000
@@ -14,6 +18,12 @@ FRACTION_LIMITS = (
     f"takes at most {MAX_FRACTION_NUMBERS} numbers, each at most {MAX_FRACTION_NUMBER:,},"
     " where fractions are allowed"
 )
+
+
+def check_results(field: str, count: int) -> None:
+    if count > MAX_RESULTS:
+        allowed = f"must ask for at most {MAX_RESULTS:,} verdicts, solutions and alternatives"
+        raise InvalidError(field, allowed, count)
 
 
 def can_solve(count: int, largest: int, rules: StepRules) -> bool:

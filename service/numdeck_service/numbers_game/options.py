@@ -1,6 +1,7 @@
 """The options of the numbers game."""
 
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Self
@@ -12,7 +13,7 @@ from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.draw import Count, PileOptions, legal_splits
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
-from numdeck_service.options import MAX_POINTS, Choice, Options, whole
+from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
 
 TARGET_PILE = "target"
 
@@ -79,7 +80,7 @@ class Difficulty(Options):
         return self
 
 
-class NumbersOptions(Options):
+class NumbersOptions(GameOptions):
     """Options of the numbers game."""
 
     piles: Annotated[tuple[PileOptions, ...], Field(min_length=1, max_length=limits.MAX_PILES)]
@@ -129,14 +130,20 @@ class NumbersOptions(Options):
     def target_range(self) -> range:
         return range(self.target_min or 0, (self.target_max or -1) + 1)
 
+    @property
+    def duration(self) -> timedelta | None:
+        """The time limit, or None if the variant is untimed."""
+        return timedelta(seconds=float(self.time_limit.removesuffix("s"))) or None
+
     def points(self, distance: int) -> int:
+        """What a result scores at this distance from its target."""
         for band in self.point_bands:
             if distance <= band.within:
                 return band.points
         return 0
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
-        inherited, changes = self.written(), self.spelt(changes)
+        inherited, changes = self.to_dict(), self.in_camel_case(changes)
         try:
             source = TargetSource(changes.get("targetSource", self.target_source))
         except InvalidError as error:
@@ -169,10 +176,10 @@ class NumbersOptions(Options):
         if None in levels or _repeats(levels):
             raise InvalidError("difficulties", "must each have a level of their own")
         if self.solvable_only:
-            self.check_solver_reaches("solvableOnly")
+            self.check_solver_limits("solvableOnly")
         return self
 
-    def check_solver_reaches(self, field: str) -> None:
+    def check_solver_limits(self, field: str) -> None:
         """Refuse `field`, which needs the solver, if this variant deals hands beyond it."""
         largest = max(max(pile.cards) for pile in self.piles)
         if not limits.can_solve(self.hand_size, largest, self.step_rules):
@@ -200,7 +207,7 @@ def _check_piles(options: NumbersOptions) -> None:
 
 
 def _check_targets(options: NumbersOptions) -> None:
-    source, written = options.target_source, options.written()
+    source, written = options.target_source, options.to_dict()
     for name in _TARGET_OPTIONS:
         if name in _SOURCE_OPTIONS[source] and name not in written:
             raise InvalidError(name, f"is needed with targetSource {source}")

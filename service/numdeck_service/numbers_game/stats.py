@@ -25,11 +25,11 @@ Hand = tuple[int, ...]
 _MOST_NUMBERS_IN_A_QUICK_HAND = 6
 _MOST_QUICK_HANDS = 20_000
 _MOST_SLOW_HANDS = 1_000
-_STRETCHES = 100
+_PROGRESS_STEPS = 100
 
 
 @dataclass(frozen=True)
-class Survey:
+class NumbersStats:
     targets_made: dict[Hand, int]
     """For each hand counted, how many of the targets it makes exactly."""
     hands_making: dict[int, int]
@@ -43,35 +43,35 @@ class Survey:
     """CPU time of the sweep alone."""
 
 
-def survey(
+def numbers_stats(
     options: NumbersOptions,
     seed: str,
     most_hands: int | None = None,
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Survey:
+) -> NumbersStats:
     """Try every target on every distinct hand, or on a sample where there are too many."""
-    options.check_solver_reaches("allowFractions")
+    options.check_solver_limits("allowFractions")
     is_quick = options.hand_size <= _MOST_NUMBERS_IN_A_QUICK_HAND
     most_hands = most_hands or (_MOST_QUICK_HANDS if is_quick else _MOST_SLOW_HANDS)
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     draws = _Draws(options)
-    hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, chance)})
+    hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, rng)})
     every = sorted(set(options.fixed_targets)) or options.target_range or CARD_TARGETS
-    targets = [every[index] for index in _indexes(len(every), MAX_TARGETS, chance)]
+    targets = [every[index] for index in _indexes(len(every), MAX_TARGETS, rng)]
 
     solver.warm_up()
     fewest = np.zeros((len(hands), len(targets)), np.uint8)
-    stretch = len(hands) // _STRETCHES + 1
+    chunk = len(hands) // _PROGRESS_STEPS + 1
     seconds = 0.0
-    for first in range(0, len(hands), stretch):
+    for first in range(0, len(hands), chunk):
         started = time.thread_time()
-        rows = slice(first, first + stretch)
+        rows = slice(first, first + chunk)
         fewest[rows] = solver.sweep(hands[rows], targets, options.step_rules)
         seconds += time.thread_time() - started
         on_progress(min(rows.stop / len(hands), 1))
 
     counts = range(1, options.hand_size + 1)
-    return Survey(
+    return NumbersStats(
         targets_made=dict(zip(hands, np.count_nonzero(fewest, axis=1).tolist(), strict=True)),
         hands_making=dict(zip(targets, np.count_nonzero(fewest, axis=0).tolist(), strict=True)),
         by_numbers_used={count: int(np.count_nonzero(fewest == count)) for count in counts},
@@ -82,13 +82,13 @@ def survey(
     )
 
 
-def _indexes(count: int, most: int, chance: random.Random) -> Sequence[int]:
+def _indexes(count: int, most: int, rng: random.Random) -> Sequence[int]:
     """All the indexes below `count`, or `most` of them. It may be too large for `sample`."""
     if count <= most:
         return range(count)
     chosen: set[int] = set()
     while len(chosen) < most:
-        chosen.add(chance.randrange(count))
+        chosen.add(rng.randrange(count))
     return sorted(chosen)
 
 

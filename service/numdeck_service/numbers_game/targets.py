@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, permutations
 
-from numdeck_service.cards import Pile, without
+from numdeck_service.cards import Cards, without
 
 CARDS_IN_SET = 3
 TARGETS_IN_SET = 6
@@ -32,7 +32,7 @@ def is_full(cards: TargetCards) -> bool:
 
 
 @lru_cache(maxsize=64)
-def full_sets(pile: Pile) -> tuple[TargetCards, ...]:
+def full_sets(pile: Cards) -> tuple[TargetCards, ...]:
     """Every three cards of the pile that give six targets, in ascending order."""
     return tuple(
         cards
@@ -41,7 +41,7 @@ def full_sets(pile: Pile) -> tuple[TargetCards, ...]:
     )
 
 
-def holds_sets(pile: Pile, count: int) -> bool:
+def holds_sets(pile: Cards, count: int) -> bool:
     """Whether the pile, in some order, gives `count` full sets."""
     return not count or any(
         holds_sets(without(pile, cards) or (), count - 1) for cards in full_sets(pile)
@@ -52,7 +52,7 @@ def in_sets(cards: Sequence[int]) -> list[TargetCards]:
     return [tuple(cards[at : at + CARDS_IN_SET]) for at in range(0, len(cards), CARDS_IN_SET)]
 
 
-def turn_sets(pile: Pile, count: int) -> tuple[list[TargetCards], Pile] | None:
+def turn_sets(pile: Cards, count: int) -> tuple[list[TargetCards], Cards] | None:
     """Turn `count` full sets. Short sets go under the pile at once, and the used ones last.
 
     None if the pile, in this order, keeps turning up short ones.

@@ -14,12 +14,15 @@ _UNIT: int = 10**_PLACES
 
 
 class Root(NamedTuple):
+    """What the calculator shows after a round's presses."""
+
     display: str
     exact: bool
     """Whether every press came out exact, which makes a perfect square."""
 
 
 def fits(value: Fraction) -> bool:
+    """Whether a number is positive and has at most eight whole digits."""
     return 0 < value.numerator < value.denominator * 10**DIGITS
 
 
@@ -31,6 +34,7 @@ def hold(calculator: Calculator, value: Fraction) -> Fraction:
 
 
 def press_root(calculator: Calculator, value: Fraction, presses: int) -> Root:
+    """The display after pressing the square-root key so many times."""
     if calculator is Calculator.FOUR_FUNCTION:
         return _cut_root(value, presses)
     if calculator is Calculator.SCIENTIFIC_ROUNDED:

@@ -1,134 +1,103 @@
-"""Checking a row of the recording sheet, and naming the slip behind each wrong column."""
+"""Marking a row of the recording sheet, and naming the mistake behind each wrong column."""
 
-from enum import Enum, auto
-from fractions import Fraction
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
-from numdeck_service.errors import InvalidError
+from numdeck_service import messages
+from numdeck_service.checks import check_record, check_text, check_whole
+from numdeck_service.errors import InvalidError, inside
 from numdeck_service.poker import calculator, playing_number
-from numdeck_service.poker.hands import Hand, Score, scores
+from numdeck_service.poker.hands import Score, ScoredNumber, scores
+from numdeck_service.poker.models import Claim, ClaimCheck, ColumnCheck, Mark
 from numdeck_service.poker.options import Calculator, Combination, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
 
-
-class Claim(NamedTuple):
-    """What the pupil wrote. None is a blank column."""
-
-    number: str | None = None
-    display: str | None = None
-    combination: Combination | None = None
-    points: int | None = None
-
-
-class Mark(Enum):
-    RIGHT = auto()
-    WRONG = auto()
-    BLANK = auto()
-
-
-class ColumnCheck(NamedTuple):
-    mark: Mark
-    message: str
-
-
-RIGHT = ColumnCheck(Mark.RIGHT, "That is right.")
-BLANK = ColumnCheck(Mark.BLANK, "Nothing is written here.")
-
-
-class ClaimCheck(NamedTuple):
-    number: ColumnCheck = BLANK
-    display: ColumnCheck = BLANK
-    combination: ColumnCheck = BLANK
-    points: ColumnCheck = BLANK
-
-    @property
-    def correct(self) -> bool:
-        marks = {column.mark for column in self}
-        return Mark.RIGHT in marks and Mark.WRONG not in marks
+RIGHT = ColumnCheck(Mark.RIGHT, "claim.right")
+BLANK = ColumnCheck(Mark.BLANK, "claim.blank")
+NO_CLAIM = ClaimCheck(BLANK, BLANK, BLANK, BLANK)
 
 
 def check_claim(
-    options: PokerOptions, hand: Hand, claim: Claim, card_number: PlayingNumber | None = None
+    options: PokerOptions,
+    hand: ScoredNumber,
+    claim: Claim | Mapping[str, Any],
+    card_number: PlayingNumber | None = None,
 ) -> ClaimCheck:
+    """Mark each column. Raises InvalidError only for a claim that no pupil could have written."""
+    number, display, named, points = check_record("claim", Claim, claim)
+    number = "" if number is None else check_text("claim.number", number)
+    display = "" if display is None else check_text("claim.display", display)
+    points = None if points is None else check_whole("claim.points", points)
+    with inside("claim.combination"):
+        combination = None if named is None else Combination(named)
+
     on_display = {score.combination: score for score in scores(options, hand.root)}
     return ClaimCheck(
-        _check_number(options, hand.number, card_number, claim.number or ""),
-        _check_display(options, hand, claim.display or ""),
-        _check_combination(hand.score, on_display, claim.combination),
-        _check_points(hand.score, on_display, claim),
+        _check_number(options.calculator, hand.number, card_number, number),
+        _check_display(options.calculator, hand, display),
+        _check_combination(hand.score, on_display, combination),
+        _check_points(hand.score, on_display.get(combination) if combination else None, points),
     )
 
 
-def _wrong(*sentences: str) -> ColumnCheck:
-    return ColumnCheck(Mark.WRONG, " ".join(filter(None, sentences)))
+def _wrong(message_id: str, **arguments: object) -> ColumnCheck:
+    return ColumnCheck(Mark.WRONG, message_id, messages.arguments(**arguments))
 
 
 def _check_number(
-    options: PokerOptions, number: PlayingNumber, card_number: PlayingNumber | None, written: str
+    model: Calculator, number: PlayingNumber, card_number: PlayingNumber | None, written: str
 ) -> ColumnCheck:
     if not written.strip():
         return BLANK
-    answer = f"The number is {number.text}."
     plain = playing_number.tidy(written)
     if playing_number.has_unclear_comma(plain):
-        return _wrong(
-            "That comma could mean thousands or a decimal point, so leave it out or use a point.",
-            answer,
-        )
+        return _wrong("claim.number.unclear_comma", number=number.text)
     # A fraction may be written as it was formed, or as the calculator shows it.
-    if plain.replace(",", ".") in {
-        number.text,
-        *calculator.shown(options.calculator, number.value),
-    }:
+    if plain.replace(",", ".") in {number.text, *calculator.shown(model, number.value)}:
         return RIGHT
     try:
-        claimed = playing_number.read(options.calculator, plain)
+        claimed = playing_number.read(model, plain)
     except InvalidError:
-        return _wrong("Write the number that you keyed into the calculator.", answer)
+        return _wrong("claim.number.unreadable", number=number.text)
     if claimed.value == number.value:
         return RIGHT
     if card_number and claimed.value == card_number.value:
-        return _wrong("That is what your cards show, before any adding or multiplying.", answer)
-    return _wrong(_copying_slip(claimed.text, number.text), answer)
+        return _wrong("claim.number.cards_alone", number=number.text)
+    mistake = _copying_mistake(claimed.text, number.text)
+    return _wrong(f"claim.number.{mistake}", number=number.text)
 
 
-def _check_display(options: PokerOptions, hand: Hand, written: str) -> ColumnCheck:
+def _check_display(model: Calculator, hand: ScoredNumber, written: str) -> ColumnCheck:
     if not written.strip():
         return BLANK
     claimed = playing_number.tidy(written).replace(",", ".").removesuffix(".")
-    if claimed == hand.root.display:
+    value, presses, display = hand.number.value, hand.presses, hand.root.display
+    if claimed == display:
         return RIGHT
-    slip = _pressing_slip(options.calculator, hand.number.value, hand.presses, claimed)
-    slip = slip or _copying_slip(claimed, hand.root.display)
-    return _wrong(slip, f"The display shows {hand.root.display}.")
-
-
-def _pressing_slip(model: Calculator, value: Fraction, presses: int, claimed: str) -> str:
     for other in Calculator:
         if calculator.press_root(other, value, presses).display == claimed:
-            return "That is what a different kind of calculator shows."
+            return _wrong("claim.display.other_calculator", display=display)
     for pressed in range(1, presses + 3):
         if calculator.press_root(model, value, pressed).display == claimed:
-            return f"You pressed the root key {_times(pressed)}, not {_times(presses)}."
-    return ""
+            return _wrong(
+                "claim.display.presses", pressed=pressed, presses=presses, display=display
+            )
+    return _wrong(f"claim.display.{_copying_mistake(claimed, display)}", display=display)
 
 
-def _copying_slip(claimed: str, right: str) -> str:
+def _copying_mistake(claimed: str, right: str) -> str:
+    """How some digits were miscopied, as the last part of a message's ID."""
     if "0" + claimed == right:
-        return "The 0 before the point is a digit too."
+        return "leading_zero"
     if claimed.replace(".", "") == right.replace(".", ""):
-        return "The digits are right, but check the decimal point."
+        return "decimal_point"
     if sorted(claimed) == sorted(right):
-        return "The digits are right, but in the wrong order."
+        return "wrong_order"
     if right.startswith(claimed):
-        return "Some digits are missing at the end."
+        return "too_few_digits"
     if claimed.startswith(right):
-        return "There are too many digits at the end."
-    return ""
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+        return "too_many_digits"
+    return "wrong"
 
 
 def _check_combination(
@@ -136,30 +105,29 @@ def _check_combination(
 ) -> ColumnCheck:
     if claimed is None:
         return BLANK
-    answer = f"Your best is: {best.combination.words}."
     if claimed in on_display:
         if on_display[claimed].points == best.points:
             return RIGHT
-        return _wrong("That is on the display, but something else scores more.", answer)
+        return _wrong("claim.combination.not_best", combination=best.combination)
     if claimed is Combination.NONE:
-        return _wrong("Look again: there is something to score.", answer)
-    return _wrong("That is not on the display.", answer)
+        return _wrong("claim.combination.overlooked", combination=best.combination)
+    return _wrong("claim.combination.wrong", combination=best.combination)
 
 
-def _check_points(best: Score, on_display: dict[Combination, Score], claim: Claim) -> ColumnCheck:
-    if claim.points is None:
+def _check_points(best: Score, named: Score | None, claimed: int | None) -> ColumnCheck:
+    """`named` is the score of the combination that the pupil wrote, if it is on the display."""
+    if claimed is None:
         return BLANK
-    if claim.points == best.points:
+    if claimed == best.points:
         return RIGHT
-    working = f"{best.base_points} + {best.bonus_points} = " if best.bonus_points else ""
-    answer = f"The hand scores {working}{best.points}."
-    named = on_display.get(claim.combination) if claim.combination else None
-    if named and named.points == claim.points:
-        return _wrong(f"That is right for {named.combination.words}, but not the best.", answer)
-    if claim.points == best.base_points:
-        return _wrong("Remember the bonus: the largest digit in the combination.", answer)
-    if best.digits and 0 < claim.points - best.base_points <= 9:
+    addition = f"{best.base_points} + {best.bonus_points} = " if best.bonus_points else ""
+    working = f"{addition}{best.points}"
+    if named and named.points == claimed:
+        return _wrong("claim.points.not_best", combination=named.combination, working=working)
+    if claimed == best.base_points:
+        return _wrong("claim.points.bonus_forgotten", working=working)
+    if best.digits and 0 < claimed - best.base_points <= 9:
         if best.bonus_points:
-            return _wrong("The bonus is the largest digit in the combination itself.", answer)
-        return _wrong("There is no bonus to add here.", answer)
-    return _wrong(answer)
+            return _wrong("claim.points.wrong_bonus", working=working)
+        return _wrong("claim.points.no_bonus", working=working)
+    return _wrong("claim.points.wrong", working=working)

@@ -1,72 +1,135 @@
-"""A whole table, round by round: neighbours, the third-round sum and absent players."""
+"""Calculator Poker, as callers see it."""
 
-from collections.abc import Sequence
-from functools import partial, reduce
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from itertools import permutations
+from statistics import fmean
+from typing import Any
 
-from numdeck_service.errors import InvalidError, inside
-from numdeck_service.poker import playing_number
-from numdeck_service.poker.hands import Hand, play, score_hand
-from numdeck_service.poker.options import SUM_ROUND, Neighbor, PokerOptions
+from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.cards import Cards, check_seed
+from numdeck_service.checks import MAX_PLAYERS, check_cards, check_list, check_range
+from numdeck_service.errors import InvalidError
+from numdeck_service.game import Game
+from numdeck_service.poker import calculator, dealing, playing_number, sheets
+from numdeck_service.poker.claims import check_claim
+from numdeck_service.poker.hands import score_number
+from numdeck_service.poker.models import (
+    Arrangement,
+    Claim,
+    Exploration,
+    Hand,
+    PokerDeal,
+    PokerPlayer,
+    ScoredGame,
+)
+from numdeck_service.poker.options import MAX_PRESSES, USUAL_PLAYERS, Neighbor, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
 
 
-class Player(NamedTuple):
-    card_numbers: Sequence[PlayingNumber | None]
-    """One for each round so far: None where the player was absent or the round is a sum."""
-    multiplier: int | None = None
+class PokerGame(Game[PokerOptions]):
+    """Calculator Poker under one variant's rules. Every method may raise InvalidError."""
 
+    kind = "poker"
 
-def score_game(options: PokerOptions, players: Sequence[Player]) -> list[list[Hand | None]]:
-    """Each player's hands so far. None is a round that the player missed."""
-    options.check_neighbors(len(players))
-    return [_score_seat(options, players, seat) for seat in range(len(players))]
+    def deal(self, seed: str | None = None, *, player_count: int = USUAL_PLAYERS) -> PokerDeal:
+        """Deal every round of a game. The same seed always gives the same deal."""
+        player_count = check_range("playerCount", player_count, 1, MAX_PLAYERS)
+        return dealing.deal(self.options, check_seed(seed), player_count)
 
+    def score_hand(
+        self,
+        cards: Iterable[int] = (),
+        *,
+        number: str | None = None,
+        round: int = 1,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] = (),
+        claim: Claim | Mapping[str, Any] | None = None,
+    ) -> Hand:
+        """Score some cards in order, or else a playing `number` such as "38.2".
 
-def _score_seat(options: PokerOptions, players: Sequence[Player], seat: int) -> list[Hand | None]:
-    card_numbers, multiplier = players[seat]
-    rounds = len(card_numbers)
-    if options.third_round_sum and rounds == SUM_ROUND - 1:
-        rounds += 1  # the sum needs no deal, so it is known as soon as its parts are
-
-    numbers: list[PlayingNumber | None] = []
-    for index in range(rounds):
-        if options.is_sum(index + 1):
-            with inside(f"players[{seat}].hands[{index}]"):
-                numbers.append(_sum(options, numbers))
-        elif own := card_numbers[index]:
-            neighbors = _neighbors_number(options.neighbor, players, seat, index)
-            with inside(f"players[{seat}]"):
-                numbers.append(play(options, own, neighbors, multiplier))
+        Cards need `multiplier` and `neighbor_cards` if, and only if, the variant uses them.
+        A pupil's `claim` is marked in the result's `claim_check`.
+        """
+        options = self.options
+        round = check_range("round", round, 1, options.rounds)
+        cards = check_cards("cards", cards)
+        neighbor_cards = check_cards("neighborCards", neighbor_cards)
+        card_number = None
+        if number is not None:
+            if cards or neighbor_cards or multiplier is not None:
+                allowed = (
+                    "is the playing number: send it without cards, neighborCards or multiplier"
+                )
+                raise InvalidError("number", allowed, number)
+            playing = playing_number.read(options.calculator, number)
+        elif cards:
+            card_number = self._card_number(cards, round)
+            playing = self._playing_number(card_number, neighbor_cards, multiplier)
         else:
-            numbers.append(None)
-    return [
-        number and score_hand(options, number, round_number)
-        for round_number, number in enumerate(numbers, start=1)
-    ]
+            raise InvalidError("cards", "is needed, or else number")
 
+        scored = score_number(options, playing, round)
+        if claim is None:
+            return scored.as_hand()
+        return scored.as_hand(check_claim(options, scored, claim, card_number))
 
-def _sum(options: PokerOptions, earlier: Sequence[PlayingNumber | None]) -> PlayingNumber | None:
-    played = [number for number in earlier if number]
-    return reduce(partial(playing_number.add, options.calculator), played) if played else None
+    def score_game(
+        self, players: Iterable[PokerPlayer | Mapping[str, Any]], *, budget: Budget = UNLIMITED
+    ) -> ScoredGame:
+        """Score and rank a table in seat order, finished or part-way, and mark any claims."""
+        players = check_list("players", players, 1, MAX_PLAYERS)
+        return sheets.score_game(self.options, players, budget)
 
+    def explore(
+        self,
+        cards: Iterable[int] = (),
+        *,
+        round: int = 1,
+        multiplier: int | None = None,
+        neighbor_cards: Iterable[int] = (),
+    ) -> Exploration:
+        """Score every distinct order of some cards: best first, then in ascending order."""
+        round = check_range("round", round, 1, self.options.rounds)
+        cards = check_cards("cards", cards)
+        neighbor_cards = check_cards("neighborCards", neighbor_cards)
+        self._card_number(cards, round)  # checks the hand's size before its orders are listed
+        arrangements = []
+        for order in sorted(set(permutations(cards))):
+            card_number = playing_number.form(self.options, order)
+            playing = self._playing_number(card_number, neighbor_cards, multiplier)
+            hand = score_number(self.options, playing, round).as_hand()
+            arrangements.append(Arrangement(order, hand))
+        arrangements.sort(key=lambda each: -each.hand.points)
+        return Exploration(tuple(arrangements), fmean(each.hand.points for each in arrangements))
 
-def _neighbors_number(
-    neighbor: Neighbor, players: Sequence[Player], seat: int, index: int
-) -> PlayingNumber | None:
-    """The card number of the nearest player present; None for a player left alone."""
-    if neighbor is Neighbor.NONE:
-        return None
-    direction = 1 if neighbor is Neighbor.NEXT else -1
-    for distance in range(1, len(players)):
-        other = (seat + direction * distance) % len(players)
-        card_numbers = players[other].card_numbers
-        if index >= len(card_numbers):
-            raise InvalidError(
-                f"players[{other}].hands",
-                f"needs a hand for round {index + 1}, as the neighbor of players[{seat}]"
-                " (an empty hand marks an absent player)",
+    def press_root(self, number: str, presses: int = 1) -> str:
+        """What the variant's calculator shows after so many presses of the square-root key."""
+        model = self.options.calculator
+        presses = check_range("presses", presses, 1, MAX_PRESSES)
+        keyed = playing_number.read(model, number)
+        return calculator.press_root(model, keyed.value, presses).display
+
+    def _card_number(self, cards: Cards, round_number: int) -> PlayingNumber:
+        if self.options.is_sum(round_number):
+            allowed = (
+                "cannot be played in round 3, which is the sum of the first two playing numbers"
             )
-        if card_numbers[index]:
-            return card_numbers[index]
-    return None
+            raise InvalidError("cards", allowed, cards)
+        return playing_number.form(self.options, cards)
+
+    def _playing_number(
+        self, card_number: PlayingNumber, neighbor_cards: Cards, multiplier: int | None
+    ) -> PlayingNumber:
+        options, neighbors = self.options, None
+        if options.neighbor is not Neighbor.NONE:
+            if not neighbor_cards:
+                raise InvalidError(
+                    "neighborCards", "is needed, since this variant adds a neighbor's"
+                )
+            neighbors = playing_number.form(options, neighbor_cards, "neighborCards")
+        elif neighbor_cards:
+            allowed = "needs a variant that adds them: poker-neighbor, or config.poker.neighbor"
+            raise InvalidError("neighborCards", allowed, neighbor_cards)
+        multiplier = playing_number.check_multiplier(options, multiplier)
+        return playing_number.combine(options, card_number, neighbors, multiplier)

@@ -1,14 +1,15 @@
 """The options of Calculator Poker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import ceil
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 
+from numdeck_service.checks import MAX_PLAYERS
 from numdeck_service.errors import InvalidError, inside
-from numdeck_service.options import MAX_POINTS, Choice, Options, whole
+from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
 
 MAX_MULTIPLIER = 10_000
 MAX_PRESSES = 6
@@ -51,20 +52,6 @@ class Combination(Choice):
     SEVEN_DIFFERENT = "COMBINATION_SEVEN_DIFFERENT"
     EIGHT_DIFFERENT = "COMBINATION_EIGHT_DIFFERENT"
 
-    @property
-    def words(self) -> str:
-        """Its name in a sentence: "three of a kind"."""
-        return _WORDS.get(self, self.name.lower().replace("_", " "))
-
-
-_WORDS = {
-    Combination.NONE: "no combination",
-    Combination.RUN: "run of five",
-    Combination.SIX_DIFFERENT: "six different digits",
-    Combination.SEVEN_DIFFERENT: "seven different digits",
-    Combination.EIGHT_DIFFERENT: "eight different digits",
-}
-
 
 class ChartRow(Options):
     """What one combination scores. Whatever a row leaves out is inherited."""
@@ -77,7 +64,7 @@ class ChartRow(Options):
     """Whether its largest digit is added as a bonus."""
 
 
-class PokerOptions(Options):
+class PokerOptions(GameOptions):
     """Options of Calculator Poker."""
 
     deck: Annotated[tuple[Annotated[int, whole(1, 9)], ...], Field(min_length=1, max_length=200)]
@@ -104,23 +91,42 @@ class PokerOptions(Options):
     """Whether round 3 plays the sum of the playing numbers of rounds 1 and 2."""
 
     @cached_property
-    def worth(self) -> dict[Combination, tuple[int, bool]]:
+    def points(self) -> dict[Combination, tuple[int, bool]]:
         """The chart as base points and bonus by combination."""
         return {row.combination: (row.base_points or 0, bool(row.bonus)) for row in self.chart}
 
+    @property
+    def rounds(self) -> int:
+        return len(self.presses)
+
+    @property
+    def most_players(self) -> int:
+        """The largest table that the deck can be dealt to."""
+        hands = self.suits * len(self.deck) // self.cards_per_hand
+        return min(hands, MAX_PLAYERS) if self.suits else MAX_PLAYERS
+
     def is_sum(self, round_number: int) -> bool:
+        """Whether a round has no cards, and plays the sum of the first two instead."""
         return self.third_round_sum and round_number == SUM_ROUND
 
     def suits_for(self, player_count: int) -> int:
+        """The suits in the deck at a table of this size."""
         return self.suits or ceil(player_count * self.cards_per_hand / len(self.deck))
 
-    def check_neighbors(self, player_count: int) -> None:
+    def neighbors_of(self, seat: int, player_count: int) -> Iterator[int]:
+        """The seats whose number a player may add, nearest first. The first one present counts."""
+        if self.neighbor is not Neighbor.NONE:
+            direction = 1 if self.neighbor is Neighbor.NEXT else -1
+            for distance in range(1, player_count):
+                yield (seat + direction * distance) % player_count
+
+    def check_neighbors(self, field: str, player_count: int) -> None:
         if self.neighbor is not Neighbor.NONE and player_count < 2:
-            raise InvalidError("players", "must be at least 2, so that each has a neighbor", 1)
+            raise InvalidError(field, "must be at least 2, so that each has a neighbor", 1)
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
-        inherited, changes = self.written(), self.spelt(changes)
-        if isinstance(changes.get("chart"), list):
+        inherited, changes = self.to_dict(), self.in_camel_case(changes)
+        if isinstance(changes.get("chart"), list | tuple):
             changes["chart"] = _merge_chart(inherited["chart"], changes["chart"])
         return self.read(inherited | changes)
 
@@ -143,7 +149,9 @@ class PokerOptions(Options):
         return self
 
 
-def _merge_chart(inherited: list[dict[str, Any]], changes: list[object]) -> list[dict[str, Any]]:
+def _merge_chart(
+    inherited: list[dict[str, Any]], changes: Sequence[object]
+) -> list[dict[str, Any]]:
     changed: dict[str, dict[str, Any]] = {}
     for index, written in enumerate(changes):
         with inside(f"chart[{index}]"):
@@ -152,5 +160,5 @@ def _merge_chart(inherited: list[dict[str, Any]], changes: list[object]) -> list
                 raise InvalidError("combination", "cannot be COMBINATION_NONE, which scores 0")
             if row.combination in changed:
                 raise InvalidError("combination", "is given twice", row.combination.value)
-        changed[row.combination] = row.written()
+        changed[row.combination] = row.to_dict()
     return [row | changed.get(row["combination"], {}) for row in inherited]

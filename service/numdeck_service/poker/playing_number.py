@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from numdeck_service.checks import check_range
+from numdeck_service.checks import check_range, check_text
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import calculator
 from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, NumberForm, PokerOptions
@@ -45,9 +45,7 @@ def form(options: PokerOptions, cards: Sequence[int], field: str = "cards") -> P
 
 def read(model: Calculator, text: str, field: str = "number") -> PlayingNumber:
     """A number as someone typed it: "142", " 38,2 ", "12/43"."""
-    if len(text) > MAX_TEXT:
-        raise InvalidError(field, f"must be at most {MAX_TEXT} characters", text)
-    plain = tidy(text)
+    plain = tidy(check_text(field, text, MAX_TEXT))
     if has_unclear_comma(plain):
         choices = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
         raise InvalidError(field, f"is ambiguous: write {choices}", text)
@@ -75,23 +73,35 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
+def combine(
+    options: PokerOptions,
+    card_number: PlayingNumber,
+    neighbors: PlayingNumber | None = None,
+    multiplier: int | None = None,
+) -> PlayingNumber:
+    """The playing number: the card number, plus the neighbour's, times the multiplier."""
+    number = card_number
+    if neighbors is not None:
+        number = add(options.calculator, number, neighbors)
+    if multiplier is not None:
+        number = _result(options.calculator, number.value * multiplier, "multiplier")
+    return number
+
+
 def add(model: Calculator, first: PlayingNumber, second: PlayingNumber) -> PlayingNumber:
     return _result(model, first.value + second.value, "cards")
 
 
-def multiply(model: Calculator, number: PlayingNumber, multiplier: int) -> PlayingNumber:
-    return _result(model, number.value * multiplier, "multiplier")
-
-
-def check_multiplier(options: PokerOptions, multiplier: int | None) -> None:
+def check_multiplier(options: PokerOptions, multiplier: int | None) -> int | None:
+    """A multiplier if the variant needs one, and None if it does not."""
     if multiplier is None:
         if options.multiples:
             raise InvalidError("multiplier", "is needed, since this variant multiplies")
-    elif options.multiples:
-        check_range("multiplier", multiplier, 1, MAX_MULTIPLIER)
-    else:
+        return None
+    if not options.multiples:
         allowed = "needs a variant that multiplies: poker-multiples, or config.poker.multiples"
         raise InvalidError("multiplier", allowed, multiplier)
+    return check_range("multiplier", multiplier, 1, MAX_MULTIPLIER)
 
 
 def _of(value: Fraction) -> PlayingNumber:

@@ -8,16 +8,17 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 from math import ceil, perm
 
+from numdeck_service.cards import Cards
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import playing_number
-from numdeck_service.poker.dealing import Cards
-from numdeck_service.poker.hands import play, score_hand
+from numdeck_service.poker.hands import score_number
 from numdeck_service.poker.options import Combination, Neighbor, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
 
 Numbers = Counter[PlayingNumber | None]
 """How many hands play each number. None is a number too long for the calculator."""
 
+_USUAL_MULTIPLIERS = range(2, 21)
 _MOST_LISTED = 150_000
 _USUAL_SAMPLE = 50_000
 
@@ -34,31 +35,33 @@ class RoundTally:
 
 
 @dataclass(frozen=True)
-class Survey:
+class PokerStats:
     rounds: list[RoundTally]
     hands: int
     """Equally likely draws counted: the cards in order, any neighbour's, and any multiplier."""
     all_hands: int
     suits: int
+    multipliers: Sequence[int]
 
     @property
     def is_sample(self) -> bool:
         return any(tally.is_sample for tally in self.rounds)
 
 
-def survey(
+def poker_stats(
     options: PokerOptions,
     player_count: int,
     multipliers: Sequence[int],
     seed: str,
     most_hands: int | None = None,
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Survey:
+) -> PokerStats:
     """Score every hand that a table's deck can give, or a sample where there are too many."""
+    multipliers = sorted(set(multipliers or (_USUAL_MULTIPLIERS if options.multiples else ())))
     factors: Sequence[int | None] = multipliers or [None]
     for factor in factors:
         playing_number.check_multiplier(options, factor)
-    options.check_neighbors(player_count)
+    options.check_neighbors("players", player_count)
     seats = 1 if options.neighbor is Neighbor.NONE else 2
     size = seats * options.cards_per_hand
     suits = options.suits_for(player_count)
@@ -66,15 +69,15 @@ def survey(
     if len(deck) < size:
         raise InvalidError("suits", "must give enough cards for a hand and a neighbor's", suits)
 
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     all_hands = perm(len(deck), size) * len(factors)
     distinct = min(len(set(deck)) ** size * len(factors), all_hands)
     most_listed, sample_size = most_hands or _MOST_LISTED, most_hands or _USUAL_SAMPLE
     is_sample = distinct > most_listed
     draws: Iterable[tuple[Cards, int | None, int]]
     if is_sample:
-        shuffles = (tuple(chance.sample(deck, size)) for _ in range(sample_size))
-        draws = ((cards, chance.choice(factors), 1) for cards in shuffles)
+        shuffles = (tuple(rng.sample(deck, size)) for _ in range(sample_size))
+        draws = ((cards, rng.choice(factors), 1) for cards in shuffles)
     else:
         draws = ((cards, f, ways) for cards, ways in _orders(Counter(deck), size) for f in factors)
     dealt = _playing_numbers(options, draws)
@@ -87,9 +90,9 @@ def survey(
         on_progress(round_number / (len(options.presses) + 1))
         numbers, sums_are_sampled = every_number, False
         if options.is_sum(round_number):
-            numbers, sums_are_sampled = _sums(options, dealt, most_listed, sample_size, chance)
+            numbers, sums_are_sampled = _sums(options, dealt, most_listed, sample_size, rng)
         rounds.append(_tally(options, numbers, round_number, is_sample or sums_are_sampled))
-    return Survey(rounds, every_number.total(), all_hands, suits)
+    return PokerStats(rounds, every_number.total(), all_hands, suits, multipliers)
 
 
 def _orders(deck: Counter[int], size: int) -> Iterator[tuple[Cards, int]]:
@@ -112,7 +115,7 @@ def _playing_numbers(
     for cards, multiplier, ways in draws:
         neighbors = form(cards[own:]) if cards[own:] else None
         try:
-            number = play(options, form(cards[:own]), neighbors, multiplier)
+            number = playing_number.combine(options, form(cards[:own]), neighbors, multiplier)
         except InvalidError:
             number = None
         by_multiplier.setdefault(multiplier, Counter())[number] += ways
@@ -124,7 +127,7 @@ def _sums(
     dealt: Sequence[Numbers],
     most_listed: int,
     sample_size: int,
-    chance: random.Random,
+    rng: random.Random,
 ) -> tuple[Numbers, bool]:
     """The sums of two rounds' numbers, and whether they are a sample."""
     sums: Numbers = Counter()
@@ -132,7 +135,7 @@ def _sums(
     for numbers in dealt:
         if is_sample:
             count = ceil(sample_size / len(dealt))
-            picks = chance.choices(list(numbers), list(numbers.values()), k=2 * count)
+            picks = rng.choices(list(numbers), list(numbers.values()), k=2 * count)
             sums.update(map(partial(_add, options), picks[:count], picks[count:]))
             continue
         for (first, ways), (second, more) in combinations_with_replacement(numbers.items(), 2):
@@ -155,7 +158,7 @@ def _tally(
     tally = RoundTally(options.presses[round_number - 1], is_sample, too_long=numbers[None])
     for number, ways in numbers.items():
         if number:
-            score = score_hand(options, number, round_number).score
+            score = score_number(options, number, round_number).score
             tally.hands += ways
             tally.points += ways * score.points
             tally.combinations[score.combination] += ways

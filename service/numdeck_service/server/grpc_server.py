@@ -10,13 +10,14 @@ from google.protobuf.message import DecodeError, Message
 from numdeck_service.api import RPCS, CallError, Rpc
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
+from numdeck_service.network import address
 from numdeck_service.server import grpc_health
 from numdeck_service.server.access import Keys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.grpc_arrivals import Arrivals, Handler
 from numdeck_service.server.grpc_reflection import reflection_methods
 from numdeck_service.server.grpc_threads import Threads
-from numdeck_service.server.ports import address, cannot_listen
+from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.watch import REQUEST_ID, Call, Watch
 

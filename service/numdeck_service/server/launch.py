@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 
+from numdeck_service.network import address
 from numdeck_service.server import logs, ports
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.supervisor import supervise
@@ -22,8 +23,8 @@ def serve(settings: Settings) -> None:
 
     def announce() -> None:
         scheme = "https" if settings.tls_cert else "http"
-        grpc = ports.address(settings.host, settings.grpc_port)
-        http = f"{scheme}://{ports.address(settings.host, settings.http_port)}"
+        grpc = address(settings.host, settings.grpc_port)
+        http = f"{scheme}://{address(settings.host, settings.http_port)}"
         logs.write({"level": "info", "message": "ready", "grpc": grpc, "http": http})
         if sys.stdout.isatty():
             print(f"numdeck is serving: gRPC on {grpc}, and {http}/docs to try it", flush=True)

@@ -6,9 +6,9 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
 from numdeck import v1
-from numdeck_service.api.contract import comment, comments, is_duration, map_value
 from numdeck_service.api.json_in import LONGEST_LIST
 from numdeck_service.api.rpcs import RPCS, SERVICE, Rpc
+from numdeck_service.contract import comment, comments, is_duration, map_value
 from numdeck_service.server.rest import TIMEOUT_HEADER
 
 Schema = dict[str, Any]
@@ -29,20 +29,6 @@ _FAILURES = {
 _HEADERS = {
     "X-Request-ID": ({"type": "string"}, "An ID for this call, which is logged and sent back."),
     TIMEOUT_HEADER: ({"type": "number", "exclusiveMinimum": 0}, "Seconds until the work stops."),
-}
-_HAND = [75, 10, 7, 6, 4, 2]
-_EXAMPLES: dict[str, Schema] = {
-    "Deal": {"variant": "ordinals", "seed": "7b/week-3"},
-    "ScoreHand": {"cards": [1, 4, 2]},
-    "SolveTarget": {"numbers": _HAND, "targets": [274]},
-    "ValidateExpression": {"numbers": _HAND, "target": 274, "expression": "75*4 - 10*2 - 6"},
-    "ScoreGame": {
-        "players": [{"hands": [{"cards": [1, 4, 2]}]}, {"hands": [{"cards": [3, 9, 6]}]}]
-    },
-    "ScoreRound": {"numbers": _HAND, "targets": [247], "players": [{"expressions": ["6*4*10+7"]}]},
-    "ExploreHand": {"cards": [1, 4, 2]},
-    "GetHint": {"numbers": _HAND, "target": 274, "level": 2},
-    "Batch": {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
 }
 
 
@@ -83,7 +69,7 @@ def _operation(rpc: Rpc, schemas: dict[str, Schema]) -> Schema:
     }
     if rpc.verb == "POST":
         request = _refer(method.input_type, schemas)
-        body = _content(comment(method.input_type), request, example=_EXAMPLES[rpc.name])
+        body = _content(comment(method.input_type), request, example=rpc.example)
         operation["requestBody"] = body
     return operation
 

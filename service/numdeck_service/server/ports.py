@@ -3,14 +3,12 @@
 import ipaddress
 import socket
 
-from numdeck_service.server.settings import Settings, SettingsError, names
+from numdeck_service.flags import names
+from numdeck_service.network import address
+from numdeck_service.server.settings import Settings, SettingsError
 
 PORTS = ("grpc_port", "http_port")
 CAN_SHARE = hasattr(socket, "SO_REUSEPORT")
-
-
-def address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def cannot_listen(settings: Settings, setting: str, cause: str) -> SettingsError:

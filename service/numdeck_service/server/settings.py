@@ -21,13 +21,14 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.classroom.settings import ClassroomSettings
 from numdeck_service.files import decode
+from numdeck_service.flags import names
+from numdeck_service.network import check_api_key
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 _ORIGIN = re.compile(r"\*|https?://[\w.:\[\]-]+")
 _USUAL_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")  # browsers leave these out
-_KEY = re.compile(r"[!-~]+")
 
 
 class SettingsError(Exception):
@@ -131,13 +132,11 @@ class Settings(ClassroomSettings, BaseSettings):
     def _check_keys(self) -> None:
         source = names("api_keys_file" if self.api_keys_file else "api_keys")
         try:
-            keys = self.all_keys
+            keys = [check_api_key(key) for key in self.all_keys]
         except (OSError, ValueError) as error:
             raise ValueError(f"{source}: {error}") from None
         if (self.api_keys is not None or self.api_keys_file) and not keys:
             raise ValueError(f"{source}: holds no key")
-        if not all(map(_KEY.fullmatch, keys)):
-            raise ValueError(f"{source}: a key must be printable ASCII with no spaces")
 
     def _check_tls(self) -> None:
         if not (self.tls_cert or self.tls_key or self.tls_client_ca):
@@ -156,11 +155,3 @@ class Settings(ClassroomSettings, BaseSettings):
         except OSError:
             problem = "must be a readable PEM certificate"
             raise ValueError(f"{names('tls_client_ca')}: {problem}") from None
-
-
-def flag(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
-
-
-def names(setting: str) -> str:
-    return f"{flag(setting)} (NUMDECK_{setting.upper()})"

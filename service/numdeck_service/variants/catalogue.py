@@ -1,43 +1,45 @@
-"""The variants that a server knows, each with all its options resolved."""
+"""The presets and a school's own variants, each resolved into a game."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from numdeck_service.errors import InvalidError, inside, one_of
+from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.options import NumbersOptions
+from numdeck_service.poker import PokerGame
 from numdeck_service.poker.options import PokerOptions
 from numdeck_service.variants.files import naming_file, read_file, variant_files
-from numdeck_service.variants.schema import GAMES, VariantFile
+from numdeck_service.variants.schema import VariantFile
 
-GameOptions = PokerOptions | NumbersOptions
+AnyGame = PokerGame | NumbersGame
 
-DEFAULTS = {"poker": "calculator-poker", "numbers": "ordinals"}
+DEFAULTS = {PokerGame.kind: "calculator-poker", NumbersGame.kind: "ordinals"}
 PRESETS = Path(__file__).with_name("presets")
 
 
-@dataclass(frozen=True, eq=False)
-class Variant:
-    name: str
-    description: str
-    game: str
-    """Either "poker" or "numbers"."""
-    options: GameOptions
+def complete_game(name: str, description: str, config: Mapping[str, object]) -> AnyGame:
+    """The game of a variant that gives every option, as `{"poker": {...}}` or the like."""
+    if PokerGame.kind in config:
+        return PokerGame(name, description, PokerOptions.read(config[PokerGame.kind]))
+    return NumbersGame(name, description, NumbersOptions.read(config[NumbersGame.kind]))
 
-    def overridden(self, changes: Mapping[str, Mapping[str, Any]]) -> GameOptions:
-        """Its options with those of `{"poker": {...}}` or `{"numbers": {...}}` laid over them."""
-        options = self.options
-        for game, changed in changes.items():
-            if game != self.game:
-                raise InvalidError(game, f"does not go with the {self.game} variant {self.name}")
-            with inside(game):
-                options = options.overridden(changed)
-        return options
+
+def overridden(game: AnyGame, config: Mapping[str, Mapping[str, Any]]) -> AnyGame:
+    """A game with the options of `{"poker": {...}}` or `{"numbers": {...}}` laid over its own."""
+    for kind, options in config.items():
+        if kind != game.kind:
+            raise InvalidError(kind, f"does not go with the {game.kind} variant {game.name}")
+        with inside(kind):
+            game = game.with_options(**options)
+    return game
 
 
 class Catalogue:
-    def __init__(self, variants: Mapping[str, Variant]) -> None:
+    """A game for each variant, by name."""
+
+    def __init__(self, variants: Mapping[str, AnyGame]) -> None:
         self._variants = variants
 
     @classmethod
@@ -54,18 +56,18 @@ class Catalogue:
                     raise InvalidError("name", f"is taken by {owner}", file.name)
             files[file.name] = path, file
 
-        variants: dict[str, Variant] = {}
+        variants: dict[str, AnyGame] = {}
         for name in files:
-            for ancestor in reversed(_line_of_descent(name, files, variants)):
+            for ancestor in reversed(_ancestors(name, files, variants)):
                 path, file = files[ancestor]
                 with naming_file(path):
                     variants[ancestor] = _resolve(ancestor, file, variants)
         return cls({name: variants[name] for name in files})
 
-    def __iter__(self) -> Iterator[Variant]:
+    def __iter__(self) -> Iterator[AnyGame]:
         return iter(self._variants.values())
 
-    def find(self, name: str) -> Variant:
+    def find(self, name: str) -> AnyGame:
         if name not in self._variants:
             raise InvalidError("variant", f"must be {one_of(self._variants, name)}", name)
         return self._variants[name]
@@ -77,8 +79,8 @@ def _parent(name: str, file: VariantFile) -> str | None:
     return DEFAULTS[next(iter(file.changes))]
 
 
-def _line_of_descent(
-    name: str, files: Mapping[str, tuple[Path, VariantFile]], resolved: Mapping[str, Variant]
+def _ancestors(
+    name: str, files: Mapping[str, tuple[Path, VariantFile]], resolved: Mapping[str, AnyGame]
 ) -> list[str]:
     """A variant and its ancestors, as far back as they are unresolved."""
     line: list[str] = []
@@ -95,10 +97,9 @@ def _line_of_descent(
     return line
 
 
-def _resolve(name: str, file: VariantFile, resolved: Mapping[str, Variant]) -> Variant:
+def _resolve(name: str, file: VariantFile, resolved: Mapping[str, AnyGame]) -> AnyGame:
     parent = _parent(name, file)
     if parent is None:
-        [(game, written)] = file.changes.items()
-        return Variant(name, file.description, game, GAMES[game].read(written))
-    base = resolved[parent]
-    return Variant(name, file.description, base.game, base.overridden(file.changes))
+        return complete_game(name, file.description, file.changes)
+    game = overridden(resolved[parent], file.changes)
+    return replace(game, name=name, description=file.description)

@@ -11,7 +11,8 @@ import pytest
 
 from numdeck_service.classroom.lti.platforms import Registrations
 from numdeck_service.classroom.lti.settings import LtiSettings
-from numdeck_service.server.settings import Settings, SettingsError, flag
+from numdeck_service.flags import flag
+from numdeck_service.server.settings import Settings, SettingsError
 
 STORED = Path(__file__).parent / "stored"
 DOCS = (Path(__file__).parents[3] / "docs" / "lms.md").read_text()

@@ -10,7 +10,8 @@ from functools import cache
 
 import pytest
 
-from numdeck_service.budget import AbandonedError, Budget, OutOfTimeError
+from numdeck_service.budget import Budget
+from numdeck_service.errors import AbandonedError, OutOfTimeError
 from numdeck_service.numbers_game.answers import mark
 from numdeck_service.numbers_game.solver import solve
 from numdeck_service.numbers_game.solver.alternatives import alternatives, padding, search

@@ -6,7 +6,8 @@ from itertools import count
 
 import pytest
 
-from numdeck_service.budget import AbandonedError, Budget, OutOfTimeError
+from numdeck_service.budget import Budget
+from numdeck_service.errors import AbandonedError, OutOfTimeError
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.solver import kernel
 from numdeck_service.numbers_game.steps import StepRules

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Self
 
+import tomlkit
 from pydantic import AfterValidator, BeforeValidator, field_validator, model_validator
 
 from numdeck_service.classroom.lti.addresses import check_origin, check_url, origin
@@ -57,9 +58,7 @@ class Platform(Options):
         table = self.model_dump(mode="json", exclude_defaults=True)
         if suffix == ".json":
             return json.dumps(table, indent=2)
-        # Every value is ASCII, which JSON and TOML quote alike.
-        lines = (f"{name} = {json.dumps(value)}" for name, value in table.items())
-        return "\n".join(["[[platforms]]", *lines])
+        return tomlkit.dumps({"platforms": [table]}).rstrip()
 
 
 class Registrations(Options):

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, FilePath, SecretStr, field_validator
 
 from numdeck_service.classroom.lti.addresses import check_url, origin
 from numdeck_service.files import decode
+from numdeck_service.flags import names
 
 _SHORTEST_SECRET = 16
 
@@ -52,10 +53,10 @@ class LtiSettings(BaseModel):
     @model_validator(mode="after")
     def _check_lti(self) -> Self:
         self._check_registration_secret()
-        with _blaming("lti_keys"):
+        with _naming_setting("lti_keys"):
             if not self.lti_enabled and (self.lti_platforms or self.registration_secret):
                 raise ValueError("the LTI tool needs it; make one with `numdeck lti-keys FILE`")
-        with _blaming("public_url"):
+        with _naming_setting("public_url"):
             if self.lti_enabled and not self.public_url:
                 raise ValueError("the LTI tool needs it")
         if self.lti_keys:
@@ -67,15 +68,15 @@ class LtiSettings(BaseModel):
         from numdeck_service.classroom.lti.keys import Keys
         from numdeck_service.classroom.lti.platforms import Registrations
 
-        with _blaming("lti_keys", keys):
+        with _naming_setting("lti_keys", keys):
             Keys.read(keys)
         if self.lti_platforms:
-            with _blaming("lti_platforms", self.lti_platforms):
+            with _naming_setting("lti_platforms", self.lti_platforms):
                 Registrations.read_file(self.lti_platforms)
 
     def _check_registration_secret(self) -> None:
         in_file = self.lti_registration_secret_file is not None
-        with _blaming("lti_registration_secret" + "_file" * in_file):
+        with _naming_setting("lti_registration_secret" + "_file" * in_file):
             if in_file and self.lti_registration_secret is not None:
                 raise ValueError("give either it or --lti-registration-secret, not both")
             secret = self.registration_secret
@@ -84,11 +85,10 @@ class LtiSettings(BaseModel):
 
 
 @contextmanager
-def _blaming(setting: str, path: Path | None = None) -> Iterator[None]:
+def _naming_setting(setting: str, path: Path | None = None) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        flag = setting.replace("_", "-")
-        where = f"--{flag} (NUMDECK_{setting.upper()})" + (f": {path}" if path else "")
+        where = names(setting) + (f": {path}" if path else "")
         cause = error.strerror if isinstance(error, OSError) else error
         raise ValueError(f"{where}: {cause}") from None

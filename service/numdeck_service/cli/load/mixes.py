@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from numdeck import v1
-from numdeck_service.api import Service, rpc_for
+from numdeck_service.api.local import LocalClient
 from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.steps import Step
-from numdeck_service.variants import Catalogue
 
 _CLASS_SIZE = 30
 _SCHOOL_SIGNS = str.maketrans("*/", "×÷")
@@ -28,37 +27,37 @@ class Mix(NamedTuple):
 def mix(name: str, seed: str, size: int | None = None) -> list[Message]:
     """Requests of `numdeck.v1`. The same name, seed and size give the same ones."""
     shares, usual_size = MIXES[name]
-    chance = Random(seed.encode(errors="backslashreplace"))
-    makers = chance.choices(list(shares), list(shares.values()), k=size or usual_size)
-    return [make(chance) for make in makers]
+    rng = Random(seed.encode(errors="backslashreplace"))
+    makers = rng.choices(list(shares), list(shares.values()), k=size or usual_size)
+    return [make(rng) for make in makers]
 
 
 def answer_here(request: Message) -> Any:
     """What this release answers, in this process."""
-    return _service().call(rpc_for(request), request)
+    return _client().call(request)
 
 
 @cache
-def _service() -> Service:
-    return Service(Catalogue.load(), work_seconds=math.inf)
+def _client() -> LocalClient:
+    return LocalClient(timeout=None, work_seconds=math.inf)
 
 
-def _deal(chance: Random, variant: str = "ordinals") -> v1.DealRequest:
-    return v1.DealRequest(variant=variant, seed=f"load/{chance.getrandbits(48):x}")
+def _deal(rng: Random, variant: str = "ordinals") -> v1.DealRequest:
+    return v1.DealRequest(variant=variant, seed=f"load/{rng.getrandbits(48):x}")
 
 
-def _round(chance: Random, variant: str = "ordinals") -> v1.SolveTargetRequest:
-    dealt = answer_here(_deal(chance, variant)).numbers_deal
+def _round(rng: Random, variant: str = "ordinals") -> v1.SolveTargetRequest:
+    dealt = answer_here(_deal(rng, variant)).numbers_deal
     return v1.SolveTargetRequest(variant=variant, numbers=dealt.numbers, targets=dealt.targets)
 
 
-def _one_target(chance: Random) -> v1.SolveTargetRequest:
-    request = _round(chance)
-    request.targets[:] = [chance.choice(request.targets)]
+def _one_target(rng: Random) -> v1.SolveTargetRequest:
+    request = _round(rng)
+    request.targets[:] = [rng.choice(request.targets)]
     return request
 
 
-def _as_a_pupil_writes(chance: Random, solution: v1.Solution) -> str:
+def _as_a_pupil_writes(rng: Random, solution: v1.Solution) -> str:
     lines = [str(Step(s.left, s.operator, s.right, s.result)) for s in solution.steps]
     forms = {
         solution.expression: 4,
@@ -68,78 +67,76 @@ def _as_a_pupil_writes(chance: Random, solution: v1.Solution) -> str:
         f"({solution.expression} + 11": 1,
         "": 1,
     }
-    return chance.choices(list(forms), list(forms.values()))[0]
+    return rng.choices(list(forms), list(forms.values()))[0]
 
 
-def _answer(chance: Random) -> v1.ValidateExpressionRequest:
-    puzzle = _one_target(chance)
-    expression = _as_a_pupil_writes(chance, answer_here(puzzle).solutions[0])
+def _answer(rng: Random) -> v1.ValidateExpressionRequest:
+    puzzle = _one_target(rng)
+    expression = _as_a_pupil_writes(rng, answer_here(puzzle).solutions[0])
     return v1.ValidateExpressionRequest(
         numbers=puzzle.numbers, target=puzzle.targets[0], expression=expression
     )
 
 
-def _hint(chance: Random) -> v1.GetHintRequest:
-    puzzle, level = _one_target(chance), chance.randint(1, 4)
+def _hint(rng: Random) -> v1.GetHintRequest:
+    puzzle, level = _one_target(rng), rng.randint(1, 4)
     return v1.GetHintRequest(numbers=puzzle.numbers, target=puzzle.targets[0], level=level)
 
 
-def _class_hands_in(chance: Random) -> v1.ScoreRoundRequest:
-    puzzle = _round(chance)
+def _class_hands_in(rng: Random) -> v1.ScoreRoundRequest:
+    puzzle = _round(rng)
     solutions = answer_here(puzzle).solutions
     request = v1.ScoreRoundRequest(numbers=puzzle.numbers, targets=puzzle.targets)
     for seat in range(1, _CLASS_SIZE + 1):
-        attempted = solutions[: chance.randint(len(solutions) // 3, len(solutions))]
-        answers = [_as_a_pupil_writes(chance, solution) for solution in attempted]
+        attempted = solutions[: rng.randint(len(solutions) // 3, len(solutions))]
+        answers = [_as_a_pupil_writes(rng, solution) for solution in attempted]
         request.players.add(name=f"Seat {seat}", expressions=answers)
     return request
 
 
-def _claimed_hand(chance: Random) -> v1.ScoreHandRequest:
-    request = v1.ScoreHandRequest(cards=chance.sample(range(1, 10), 3), round=chance.randint(1, 3))
+def _claimed_hand(rng: Random) -> v1.ScoreHandRequest:
+    request = v1.ScoreHandRequest(cards=rng.sample(range(1, 10), 3), round=rng.randint(1, 3))
     hand = answer_here(request).hand
     request.claim.display = hand.display
-    request.claim.points = hand.base_points if chance.random() < 0.2 else hand.points
+    request.claim.points = hand.base_points if rng.random() < 0.2 else hand.points
     return request
 
 
-def _poker_table(chance: Random) -> v1.ScoreGameRequest:
-    variant = chance.choice(["calculator-poker", "poker-neighbor", "poker-third-round-sum"])
-    players = answer_here(_deal(chance, variant)).poker_deal.players
+def _poker_table(rng: Random) -> v1.ScoreGameRequest:
+    variant = rng.choice(["calculator-poker", "poker-neighbor", "poker-third-round-sum"])
+    players = answer_here(_deal(rng, variant)).poker_deal.players
     return v1.ScoreGameRequest(variant=variant, players=players)
 
 
-def _far_target(chance: Random) -> int:
-    return chance.randint(limits.MAX_TARGET // 2, limits.MAX_TARGET)
+def _far_target(rng: Random) -> int:
+    return rng.randint(limits.MAX_TARGET // 2, limits.MAX_TARGET)
 
 
-def _eight_numbers(chance: Random, largest: int, use_all: bool = False) -> v1.SolveTargetRequest:
+def _eight_numbers(rng: Random, largest: int, use_all: bool = False) -> v1.SolveTargetRequest:
     return v1.SolveTargetRequest(
         config=v1.Config(numbers=v1.NumbersConfig(use_all=True)) if use_all else None,
-        numbers=chance.sample(range(largest // 10 + 1, largest + 1), limits.MAX_NUMBERS),
-        targets=[_far_target(chance)],
+        numbers=rng.sample(range(largest // 10 + 1, largest + 1), limits.MAX_NUMBERS),
+        targets=[_far_target(rng)],
     )
 
 
-def _most_targets(chance: Random) -> v1.SolveTargetRequest:
-    targets = [_far_target(chance) for _ in range(limits.MAX_TARGETS)]
-    return v1.SolveTargetRequest(numbers=chance.sample(range(2, 101), 6), targets=targets)
+def _most_targets(rng: Random) -> v1.SolveTargetRequest:
+    targets = [_far_target(rng) for _ in range(limits.MAX_TARGETS)]
+    return v1.SolveTargetRequest(numbers=rng.sample(range(2, 101), 6), targets=targets)
 
 
-def _most_fractions(chance: Random) -> v1.SolveTargetRequest:
-    numbers = chance.sample(range(1, limits.MAX_FRACTION_NUMBER + 1), limits.MAX_FRACTION_NUMBERS)
-    return v1.SolveTargetRequest(
-        variant="twenty-four", numbers=numbers, targets=[_far_target(chance)]
-    )
+def _most_fractions(rng: Random) -> v1.SolveTargetRequest:
+    numbers = rng.sample(range(1, limits.MAX_FRACTION_NUMBER + 1), limits.MAX_FRACTION_NUMBERS)
+    return v1.SolveTargetRequest(variant="twenty-four", numbers=numbers, targets=[_far_target(rng)])
 
 
 MIXES = {
     "solver": Mix(
         {
             _one_target: 50,
-            lambda chance: _round(chance, "countdown"): 20,
+            lambda rng: _round(rng, "countdown"): 20,
             _round: 20,
-            lambda chance: _round(chance, "twenty-four"): 10,
+            lambda rng: _round(rng, "twenty-four"): 10,
         },
         size=1000,
     ),
@@ -157,9 +154,9 @@ MIXES = {
     ),
     "worst": Mix(
         {
-            lambda chance: _eight_numbers(chance, limits.MAX_NUMBER): 40,
-            lambda chance: _eight_numbers(chance, limits.MAX_NUMBER, use_all=True): 20,
-            lambda chance: _eight_numbers(chance, 12): 20,
+            lambda rng: _eight_numbers(rng, limits.MAX_NUMBER): 40,
+            lambda rng: _eight_numbers(rng, limits.MAX_NUMBER, use_all=True): 20,
+            lambda rng: _eight_numbers(rng, 12): 20,
             _most_targets: 10,
             _most_fractions: 10,
         },

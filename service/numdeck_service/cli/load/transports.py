@@ -15,6 +15,7 @@ import orjson
 from google.protobuf.message import Message
 
 from numdeck import v1
+from numdeck_service import network
 from numdeck_service.api import rpc_for
 from numdeck_service.api.json_out import to_dict, to_json
 from numdeck_service.api.rpcs import RPCS, SERVICE
@@ -38,7 +39,7 @@ class Target:
 
     @property
     def address(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return network.address(self.host, self.port)
 
 
 class Transport(Protocol):

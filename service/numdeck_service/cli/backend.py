@@ -15,36 +15,39 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 from rich.console import RenderableType
 
-from numdeck import Client, NumdeckError
-from numdeck_service.api import CallError, Service, rpc_for
+from numdeck import Client, NumdeckError, v1
 from numdeck_service.api.json_out import to_dict
+from numdeck_service.api.local import LocalClient
+from numdeck_service.api.variants import catalogue_of
 from numdeck_service.cli import terminal
 from numdeck_service.cli.arguments import Amount
 from numdeck_service.cli.connection import (
     Access,
     Command,
     access_options,
-    quieten_grpc,
     setting,
+    silence_grpc,
     split_address,
     was_typed,
 )
-from numdeck_service.variants import Catalogue, VariantFileError
+from numdeck_service.variants import Catalogue, load_catalogue
 
 View = Callable[[Any, Any], Iterable[RenderableType]]
 """Lays out a request's response for people to read."""
 
 _SERVER_TIMEOUT = 15.0
 _RETRIES = 3
-_PATIENCE_SECONDS = 4
+_SECONDS_BEFORE_A_NOTE = 4
 
 variants_option = setting(
-    "--variants", type=click.Path(path_type=Path), metavar="DIR", help="A folder of variant files."
+    "variants", type=click.Path(path_type=Path), metavar="DIR", help="A folder of variant files."
 )
 
 
 @dataclass(frozen=True)
-class Caller:
+class Backend:
+    """Where a command's calls go, a server or this process, and how responses are printed."""
+
     server: str | None
     access: Access
     variants: Path | None
@@ -52,6 +55,7 @@ class Caller:
     as_json: bool
 
     def answer(self, request: Message, view: View) -> None:
+        """Make the call, and print its response."""
         response = self.call(request)
         if self.as_json:
             terminal.show_json(to_dict(response))
@@ -59,36 +63,38 @@ class Caller:
             terminal.show(view(request, response))
 
     def call(self, request: Message) -> Any:
-        if self.server:
-            return self._call_server(self.server, request)
-        # Nobody else waits for this process, so only --timeout bounds its work.
-        service = Service(load_catalogue(self.variants), work_seconds=math.inf)
         try:
-            with _explaining_a_wait():
-                return service.call(rpc_for(request), request, self.timeout or math.inf)
-        except CallError as error:
-            raise click.ClickException(error.message) from None
-
-    def _call_server(self, server: str, request: Message) -> Any:
-        quieten_grpc()
-        key, tls = self.access.api_key, self.access.tls or False
-        try:
-            with Client(server, api_key=key, tls=tls, retries=_RETRIES) as client:
-                return client.call(request, timeout=self.timeout or _SERVER_TIMEOUT)
+            with self._client() as client, _explaining_a_wait(is_local=not self.server):
+                return client.call(request)
         except NumdeckError as error:
-            raise click.ClickException(_explain(error, server)) from None
+            raise click.ClickException(_explain(error, self.server)) from None
+
+    def catalogue(self) -> Catalogue:
+        """The games that answer the calls."""
+        if self.server:
+            return catalogue_of(self.call(v1.ListVariantsRequest()))
+        return load_catalogue(self.variants)
+
+    def _client(self) -> Client | LocalClient:
+        if not self.server:
+            # Nobody else waits for this process, so only --timeout bounds its work.
+            return LocalClient(self.variants, timeout=self.timeout, work_seconds=math.inf)
+        silence_grpc()
+        key, tls = self.access.api_key, self.access.tls or False
+        timeout = self.timeout or _SERVER_TIMEOUT
+        return Client(self.server, api_key=key, tls=tls, timeout=timeout, retries=_RETRIES)
 
 
-def calls(command: Command) -> Command:
-    """Give a command the flags that say who answers it and how, as one parameter, `caller`."""
+def backend_options(command: Command) -> Command:
+    """Give a command the flags that say who answers it and how, as one parameter, `backend`."""
 
     @terminal.json_option
     @variants_option
-    @setting("--server", metavar="HOST:PORT", help="Call this gRPC server, not this process.")
+    @setting("server", metavar="HOST:PORT", help="Call this gRPC server, not this process.")
     @click.option("--timeout", type=Amount(), metavar="SECONDS", help="Give up after this long.")
     @access_options
     @wraps(command)
-    def with_caller(
+    def with_backend(
         *,
         server: str | None,
         access: Access,
@@ -103,19 +109,12 @@ def calls(command: Command) -> Command:
                 raise click.UsageError("--variants cannot go with --server, which has its own")
         elif any(map(was_typed, ["api_key", "api_key_file", "tls", "tls_ca", "client_cert"])):
             raise click.UsageError("keys and TLS need --server")
-        command(caller=Caller(server, access, variants, timeout, as_json), **others)
+        command(backend=Backend(server, access, variants, timeout, as_json), **others)
 
-    return with_caller
-
-
-def load_catalogue(folder: Path | None) -> Catalogue:
-    try:
-        return Catalogue.load(folder)
-    except VariantFileError as error:
-        raise click.ClickException(str(error)) from None
+    return with_backend
 
 
-def _explain(error: NumdeckError, server: str) -> str:
+def _explain(error: NumdeckError, server: str | None) -> str:
     if error.code is StatusCode.UNAUTHENTICATED:
         return f"{server} needs a valid key: give --api-key, --api-key-file or NUMDECK_API_KEY"
     if error.reason:
@@ -127,10 +126,10 @@ def _explain(error: NumdeckError, server: str) -> str:
 
 
 @contextmanager
-def _explaining_a_wait() -> Iterator[None]:
+def _explaining_a_wait(is_local: bool) -> Iterator[None]:
     note = "Still working. The first solve after an install also compiles the solver."
-    timer = threading.Timer(_PATIENCE_SECONDS, click.echo, [note], {"err": True})
-    if sys.stderr.isatty():
+    timer = threading.Timer(_SECONDS_BEFORE_A_NOTE, click.echo, [note], {"err": True})
+    if is_local and sys.stderr.isatty():
         timer.start()
     try:
         yield

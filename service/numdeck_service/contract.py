@@ -32,12 +32,16 @@ def comment(descriptor: Described) -> str:
     return comments()[descriptor.full_name]
 
 
+def descriptor_set() -> FileDescriptorSet:
+    """The protos as protoc compiled them, with their comments."""
+    return FileDescriptorSet.FromString((files(__package__) / "contract.binpb").read_bytes())
+
+
 @cache
 def comments() -> dict[str, str]:
     """Every comment by full name. An enum's value goes under its enum's name."""
-    contract = FileDescriptorSet.FromString((files(__package__) / "contract.binpb").read_bytes())
     found = {}
-    for file in contract.file:
+    for file in descriptor_set().file:
         at_path = {tuple(at.path): at.leading_comments for at in file.source_code_info.location}
         for name, path in _parts(file, file.package, ()):
             found[name] = " ".join(at_path.get(path, "").split())

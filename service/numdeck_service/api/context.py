@@ -1,0 +1,96 @@
+"""What a handler is given beside its request: the games, and a budget."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, Protocol, TypeVar
+
+from google.protobuf import json_format
+
+from numdeck import v1
+from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.errors import (
+    AbandonedError,
+    InvalidError,
+    NoSuchDealError,
+    OutOfTimeError,
+    inside,
+    one_of,
+)
+from numdeck_service.numbers_game import NumbersGame
+from numdeck_service.poker import PokerGame
+from numdeck_service.variants import DEFAULTS, AnyGame, Catalogue
+from numdeck_service.variants.catalogue import overridden
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+OneGame = TypeVar("OneGame", NumbersGame, PokerGame)
+
+_LARGEST_CONFIG = 32 * 1024
+"""Several times the largest legal one, and small enough to convert quickly."""
+
+
+class GameRequest(Protocol):
+    """Any request that has a `variant` and a `config`."""
+
+    @property
+    def variant(self) -> str: ...
+    @property
+    def config(self) -> v1.Config: ...
+    def HasField(self, name: Literal["config"], /) -> bool: ...  # noqa: N802 (protobuf's name)
+
+
+@dataclass(slots=True)
+class Context:
+    catalogue: Catalogue
+    budget: Budget = UNLIMITED
+    ends_at_callers_deadline: bool = False
+
+    def game(self, request: GameRequest, kind: type[OneGame]) -> OneGame:
+        """The game that a request names, under its config. It must be of this kind."""
+        name = request.variant or DEFAULTS[kind.kind]
+        game = self.catalogue.find(name)
+        if not isinstance(game, kind):
+            names = one_of((other.name for other in self.catalogue if isinstance(other, kind)), "")
+            raise InvalidError("variant", f"must be a {kind.kind} variant here, {names}", name)
+        return _configured(game, request) if request.HasField("config") else game  # type: ignore[return-value]
+
+    def either_game(self, request: GameRequest) -> AnyGame:
+        """The game that a request names, under its config. The numbers game is the default."""
+        game = self.catalogue.find(request.variant or DEFAULTS[NumbersGame.kind])
+        return _configured(game, request) if request.HasField("config") else game
+
+    def run(self, handler: Callable[[Request, "Context"], Response], request: Request) -> Response:
+        """Call a handler, turning each error of the library into a CallError."""
+        try:
+            self.budget.check()
+            return handler(request, self)
+        except InvalidError as fault:
+            raise CallError.invalid(fault) from None
+        except NoSuchDealError as error:
+            raise CallError(Reason.ERROR_REASON_NO_SUCH_DEAL, str(error)) from None
+        except AbandonedError:
+            raise CallError.cancelled() from None
+        except OutOfTimeError:
+            if self.ends_at_callers_deadline:
+                raise CallError.deadline_passed() from None
+            message = "this is more work than one call may do: ask for less at once"
+            raise CallError(Reason.ERROR_REASON_TOO_MUCH_WORK, message) from None
+
+
+def _configured(game: AnyGame, request: GameRequest) -> AnyGame:
+    config = request.config.SerializeToString()
+    if len(config) > _LARGEST_CONFIG:
+        raise InvalidError("config", "must be within the limits on options, and is far larger")
+    return _with_config(game, config)
+
+
+@lru_cache(maxsize=64)
+def _with_config(game: AnyGame, config: bytes) -> AnyGame:
+    with inside("config"):
+        try:
+            changes = json_format.MessageToDict(v1.Config.FromString(config))
+        except (json_format.Error, ValueError):
+            raise InvalidError("numbers.timeLimit", "must be a valid duration") from None
+        return overridden(game, changes)

@@ -1,0 +1,168 @@
+"""The numbers game, as callers see it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.cards import check_seed
+from numdeck_service.checks import (
+    MAX_PLAYERS,
+    check_cards,
+    check_list,
+    check_numbers,
+    check_range,
+    check_record,
+    check_text,
+    check_whole,
+)
+from numdeck_service.errors import InvalidError, echo_name, inside
+from numdeck_service.game import Game
+from numdeck_service.numbers_game import dealing, hints, limits, scoring, solving
+from numdeck_service.numbers_game.draw import legal_splits
+from numdeck_service.numbers_game.models import (
+    Hint,
+    NumbersDeal,
+    NumbersPlayer,
+    Pile,
+    ScoredRound,
+    Solution,
+    Verdict,
+)
+from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
+
+
+class NumbersGame(Game[NumbersOptions]):
+    """The numbers game under one variant's rules.
+
+    Every method may raise InvalidError, and those that take a budget may raise OutOfTimeError.
+    A hand need not be one that the variant deals: any 1 to 8 numbers up to 10,000 will do.
+    """
+
+    kind = "numbers"
+
+    def deal(
+        self,
+        seed: str | None = None,
+        *,
+        draw: Mapping[str, int] | None = None,
+        numbers: Iterable[int] = (),
+        target_cards: Iterable[int] = (),
+        piles: Iterable[Pile | Mapping[str, Any]] = (),
+        difficulty: Difficulty | Mapping[str, Any] | str | None = None,
+        budget: Budget = UNLIMITED,
+    ) -> NumbersDeal:
+        """Deal one round. The same seed and arguments always give the same deal.
+
+        `draw` calls the split, as in {"large": 2}. `numbers` and `target_cards` are already on
+        the table, and stay. `piles`, from the last deal, go on without shuffling. `difficulty`
+        is "easy", "medium", "hard" or a dict of bounds, and cannot go with `piles`.
+
+        Raises NoSuchDealError if no round meets all of these.
+        """
+        given = dealing.Given(
+            _check_draw({} if draw is None else draw),
+            check_cards("numbers", numbers, limits.MAX_NUMBERS),
+            check_cards("targetCards", target_cards),
+            _check_piles(piles),
+        )
+        if isinstance(difficulty, str):
+            difficulty = {"level": difficulty}
+        with inside("difficulty"):
+            wanted = None if difficulty is None else Difficulty.read(difficulty)
+        return dealing.deal(self.options, check_seed(seed), given, wanted, budget)
+
+    def draw_choices(self) -> dict[str, range]:
+        """For each pile, the counts that a player may call from it."""
+        piles = self.options.piles
+        counts = zip(*legal_splits(piles, self.options.hand_size, {}), strict=True)
+        return {pile.name: range(min(n), max(n) + 1) for pile, n in zip(piles, counts, strict=True)}
+
+    def solve(
+        self,
+        numbers: Iterable[int],
+        targets: Iterable[int],
+        *,
+        max_alternatives: int = 0,
+        budget: Budget = UNLIMITED,
+    ) -> tuple[Solution, ...]:
+        """Find the simplest solution for each target, or for the nearest value that can be made.
+
+        Each solution lists up to `max_alternatives` others that really differ from it.
+        """
+        numbers, targets = _check_hand(numbers), _check_targets(targets)
+        most = check_range("maxAlternatives", max_alternatives, 0, limits.MAX_ALTERNATIVES)
+        limits.check_results("maxAlternatives", len(targets) * (1 + most))
+        return solving.solve(self.options, numbers, targets, budget, most)
+
+    def mark(self, answer: str, numbers: Iterable[int], target: int) -> Verdict:
+        """Mark an answer as a pupil typed it. A wrong answer is a verdict, never an error."""
+        answer = check_text("expression", answer, math.inf)
+        return scoring.mark(self.options, answer, _check_hand(numbers), _check_target(target))
+
+    def score_round(
+        self,
+        numbers: Iterable[int],
+        targets: Iterable[int],
+        players: Iterable[NumbersPlayer | Mapping[str, Any]],
+        *,
+        budget: Budget = UNLIMITED,
+    ) -> ScoredRound:
+        """Mark every player's answers, rank the players, and solve the round."""
+        numbers, targets = _check_hand(numbers), _check_targets(targets)
+        players = check_list("players", players, 1, MAX_PLAYERS)
+        limits.check_results("players", len(targets) * (1 + len(players)))
+        checked = []
+        for seat, player in enumerate(players):
+            with inside(f"players[{seat}]"):
+                checked.append(_check_player(player, len(targets)))
+        return scoring.score_round(self.options, numbers, targets, checked, budget)
+
+    def hint(
+        self, numbers: Iterable[int], target: int, level: int = 1, *, budget: Budget = UNLIMITED
+    ) -> Hint:
+        """Give a hint for a target.
+
+        Level 1 says whether it can be made, and with how many numbers. Level 2 says which ones,
+        level 3 gives the last step, and level 4 the whole working.
+        """
+        numbers, target = _check_hand(numbers), _check_target(target)
+        level = check_range("level", level, 1, hints.LEVELS)
+        [solution] = solving.solve(self.options, numbers, [target], budget)
+        return hints.hint(solution, level)
+
+
+def _check_hand(numbers: Iterable[int]) -> list[int]:
+    return check_numbers("numbers", numbers, limits.MAX_NUMBERS, limits.MAX_NUMBER)
+
+
+def _check_targets(targets: Iterable[int]) -> list[int]:
+    return check_numbers("targets", targets, limits.MAX_TARGETS, limits.MAX_TARGET)
+
+
+def _check_target(target: int) -> int:
+    return check_range("target", target, 1, limits.MAX_TARGET)
+
+
+def _check_draw(draw: Mapping[str, int]) -> dict[str, int]:
+    if not isinstance(draw, Mapping):
+        raise InvalidError("draw", "must be a dict of pile names and counts", draw)
+    names = check_list("draw", draw.keys(), 0, limits.MAX_PILES)
+    return {str(name): check_whole(f"draw.{echo_name(str(name))}", draw[name]) for name in names}
+
+
+def _check_piles(piles: Iterable[Pile | Mapping[str, Any]]) -> list[Pile]:
+    checked = []
+    for index, pile in enumerate(check_list("piles", piles, 0, limits.MAX_PILES + 1)):
+        with inside(f"piles[{index}]"):
+            name, cards = check_record("", Pile, pile)
+            checked.append(Pile(check_text("name", name), check_cards("cards", cards)))
+    return checked
+
+
+def _check_player(player: NumbersPlayer | Mapping[str, Any], targets: int) -> NumbersPlayer:
+    name, expressions = check_record("", NumbersPlayer, player)
+    name, answers = check_text("name", name), check_list("expressions", expressions, 0, targets)
+    for index, answer in enumerate(answers):
+        check_text(f"expressions[{index}]", answer, math.inf)
+    return NumbersPlayer(name, answers)

@@ -1,0 +1,135 @@
+"""The frozen values that NumbersGame takes and returns. Their fields are named as in the API."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from numdeck_service import messages
+from numdeck_service.cards import Cards
+from numdeck_service.numbers_game.answers import Problem
+from numdeck_service.numbers_game.steps import Step
+
+
+class Pile(NamedTuple):
+    """A pile as it lies on the table, top card first."""
+
+    name: str = ""
+    cards: Cards = ()
+
+
+class TargetSet(NamedTuple):
+    """Three target cards, and the targets that they give."""
+
+    cards: Cards
+    targets: tuple[int, ...]
+
+
+class NumbersDeal(NamedTuple):
+    """One round. Its `seed` and `piles` reveal cards to come, so keep them from the players."""
+
+    seed: str
+    numbers: Cards
+    """The hand, in descending order."""
+    targets: tuple[int, ...]
+    target_sets: tuple[TargetSet, ...]
+    """Empty unless the targets come from cards."""
+    piles: tuple[Pile, ...]
+    """For the next round, with the used cards already underneath."""
+    time_limit: timedelta | None
+    """The time for the round in competition, unless the variant is untimed."""
+
+
+class Alternative(NamedTuple):
+    """Another way to make a solution's value."""
+
+    numbers_used: int
+    expression: str
+    steps: tuple[Step, ...]
+
+
+class Solution(NamedTuple):
+    """The nearest positive whole value to a target, made with the fewest numbers."""
+
+    target: int
+    value: int
+    exact: bool
+    """Whether the value is the target. If not, nothing nearer can be made."""
+    distance: int
+    points: int
+    numbers_used: int
+    expression: str
+    """The solution on one line, legal as written."""
+    steps: tuple[Step, ...]
+    alternatives: tuple[Alternative, ...] = ()
+
+
+class Verdict(NamedTuple):
+    """What an answer is worth, or else what is wrong with it."""
+
+    valid: bool = False
+    """Whether the answer keeps the rules. If not, it has problems and scores 0."""
+    exact: bool = False
+    result: str = ""
+    """What a valid answer makes, as exact text: "274", "-5", "49/2"."""
+    distance: int | None = None
+    """How far that is from the target, if it is whole and the distance fits in 32 bits."""
+    points: int = 0
+    numbers_used: int = 0
+    steps: tuple[Step, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+class NumbersPlayer(NamedTuple):
+    """What one player handed in."""
+
+    name: str = ""
+    expressions: Sequence[str] = ()
+    """One answer for each target, in order. Missing last ones are blank."""
+
+
+class MarkedSheet(NamedTuple):
+    """One player's round."""
+
+    name: str
+    verdicts: tuple[Verdict, ...]
+    total: int
+    rank: int
+    """1 for the highest total. Equal totals share a rank, and the next ranks are skipped."""
+
+
+class ScoredRound(NamedTuple):
+    """The marked sheets and the standings of a round."""
+
+    players: tuple[MarkedSheet, ...]
+    winners: tuple[int, ...]
+    """The indexes of the players with the highest total."""
+    best_possible: int
+    """The points of all the solutions."""
+    solutions: tuple[Solution, ...]
+
+
+class Hint(NamedTuple):
+    """A hint about the simplest solution. It holds no part that its level does not give away."""
+
+    level: int
+    levels: int
+    message_id: str
+    arguments: messages.Arguments
+    exact: bool
+    """Whether the target can be made."""
+    value: int
+    """The target, or else the nearest value that can be made."""
+    numbers_used: int
+    numbers: Cards = ()
+    """From level 2: the numbers to use, in descending order."""
+    last_step: Step | None = None
+    """From level 3, unless one card alone is the solution."""
+    steps: tuple[Step, ...] = ()
+    """At level 4."""
+    expression: str = ""
+    """At level 4."""
+
+    @property
+    def text(self) -> str:
+        """The hint as a sentence for the pupil."""
+        return messages.word(self.message_id, **self.arguments)
