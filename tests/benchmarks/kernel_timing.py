@@ -8,7 +8,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from numdeck_service.numbers_game.solver.kernel import Workspace, count_turn, solve_turn
+from numdeck_service.numbers_game.solver.kernel import Workspace, count_slice, solve_slice
 from numdeck_service.numbers_game.solver.records import layout
 
 
@@ -38,8 +38,9 @@ def time_solving(warm_up, calls, rules):
     """
     hands, targets = (np.array(column) for column in zip(*warm_up, *calls, strict=True))
     memory, start = _empty_workspace(), len(warm_up)
-    _solve_each(memory, hands[:start], targets[:start], *rules)
-    timed = cpu_microseconds(_solve_each, memory, hands[start:], targets[start:], *rules)
+    style = (tuple(rules), False)  # as text, not postfix
+    _solve_each(memory, hands[:start], targets[:start], *style)
+    timed = cpu_microseconds(_solve_each, memory, hands[start:], targets[start:], *style)
     return timed / len(calls)
 
 
@@ -50,9 +51,9 @@ def time_sweep(hands, targets, rules):
     memory = _empty_workspace()
 
     def sweep():
-        is_first_turn = True
-        while not count_turn(memory, is_first_turn, *job):
-            is_first_turn = False
+        is_first_slice = True
+        while not count_slice(memory, is_first_slice, *job):
+            is_first_slice = False
 
     return cpu_microseconds(sweep) / len(hands)
 
@@ -68,10 +69,8 @@ def _empty_workspace():
 
 
 @numba.njit
-def _solve_each(memory, hands, targets, use_all, allow_fractions, positive_steps):
+def _solve_each(memory, hands, targets, rules, as_postfix):
     for call in range(len(hands)):
-        turn = 0
-        while not solve_turn(
-            memory, turn == 0, hands[call], targets[call], use_all, allow_fractions, positive_steps
-        ):
-            turn += 1
+        slices = 0
+        while not solve_slice(memory, slices == 0, hands[call], targets[call], *rules, as_postfix):
+            slices += 1

@@ -25,7 +25,7 @@ LOAD_THE_SOLVER = """
 import json, llvmlite.binding
 from numdeck_service.numbers_game.solver import kernel, warm_up
 warm_up()
-stats = [kernel.solve_turn.stats, kernel.count_turn.stats]
+stats = [kernel.solve_slice.stats, kernel.count_slice.stats]
 print(json.dumps({
     "cpu": llvmlite.binding.get_host_cpu_name(),
     "loaded": sum(len(each.cache_hits) for each in stats),

@@ -1,5 +1,7 @@
 """One step of working, and the rules that steps obey."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 
@@ -22,6 +24,10 @@ class Step(NamedTuple):
     def __str__(self) -> str:
         """The step as a line of working that a pupil could hand in."""
         return f"{_operand(self.left)} {self.operator} {_operand(self.right)} = {self.result}"
+
+
+# A step from a tuple of its fields, without the Python code that calling the class runs.
+make_step: Callable[[tuple[str, str, str, str]], Step] = partial(tuple.__new__, Step)
 
 
 def _operand(number: str) -> str:

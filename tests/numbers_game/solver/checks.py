@@ -5,7 +5,6 @@ import re
 from hypothesis import strategies as st
 
 from numdeck_service.numbers_game.answers import mark
-from numdeck_service.numbers_game.steps import Step
 from tests.numbers_game.solver.reference import ALL_RULES
 
 WHOLE_RULES = [rules for rules in ALL_RULES if not rules.allow_fractions]
@@ -32,9 +31,9 @@ def assert_legal(solution, numbers, rules):
     expected = (solution.value, solution.numbers_used, ())
     marking = mark(solution.expression, numbers, rules, strict=True)
     assert (marking.result, marking.numbers_used, marking.problems) == expected, solution
-    assert marking.steps == tuple(solution.steps)
+    assert marking.steps == solution.steps
     if solution.steps:
-        lines = "\n".join(str(Step(*step)) for step in solution.steps)
+        lines = "\n".join(map(str, solution.steps))
         marking = mark(lines, numbers, rules)
         assert (marking.result, marking.numbers_used, marking.problems) == expected, lines
     assert 0 < solution.value < 2**31

@@ -18,6 +18,7 @@ ANY = StepRules()
 HARD_NUMBERS, HARD_TARGET, _ = HARDEST_CALLS[0]
 LONG_CALLS = [
     lambda budget: solver.solve(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
+    lambda budget: solver.expressions(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
     lambda budget: solver.fewest_numbers(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
     lambda budget: solver.sweep([HARD_NUMBERS[:4]] * 2_000, range(1, 1000), ANY, budget).tolist(),
     lambda budget: solver.values(HARD_NUMBERS[:6], ANY, budget),
@@ -79,6 +80,7 @@ def test_nothing_compiles_after_the_warm_up():
     solver.warm_up()
     for rules in ALL_RULES:
         solver.solve((4, 6), range(20, 30), rules)
+        solver.expressions((4, 6), [24], rules)
         solver.fewest_numbers((4, 6), (24,), rules)
         solver.sweep([[4, 6]], range(1, 100), rules)
-    assert len(kernel.solve_turn.signatures) == len(kernel.count_turn.signatures) == 1
+    assert len(kernel.solve_slice.signatures) == len(kernel.count_slice.signatures) == 1

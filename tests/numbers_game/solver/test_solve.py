@@ -23,6 +23,8 @@ def assert_best(numbers, wanted, rules):
     assert [(solution.value, solution.numbers_used) for solution in solutions] == expected
     for solution in solutions:
         assert_legal(solution, numbers, rules)
+    expressions = solver.expressions(numbers, wanted, rules)
+    assert [(e.value, len(e.cards), e.text, e.steps) for e in expressions] == solutions
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)

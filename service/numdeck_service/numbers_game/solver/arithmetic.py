@@ -11,7 +11,7 @@ from .compiling import inlined
 
 # What is done to the sought value: "minus known", "taken from known", and so on.
 PLUS, MINUS, TAKEN_FROM, TIMES, OVER, INTO = range(6)
-OPERATIONS = 6
+OPERATION_COUNT = 6
 INEXACT = -1
 
 Window = tuple[int, int]

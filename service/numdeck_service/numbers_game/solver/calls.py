@@ -4,21 +4,20 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
-from queue import SimpleQueue
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numdeck_service.budget import UNLIMITED, Budget
-from numdeck_service.numbers_game.steps import StepRules
+from numdeck_service.numbers_game.expressions import Expression, card, combine
+from numdeck_service.numbers_game.operations import OPERATIONS
+from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
 from .compiling import awaits_caching
-from .kernel import Workspace, count_turn, solve_turn
-from .records import layout
-from .writing import FIELD_END, LINE_END
-
-_WORKSPACE = layout(Workspace)
+from .kernel import count_slice, solve_slice
+from .workspaces import WORKSPACES
+from .writing import FIELD_END
 
 
 class Solution(NamedTuple):
@@ -27,83 +26,65 @@ class Solution(NamedTuple):
     value: int
     numbers_used: int
     expression: str
-    steps: Sequence[tuple[str, str, str, str]]  # each with the fields of a Step
-
-
-class _Desk:
-    """A workspace, with the views that Python reads its page through."""
-
-    def __init__(self) -> None:
-        # An array of one: Numba takes a bare record hundreds of times more slowly.
-        self.memory: Any = np.zeros(1, _WORKSPACE)
-        self._lines = self.memory[0]["page"]["lines"]
-        self._characters = self._lines["characters"].data
-
-    def read_lines(self) -> list[str]:
-        return str(self._characters[: self._lines["length"]], "ascii").split(LINE_END)[:-1]
-
-
-class _Desks:
-    """A call borrows the desk used last, whose tables are the warmest, or waits for one."""
-
-    def __init__(self) -> None:
-        self._idle: list[_Desk] = []
-        self._tickets: SimpleQueue[None] = SimpleQueue()
-        self._most = 0
-
-    def allow(self, most: int) -> None:
-        while self._most < most:
-            self._most += 1
-            self._tickets.put(None)
-
-    def borrow(self) -> _Desk:
-        self._tickets.get()
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return _Desk()
-
-    def give_back(self, desk: _Desk) -> None:
-        self._idle.append(desk)
-        self._tickets.put(None)
-
-
-_desks = _Desks()
-_desks.allow(3)
-
-
-def reserve(calls: int) -> None:
-    """Let this many calls overlap, and take all their memory now, so that it never grows later."""
-    _desks.allow(calls)
-    for desk in [_desks.borrow() for _ in range(calls)]:
-        desk.memory.view(np.uint8).fill(0)  # pages are given only when they are first written
-        _desks.give_back(desk)
+    steps: tuple[Step, ...]
 
 
 def solve(
     numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
 ) -> list[Solution]:
     """For each target the nearest positive whole value; of those the simplest, then the lower."""
+    lines = _solution_lines(numbers, targets, rules, budget, as_postfix=False)
+    return list(map(_read_solution, lines))
+
+
+def expressions(
+    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
+) -> list[Expression]:
+    """The solutions that `solve` gives, as expressions and not as text."""
+    lines = _solution_lines(numbers, targets, rules, budget, as_postfix=True)
+    return list(map(_read_postfix, lines))
+
+
+def _solution_lines(
+    numbers: Sequence[int],
+    targets: Sequence[int],
+    rules: StepRules,
+    budget: Budget,
+    as_postfix: bool,
+) -> list[str]:
     hand, wanted = np.array(numbers, np.int64), np.array(targets, np.int64)
     lines: list[str] = []
-    desk = _desks.borrow()
+    workspace = WORKSPACES.borrow()
     try:
-        is_first_turn, is_done = True, False
+        is_first, is_done = True, False
         while not is_done:
             budget.check()
-            is_done = solve_turn(desk.memory, is_first_turn, hand, wanted, *rules)
-            is_first_turn = False
-            lines += desk.read_lines()
+            is_done = solve_slice(workspace.memory, is_first, hand, wanted, *rules, as_postfix)
+            is_first = False
+            lines += workspace.read_lines()
     finally:
-        _desks.give_back(desk)
-    return [_read_solution(line) for line in lines]
+        WORKSPACES.give_back(workspace)
+    return lines
 
 
 def _read_solution(line: str) -> Solution:
     fields = line.split(FIELD_END)
     field = iter(fields)
-    steps = tuple(zip(field, field, field, field))  # noqa: B905 - the last two are left over
-    return Solution(int(fields[-1]), len(steps) + 1, fields[-2], steps)
+    fours = zip(field, field, field, field)  # noqa: B905 - the last two are left over
+    steps = tuple(map(make_step, fours))
+    # As in `make_step`: calling the class would run Python code.
+    return tuple.__new__(Solution, (int(fields[-1]), len(steps) + 1, fields[-2], steps))
+
+
+def _read_postfix(line: str) -> Expression:
+    stack: list[Expression] = []
+    for field in line.split(FIELD_END):
+        if field in OPERATIONS:
+            right = stack.pop()
+            stack.append(combine(stack.pop(), OPERATIONS[field], right))
+        else:
+            stack.append(card(int(field)))
+    return stack.pop()
 
 
 def fewest_numbers(
@@ -129,21 +110,21 @@ def sweep(
         wanted = np.arange(targets.start, targets.stop, targets.step, dtype=np.int64)
     else:
         wanted = np.array(targets, np.int64)
-    desk = _desks.borrow()
+    workspace = WORKSPACES.borrow()
     try:
-        is_first_turn, is_done = True, False
+        is_first, is_done = True, False
         while not is_done:
             budget.check()
-            is_done = count_turn(desk.memory, is_first_turn, rows, wanted, *rules, fewest)
-            is_first_turn = False
+            is_done = count_slice(workspace.memory, is_first, rows, wanted, *rules, fewest)
+            is_first = False
     finally:
-        _desks.give_back(desk)
+        WORKSPACES.give_back(workspace)
     return fewest
 
 
 def warm_up() -> None:
     """Load the kernel, compiling it first if need be, so that no later call has to."""
-    if awaits_caching(solve_turn) or awaits_caching(count_turn):
+    if awaits_caching(solve_slice) or awaits_caching(count_slice):
         # The compiler never gives back its 200 MB, so a child process fills the cache. Should
         # that fail, the kernel is compiled here after all.
         subprocess.run(

@@ -13,8 +13,8 @@ from .records import Array, Record
 from .subsets import PARTS, SIZE, SUBSETS, distinct_subsets, is_repeat, splits
 from .tables import (
     TABLE_NUMBERS,
-    Store,
-    Table,
+    TableStore,
+    ValueTable,
     add_value,
     make_room,
     open_five,
@@ -29,11 +29,15 @@ _NUMBER_BITS = MAX_NUMBER.bit_length()
 
 
 class Subset(Record):
+    """What is known of one subset of the hand."""
+
     ceiling: int  # its numbers make nothing larger that is of any use
     place: Annotated[int, np.uint16]  # of its table or its five in the store, if it has one
 
 
-class Hand(Record):
+class SortedHand(Record):
+    """A hand, with the subsets that an answer may use and the tables of what they make."""
+
     count: int
     numbers: Annotated[Array[int], MAX_NUMBERS]  # ascending, so the order sent cannot matter
     repeats: int  # a bit for each number that equals the one before
@@ -42,11 +46,13 @@ class Hand(Record):
     table_choice_count: int  # so many of the choices have tables
     choices: Annotated[Array[int], SUBSETS]  # the distinct subsets to answer with, smallest first
     subsets: Annotated[Array[Subset], SUBSETS]
-    store: Store
+    store: TableStore
 
 
 @compiled
-def take_numbers(hand: Hand, numbers: Array[int], use_all: bool, positive_steps: bool) -> None:
+def take_numbers(
+    hand: SortedHand, numbers: Array[int], use_all: bool, positive_steps: bool
+) -> None:
     hand.count = len(numbers)
     # A zero is good for nothing but using numbers up.
     hand.least = 0 if use_all and not positive_steps else 1
@@ -68,23 +74,23 @@ def take_numbers(hand: Hand, numbers: Array[int], use_all: bool, positive_steps:
 
 
 @inlined
-def everything(hand: Hand) -> int:
+def everything(hand: SortedHand) -> int:
     return (1 << hand.count) - 1
 
 
 @inlined
-def table_of(hand: Hand, subset: int) -> Table:
+def table_of(hand: SortedHand, subset: int) -> ValueTable:
     return hand.store.tables[hand.subsets[subset].place]
 
 
 @inlined
-def five_of(hand: Hand, subset: int) -> Bits:
+def five_of(hand: SortedHand, subset: int) -> Bits:
     return hand.store.fives[hand.subsets[subset].place]
 
 
 @compiled
-def find_tables(hand: Hand) -> int:
-    """Describe every subset, after its own parts. Gives how many were not in store, and built."""
+def find_tables(hand: SortedHand) -> int:
+    """Find or build the table of every small subset. Gives how many had to be built."""
     make_room(hand.store)
     built = 0
     # A key is a subset's last number and the place of the others. The empty subset has two
@@ -114,7 +120,7 @@ def find_tables(hand: Hand) -> int:
 
 
 @compiled
-def _build_five(hand: Hand, subset: int) -> int:
+def _build_five(hand: SortedHand, subset: int) -> int:
     place = open_five(hand.store)
     five = hand.store.fives[place]
     for split in range(*splits(subset)):
@@ -126,7 +132,7 @@ def _build_five(hand: Hand, subset: int) -> int:
 
 
 @compiled
-def _build_table(hand: Hand, subset: int, last_number: int) -> int:
+def _build_table(hand: SortedHand, subset: int, last_number: int) -> int:
     store = hand.store
     place = open_table(store)
     table = store.tables[place]

@@ -1,8 +1,8 @@
 """The compiled entry points, and the memory that they work in.
 
-Each does a few milliseconds of a job and returns whether it is finished, so that Python can check
-the budget in between. A job that is dropped part-way harms nothing: tables are never left half
-built, and the next job starts its own search.
+Each does one time slice of a job, a few milliseconds, and returns whether the job is finished, so
+that Python can check the budget in between. A job that is dropped part-way harms nothing: tables
+are never left half built, and the next job starts its own search.
 """
 
 import numpy as np
@@ -17,17 +17,17 @@ from .bounds import (
     MAX_TARGET,
 )
 from .compiling import compiled, entry_point
-from .hand import Hand, find_tables, take_numbers
+from .hand import SortedHand, find_tables, take_numbers
 from .rationals import Wholes, list_wholes, nearest_whole
 from .reach import Reach, find_reach, numbers_needed, suits_reach
 from .records import Array, Record
 from .retrace import retrace
 from .search import EXACT, NEAR, Search, continue_search, start_search
 from .tree import Tree
-from .writing import Page, has_room, write_solution
+from .writing import Output, has_room, write_postfix, write_solution
 
-# Values tried in one turn. Each takes between 3 and 60 ns.
-_WORK_PER_TURN = 100_000
+# Values tried in one slice. Each takes between 3 and 60 ns.
+_WORK_PER_SLICE = 100_000
 _WORK_OF_A_TABLE = 300
 _WORK_OF_A_REACH = 1_000
 
@@ -38,33 +38,34 @@ class Workspace(Record):
     largest_target: int
     hands_done: int
     targets_done: int
-    hand: Hand
+    hand: SortedHand
     search: Search
     reach: Reach
     wholes: Wholes
     tree: Tree
-    page: Page
+    output: Output
 
 
 @entry_point
-def solve_turn(
+def solve_slice(
     memory: Array[Workspace],
-    is_first_turn: bool,
+    is_first_slice: bool,
     numbers: Array[int],
     targets: Array[int],
     use_all: bool,
     allow_fractions: bool,
     positive_steps: bool,
+    as_postfix: bool,
 ) -> bool:
-    """Write the next targets' solutions on a fresh page."""
+    """Replace the output with the next targets' solutions, a line each."""
     space = memory[0]
     search = space.search
-    space.page.lines.length = search.work = 0
-    if is_first_turn:
+    space.output.lines.length = search.work = 0
+    if is_first_slice:
         space.largest_target = _largest_target(targets)
         _start_hand(space, numbers, use_all, allow_fractions, positive_steps)
     while space.targets_done < len(targets):
-        if not has_room(space.page):
+        if not has_room(space.output):
             return False
         target = targets[space.targets_done]
         if allow_fractions:
@@ -73,15 +74,18 @@ def solve_turn(
             root = retrace(space.tree, space.hand, search.best)
         else:
             return False
-        write_solution(space.page, space.tree, root)
+        if as_postfix:
+            write_postfix(space.output, space.tree, root)
+        else:
+            write_solution(space.output, space.tree, root)
         space.targets_done += 1
     return True
 
 
 @entry_point
-def count_turn(
+def count_slice(
     memory: Array[Workspace],
-    is_first_turn: bool,
+    is_first_slice: bool,
     hands: NDArray[np.int64],
     targets: Array[int],
     use_all: bool,
@@ -92,10 +96,10 @@ def count_turn(
     """Fill in more of `fewest[hand][target]`: the numbers needed, or 0 if it cannot be made."""
     space = memory[0]
     space.search.work = 0
-    if is_first_turn:
+    if is_first_slice:
         space.largest_target = _largest_target(targets)
         space.hands_done = 0
-    is_new_hand = is_first_turn
+    is_new_hand = is_first_slice
     while space.hands_done < len(hands):
         if is_new_hand:
             _start_hand(space, hands[space.hands_done], use_all, allow_fractions, positive_steps)
@@ -111,7 +115,7 @@ def _count_hand(
     space: Workspace, targets: Array[int], allow_fractions: bool, fewest: Array[int]
 ) -> bool:
     search, wholes = space.search, space.wholes
-    if search.work >= _WORK_PER_TURN:
+    if search.work >= _WORK_PER_SLICE:
         return False
     if not allow_fractions and suits_reach(space.hand, len(targets), space.largest_target):
         find_reach(space.reach, space.hand, space.largest_target)
@@ -120,7 +124,7 @@ def _count_hand(
         search.work += _WORK_OF_A_REACH
         return True
     while space.targets_done < len(targets):
-        if search.work >= _WORK_PER_TURN:
+        if search.work >= _WORK_PER_SLICE:
             return False
         target = targets[space.targets_done]
         if allow_fractions:
@@ -136,12 +140,12 @@ def _count_hand(
 
 
 @compiled
-def _search(search: Search, hand: Hand, target: int, wants_nearest: bool) -> bool:
-    """Start or go on with the search for a target. False if the turn ends first."""
+def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) -> bool:
+    """Start or go on with the search for a target. False if the slice ends first."""
     if search.goal_count == 0:
         start_search(search, hand, target, EXACT)
     while True:
-        continue_search(search, hand, _WORK_PER_TURN)
+        continue_search(search, hand, _WORK_PER_SLICE)
         if search.goal_count > 0:
             return False
         if search.best.numbers_used > 0 or not wants_nearest:

@@ -4,15 +4,17 @@ from .arithmetic import quotient
 from .bits import SMALL, Bits, bit, merge, merge_shifted, put
 from .compiling import compiled, inlined
 from .records import Array
-from .tables import Store, Table, small_values, values_of
+from .tables import TableStore, ValueTable, small_values, values_of
 
 
 @compiled
-def pair_up(made: Bits, store: Store, knowns: Table, others: Table, low: int, limit: int) -> None:
+def pair_up(
+    made: Bits, store: TableStore, knowns: ValueTable, others: ValueTable, low: int, limit: int
+) -> None:
     """Add the results from `low` up to `limit`, a multiple of 64. Some lower ones come too.
 
     The tables are sorted, so each loop stops where its results leave that range. A known value
-    that is itself a sum is not added or subtracted: a smaller part's turn does that term by term.
+    that is itself a sum is not added or subtracted: a smaller part's split does that term by term.
     """
     rising = values_of(store, others)
     falling = rising[::-1]

@@ -5,7 +5,7 @@ from typing import Annotated
 from .arithmetic import exact_quotient
 from .bounds import MAX_ANSWER, MAX_NUMBERS_WITH_FRACTIONS
 from .compiling import compiled, inlined
-from .hand import Hand, everything
+from .hand import SortedHand, everything
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import first_at_least, insert
@@ -42,7 +42,7 @@ class Wholes(Record):
 
 
 @compiled
-def list_wholes(wholes: Wholes, tree: Tree, hand: Hand) -> None:
+def list_wholes(wholes: Wholes, tree: Tree, hand: SortedHand) -> None:
     tree.count = wholes.count = 0
     for index in range(hand.count):
         card = wholes.spans[1 << index]
@@ -72,7 +72,7 @@ def nearest_whole(wholes: Wholes, target: int) -> int:
 
 
 @compiled
-def _build_subset(wholes: Wholes, tree: Tree, hand: Hand, subset: int) -> None:
+def _build_subset(wholes: Wholes, tree: Tree, hand: SortedHand, subset: int) -> None:
     wholes.spans[subset].start = tree.count
     for split in range(*splits(subset)):
         part = PARTS[split]

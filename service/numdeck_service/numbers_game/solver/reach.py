@@ -13,7 +13,7 @@ import numpy as np
 from .arithmetic import quotient
 from .bits import SMALL, Bits, bit, clear, merge, merge_shifted, put
 from .compiling import compiled, inlined
-from .hand import FIVE, Hand, everything, five_of, table_of
+from .hand import FIVE, SortedHand, everything, five_of, table_of
 from .pairing import pair_up, put_quotient
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
@@ -30,18 +30,20 @@ _SPREAD: Array[int] = np.array(
 
 
 class Reach(Record):
+    """The small values that a hand makes, and the fewest numbers that make each."""
+
     made_by: Annotated[Array[Bits], _SIX + 1]  # by count of numbers
     fewest: Annotated[Array[int], _LIMIT // 8]  # a byte for each value: the numbers needed, or 0
 
 
 @inlined
-def suits_reach(hand: Hand, target_count: int, largest_target: int) -> bool:
+def suits_reach(hand: SortedHand, target_count: int, largest_target: int) -> bool:
     largest = max(largest_target, hand.numbers[hand.count - 1])
     return hand.count <= _SIX and largest < _LIMIT and target_count >= _MIN_TARGETS
 
 
 @compiled
-def find_reach(reach: Reach, hand: Hand, largest_target: int) -> None:
+def find_reach(reach: Reach, hand: SortedHand, largest_target: int) -> None:
     """Get `numbers_needed` ready for every value up to the largest target."""
     limit = (largest_target | 63) + 1
     made_by = reach.made_by
@@ -71,7 +73,7 @@ def numbers_needed(reach: Reach, target: int) -> int:
 
 
 @compiled
-def _use_all_six(made: Bits, hand: Hand, limit: int) -> None:
+def _use_all_six(made: Bits, hand: SortedHand, limit: int) -> None:
     six = everything(hand)
     for index in range(_SIX):
         five = five_of(hand, six ^ 1 << index)
@@ -116,7 +118,7 @@ def _join_small_values(made: Bits, five: Bits, sixth: int, low: int, limit: int)
 
 @compiled
 def _divide_large_values(
-    made: Bits, hand: Hand, five: int, sixth: int, low: int, limit: int
+    made: Bits, hand: SortedHand, five: int, sixth: int, low: int, limit: int
 ) -> None:
     """Divide by the sixth number the large values of the other five, which are not in store.
 

@@ -3,9 +3,9 @@
 Tables hold values alone. How one was made is found again here, for the few that end in an answer.
 """
 
-from .arithmetic import INTO, OPERATIONS, TAKEN_FROM, backward, forward
+from .arithmetic import INTO, OPERATION_COUNT, TAKEN_FROM, backward, forward
 from .compiling import compiled, inlined, recursive
-from .hand import Hand, table_of
+from .hand import SortedHand, table_of
 from .search import Best
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import NO_VALUE, lowest_value, may_complete, values_of
@@ -15,7 +15,7 @@ _OPERATOR_OF = (ADD, SUBTRACT, SUBTRACT, MULTIPLY, DIVIDE, DIVIDE)
 
 
 @compiled
-def retrace(tree: Tree, hand: Hand, best: Best) -> int:
+def retrace(tree: Tree, hand: SortedHand, best: Best) -> int:
     """Build the tree of the best value, and give its root."""
     tree.count = 0
     value = best.table_value
@@ -29,7 +29,7 @@ def retrace(tree: Tree, hand: Hand, best: Best) -> int:
 
 
 @recursive
-def _retrace_value(tree: Tree, hand: Hand, subset: int, value: int) -> int:
+def _retrace_value(tree: Tree, hand: SortedHand, subset: int, value: int) -> int:
     if SIZE[subset] == 1:
         return add_card(tree, value)
     part, operation, known, sought = _last_step(hand, subset, value)
@@ -39,7 +39,7 @@ def _retrace_value(tree: Tree, hand: Hand, subset: int, value: int) -> int:
 
 
 @inlined
-def _last_step(hand: Hand, subset: int, value: int) -> tuple[int, int, int, int]:
+def _last_step(hand: SortedHand, subset: int, value: int) -> tuple[int, int, int, int]:
     """A part, operation, known and sought value that make a value of the subset's table."""
     for split in range(*splits(subset)):
         part = PARTS[split]
@@ -49,7 +49,7 @@ def _last_step(hand: Hand, subset: int, value: int) -> tuple[int, int, int, int]
         for known in values_of(hand.store, table_of(hand, part)):
             if not may_complete(table, known, value):
                 continue
-            for operation in range(OPERATIONS):
+            for operation in range(OPERATION_COUNT):
                 low, high = backward(operation, known, value, value)
                 sought = lowest_value(hand.store, table, max(low, 0), high)
                 if sought != NO_VALUE:

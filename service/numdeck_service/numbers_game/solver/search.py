@@ -11,11 +11,11 @@ nested calls, so that the search can stop after any of them and go on later.
 
 from typing import Annotated
 
-from .arithmetic import INEXACT, OPERATIONS, Window, backward, forward
+from .arithmetic import INEXACT, OPERATION_COUNT, Window, backward, forward
 from .bits import SMALL, may_meet
 from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
-from .hand import FIVE, Hand, five_of, table_of
+from .hand import FIVE, SortedHand, five_of, table_of
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import NO_VALUE, TABLE_NUMBERS, lowest_value, may_complete, may_hold, values_of
@@ -48,16 +48,18 @@ class Best(Record):
 
 
 class Search(Record):
+    """The state of the search for one target, which lasts from one time slice to the next."""
+
     target: int
     radius: int  # this pass looks for values nearer than this to the target
     best: Best
-    work: int  # values tried since the caller last had its turn
+    work: int  # values tried in this time slice
     goal_count: int
     goals: Annotated[Array[Goal], _MAX_GOALS]
 
 
 @compiled
-def start_search(search: Search, hand: Hand, target: int, radius: int) -> None:
+def start_search(search: Search, hand: SortedHand, target: int, radius: int) -> None:
     """Begin a pass: ask the small subsets at once, and stack the others as goals."""
     search.target = target
     search.radius = search.best.distance = radius
@@ -78,7 +80,7 @@ def start_search(search: Search, hand: Hand, target: int, radius: int) -> None:
 
 
 @compiled
-def continue_search(search: Search, hand: Hand, work_limit: int) -> None:
+def continue_search(search: Search, hand: SortedHand, work_limit: int) -> None:
     """Work through the goals until none is left or the work limit is passed."""
     while search.goal_count > 0 and search.work < work_limit:
         index = search.goal_count - 1
@@ -101,7 +103,7 @@ def _wanted(search: Search, size: int) -> Window:
 
 
 @recursive
-def _window(search: Search, hand: Hand, index: int) -> Window:
+def _window(search: Search, hand: SortedHand, index: int) -> Window:
     """What a goal asks for now, which narrows whenever the best improves."""
     goal = search.goals[index]
     if goal.parent == NO_PARENT:
@@ -125,7 +127,7 @@ def _draft_goal(search: Search, subset: int, parent: int, operation: int, known:
 
 
 @inlined
-def _may_make(hand: Hand, subset: int, low: int, high: int) -> bool:
+def _may_make(hand: SortedHand, subset: int, low: int, high: int) -> bool:
     """False only if a subset too large for a table makes nothing in the window."""
     if low > min(high, hand.subsets[subset].ceiling):
         return False
@@ -133,7 +135,7 @@ def _may_make(hand: Hand, subset: int, low: int, high: int) -> bool:
 
 
 @compiled
-def _split(search: Search, hand: Hand, index: int) -> None:
+def _split(search: Search, hand: SortedHand, index: int) -> None:
     """Go through a goal's splits, to the end or until one sets a goal that looks sure to be met."""
     goal = search.goals[index]
     first, end = splits(goal.subset)
@@ -164,12 +166,12 @@ def _split(search: Search, hand: Hand, index: int) -> None:
 
 @compiled
 def _set_goals(
-    search: Search, hand: Hand, parent: int, rest: int, known: int, low: int, high: int
+    search: Search, hand: SortedHand, parent: int, rest: int, known: int, low: int, high: int
 ) -> bool:
-    """Set the rest a goal for each operation. True if a five's small values vouch for one."""
+    """Set the rest a goal for each operation. True if a five suggests that one will be met."""
     looks_sure = False
     # The last goal stacked is the first tried, and sums read more easily than quotients.
-    for operation in range(OPERATIONS - 1, -1, -1):
+    for operation in range(OPERATION_COUNT - 1, -1, -1):
         lowest, highest = backward(operation, known, low, high)
         if _may_make(hand, rest, max(lowest, hand.least), highest):
             _draft_goal(search, rest, parent, operation, known)
@@ -180,12 +182,12 @@ def _set_goals(
 
 @compiled
 def _try_steps(
-    search: Search, hand: Hand, parent: int, rest: int, known: int, low: int, high: int
+    search: Search, hand: SortedHand, parent: int, rest: int, known: int, low: int, high: int
 ) -> bool:
     """Join a known value to a table's by each operation. True if the best has improved."""
     table = table_of(hand, rest)
     improved = False
-    for operation in range(OPERATIONS):
+    for operation in range(OPERATION_COUNT):
         lowest, highest = backward(operation, known, low, high)
         if may_hold(table, max(lowest, 0), highest):
             _draft_goal(search, rest, parent, operation, known)
@@ -196,7 +198,7 @@ def _try_steps(
 
 
 @compiled
-def _ask_table(search: Search, hand: Hand, low: int, high: int) -> bool:
+def _ask_table(search: Search, hand: SortedHand, low: int, high: int) -> bool:
     """Offer the drafted goal its table's values in a window. True if the best has improved."""
     table = table_of(hand, search.goals[search.goal_count].subset)
     improved = False

@@ -1,6 +1,7 @@
 """What sets of up to five numbers make in whole steps, kept from hand to hand.
 
-Up to four numbers have a sorted table of all their values. Five have only their small values.
+Up to four numbers have a sorted table of all their values. Five have only their small values,
+as a set of bits called a five.
 """
 
 from typing import Annotated
@@ -29,8 +30,8 @@ _VALUES_OF_A_HAND = 8 + 28 * 4 + 56 * 48 + 70 * 960
 _GOLDEN_RATIO = 0x61C8864680B583EB
 
 
-class Table(Record):
-    """The values made from exactly all of some numbers: `Store.values[start:end]`, ascending."""
+class ValueTable(Record):
+    """The values made from exactly all of some numbers: `store.values[start:end]`, ascending."""
 
     start: int
     end: int
@@ -45,20 +46,20 @@ class Slot(Record):
     place: Annotated[int, np.int32]  # in `tables`, or in `fives`
 
 
-class Store(Record):
-    """It only grows, until it is full and is emptied."""
+class TableStore(Record):
+    """A hash table of value tables and fives. It only grows, until it is full and is emptied."""
 
     table_count: int
     five_count: int
     value_count: int
     slots: Annotated[Array[Slot], _SLOTS]
-    tables: Annotated[Array[Table], _TABLES]
+    tables: Annotated[Array[ValueTable], _TABLES]
     fives: Annotated[Array[Bits], _FIVES]
     values: Annotated[Array[int], _VALUES]
 
 
 @inlined
-def make_room(store: Store) -> None:
+def make_room(store: TableStore) -> None:
     """Empty the store unless any hand is sure to fit."""
     if (
         store.table_count + _TABLES_OF_A_HAND > _TABLES
@@ -71,7 +72,7 @@ def make_room(store: Store) -> None:
 
 
 @inlined
-def slot_for(store: Store, key: int) -> Slot:
+def slot_for(store: TableStore, key: int) -> Slot:
     """The slot that holds this key, or else the free one where it belongs."""
     index = (key * _GOLDEN_RATIO >> 64 - _SLOT_BITS) & (_SLOTS - 1)
     while store.slots[index].key != key and store.slots[index].key != 0:
@@ -80,7 +81,7 @@ def slot_for(store: Store, key: int) -> Slot:
 
 
 @inlined
-def open_table(store: Store) -> int:
+def open_table(store: TableStore) -> int:
     """Start an empty table, the only one that may now be added to, and give its place."""
     table = store.tables[store.table_count]
     table.start = table.end = store.value_count
@@ -93,14 +94,14 @@ def open_table(store: Store) -> int:
 
 
 @inlined
-def open_five(store: Store) -> int:
+def open_five(store: TableStore) -> int:
     clear(store.fives[store.five_count])
     store.five_count += 1
     return store.five_count - 1
 
 
 @compiled
-def add_value(store: Store, table: Table, value: int) -> None:
+def add_value(store: TableStore, table: ValueTable, value: int) -> None:
     if value < SMALL and bit(small_values(table), value):
         return
     position = first_at_least(store.values, table.start, table.end, value)
@@ -130,37 +131,37 @@ def first_at_least(values: Array[int], start: int, end: int, value: int) -> int:
 
 
 @inlined
-def values_of(store: Store, table: Table) -> Array[int]:
+def values_of(store: TableStore, table: ValueTable) -> Array[int]:
     return store.values[table.start : table.end]
 
 
 @inlined
-def small_values(table: Table) -> Bits:
+def small_values(table: ValueTable) -> Bits:
     return table.sieves[0]
 
 
 @inlined
-def _sieve_for(table: Table, value: int) -> Bits:
+def _sieve_for(table: ValueTable, value: int) -> Bits:
     return table.sieves[int(value >= SMALL)]
 
 
 @inlined
-def _sifts_through(table: Table, value: int) -> int:
+def _passes_sieve(table: ValueTable, value: int) -> int:
     return bit(_sieve_for(table, value), value)
 
 
 @inlined
-def may_hold(table: Table, low: int, high: int) -> bool:
+def may_hold(table: ValueTable, low: int, high: int) -> bool:
     """False only if the table has no value in the window."""
     if low == high:
-        return _sifts_through(table, low) != 0
+        return _passes_sieve(table, low) != 0
     if low > min(high, table.largest):
         return False
     return low < SMALL <= high or may_meet(_sieve_for(table, low), low, high)
 
 
 @inlined
-def lowest_value(store: Store, table: Table, low: int, high: int) -> int:
+def lowest_value(store: TableStore, table: ValueTable, low: int, high: int) -> int:
     """The table's lowest value in a window, or NO_VALUE."""
     if not may_hold(table, low, high):
         return NO_VALUE
@@ -175,7 +176,7 @@ def lowest_value(store: Store, table: Table, low: int, high: int) -> int:
 
 
 @inlined
-def may_complete(table: Table, known: int, result: int) -> bool:
+def may_complete(table: ValueTable, known: int, result: int) -> bool:
     """False only if no step makes this result from the known value and one of the table's.
 
     The search spends most of its time here, so all the operations are tried without a branch.
@@ -186,8 +187,8 @@ def may_complete(table: Table, known: int, result: int) -> bool:
         return True
     ratio = quotient(larger, smaller)
     return (
-        _sifts_through(table, larger + smaller)
-        | _sifts_through(table, larger - smaller)
-        | _sifts_through(table, larger * smaller)
-        | _sifts_through(table, ratio) & (ratio * smaller == larger)
+        _passes_sieve(table, larger + smaller)
+        | _passes_sieve(table, larger - smaller)
+        | _passes_sieve(table, larger * smaller)
+        | _passes_sieve(table, ratio) & (ratio * smaller == larger)
     ) != 0

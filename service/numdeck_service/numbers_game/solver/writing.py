@@ -4,7 +4,8 @@ A run of + and - is written with all that is added first, and a run of * and / w
 multiplies first. Then no step is lower than the run's result and every division is exact, so the
 text is legal as written, and only a sum inside a product needs brackets.
 
-A solution is one line of fields: four for each step, then the expression and its value.
+A solution is one line of fields: four for each step, then the expression and its value. In postfix
+it is the same expression's cards and signs, each sign after its two operands.
 """
 
 import math
@@ -40,7 +41,9 @@ class Operand(Record):
     is_inverted: bool  # it is subtracted, or divided by
 
 
-class Page(Record):
+class Output(Record):
+    """The lines for Python to read, and the scratch space for writing one."""
+
     lines: Text
     expression: Text
     operand_count: int
@@ -48,75 +51,103 @@ class Page(Record):
 
 
 @inlined
-def has_room(page: Page) -> bool:
-    return page.lines.length + _LONGEST_LINE <= _TEXT_LENGTH
+def has_room(output: Output) -> bool:
+    return output.lines.length + _LONGEST_LINE <= _TEXT_LENGTH
 
 
 @compiled
-def write_solution(page: Page, tree: Tree, root: int) -> None:
-    page.expression.length = page.operand_count = 0
-    value, _ = _write_node(page, tree, root)
-    start, length = page.lines.length, page.expression.length
+def write_solution(output: Output, tree: Tree, root: int) -> None:
+    output.expression.length = output.operand_count = 0
+    value, _ = _write_node(output, tree, root)
+    start, length = output.lines.length, output.expression.length
     for index in range(length):
-        page.lines.characters[start + index] = page.expression.characters[index]
-    page.lines.length = start + length
-    _put(page.lines, _FIELD_END)
-    _put_number(page.lines, value)
-    _put(page.lines, _LINE_END)
+        output.lines.characters[start + index] = output.expression.characters[index]
+    output.lines.length = start + length
+    _put(output.lines, _FIELD_END)
+    _put_number(output.lines, value)
+    _put(output.lines, _LINE_END)
 
 
 @recursive
-def _write_node(page: Page, tree: Tree, index: int) -> Ratio:
+def _write_node(output: Output, tree: Tree, index: int) -> Ratio:
     """Write a node's expression and steps, and give its value in lowest terms."""
     if tree.nodes[index].operator == CARD:
-        _put_number(page.expression, tree.nodes[index].numerator)
+        _put_number(output.expression, tree.nodes[index].numerator)
         return value_of(tree, index)
-    joins, inverts = (ADD, SUBTRACT) if is_sum(tree, index) else (MULTIPLY, DIVIDE)
-    first = page.operand_count
-    _gather_run(page, tree, index, joins, inverts)
+    joins, inverts = _operators_of_run(tree, index)
+    first = output.operand_count
+    _gather_run(output, tree, index, joins, inverts)
     total = (0, 1)
-    for position in range(first, page.operand_count):
-        operand = page.operands[position]
+    for position in range(first, output.operand_count):
+        operand = output.operands[position]
         operator = inverts if operand.is_inverted else joins
         if position > first:
             for character in (_SPACE, operator, _SPACE):
-                _put(page.expression, character)
+                _put(output.expression, character)
         if is_sum(tree, operand.node):
-            _put(page.expression, _OPEN)
-        value = _write_node(page, tree, operand.node)
+            _put(output.expression, _OPEN)
+        value = _write_node(output, tree, operand.node)
         if is_sum(tree, operand.node):
-            _put(page.expression, _CLOSE)
-        total = _write_step(page.lines, total, operator, value) if position > first else value
+            _put(output.expression, _CLOSE)
+        total = _write_step(output.lines, total, operator, value) if position > first else value
     return total
 
 
+@compiled
+def write_postfix(output: Output, tree: Tree, root: int) -> None:
+    output.operand_count = 0
+    _write_postfix_node(output, tree, root)
+    output.lines.characters[output.lines.length - 1] = _LINE_END
+
+
+@recursive
+def _write_postfix_node(output: Output, tree: Tree, index: int) -> None:
+    if tree.nodes[index].operator == CARD:
+        _put_field(output.lines, value_of(tree, index))
+        return
+    joins, inverts = _operators_of_run(tree, index)
+    first = output.operand_count
+    _gather_run(output, tree, index, joins, inverts)
+    for position in range(first, output.operand_count):
+        operand = output.operands[position]
+        _write_postfix_node(output, tree, operand.node)
+        if position > first:
+            _put(output.lines, inverts if operand.is_inverted else joins)
+            _put(output.lines, _FIELD_END)
+
+
 @inlined
-def _gather_run(page: Page, tree: Tree, index: int, joins: int, inverts: int) -> None:
+def _operators_of_run(tree: Tree, index: int) -> tuple[int, int]:
+    return (ADD, SUBTRACT) if is_sum(tree, index) else (MULTIPLY, DIVIDE)
+
+
+@inlined
+def _gather_run(output: Output, tree: Tree, index: int, joins: int, inverts: int) -> None:
     """List the operands of the run that a node heads, in the order to write them."""
-    first = position = page.operand_count
-    _add_operand(page, index, False)
-    while position < page.operand_count:
-        operand = page.operands[position]
+    first = position = output.operand_count
+    _add_operand(output, index, False)
+    while position < output.operand_count:
+        operand = output.operands[position]
         node = tree.nodes[operand.node]
         if node.operator in (joins, inverts):
             operand.node = node.left
-            _add_operand(page, node.right, operand.is_inverted != (node.operator == inverts))
+            _add_operand(output, node.right, operand.is_inverted != (node.operator == inverts))
         else:
             position += 1
-    for unsorted in range(first + 1, page.operand_count):
+    for unsorted in range(first + 1, output.operand_count):
         for later in range(unsorted, first, -1):
-            one, other = page.operands[later - 1], page.operands[later]
+            one, other = output.operands[later - 1], output.operands[later]
             if _rank(tree, other, joins) < _rank(tree, one, joins):
                 one.node, other.node = other.node, one.node
                 one.is_inverted, other.is_inverted = other.is_inverted, one.is_inverted
 
 
 @inlined
-def _add_operand(page: Page, node: int, is_inverted: bool) -> None:
-    operand = page.operands[page.operand_count]
+def _add_operand(output: Output, node: int, is_inverted: bool) -> None:
+    operand = output.operands[output.operand_count]
     operand.node = node
     operand.is_inverted = is_inverted
-    page.operand_count += 1
+    output.operand_count += 1
 
 
 @inlined
