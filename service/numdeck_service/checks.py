@@ -12,11 +12,11 @@ from numdeck_service.errors import InvalidError, echo_name, inside, one_of
 
 MAX_PLAYERS = 500
 MAX_TEXT = 200
+LONGEST_LIST = 1_000
+"""No list among any call's arguments may be longer."""
 
 Item = TypeVar("Item")
 Record = TypeVar("Record", bound=NamedTuple)
-
-_LONGEST_LIST = 1_000
 
 
 def check_whole(field: str, value: Any) -> int:
@@ -46,30 +46,33 @@ def check_text(field: str, text: str, longest: float = MAX_TEXT) -> str:
 
 def check_list(field: str, items: Iterable[Item], low: int, high: int) -> list[Item]:
     """From `low` to `high` items, of any iterable but text or a dict."""
-    if isinstance(items, (str, bytes, dict)) or not isinstance(items, Iterable):
+    if type(items) is list or type(items) is tuple:
+        listed = [*items]
+    elif isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping):
+        listed = list(islice(items, high + 1))
+    else:
         raise InvalidError(field, "must be a list", items)
-    listed = list(islice(items, high + 1))
     if not low <= len(listed) <= high:
         count = max(operator.length_hint(items), len(listed))
         raise InvalidError(field, f"must hold {low:,} to {high:,} items", count)
     return listed
 
 
-def check_cards(field: str, cards: Iterable[int], most: int = _LONGEST_LIST) -> tuple[int, ...]:
+def check_cards(field: str, cards: Iterable[int], most: int = LONGEST_LIST) -> tuple[int, ...]:
     """A list of whole numbers. The caller checks that they are cards of its deck."""
     listed = check_list(field, cards, 0, most)
-    for index, card in enumerate(listed):
+    for card in listed:
         if type(card) is not int:
-            listed[index] = check_whole(f"{field}[{index}]", card)
+            return tuple(check_whole(f"{field}[{at}]", card) for at, card in enumerate(listed))
     return tuple(listed)
 
 
 def check_numbers(field: str, numbers: Iterable[int], most: int, largest: int) -> list[int]:
     """From one to `most` whole numbers, each from 1 to `largest`."""
     listed = check_list(field, numbers, 1, most)
-    for index, number in enumerate(listed):
+    for number in listed:
         if type(number) is not int or not 1 <= number <= largest:
-            listed[index] = check_range(f"{field}[{index}]", number, 1, largest)
+            return [check_range(f"{field}[{at}]", n, 1, largest) for at, n in enumerate(listed)]
     return listed
 
 

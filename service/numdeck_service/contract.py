@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Protocol
 
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.duration_pb2 import Duration
 
@@ -25,6 +25,12 @@ def map_value(field: FieldDescriptor) -> FieldDescriptor | None:
 
 def is_duration(field: FieldDescriptor) -> bool:
     return field.message_type is Duration.DESCRIPTOR
+
+
+def enum_name(enum: EnumDescriptor, number: int) -> str | int:
+    """The name of an enum's value, or the number itself if this release does not know it."""
+    value = enum.values_by_number.get(number)
+    return value.name if value else number
 
 
 def comment(descriptor: Described) -> str:

@@ -3,7 +3,8 @@
 from numdeck import v1
 from numdeck_service import costs
 from numdeck_service.api.context import Context
-from numdeck_service.api.convert import fill, keywords
+from numdeck_service.api.requests import keywords
+from numdeck_service.api.responses import fill
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import PokerGame
 

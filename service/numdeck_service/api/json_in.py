@@ -10,13 +10,11 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
+from numdeck_service.checks import LONGEST_LIST
 from numdeck_service.contract import is_duration, map_value
 from numdeck_service.errors import InvalidError, echo_name, one_of
 
 Convert = Callable[[Any], Any]
-
-LONGEST_LIST = 1_000
-"""No list in any request may be longer, so no longer list of objects is read."""
 
 _INT32 = range(-(2**31), 2**31)
 _NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?")

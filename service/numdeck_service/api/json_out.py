@@ -1,7 +1,7 @@
 """Responses as proto3 JSON: what `json_format` prints, derived from the descriptors for speed."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -9,7 +9,7 @@ import orjson
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from numdeck_service.contract import is_duration, map_value
+from numdeck_service.contract import enum_name, is_duration, map_value
 
 Convert = Callable[[Any], Any]
 
@@ -53,8 +53,7 @@ def _field_printer(field: FieldDescriptor) -> Convert | None:
     if is_duration(field):
         return lambda duration: duration.ToJsonString()
     if field.enum_type:
-        names = {value.number: value.name for value in field.enum_type.values}
-        one: Convert = lambda number: names.get(number, number)  # noqa: E731
+        one: Convert = partial(enum_name, field.enum_type)
     elif field.message_type:
         one = _printer(field.message_type)
     else:

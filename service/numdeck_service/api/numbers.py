@@ -3,20 +3,21 @@
 from numdeck import v1
 from numdeck_service import costs
 from numdeck_service.api.context import Context
-from numdeck_service.api.convert import add_all, fill, keywords
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
+from numdeck_service.api.requests import keywords, listed
+from numdeck_service.api.responses import fill, write_solution, write_verdict
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 
 
 def solve_target(request: v1.SolveTargetRequest, context: Context) -> v1.SolveTargetResponse:
     game, most = context.game(request, NumbersGame), request.max_alternatives
-    found = game.solve(
-        request.numbers, request.targets, max_alternatives=most, budget=context.budget
-    )
+    numbers, targets = listed(request.numbers), listed(request.targets)
+    found = game.solve(numbers, targets, max_alternatives=most, budget=context.budget)
     response = v1.SolveTargetResponse()
-    add_all(response.solutions, found)
+    for solution in found:
+        write_solution(response.solutions.add(), solution)
     if most and response.ByteSize() > MAX_MESSAGE_BYTES:
         raise CallError.too_large("response")
     return response
@@ -27,7 +28,8 @@ def validate_expression(
 ) -> v1.ValidateExpressionResponse:
     game = context.game(request, NumbersGame)
     response = v1.ValidateExpressionResponse()
-    fill(response.verdict, game.mark(request.expression, request.numbers, request.target))
+    verdict = game.mark(request.expression, listed(request.numbers), request.target)
+    write_verdict(response.verdict, verdict)
     return response
 
 

@@ -2,14 +2,15 @@
 
 from numdeck import v1
 from numdeck_service.api.context import Context
-from numdeck_service.api.convert import fill, keywords
+from numdeck_service.api.requests import keywords
+from numdeck_service.api.responses import fill, write_hand
 from numdeck_service.poker import PokerGame
 
 
 def score_hand(request: v1.ScoreHandRequest, context: Context) -> v1.ScoreHandResponse:
     hand = context.game(request, PokerGame).score_hand(**keywords(request))
     response = v1.ScoreHandResponse()
-    fill(response.hand, hand)
+    write_hand(response.hand, hand)
     if hand.claim_check:
         fill(response.claim_check, hand.claim_check)
     return response

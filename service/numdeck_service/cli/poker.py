@@ -11,7 +11,7 @@ from numdeck_service.cli.requests import (
     Rules,
     build,
     deal_of,
-    enum_name,
+    full_enum_name,
     read_document,
     rules_options,
 )
@@ -149,4 +149,4 @@ def _hand_fields(
 
 def _combination(typed: str) -> str:
     printed = _NAMES_AS_PRINTED.get(typed.lower().replace("-", " "))
-    return printed or enum_name(v1.Combination.DESCRIPTOR, typed)
+    return printed or full_enum_name(v1.Combination.DESCRIPTOR, typed)

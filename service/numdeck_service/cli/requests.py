@@ -121,7 +121,7 @@ def read_numbers_deal(name: str) -> tuple[v1.NumbersDeal, Document]:
     return build(v1.NumbersDeal, part), document
 
 
-def enum_name(enum: EnumDescriptor, typed: str) -> str:
+def full_enum_name(enum: EnumDescriptor, typed: str) -> str:
     """The contract's name for a value that may lack its prefix and capitals: "two pairs"."""
     prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
     return prefix + typed.upper().replace("-", "_").replace(" ", "_").removeprefix(prefix)
@@ -158,7 +158,7 @@ def _read_overrides(
             known = one_of((field.json_name for _, field in _OPTIONS.values()), name)
             raise click.BadParameter(f"{echo(name)} is not an option; use {known}")
         game, field = _OPTIONS[name.lower()]
-        value = _with_enum_names(field, _read_value(field, written))
+        value = _with_full_enum_names(field, _read_value(field, written))
         if value in ("", [], {}, None):
             raise click.BadParameter(f"{name} needs a value that is not empty, after =")
         config.setdefault(game, {})[field.json_name] = value
@@ -181,13 +181,17 @@ def _read_value(field: FieldDescriptor, written: str) -> object:
     return arguments.words([written]) if field.is_repeated else written
 
 
-def _with_enum_names(field: FieldDescriptor, value: object) -> object:
+def _with_full_enum_names(field: FieldDescriptor, value: object) -> object:
     """The same value, with every enum in it spelt as the contract spells it."""
     if isinstance(value, list):
-        return [item if isinstance(item, list) else _with_enum_names(field, item) for item in value]
+        return [
+            item if isinstance(item, list) else _with_full_enum_names(field, item) for item in value
+        ]
     if isinstance(value, str) and value and field.enum_type:
-        return enum_name(field.enum_type, value)
+        return full_enum_name(field.enum_type, value)
     if isinstance(value, dict) and field.message_type:
         inner = {f.json_name: f for f in field.message_type.fields if f.enum_type}
-        return {k: _with_enum_names(inner[k], v) if k in inner else v for k, v in value.items()}
+        return {
+            k: _with_full_enum_names(inner[k], v) if k in inner else v for k, v in value.items()
+        }
     return value

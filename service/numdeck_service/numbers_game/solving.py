@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 
 from numdeck_service.budget import Budget
@@ -10,7 +10,9 @@ from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.models import Alternative, Solution
 from numdeck_service.numbers_game.options import NumbersOptions
-from numdeck_service.numbers_game.steps import Step, StepRules
+from numdeck_service.numbers_game.steps import StepRules
+
+_make_solution = partial(tuple.__new__, Solution)  # a third of the time of calling the class
 
 
 def solve(
@@ -26,21 +28,18 @@ def solve(
         allowed = f"must suit the solver, which {limits.FRACTION_LIMITS}"
         raise InvalidError("numbers", allowed, numbers)
     found = _solver(budget).solve(numbers, targets, rules, budget)
-    solutions = []
+    solutions, points = [], options.points
     for target, (value, used, expression, steps) in zip(targets, found, strict=True):
         distance = abs(value - target)
-        points = options.points(distance)
-        steps = tuple(map(Step._make, steps))
-        solutions.append(
-            Solution(target, value, not distance, distance, points, used, expression, steps)
-        )
+        row = target, value, not distance, distance, points(distance), used, expression, steps, ()
+        solutions.append(_make_solution(row))
     if max_alternatives:
         from numdeck_service.numbers_game.solver.alternatives import alternatives
 
         for index, others in enumerate(
             alternatives(numbers, found, rules, max_alternatives, budget)
         ):
-            listed = tuple(Alternative(*other[1:]) for other in others)  # type: ignore[arg-type]
+            listed = tuple(Alternative(*other[1:]) for other in others)
             solutions[index] = solutions[index]._replace(alternatives=listed)
     return tuple(solutions)
 

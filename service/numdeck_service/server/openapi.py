@@ -6,8 +6,8 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
 from numdeck import v1
-from numdeck_service.api.json_in import LONGEST_LIST
 from numdeck_service.api.rpcs import RPCS, SERVICE, Rpc
+from numdeck_service.checks import LONGEST_LIST
 from numdeck_service.contract import comment, comments, is_duration, map_value
 from numdeck_service.server.rest import TIMEOUT_HEADER
 
