@@ -3,8 +3,9 @@ import pytest
 from hypothesis import settings
 
 from numdeck import Client
+from numdeck_service import LocalClient
 from tests.servers import start_server
-from tests.transports import over_grpc, over_rest
+from tests.transports import over_rest, through
 
 pytest_plugins = ["tests.browser"]
 
@@ -31,7 +32,9 @@ def rest(server):
         yield connected
 
 
-@pytest.fixture(params=["grpc", "rest"])
+@pytest.fixture(params=["grpc", "rest", "local"])
 def call(request, client, rest):
-    """Calls an RPC by name with a JSON request, once over each transport."""
-    return over_grpc(client) if request.param == "grpc" else over_rest(rest)
+    """Calls an RPC by name with a JSON request: over each transport, and with no server."""
+    if request.param == "rest":
+        return over_rest(rest)
+    return through(client if request.param == "grpc" else LocalClient())

@@ -1,4 +1,4 @@
-"""Both transports behind one face: JSON in, and JSON or a RefusedError out."""
+"""A client or REST behind one function: JSON in, and JSON or a RefusedError out."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class RefusedError(Exception):
     field: str | None
 
 
-def over_grpc(client):
+def through(client):
     def call(name, request):
         message = json_format.ParseDict(request, BY_NAME[name].request_type())
         try:

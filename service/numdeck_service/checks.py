@@ -3,9 +3,10 @@
 Nothing is rounded or converted from text: 2.9, "3" and True are not whole numbers.
 """
 
-import operator
 from collections.abc import Iterable, Mapping
 from itertools import islice
+from numbers import Integral
+from operator import length_hint
 from typing import Any, NamedTuple, TypeVar
 
 from numdeck_service.errors import InvalidError, echo_name, inside, one_of
@@ -19,11 +20,11 @@ Item = TypeVar("Item")
 Record = TypeVar("Record", bound=NamedTuple)
 
 
-def check_whole(field: str, value: Any) -> int:
+def check_whole(field: str, value: object) -> int:
     """A whole number of any size. NumPy's integers count."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, Integral):
         raise InvalidError(field, "must be a whole number", value)
-    return operator.index(value)
+    return int(value)
 
 
 def check_range(field: str, value: int, low: int, high: int) -> int:
@@ -53,7 +54,7 @@ def check_list(field: str, items: Iterable[Item], low: int, high: int) -> list[I
     else:
         raise InvalidError(field, "must be a list", items)
     if not low <= len(listed) <= high:
-        count = max(operator.length_hint(items), len(listed))
+        count = max(length_hint(items), len(listed))
         raise InvalidError(field, f"must hold {low:,} to {high:,} items", count)
     return listed
 

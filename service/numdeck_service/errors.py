@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 _LONGEST_ECHO = 80
 _LONGEST_LISTING = 400
@@ -67,12 +68,13 @@ def inside(parent: str) -> Iterator[None]:
 def echo(sent: object) -> str:
     """A caller's value, shortened and with its control characters escaped."""
     if isinstance(sent, str):
-        text = repr(sent[:_LONGEST_ECHO])
+        sent = sent[:_LONGEST_ECHO]
     elif isinstance(sent, Sequence):
-        text = repr(list(sent[:_LONGEST_ECHO]))
-    else:
-        text = repr(sent)
-    return clip(text, _LONGEST_ECHO)
+        sent = list(islice(sent, _LONGEST_ECHO))
+    try:
+        return clip(repr(sent), _LONGEST_ECHO)
+    except ValueError:  # Python will not print an integer of thousands of digits
+        return "a very long number"
 
 
 def clip(text: str, size: int) -> str:

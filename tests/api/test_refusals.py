@@ -29,6 +29,8 @@ REFUSALS = [
     ("Deal", POKER | {"playerCount": 0}, "playerCount"),
     ("Deal", POKER | {"playerCount": 501}, "playerCount"),
     ("Deal", POKER | {"playerCount": 4, "config": {"poker": {"suits": 1}}}, "playerCount"),
+    ("Deal", {"variant": "poker-neighbor", "playerCount": 1}, "playerCount"),
+    ("Deal", POKER | {"playerCount": 1, "config": {"poker": {"neighbor": 3}}}, "playerCount"),
     ("Deal", POKER | {"difficulty": {}}, "difficulty"),
     ("Deal", {"config": {"poker": {}}}, "config.poker"),
     ("Deal", {"draw": {"larg": 1}}, "draw.larg"),

@@ -1,6 +1,7 @@
 import pytest
 
 from numdeck import v1
+from numdeck_service.messages import word
 from tests.presets import NAMES
 
 HAND = [75, 10, 7, 6, 4, 2]
@@ -163,3 +164,42 @@ def test_a_batch_never_passes_the_size_of_a_message(client):
 def test_a_line_that_starts_with_a_minus_has_that_one_problem(client):
     marked = client.validate_expression(numbers=HAND, target=294, expression="75*4=300\n-6=294")
     assert [(problem.start, problem.end) for problem in marked.verdict.problems] == [(9, 10)]
+
+
+def test_an_unspecified_combination_is_a_blank_column(call):
+    claim = {"combination": "COMBINATION_UNSPECIFIED", "points": 31}
+    check = call("ScoreHand", {"number": "142", "claim": claim})["claimCheck"]
+    assert (check["combination"]["mark"], check["correct"]) == ("MARK_BLANK", True)
+
+
+def test_a_problem_and_a_claim_check_can_be_worded_by_the_app(call):
+    request = {"numbers": HAND, "target": 274, "expression": "75/10*4"}
+    [problem] = call("ValidateExpression", request)["verdict"]["problems"]
+    assert problem["messageId"] == "answer.inexact"
+    assert problem["arguments"] == {"left": "75", "right": "10"}
+
+    claim = {"display": "3.4520102", "combination": "COMBINATION_ONE_PAIR"}
+    check = call("ScoreHand", {"number": "142", "claim": claim})["claimCheck"]
+    assert [(check[c]["messageId"], check[c]["arguments"]) for c in ("number", *claim)] == [
+        ("claim.blank", {}),
+        ("claim.display.presses", {"pressed": "2", "presses": "1", "display": "11.916375"}),
+        ("claim.combination.not_best", {"combination": "COMBINATION_THREE_OF_A_KIND"}),
+    ]
+
+
+def test_a_hint_holds_only_the_parts_that_its_level_gives_away(call):
+    request = {"numbers": [75, 10, 4], "target": 291}
+    first = {"left": "75", "operator": "*", "right": "4", "result": "300"}
+    last = {"left": "300", "operator": "-", "right": "10", "result": "290"}
+    parts = {"levels": 4, "exact": False, "value": 290, "numbersUsed": 3}
+    parts |= {"numbers": [], "steps": [], "expression": ""}
+    for level, message_id, more in [
+        (1, "hint.nearest", {}),
+        (2, "hint.numbers", {"numbers": [75, 10, 4]}),
+        (3, "hint.last_step", {"lastStep": last}),
+        (4, "hint.working", {"steps": [first, last], "expression": "75 * 4 - 10"}),
+    ]:
+        parts |= more | {"level": level, "messageId": message_id}
+        hint = call("GetHint", request | {"level": level})
+        assert hint.pop("text") == word(message_id, **hint.pop("arguments"))
+        assert hint == parts

@@ -1,13 +1,16 @@
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from numdeck_service import load_game
 from numdeck_service.api import RPCS
 from numdeck_service.cli import COMMANDS
 from tests.cli.running import HAND, answered, printed, refused
 from tests.presets import CATALOGUE, NAMES
+from tests.servers import NUMDECK, clean_environment
 
 NUMBERS = [75, 10, 7, 6, 4, 2]
 GAME = {"players": [{"name": "Ada", "hands": [{"cards": [1, 4, 2], "claim": {"points": 30}}, {}]}]}
@@ -192,6 +195,38 @@ def test_a_shown_variant_can_be_saved_as_a_schools_own(name, tmp_path):
     assert printed("variants check", tmp_path) == "No fault in 1 variant: ours\n"
     copy = answered("variants show ours --variants", tmp_path)
     assert copy == answered(f"variants show {name}") | {"name": "ours"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252", "cp850"])
+def test_a_shown_variant_loads_whatever_the_terminals_encoding(encoding, tmp_path):
+    school, copies = tmp_path / "school", tmp_path / "copies"
+    school.mkdir(), copies.mkdir()
+    written = {
+        "description": 'Für die 4ème ÷ 数 🂡 "a\\b"\n\x1b[2J\x9b\u202e',
+        "numbers": {
+            "piles": [{"name": "große Zahl", "cards": [1, 2, 3, 4, 5, 6]}],
+            "draw": {"große Zahl": 6},
+            "difficulties": [],
+        },
+    }
+    (school / "zoë.json").write_text(json.dumps(written))
+    command = [NUMDECK, "variants", "show", "zoë", "--variants", school]
+    shown = subprocess.check_output(command, env=clean_environment(PYTHONIOENCODING=encoding))
+    assert not re.search("[\x1b\x9b\u202e]", shown.decode())
+    (copies / "copy.toml").write_bytes(shown)
+    original, copy = load_game("zoë", school), load_game("copy", copies)
+    assert (copy.description, copy.options) == (original.description, original.options)
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_fixed_target_may_be_left_out(is_remote, server):
+    hand = "3 3 8 8 --variant twenty-four" + f" --server {server.grpc}" * is_remote
+    for command in ("solve", "hint", "check --answer 8/(3-8/3)"):
+        assert answered(f"{command} {hand}") == answered(f"{command} {hand} --target 24")
+    solutions = answered(f"solve {hand} --set fixedTargets=10,22")["solutions"]
+    assert [solution["target"] for solution in solutions] == [10, 22]
+    assert "--target must name one" in refused(f"hint {hand} --set fixedTargets=10,22")
+    assert "--target is needed" in refused(f"solve {hand.replace('twenty-four', 'countdown')}")
 
 
 def test_a_schools_folder_is_used_and_checked(tmp_path):

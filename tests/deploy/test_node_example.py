@@ -11,7 +11,7 @@ from tests.servers import start_server
 ROOT = Path(__file__).parents[2]
 
 
-def test_it_plays_a_round_over_grpc_and_over_rest(client, tmp_path):
+def test_it_plays_a_round_through_and_over_rest(client, tmp_path):
     node, npm = program("node"), program("npm")
     for folder in ("protos", "examples/node"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -31,8 +31,8 @@ def test_it_plays_a_round_over_grpc_and_over_rest(client, tmp_path):
     [target] = deal.targets
     [best] = client.solve_target(**asked, targets=[target]).solutions
     wrong = client.validate_expression(**asked, target=target, expression=f"{target} + 0").verdict
-    over_grpc, over_rest = printed.removeprefix("gRPC\n").split("REST\n")
-    for played in (over_grpc, over_rest):
+    through, over_rest = printed.removeprefix("gRPC\n").split("REST\n")
+    for played in (through, over_rest):
         *lines, refusal = map(str.strip, played.splitlines())
         assert lines == [
             f"Make {target} from {', '.join(map(str, deal.numbers))}",

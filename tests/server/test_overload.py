@@ -10,7 +10,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from numdeck import Client, NumdeckError, OverloadedError, v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from tests.servers import metric, start_server, wait_until
-from tests.transports import RefusedError, over_grpc, over_rest
+from tests.transports import RefusedError, over_rest, through
 
 EIGHT = {"numbers": [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003], "targets": [999_983]}
 ENDLESS = {"calls": [{"solveTarget": EIGHT | {"config": {"numbers": {"useAll": True}}}}] * 1000}
@@ -93,7 +93,7 @@ def test_too_much_work_is_not_to_be_retried():
         Client(server.grpc) as client,
         httpx.Client(base_url=server.http) as http,
     ):
-        for call in (over_grpc(client), over_rest(http)):
+        for call in (through(client), over_rest(http)):
             with pytest.raises(RefusedError) as refused:
                 call("SolveTarget", LONG)
             assert refused.value.status == "RESOURCE_EXHAUSTED"

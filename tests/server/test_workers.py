@@ -62,13 +62,13 @@ def test_sigterm_turns_health_off_drains_and_exits_0(workers):
         family = psutil.Process(server.process.pid).children(recursive=True)
         watch = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
         assert next(watch).status == Health.SERVING
-        over_grpc = pool.submit(client.batch, calls=ENDLESS_CALLS)
+        through = pool.submit(client.batch, calls=ENDLESS_CALLS)
         over_rest = pool.submit(httpx.post, server.http + "/v1/batch", json=ENDLESS, timeout=30)
         wait_until(lambda: metric(server, "numdeck_heavy_calls") == 2)
 
         server.process.terminate()
         assert next(watch).status == Health.NOT_SERVING
         wait_until(lambda: httpx.get(server.http + "/healthz").status_code == 503)
-        assert len(over_grpc.result().results) == len(over_rest.result().json()["results"]) == 1000
+        assert len(through.result().results) == len(over_rest.result().json()["results"]) == 1000
         assert server.process.wait(30) == 0
         wait_until(lambda: have_ended(family))

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from numdeck import v1
 from numdeck_service.checks import LONGEST_LIST
 from numdeck_service.contract import enum_name, map_value
 
 Item = TypeVar("Item")
+
+_CLAIMED_COMBINATION = v1.Claim.DESCRIPTOR.fields_by_name["combination"]
 
 
 def keywords(request: Message) -> dict[str, Any]:
@@ -47,10 +50,17 @@ def _reader(field: FieldDescriptor) -> tuple[str, Callable[[Any], Any] | None]:
     read: Callable[[Any], Any]
     if map_value(field):
         return field.name, None
-    if field.enum_type:
+    if field is _CLAIMED_COMBINATION:
+        read = _claimed_combination
+    elif field.enum_type:
         read = partial(enum_name, field.enum_type)
     elif field.message_type:
         read = keywords
     else:
         return field.name, listed if field.is_repeated else None
     return field.name, partial(_Converted, read) if field.is_repeated else read
+
+
+def _claimed_combination(number: int) -> str | int | None:
+    """Elsewhere an enum that is given as unspecified is refused. Here it is a blank column."""
+    return enum_name(v1.Combination.DESCRIPTOR, number) if number else None

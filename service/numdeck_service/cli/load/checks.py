@@ -26,7 +26,7 @@ def fault_in(request: Message, answer: object) -> str | None:
 
 def _differences(path: str, right: object, got: object) -> Iterator[str]:
     if isinstance(right, dict) and isinstance(got, dict):
-        for key, value in right.items():
+        for key, value in _in_every_release(right).items():
             if key not in _WORDING:
                 yield from _differences(f"{path}.{key}", value, got.get(key))
             elif bool(value) != bool(got.get(key)):
@@ -36,6 +36,13 @@ def _differences(path: str, right: object, got: object) -> Iterator[str]:
             yield from _differences(f"{path}[{index}]", *pair)
     elif right != got:
         yield f"{path.lstrip('.') or 'the response'} is {echo(got)}, not {echo(right)}"
+
+
+def _in_every_release(fields: dict[str, Any]) -> dict[str, Any]:
+    """A message's fields, less the parts of its wording, which an older server does not send."""
+    if "levels" in fields:  # a hint
+        return {key: fields[key] for key in ("text", "levels")}
+    return {key: value for key, value in fields.items() if key not in ("messageId", "arguments")}
 
 
 def _faulty_solutions(

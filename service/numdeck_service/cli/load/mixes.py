@@ -11,10 +11,10 @@ from google.protobuf.message import Message
 from numdeck import v1
 from numdeck_service.api.local import LocalClient
 from numdeck_service.numbers_game import limits
+from numdeck_service.numbers_game.operations import school_signs
 from numdeck_service.numbers_game.steps import Step
 
 _CLASS_SIZE = 30
-_SCHOOL_SIGNS = str.maketrans("*/", "×÷")
 
 
 class Mix(NamedTuple):
@@ -61,7 +61,7 @@ def _as_a_pupil_writes(rng: Random, solution: v1.Solution) -> str:
     lines = [str(Step(s.left, s.operator, s.right, s.result)) for s in solution.steps]
     forms = {
         solution.expression: 4,
-        f"{solution.expression.translate(_SCHOOL_SIGNS)} = {solution.value}": 3,
+        f"{school_signs(solution.expression)} = {solution.value}": 3,
         "\n".join(lines): 3,
         f"{solution.expression} = {solution.value + 10}": 1,
         f"({solution.expression} + 11": 1,
