@@ -15,7 +15,10 @@ from tests.servers import NUMDECK
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN = [ROOT / "README.md", ROOT / "docs" / "api.md", ROOT / "docs" / "dealing.md"]
+RUN = [
+    ROOT / "README.md",
+    *(ROOT / "docs" / f"{name}.md" for name in ("api", "dealing", "library")),
+]
 
 
 def blocks(page, language):
@@ -44,11 +47,13 @@ def test_a_command_prints_what_is_shown(server, command, shown):
 
 
 @pytest.mark.parametrize(
-    "block", [block for page in RUN for block in blocks(page, "pycon")], ids=len
+    "page", [page for page in RUN if blocks(page, "pycon")], ids=lambda page: page.name
 )
-def test_a_python_session_goes_as_shown(server, block):
-    session = doctest.DocTestParser().get_doctest(aimed_at(server, block), {}, "docs", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(session)
+def test_a_pages_python_goes_as_shown(server, page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    typed = aimed_at(server, "\n".join(blocks(page, "pycon")))
+    examples = doctest.DocTestParser().get_doctest(typed, {}, page.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, attempted > 0) == (0, True)
 
 
