@@ -17,7 +17,7 @@ protoc() { PATH=$tools/bin:$PATH $tools/bin/python -W ignore -m grpc_tools.proto
 protoc --python_out=client --mypy_out=quiet:client protos/numdeck/v1/*.proto
 protoc --grpc_python_out=client protos/numdeck/v1/service.proto
 # Generated modules drop the comments, and the OpenAPI document needs them.
-protoc --include_source_info --descriptor_set_out=service/numdeck_service.contract.binpb \
+protoc --include_source_info --descriptor_set_out=service/numdeck_service/contract.binpb \
   protos/numdeck/v1/*.proto
 
 generate() {

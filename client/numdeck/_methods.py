@@ -39,7 +39,8 @@ class Methods(ABC):
         config: Options that override the variant's.
         seed: Any text, at most 200 characters. The same seed and options always give the same deal.
             If absent, the server draws one.
-        player_count: Poker: the players at the table, 1 to 500; 3 if absent.
+        player_count: Poker: the players at the table, 1 to 500, and at least 2 with neighbours; 3
+            if absent.
         draw: Numbers: the split, as pile name to count. Piles left out make up the rest at random.
         numbers: Numbers: a hand that is already on the table, and stays.
         target_cards: Numbers: one, two or three sets of three target cards that are already on the
@@ -319,7 +320,8 @@ class AsyncMethods(ABC):
         config: Options that override the variant's.
         seed: Any text, at most 200 characters. The same seed and options always give the same deal.
             If absent, the server draws one.
-        player_count: Poker: the players at the table, 1 to 500; 3 if absent.
+        player_count: Poker: the players at the table, 1 to 500, and at least 2 with neighbours; 3
+            if absent.
         draw: Numbers: the split, as pile name to count. Piles left out make up the rest at random.
         numbers: Numbers: a hand that is already on the table, and stays.
         target_cards: Numbers: one, two or three sets of three target cards that are already on the
