@@ -13,6 +13,8 @@ _NAMED_PARTS = {"message_type", "field", "enum_type", "value", "service", "metho
 
 
 class Described(Protocol):
+    """Any descriptor."""
+
     @property
     def full_name(self) -> str: ...
 

@@ -43,6 +43,8 @@ class GameRequest(Protocol):
 
 @dataclass(slots=True)
 class Context:
+    """The games that a request may name, and the budget of its call."""
+
     catalogue: Catalogue
     budget: Budget = UNLIMITED
     ends_at_callers_deadline: bool = False

@@ -160,7 +160,7 @@ def _read_text(sent: Any) -> str:
 
 
 def _read_answer(sent: Any) -> str:
-    """Half an emoji is the pupil's slip and not the caller's, so it must cost only that answer."""
+    """Replace a lone surrogate, so that half an emoji fails one answer and not the whole call."""
     return _read_text(_SURROGATE.sub("\ufffd", sent) if type(sent) is str else sent)
 
 
@@ -191,6 +191,8 @@ def _check_length(sent: list[Any] | tuple[Any, ...]) -> None:
 
 
 class _Unquoted:
+    """Words that an error shows without quotes."""
+
     def __init__(self, words: str) -> None:
         self._words = words
 

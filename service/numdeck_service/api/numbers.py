@@ -67,7 +67,7 @@ def round_is_heavy(request: v1.ScoreRoundRequest, context: Context) -> bool:
 
 
 def _fit_in_one_message(response: v1.ScoreRoundResponse) -> None:
-    """A class of bad answers must not cost the marks: keep each one's first problem instead."""
+    """Keep only each answer's first problem, if the response would otherwise be too large."""
     if response.ByteSize() <= MAX_MESSAGE_BYTES:
         return
     for sheet in response.players:

@@ -127,6 +127,7 @@ def _explain(error: NumdeckError, server: str | None) -> str:
 
 @contextmanager
 def _explaining_a_wait(is_local: bool) -> Iterator[None]:
+    """On a terminal, say why work in this process is slow if the block takes long."""
     note = "Still working. The first solve after an install also compiles the solver."
     timer = threading.Timer(_SECONDS_BEFORE_A_NOTE, click.echo, [note], {"err": True})
     if is_local and sys.stderr.isatty():

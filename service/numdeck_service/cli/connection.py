@@ -98,7 +98,7 @@ def ssl_context(tls: Tls) -> "SSLContext":
 
 
 def silence_grpc() -> None:
-    """gRPC logs each failed handshake, though the error that follows says the same."""
+    """Stop gRPC logging failed handshakes, since the error that follows says the same."""
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
 

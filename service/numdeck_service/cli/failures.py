@@ -18,12 +18,13 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 
 
 def escape_controls(text: str) -> str:
-    """Anyone's text, with its control characters spelt out."""
+    """The text with its control characters as escapes, safe to print."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
+    """Print any error of the block as one line, and exit with its status."""
     hook, sys.unraisablehook = sys.unraisablehook, _stop_if_interrupted
     try:
         yield
@@ -31,7 +32,7 @@ def one_line_errors() -> Iterator[None]:
         raise
     except (Exception, KeyboardInterrupt) as error:
         message, status = _explain(error)
-        _say(message)
+        _print_error(message)
         raise Exit(status) from None
     finally:
         sys.unraisablehook = hook
@@ -58,13 +59,13 @@ def _explain(error: BaseException) -> tuple[str, int]:
     return f"a fault in numdeck: {error!r} (PYTHONDEVMODE=1 shows where)", 1
 
 
-def _say(message: str) -> None:
+def _print_error(message: str) -> None:
     with suppress(OSError):
         click.echo(f"Error: {escape_controls(message)}", err=True)
 
 
 def _drop_unwritten_output() -> None:
-    """Python would otherwise try it again as it exits, and report the failure at length."""
+    """Discard output that cannot be written, or Python tries again at exit and complains."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -72,8 +73,8 @@ def _drop_unwritten_output() -> None:
 
 
 def _stop_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
-    """Ctrl-C can land in a callback of the compiler, where Python would print it and go on."""
+    """Exit on a Ctrl-C inside a callback of the compiler, which Python would print and ignore."""
     if unraisable.exc_type is KeyboardInterrupt:
-        _say("interrupted")
+        _print_error("interrupted")
         os._exit(INTERRUPTED)
     sys.__unraisablehook__(unraisable)

@@ -15,6 +15,8 @@ from numdeck_service.variants.writing import as_toml
 
 
 class _ListingByDefault(click.Group):
+    """A group whose default command is `list`."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
             args = ["list", *args]

@@ -38,6 +38,8 @@ class Given(NamedTuple):
 
 
 class _Round(NamedTuple):
+    """A round as the cards fell."""
+
     numbers: Sequence[int]
     targets: Sequence[int]
     target_sets: Sequence[TargetCards]
@@ -132,7 +134,7 @@ def _turn_cards(
 def _turn_targets(
     options: NumbersOptions, rng: SeededRandom, pile: Cards
 ) -> tuple[list[TargetCards], Cards]:
-    """A school's small pile can lie so that it gives only short sets. It is then shuffled."""
+    """Turn the target cards. A small pile that gives only short sets is shuffled first."""
     for _ in range(_ATTEMPTS):
         if turned := turn_sets(pile, options.targets_in_round // TARGETS_IN_SET):
             return turned

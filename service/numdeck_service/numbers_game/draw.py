@@ -73,7 +73,7 @@ def legal_splits(
 def random_splits(
     piles: Sequence[PileOptions], hand_size: int, called: Mapping[str, int]
 ) -> Sequence[Split]:
-    """The splits that chance picks among. maxRandomDraw yields where the call leaves no choice."""
+    """The splits to choose among at random: those within maxRandomDraw, if there are any."""
     splits = legal_splits(piles, hand_size, called)
     capped = [
         (index, pile.max_random_draw)

@@ -175,7 +175,7 @@ def _with_level(options: NumbersOptions, asked: Difficulty) -> Difficulty:
 
 
 def _check_possible(options: NumbersOptions, difficulty: Difficulty) -> None:
-    """Say so at once where no search could succeed."""
+    """Raise NoSuchDealError at once if no search could succeed."""
     size = options.hand_size
     if (difficulty.min_numbers or 1) > size:
         raise NoSuchDealError(f"a hand has {size} numbers: lower difficulty.minNumbers")

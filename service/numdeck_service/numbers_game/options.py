@@ -23,6 +23,8 @@ TargetCount = Annotated[int, whole(1, limits.MAX_TARGETS)]
 
 
 class TargetSource(Choice):
+    """Where targets come from."""
+
     CARDS = "TARGET_SOURCE_CARDS"
     RANGE = "TARGET_SOURCE_RANGE"
     FIXED = "TARGET_SOURCE_FIXED"
@@ -37,11 +39,15 @@ _TARGET_OPTIONS = sorted(set().union(*_SOURCE_OPTIONS.values()))
 
 
 class Notation(Choice):
+    """Which ways of writing an answer are taken."""
+
     LENIENT = "NOTATION_LENIENT"
     STRICT = "NOTATION_STRICT"
 
 
 class Level(Choice):
+    """A named difficulty."""
+
     EASY = "LEVEL_EASY"
     MEDIUM = "LEVEL_MEDIUM"
     HARD = "LEVEL_HARD"

@@ -30,6 +30,8 @@ _PROGRESS_STEPS = 100
 
 @dataclass(frozen=True)
 class NumbersStats:
+    """What `numbers_stats` counted."""
+
     targets_made: dict[Hand, int]
     """For each hand counted, how many of the targets it makes exactly."""
     hands_making: dict[int, int]

@@ -20,23 +20,31 @@ Presses = Annotated[int, whole(1, MAX_PRESSES)]
 
 
 class Calculator(Choice):
+    """A model of a calculator."""
+
     FOUR_FUNCTION = "CALCULATOR_FOUR_FUNCTION"
     SCIENTIFIC = "CALCULATOR_SCIENTIFIC"
     SCIENTIFIC_ROUNDED = "CALCULATOR_SCIENTIFIC_ROUNDED"
 
 
 class NumberForm(Choice):
+    """How cards are read as a number."""
+
     DIGITS = "NUMBER_FORM_DIGITS"
     FRACTION = "NUMBER_FORM_FRACTION"
 
 
 class Neighbor(Choice):
+    """Whose card number a player adds to their own."""
+
     NONE = "NEIGHBOR_NONE"
     NEXT = "NEIGHBOR_NEXT"
     PREVIOUS = "NEIGHBOR_PREVIOUS"
 
 
 class Combination(Choice):
+    """A pattern in the digits on the display."""
+
     NONE = "COMBINATION_NONE"
     ONE_PAIR = "COMBINATION_ONE_PAIR"
     TWO_PAIRS = "COMBINATION_TWO_PAIRS"

@@ -25,6 +25,8 @@ _USUAL_SAMPLE = 50_000
 
 @dataclass
 class RoundTally:
+    """The hands of one round, counted."""
+
     presses: int
     is_sample: bool
     hands: int = 0
@@ -36,6 +38,8 @@ class RoundTally:
 
 @dataclass(frozen=True)
 class PokerStats:
+    """What `poker_stats` counted."""
+
     rounds: list[RoundTally]
     hands: int
     """Equally likely draws counted: the cards in order, any neighbour's, and any multiplier."""

@@ -57,7 +57,7 @@ def read_file(path: Path) -> VariantFile:
 
 
 def _check_places(written: dict[str, Any]) -> None:
-    """In TOML a line belongs to the heading above it, which is easy to get wrong."""
+    """Refuse a key under the wrong TOML heading, and say where it belongs."""
     for game, options in GAMES.items():
         for key in written:
             if to_snake(key) in options.model_fields:

@@ -23,7 +23,7 @@ _USUAL_CONCURRENCY = 8
 _MOST_IN_FLIGHT_AT_A_RATE = 256
 
 
-class _MissedError(click.ClickException):
+class _ThresholdError(click.ClickException):
     exit_code = 3
 
 
@@ -117,7 +117,7 @@ def load(
     if summary["interrupted"]:
         raise click.Abort
     if summary["missed"]:
-        raise _MissedError("; ".join(summary["missed"]))
+        raise _ThresholdError("; ".join(summary["missed"]))
 
 
 def _target(

@@ -17,11 +17,11 @@ from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.report import NOT_SENT, Report
 from numdeck_service.cli.load.transports import OK, TRANSPORTS, Target, Transport
 
-Watcher = Callable[[float, Report], None]
-"""Is told the share of the run that is done, and the figures so far."""
+OnProgress = Callable[[float, Report], None]
+"""Called with the share of the run that is done, and the figures so far."""
 
 _TIMER_STEP = 0.001
-_WATCH_SECONDS = 0.02
+_PROGRESS_SECONDS = 0.02
 _LATE_AT_THE_END_SECONDS = 1
 _HELD_BACK_SECONDS = 0.01
 _MOST_UNCHECKED_BYTES = 256 << 20
@@ -33,7 +33,7 @@ class UnreachableError(Exception):
 
 @dataclass(frozen=True)
 class Plan:
-    """A run ends at its count or its seconds, whichever comes first. It needs one of them."""
+    """How much load to send. It needs `count` or `seconds`, and ends at whichever comes first."""
 
     concurrency: int
     """The calls in flight; with a rate, the most that may be."""
@@ -49,9 +49,9 @@ class Plan:
 
 
 def run(
-    target: Target, requests: Sequence[Message], plan: Plan, watch: Watcher = lambda *_: None
+    target: Target, requests: Sequence[Message], plan: Plan, watch: OnProgress = lambda *_: None
 ) -> Report:
-    """Cycle through the requests. Ctrl-C ends the run early, with the figures so far."""
+    """Send the requests in a cycle. Ctrl-C ends the run early, with the figures so far."""
     if sys.platform == "win32":
         new_loop = asyncio.new_event_loop
     else:
@@ -71,13 +71,15 @@ def run(
 
 
 class _Driver:
+    """One run of a plan."""
+
     _transport: Transport
     _started: float
 
-    def __init__(self, requests: Sequence[Message], plan: Plan, watch: Watcher) -> None:
+    def __init__(self, requests: Sequence[Message], plan: Plan, watch: OnProgress) -> None:
         self.report = Report()
         self._requests, self._plan, self._watch = requests, plan, watch
-        self._turns = iter(count() if plan.count is None else range(plan.count))
+        self._sequence = iter(count() if plan.count is None else range(plan.count))
         # Answers wait to be checked until the clock has stopped, and repeats are only counted.
         self._unchecked: Counter[tuple[int, bytes]] = Counter()
         self._unchecked_bytes = 0
@@ -86,7 +88,7 @@ class _Driver:
         plan = self._plan
         self._transport = TRANSPORTS[target.transport](target, plan.concurrency, plan.timeout)
         try:
-            await self._knock()
+            await self._probe()
             await self._load()
         finally:
             await self._transport.close()
@@ -103,21 +105,21 @@ class _Driver:
         self._unchecked.clear()
         self._unchecked_bytes = 0
 
-    async def _knock(self) -> None:
-        """A wrong port or key should be one error, not thousands."""
-        knock = self._transport.encode(v1.ScoreHandRequest(number="142"))
-        status, said = await self._transport.send(knock)
+    async def _probe(self) -> None:
+        """Make one call first, so that a wrong port or key is one error and not thousands."""
+        probe = self._transport.encode(v1.ScoreHandRequest(number="142"))
+        status, detail = await self._transport.send(probe)
         if status not in (OK, "RESOURCE_EXHAUSTED"):
-            raise UnreachableError(f"{status}: {said[:300].decode(errors='replace')}")
+            raise UnreachableError(f"{status}: {detail[:300].decode(errors='replace')}")
 
     async def _load(self) -> None:
         calls = [(rpc_for(r).name, self._transport.encode(r)) for r in self._requests]
         self._started, cpu_before = time.perf_counter(), time.process_time()
-        watching = asyncio.create_task(self._keep_watch())
+        watching = asyncio.create_task(self._report_progress())
         try:
             async with asyncio.TaskGroup() as callers:
                 for _ in range(self._plan.concurrency):
-                    callers.create_task(self._keep_calling(calls))
+                    callers.create_task(self._call_repeatedly(calls))
         finally:
             watching.cancel()
             self.report.seconds = time.perf_counter() - self._started
@@ -125,13 +127,13 @@ class _Driver:
         if self._plan.rate:  # the last call has its share of the schedule too
             self.report.seconds = max(self.report.seconds, self.report.calls / self._plan.rate)
 
-    async def _keep_calling(self, calls: Sequence[tuple[str, object]]) -> None:
+    async def _call_repeatedly(self, calls: Sequence[tuple[str, object]]) -> None:
         plan, now, send = self._plan, time.perf_counter, self._transport.send
-        for turn in self._turns:
-            offset = turn / plan.rate if plan.rate else now() - self._started
+        for position in self._sequence:
+            offset = position / plan.rate if plan.rate else now() - self._started
             if offset >= (plan.seconds or math.inf):
                 return
-            index, due = turn % len(calls), self._started + offset
+            index, due = position % len(calls), self._started + offset
             rpc, encoded = calls[index]
             if plan.rate and not await self._wait_for(due):
                 self.report.record(rpc, NOT_SENT, now() - due)
@@ -139,7 +141,7 @@ class _Driver:
             status, response = await send(encoded)
             self.report.record(rpc, status, now() - due)
             if status == OK:
-                self._keep(index, response)
+                self._save(index, response)
 
     async def _wait_for(self, due: float) -> bool:
         """Wait until a call is due. False if it is so overdue that its caller would have left."""
@@ -154,7 +156,7 @@ class _Driver:
             await asyncio.sleep(max(early, _TIMER_STEP))
         return True
 
-    def _keep(self, index: int, response: bytes) -> None:
+    def _save(self, index: int, response: bytes) -> None:
         answer = index, response
         if answer not in self._unchecked:
             self._unchecked_bytes += len(response)
@@ -162,12 +164,12 @@ class _Driver:
         if self._unchecked_bytes > _MOST_UNCHECKED_BYTES:
             self.check_answers()
 
-    async def _keep_watch(self) -> None:
-        """How late this wakes is how long a response may wait for the generator to notice it."""
+    async def _report_progress(self) -> None:
+        """Report progress, and record how late each wake-up is: the generator's own lag."""
         plan = self._plan
         while True:
-            due = time.perf_counter() + _WATCH_SECONDS
-            await asyncio.sleep(_WATCH_SECONDS)
+            due = time.perf_counter() + _PROGRESS_SECONDS
+            await asyncio.sleep(_PROGRESS_SECONDS)
             now = time.perf_counter()
             self.report.lags.append(max(now - due, 0))
             self.report.seconds = now - self._started

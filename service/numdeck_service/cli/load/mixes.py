@@ -18,6 +18,8 @@ _CLASS_SIZE = 30
 
 
 class Mix(NamedTuple):
+    """A blend of kinds of request."""
+
     shares: Mapping[Callable[[Random], Message], int]
     """What makes each kind of request, and how many of every hundred it makes."""
     size: int
@@ -57,7 +59,7 @@ def _one_target(rng: Random) -> v1.SolveTargetRequest:
     return request
 
 
-def _as_a_pupil_writes(rng: Random, solution: v1.Solution) -> str:
+def _pupils_answer(rng: Random, solution: v1.Solution) -> str:
     lines = [str(Step(s.left, s.operator, s.right, s.result)) for s in solution.steps]
     forms = {
         solution.expression: 4,
@@ -72,7 +74,7 @@ def _as_a_pupil_writes(rng: Random, solution: v1.Solution) -> str:
 
 def _answer(rng: Random) -> v1.ValidateExpressionRequest:
     puzzle = _one_target(rng)
-    expression = _as_a_pupil_writes(rng, answer_here(puzzle).solutions[0])
+    expression = _pupils_answer(rng, answer_here(puzzle).solutions[0])
     return v1.ValidateExpressionRequest(
         numbers=puzzle.numbers, target=puzzle.targets[0], expression=expression
     )
@@ -83,13 +85,13 @@ def _hint(rng: Random) -> v1.GetHintRequest:
     return v1.GetHintRequest(numbers=puzzle.numbers, target=puzzle.targets[0], level=level)
 
 
-def _class_hands_in(rng: Random) -> v1.ScoreRoundRequest:
+def _class_round(rng: Random) -> v1.ScoreRoundRequest:
     puzzle = _round(rng)
     solutions = answer_here(puzzle).solutions
     request = v1.ScoreRoundRequest(numbers=puzzle.numbers, targets=puzzle.targets)
     for seat in range(1, _CLASS_SIZE + 1):
         attempted = solutions[: rng.randint(len(solutions) // 3, len(solutions))]
-        answers = [_as_a_pupil_writes(rng, solution) for solution in attempted]
+        answers = [_pupils_answer(rng, solution) for solution in attempted]
         request.players.add(name=f"Seat {seat}", expressions=answers)
     return request
 
@@ -148,7 +150,7 @@ MIXES = {
             _hint: 8,
             _round: 4,
             _poker_table: 3,
-            _class_hands_in: 2,
+            _class_round: 2,
         },
         size=1000,
     ),

@@ -17,13 +17,15 @@ PERCENTILES = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
 
 _BUSY_SHARE_OF_A_CORE = 0.85
 _LAG_OF_TIMERS = 0.003
-_TELLING_SHARE_OF_LATENCY = 0.2
-_TELLING_SHARE_HELD_BACK = 0.01
+_SIGNIFICANT_SHARE_OF_LATENCY = 0.2
+_SIGNIFICANT_SHARE_HELD_BACK = 0.01
 _FAULTS_SHOWN = 5
 
 
 @dataclass
 class Report:
+    """The timings, errors and wrong answers of a run."""
+
     seconds: float = 0
     cpu_seconds: float = 0
     """The generator's own."""
@@ -90,9 +92,9 @@ class Report:
         if self.cpu_seconds > _BUSY_SHARE_OF_A_CORE * self.seconds:
             yield f"it used {self.cpu_seconds / self.seconds:.0%} of a core, and can use only one"
         slow_call = percentile(answered, 95) / 1000 if answered else math.inf
-        if lag > max(_LAG_OF_TIMERS, _TELLING_SHARE_OF_LATENCY * slow_call):
+        if lag > max(_LAG_OF_TIMERS, _SIGNIFICANT_SHARE_OF_LATENCY * slow_call):
             yield f"it ran up to {1000 * lag:.0f} ms behind, which is counted in the latencies"
-        if self.held_back > _TELLING_SHARE_HELD_BACK * self.calls:
+        if self.held_back > _SIGNIFICANT_SHARE_HELD_BACK * self.calls:
             yield (
                 f"{self.held_back:,} calls were held back by its limit on concurrency:"
                 " either the server is full, or --concurrency is too low"

@@ -32,6 +32,8 @@ _CHANNEL_OPTIONS = (("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_pr
 
 @dataclass(frozen=True)
 class Target:
+    """The server to load, and how to reach it."""
+
     transport: Literal["grpc", "rest"]
     host: str
     port: int
@@ -43,6 +45,8 @@ class Target:
 
 
 class Transport(Protocol):
+    """A way to send requests. Each is encoded once, before the clock starts."""
+
     def encode(self, request: Message) -> Any: ...
     def decode(self, request: Message, response: bytes) -> object: ...
     async def send(self, encoded: Any) -> Outcome: ...
@@ -50,6 +54,8 @@ class Transport(Protocol):
 
 
 class Grpc:
+    """gRPC, over several channels."""
+
     def __init__(self, target: Target, concurrency: int, timeout: float) -> None:
         key, tls = target.access.api_key, target.access.tls
         self._channels = [
@@ -142,6 +148,8 @@ TRANSPORTS: dict[str, Callable[[Target, int, float], Transport]] = {"grpc": Grpc
 
 
 class _Connection(asyncio.Protocol):
+    """One HTTP connection, with one request in flight."""
+
     transport: asyncio.Transport
 
     def __init__(self) -> None:
