@@ -55,6 +55,14 @@ def test_brackets_are_only_those_that_keep_the_steps(inner, outer, on_the_left, 
     assert combine(card(2), outer, part).text == on_the_right
 
 
+def test_expressions_are_immutable_values():
+    total = combine(card(2), ADD, card(2))
+    assert {total} == {combine(card(2), ADD, card(2))}
+    assert total not in (combine(card(2), MULTIPLY, card(2)), card(4), "2 + 2")
+    with pytest.raises(AttributeError):
+        total.value = 5
+
+
 def test_dividing_by_zero_raises():
     with pytest.raises(ZeroDivisionError):
         combine(card(1), DIVIDE, combine(card(2), SUBTRACT, card(2)))

@@ -17,6 +17,14 @@ def test_an_operation_is_exact_and_its_inverse_undoes_it(operation, left, right)
     assert operation.inverse.calculate(result, right) == left
 
 
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+@given(left=st.integers(-20, 100), right=st.integers(1, 12))
+def test_whole_arithmetic_agrees_and_refuses_fractions(operation, left, right):
+    exact = operation.calculation(allow_fractions=True)(left, right)
+    whole = operation.calculation(allow_fractions=False)(left, right)
+    assert whole == (exact if exact.denominator == 1 else None)
+
+
 def test_each_sign_has_its_arithmetic():
     results = {sign: operation.calculate(6, 4) for sign, operation in OPERATIONS.items()}
     assert results == {"+": 10, "-": 2, "*": 24, "/": Fraction(3, 2)}

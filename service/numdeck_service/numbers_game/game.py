@@ -128,8 +128,8 @@ class NumbersGame(Game[NumbersOptions]):
         """
         numbers, target = _check_hand(numbers), _check_target(target)
         level = check_range("level", level, 1, hints.LEVELS)
-        [solution] = solving.solve(self.options, numbers, [target], budget)
-        return hints.hint(solution, level)
+        [best] = solving.expressions(numbers, [target], self.options.step_rules, budget)
+        return hints.hint(target, best, level)
 
 
 def _check_hand(numbers: Iterable[int]) -> list[int]:

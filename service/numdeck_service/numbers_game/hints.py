@@ -1,39 +1,41 @@
 """Hints. Each level gives away a little more of the simplest solution."""
 
-import re
-
 from numdeck_service import messages
-from numdeck_service.numbers_game.models import Hint, Solution
+from numdeck_service.numbers_game.expressions import Expression
+from numdeck_service.numbers_game.models import Hint
+from numdeck_service.numbers_game.steps import Step
 
 LEVELS = 4
 LEVELS_WITHOUT_STEPS = 2
 """The levels that show no working."""
 
 
-def hint(solution: Solution, level: int) -> Hint:
-    numbers = tuple(sorted(map(int, re.findall(r"\d+", solution.expression)), reverse=True))
-    message_id, arguments = _message(solution, numbers, level)
+def hint(target: int, best: Expression, level: int) -> Hint:
+    """The hint of this level for a target, given its simplest solution."""
+    value, numbers = int(best.value), tuple(sorted(map(int, best.cards), reverse=True))
+    steps = best.steps if level > LEVELS_WITHOUT_STEPS else ()
+    message_id, arguments = _message(target, best, numbers, steps, level)
     return Hint(
         level,
         LEVELS,
         message_id,
         messages.arguments(**arguments),
-        solution.exact,
-        solution.value,
-        solution.numbers_used,
+        value == target,
+        value,
+        len(numbers),
         numbers=numbers if level >= 2 else (),
-        last_step=solution.steps[-1] if level >= 3 and solution.steps else None,
-        steps=solution.steps if level >= 4 else (),
-        expression=solution.expression if level >= 4 else "",
+        last_step=steps[-1] if steps else None,
+        steps=steps if level >= 4 else (),
+        expression=best.text if level >= 4 else "",
     )
 
 
 def _message(
-    solution: Solution, numbers: tuple[int, ...], level: int
+    target: int, best: Expression, numbers: tuple[int, ...], steps: tuple[Step, ...], level: int
 ) -> tuple[str, dict[str, object]]:
-    target, value, steps = solution.target, solution.value, solution.steps
+    value = best.value
     match level:
-        case 1 if solution.exact:
+        case 1 if value == target:
             return "hint.exact", {"target": target, "count": len(numbers)}
         case 1:
             return "hint.nearest", {"target": target, "value": value, "count": len(numbers)}
@@ -45,10 +47,6 @@ def _message(
             return "hint.no_step", {}
         case _ if steps:
             lines = "; ".join(map(str, steps))
-            return "hint.working", {
-                "steps": lines,
-                "expression": solution.expression,
-                "value": value,
-            }
+            return "hint.working", {"steps": lines, "expression": best.text, "value": value}
         case _:
             return "hint.one_card", {"value": value}

@@ -8,9 +8,10 @@ from types import ModuleType
 from numdeck_service.budget import Budget
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
+from numdeck_service.numbers_game.expressions import Expression
 from numdeck_service.numbers_game.models import Alternative, Solution
 from numdeck_service.numbers_game.options import NumbersOptions
-from numdeck_service.numbers_game.steps import StepRules
+from numdeck_service.numbers_game.steps import Step, StepRules
 
 _make_solution = partial(tuple.__new__, Solution)  # a third of the time of calling the class
 
@@ -24,24 +25,26 @@ def solve(
 ) -> tuple[Solution, ...]:
     """Each target's simplest solution, with its points and any alternatives."""
     rules = options.step_rules
-    if not limits.can_solve(len(numbers), max(numbers), rules):
-        allowed = f"must suit the solver, which {limits.FRACTION_LIMITS}"
-        raise InvalidError("numbers", allowed, numbers)
-    found = _solver(budget).solve(numbers, targets, rules, budget)
-    solutions, points = [], options.points
-    for target, (value, used, expression, steps) in zip(targets, found, strict=True):
-        distance = abs(value - target)
-        row = target, value, not distance, distance, points(distance), used, expression, steps, ()
-        solutions.append(_make_solution(row))
-    if max_alternatives:
-        from numdeck_service.numbers_game.solver.alternatives import alternatives
+    if not max_alternatives:
+        _check_within_limits(numbers, rules)
+        found = _solver(budget).solve(numbers, targets, rules, budget)
+        return _with_points(options, targets, found, [()] * len(targets))
+    bests = expressions(numbers, targets, rules, budget)
 
-        for index, others in enumerate(
-            alternatives(numbers, found, rules, max_alternatives, budget)
-        ):
-            listed = tuple(Alternative(*other[1:]) for other in others)
-            solutions[index] = solutions[index]._replace(alternatives=listed)
-    return tuple(solutions)
+    from numdeck_service.numbers_game.solver.alternatives import alternatives
+
+    others = alternatives(numbers, bests, rules, max_alternatives, budget)
+    found = [(best.value, *_written(best)) for best in bests]
+    return _with_points(options, targets, found, [tuple(map(_written, each)) for each in others])
+
+
+def expressions(
+    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget
+) -> list[Expression]:
+    """Each target's simplest solution, as an expression."""
+    _check_within_limits(numbers, rules)
+    found: list[Expression] = _solver(budget).expressions(numbers, targets, rules, budget)
+    return found
 
 
 def fewest_numbers(
@@ -50,6 +53,31 @@ def fewest_numbers(
     """For each target, the count of numbers in its simplest solution, or 0 if it has none."""
     counts = _solver(budget).fewest_numbers(numbers, targets, rules, budget)
     return dict(zip(targets, counts, strict=True))
+
+
+def _check_within_limits(numbers: Sequence[int], rules: StepRules) -> None:
+    if not limits.can_solve(len(numbers), max(numbers), rules):
+        allowed = f"must suit the solver, which {limits.FRACTION_LIMITS}"
+        raise InvalidError("numbers", allowed, numbers)
+
+
+def _written(expression: Expression) -> Alternative:
+    steps = expression.steps
+    return Alternative(len(steps) + 1, expression.text, steps)
+
+
+def _with_points(
+    options: NumbersOptions,
+    targets: Sequence[int],
+    found: Sequence[tuple[int, int, str, tuple[Step, ...]]],
+    others: Sequence[tuple[Alternative, ...]],
+) -> tuple[Solution, ...]:
+    solutions, points = [], options.points
+    for target, (value, used, text, steps), listed in zip(targets, found, others, strict=True):
+        distance = abs(value - target)
+        row = target, value, not distance, distance, points(distance), used, text, steps, listed
+        solutions.append(_make_solution(row))
+    return tuple(solutions)
 
 
 def _solver(budget: Budget) -> ModuleType:

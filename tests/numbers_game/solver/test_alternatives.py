@@ -12,10 +12,10 @@ import pytest
 
 from numdeck_service.budget import Budget
 from numdeck_service.errors import AbandonedError, OutOfTimeError
+from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.answers import mark
-from numdeck_service.numbers_game.solver import solve
-from numdeck_service.numbers_game.solver.alternatives import alternatives, padding, search
-from numdeck_service.numbers_game.steps import Step, StepRules
+from numdeck_service.numbers_game.solver.alternatives import alternatives, enumeration, padding
+from numdeck_service.numbers_game.steps import StepRules
 
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 WHOLE = StepRules()
@@ -31,8 +31,8 @@ every_rule_mix = pytest.mark.parametrize(
 
 def expressions(numbers, target, rules=WHOLE, limit=EVERYTHING):
     """The best expression, then its alternatives."""
-    bests = solve(numbers, [target], rules)
-    return [found.expression for found in bests + alternatives(numbers, bests, rules, limit)[0]]
+    bests = solver.expressions(numbers, [target], rules)
+    return [found.text for found in bests + alternatives(numbers, bests, rules, limit)[0]]
 
 
 # A tree is (value,) for a card, or (value, left, sign, right).
@@ -179,15 +179,21 @@ def test_each_alternative_is_a_legal_answer_with_its_own_steps(rules):
     checked = 0
     for size in sizes:
         hand = rng.choices([1, 1, 2, 2, 3, 4, 5, 6, 8, 10, 25, 75, 1000], k=size)
-        bests = solve(hand, [1, 24, rng.randint(100, 999)], rules)
+        bests = solver.expressions(hand, [1, 24, rng.randint(100, 999)], rules)
         for best, others in zip(bests, alternatives(hand, bests, rules, 20), strict=True):
-            counts = [found.numbers_used for found in [best, *others]]
+            counts = [len(found.cards) for found in [best, *others]]
             assert counts == sorted(counts)
-            assert len({shape_of(found.expression) for found in [best, *others]}) == len(counts)
-            for value, used, expression, steps in others:
+            assert len({shape_of(found.text) for found in [best, *others]}) == len(counts)
+            for other in others:
+                value, used, expression, steps = (
+                    other.value,
+                    len(other.cards),
+                    other.text,
+                    other.steps,
+                )
                 assert value == best.value
                 assert mark(expression, hand, rules, strict=True) == (value, used, steps, ())
-                lines = "\n".join(str(Step(*step)) for step in steps)
+                lines = "\n".join(map(str, steps))
                 assert mark(lines, hand, rules)[:2] == (value, used)
                 assert all(shape_of(bare) != shape_of(expression) for bare in unbracket(expression))
                 checked += 1
@@ -227,7 +233,7 @@ def test_a_one_that_does_work_is_not_padding():
     assert len(expressions([1, 5, 5, 5], 24, TWENTY_FOUR)) == 1
 
 
-def test_how_spare_cards_are_burnt_makes_no_difference():
+def test_how_spare_cards_are_used_up_makes_no_difference():
     assert len(expressions([4, 6, 1, 1], 24, TWENTY_FOUR)) == 1
     assert set(map(shape_of, expressions([1, 2, 3, 4], 24, TWENTY_FOUR))) == {
         shape_of(expression) for expression in ["1*2*3*4", "(1+2+3)*4", "(1+3)*(2+4)"]
@@ -236,19 +242,19 @@ def test_how_spare_cards_are_burnt_makes_no_difference():
 
 @pytest.mark.parametrize("rules", [WHOLE, StepRules(use_all=True)])
 def test_only_the_hand_and_the_value_shape_the_list(rules, monkeypatch):
-    bests = solve(HAND, [274, 24, 724], rules)
+    bests = solver.expressions(HAND, [274, 24, 724], rules)
     full = alternatives(HAND, bests, rules, 100)
     assert all(len(found) > 7 for found in full)
     for limit in (0, 1, 7):
         assert alternatives(HAND[::-1], bests, rules, limit) == [found[:limit] for found in full]
     assert alternatives(HAND, bests[2:], rules, 100) == full[2:]
-    monkeypatch.setattr(search, "_MAX_REMEMBERED", 50)
+    monkeypatch.setattr(enumeration, "_MAX_REMEMBERED", 50)
     monkeypatch.setattr(padding, "_MAX_REMEMBERED", 50)
     assert alternatives(HAND, bests, rules, 100) == full
 
 
 def test_the_budget_stops_a_search_part_way():
-    bests = solve(HAND, [274], WHOLE)
+    bests = solver.expressions(HAND, [274], WHOLE)
     with pytest.raises(OutOfTimeError):
         alternatives(HAND, bests, WHOLE, 100, Budget(0))
     checks = itertools.count()

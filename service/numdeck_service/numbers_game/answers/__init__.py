@@ -1,7 +1,7 @@
 """Marking an answer as a pupil typed it.
 
 `notation` turns the text into plain signs, `reading` finds its lines and sides, `arithmetic`
-works out one side, `ledger` accounts for cards and results, and `chains` decides what each `=`
+works out one side, `pool` accounts for cards and results, and `chains` decides what each `=`
 means. `marking` runs them in turn.
 """
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import notation, problems
 from numdeck_service.numbers_game.answers.chains import first_legal, follow
-from numdeck_service.numbers_game.answers.ledger import Ledger
+from numdeck_service.numbers_game.answers.pool import Pool
 from numdeck_service.numbers_game.answers.problems import Problem, ProblemCode, TooLongError
 from numdeck_service.numbers_game.answers.reading import read
-from numdeck_service.numbers_game.answers.terms import Line, Number, bare_number
+from numdeck_service.numbers_game.answers.terms import Line, bare_number
+from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import Step, StepRules
 
 _OF_NOTATION = (ProblemCode.SYNTAX, ProblemCode.AMBIGUOUS, ProblemCode.NOT_ALLOWED)
@@ -38,13 +39,13 @@ def mark(text: str, numbers: Sequence[int], rules: StepRules, strict: bool = Fal
         return _refuse(notation.place_in(text, found) or [problems.BLANK.at(0, len(text))])
 
     if len(lines) == 1:
-        ledger = _follow_all(lines, numbers, rules)
+        pool = _follow_all(lines, numbers, rules)
     else:
-        ledger = first_legal(_follow_all(way, numbers, rules) for way in _layouts(lines))
-    result, cards, working = ledger.results[-1]
-    if rules.use_all and len(cards) < len(numbers) and not found:
-        found.append(_unused(numbers, cards, lines[-1]))
-    found += ledger.problems
+        pool = first_legal(_follow_all(each, numbers, rules) for each in _layouts(lines))
+    last = pool.results[-1]
+    if rules.use_all and len(last.numbers) < len(numbers) and not found:
+        found.append(_unused(numbers, last.numbers, lines[-1]))
+    found += pool.problems
     if found:
         found = notation.place_in(text, found)
     if strict:
@@ -52,17 +53,15 @@ def mark(text: str, numbers: Sequence[int], rules: StepRules, strict: bool = Fal
     if found:
         return _refuse(found)
 
-    steps: list[Step] = []
-    for _, side_steps in sorted(working):
-        steps += side_steps
-    return Marking(result, len(cards), tuple(steps), ())
+    steps = pool.steps()
+    return Marking(last.value, len(steps) + 1, steps, ())
 
 
-def _follow_all(lines: list[Line], numbers: Sequence[int], rules: StepRules) -> Ledger:
-    ledger = Ledger(numbers, rules)
+def _follow_all(lines: list[Line], numbers: Sequence[int], rules: StepRules) -> Pool:
+    pool = Pool(numbers, rules)
     for line in lines:
-        ledger = follow(ledger, line.sides)
-    return ledger
+        pool = follow(pool, line.sides)
+    return pool
 
 
 def _layouts(lines: list[Line]) -> Iterator[list[Line]]:

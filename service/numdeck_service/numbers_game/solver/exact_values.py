@@ -1,62 +1,47 @@
 """Every value that a few numbers make, in Python's own unbounded arithmetic."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import combinations, starmap
+from typing import Any
 
 from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, Number
 from numdeck_service.numbers_game.steps import StepRules
 
-Value = int | Fraction
-Numbers = tuple[int, ...]
+from .choices import Cards, splits_in_two
 
 
 def values(
     numbers: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
-) -> frozenset[Value]:
+) -> frozenset[Number]:
     """The values, none negative, made from exactly all of up to six numbers.
 
     Zero is among them, and among their steps, unless steps must be positive.
     """
-    hand = tuple(sorted(numbers))
-    made: dict[Numbers, set[Value]] = {(number,): {number} for number in hand}
+    hand = tuple(sorted(numbers, reverse=True))
+    made: dict[Cards, set[Number]] = {(number,): {number} for number in hand}
     for size in range(2, len(hand) + 1):
         for subset in set(combinations(hand, size)):
             found = made[subset] = set()
-            for part, rest in _splits(subset):
-                for known in made[part]:
-                    budget.check()
-                    found.update(_results(known, made[rest], rules.allow_fractions))
+            for part, rest in splits_in_two(subset):
+                budget.check()
+                found |= _results(made[part], made[rest], rules.allow_fractions)
             if rules.positive_steps:
                 found.discard(0)
     return frozenset(made[hand])
 
 
-def _splits(numbers: Numbers) -> set[tuple[Numbers, Numbers]]:
-    """Each way to split the numbers in two, with the smaller side first."""
-    found = set()
-    for size in range(1, len(numbers) // 2 + 1):
-        for part in combinations(numbers, size):
-            rest = list(numbers)
-            for number in part:
-                rest.remove(number)
-            if (tuple(rest), part) not in found:
-                found.add((part, tuple(rest)))
+def _results(ones: set[Number], others: set[Number], allow_fractions: bool) -> set[Number]:
+    """All that one step makes from a value of each set, if it is not negative."""
+    pairs = [(one, other) if one > other else (other, one) for one in ones for other in others]
+    # Smaller over larger matters only where it can be a fraction or zero.
+    has_zero = 0 in ones or 0 in others
+    divisions = pairs + [pair[::-1] for pair in pairs] if allow_fractions or has_zero else pairs
+    if has_zero:
+        divisions = [(dividend, divisor) for dividend, divisor in divisions if divisor]
+    found: set[Any] = set()
+    for operation in OPERATIONS.values():
+        calculate = operation.calculation(allow_fractions)
+        found.update(starmap(calculate, divisions if operation is DIVIDE else pairs))
+    found.discard(None)
     return found
-
-
-def _results(known: Value, others: set[Value], allow_fractions: bool) -> Iterator[Value]:
-    for other in others:
-        larger, smaller = (known, other) if known > other else (other, known)
-        yield _plain(larger + smaller)
-        yield _plain(larger - smaller)
-        yield _plain(larger * smaller)
-        if smaller and allow_fractions:
-            yield _plain(Fraction(larger, smaller))
-            yield _plain(Fraction(smaller, larger))
-        elif smaller and larger % smaller == 0:
-            yield larger // smaller
-
-
-def _plain(value: Value) -> Value:
-    return value.numerator if value.denominator == 1 else value

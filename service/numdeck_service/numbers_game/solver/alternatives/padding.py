@@ -1,90 +1,95 @@
-"""Telling a way with a useless step from one in which every step counts."""
+"""Telling a padded expression, which has a useless step, from one in which every step counts."""
 
 from collections.abc import Iterator
 
 from numdeck_service.budget import Budget
-from numdeck_service.numbers_game.solver.alternatives.ways import (
-    SUM,
-    Value,
-    Way,
+from numdeck_service.numbers_game.expressions import Expression
+from numdeck_service.numbers_game.operations import ADD, Number
+from numdeck_service.numbers_game.solver.alternatives.canonical import (
     join,
+    operands_of,
     regroupings,
+    run_of,
 )
 
 _MAX_REMEMBERED = 10_000
 
 
-class Detours:
-    """Finds ways in which, however they are grouped, steps lead back to a value they had used."""
+class PaddingDetector:
+    """Finds expressions in which, under some grouping, a part has the value of a part inside it."""
 
     def __init__(self, allow_fractions: bool, budget: Budget) -> None:
         self._allow_fractions = allow_fractions
         self._budget = budget
-        self._known: dict[str, tuple[Value, ...]] = {}
+        self._known: dict[str, tuple[Number, ...]] = {}
 
-    def found_in(self, way: Way) -> bool:
-        return not self._values_in(way)
+    def is_padded(self, expression: Expression) -> bool:
+        return not self._values_in(expression)
 
-    def _values_in(self, way: Way) -> tuple[Value, ...]:
-        """The values of a way and of all its parts, or none if it has a detour."""
-        if not way.kind:
-            return (way.value,)
-        values = self._known.get(way.text)
+    def _values_in(self, expression: Expression) -> tuple[Number, ...]:
+        """The values of an expression and of all its parts, or none if it is padded."""
+        if not expression.operation:
+            return (expression.value,)
+        values = self._known.get(expression.text)
         if values is None:
             if len(self._known) >= _MAX_REMEMBERED:
                 self._known.clear()
-            values = self._known[way.text] = self._collect(way)
+            values = self._known[expression.text] = self._collect(expression)
         return values
 
-    def _collect(self, way: Way) -> tuple[Value, ...]:
+    def _collect(self, expression: Expression) -> tuple[Number, ...]:
         self._budget.check()
-        values = {way.value}
-        for left, _, right in regroupings(way, self._allow_fractions):
-            if way.value in (left.value, right.value):
+        value = expression.value
+        values = {value}
+        for left, right in regroupings(expression, self._allow_fractions):
+            if value in (left.value, right.value):
                 return ()
             for part in (left, right):
                 inside = self._values_in(part)
-                if not inside or way.value in inside:
+                if not inside or value in inside:
                     return ()
                 values.update(inside)
         return tuple(values)
 
 
-def burns(way: Way) -> bool:
-    """Whether some of a run's operands only add 0 or multiply by 1."""
-    return any(_without_burnt(way))
+def has_neutral_group(expression: Expression) -> bool:
+    """Whether some of a run's own operands only add 0 or multiply by 1."""
+    return any(_without_own_group(expression))
 
 
-def cores(way: Way, budget: Budget) -> set[str]:
+def cores(expression: Expression, budget: Budget) -> set[str]:
     """The texts that can be left by crossing out all that adds 0 or multiplies by 1."""
-    found, seen, waiting = set(), {way.text}, [way]
+    found, seen, waiting = set(), {expression.text}, [expression]
     while waiting:
         budget.check()
-        way = waiting.pop()
-        shorter = {crossed.text: crossed for crossed in _crossings(way)}
+        expression = waiting.pop()
+        shorter = {each.text: each for each in _without_any_group(expression)}
         if not shorter:
-            found.add(way.text)
-        waiting += [crossed for text, crossed in shorter.items() if text not in seen]
+            found.add(expression.text)
+        waiting += [each for text, each in shorter.items() if text not in seen]
         seen.update(shorter)
     return found
 
 
-def _without_burnt(way: Way) -> Iterator[Way]:
-    neutral = 0 if way.kind == SUM else 1
-    # A neutral group is whole, and so is what it leaves of a whole value.
-    for left, _, right in regroupings(way, allow_fractions=way.value.denominator > 1):
-        if right.value == neutral:
-            yield left
+def _without_own_group(expression: Expression) -> Iterator[Expression]:
+    """The run with each neutral group of its own operands crossed out in turn."""
+    if expression.operation:
+        neutral = 0 if expression.operation.precedence == ADD.precedence else 1
+        # A neutral group is whole, and so is what it leaves of a whole value.
+        for left, right in regroupings(expression, expression.value.denominator > 1):
+            if right.value == neutral:
+                yield left
 
 
-def _crossings(way: Way) -> Iterator[Way]:
-    """The way with one neutral group crossed out, at any depth."""
-    yield from _without_burnt(way)
-    operands = [*way.direct, *way.inverse]
+def _without_any_group(expression: Expression) -> Iterator[Expression]:
+    """The expression with each neutral group crossed out in turn, at any depth."""
+    if not expression.operation:
+        return
+    yield from _without_own_group(expression)
+    precedence = expression.operation.precedence
+    direct, inverse = operands_of(expression, precedence)
+    operands = direct + inverse
     for index, operand in enumerate(operands):
-        for crossed in _crossings(operand) if operand.value else ():
-            changed = [*operands[:index], crossed, *operands[index + 1 :]]
-            rebuilt = changed[0]
-            for place, other in enumerate(changed[1:], start=1):
-                rebuilt = join(rebuilt, way.kind[place >= len(way.direct)], other)
-            yield rebuilt
+        for shorter in _without_any_group(operand) if operand.value else ():
+            changed = [*operands[:index], shorter, *operands[index + 1 :]]
+            yield run_of(precedence, changed[: len(direct)], changed[len(direct) :], join)

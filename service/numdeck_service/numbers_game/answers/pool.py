@@ -1,76 +1,84 @@
-"""Which cards and results are still there to be used."""
+"""The pool of numbers that an answer can still use: its cards, and the results of its working."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import problems
-from numdeck_service.numbers_game.answers.arithmetic import Arithmetic
+from numdeck_service.numbers_game.answers.arithmetic import Evaluator
 from numdeck_service.numbers_game.answers.terms import (
-    Number,
     Side,
     Term,
     Value,
     bare_number,
     fraction_at,
 )
+from numdeck_service.numbers_game.expressions import Expression, card, last_steps
+from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import Step, StepRules
 
 
-class Result(NamedTuple):
-    """What a calculation made, with all that fed it: cards, and steps by their side's place."""
+@dataclass(slots=True)
+class Intermediate:
+    """The result of one side, which a later side may use once."""
 
     value: Value
-    cards: list[Number]
-    working: list[tuple[int, list[Step]]]
+    expression: Expression | None
+    numbers: list[Number]  # all that were written for it as cards, even if its value is unknown
 
 
-class Ledger(Arithmetic):
-    """Arithmetic in which every number must be paid for with a card or an unspent result."""
+class Pool(Evaluator):
+    """An evaluator that takes each number from the unused cards and results, or reports it."""
 
     def __init__(self, numbers: Sequence[int], rules: StepRules) -> None:
         super().__init__(rules)
         self.dealt = numbers
         self.cards: list[Number] = list(numbers)
-        self.results: list[Result] = []
-        self.spent: list[Result] = []
-        self.taken: list[Number] = []  # cards, by the side being worked out
+        self.results: list[Intermediate] = []
+        self.used_results: list[Intermediate] = []
+        self.taken: list[Number] = []  # the numbers of the side being worked out
 
-    def fork(self) -> "Ledger":
+    def fork(self) -> "Pool":
         """A copy on which to try one reading of a line. It starts without problems."""
-        fork = Ledger(self.dealt, self.rules)
-        fork.cards, fork.results, fork.spent = self.cards[:], self.results[:], self.spent[:]
+        fork = Pool(self.dealt, self.rules)
+        fork.cards, fork.results = self.cards[:], self.results[:]
+        fork.used_results, fork.worked = self.used_results[:], self.worked[:]
         return fork
 
     def work_out(self, side: Side) -> Value:
-        """Spend the numbers of a side, and put its result in their place."""
-        self.taken, self.steps = [], []
-        already_spent = len(self.spent)
+        """Take the numbers of a side from the pool, and put its result in their place."""
+        self.taken = []
         if self.results:
             fractions = [r.value for r in self.results if type(r.value) is Fraction]
             # A side such as 8/3 makes that fraction afresh if it can: it may be needed twice.
             if fractions and not (len(side) == 2 and bare_number(side) and self.holds(side)):
                 side = self.join_fractions(side, fractions)
-        value = self.evaluate(side)
-        cards, working = self.taken, [(side[0].start, self.steps)]
-        for source in self.spent[already_spent:]:
-            cards += source.cards
-            working += source.working
-        self.results.append(Result(value, cards, working))
+        expression = self.evaluate(side)
+        value = expression.value if expression else None
+        self.results.append(Intermediate(value, expression, self.taken))
         return value
 
     def restate(self, value: Value) -> None:
         """Go on from the pupil's own value for the last result, so a slip is reported once."""
-        self.results[-1] = self.results[-1]._replace(value=value)
+        expression = None if value is None else card(value)
+        self.results[-1] = Intermediate(value, expression, self.results[-1].numbers)
 
-    def take(self, number: Number, start: int, end: int) -> Value:
-        if self.results and self.take_result(number):
-            return number
+    def steps(self) -> tuple[Step, ...]:
+        """The steps of the last result's expression, in the order in which they were written."""
+        worked = self.worked
+        if len(self.results) > 1 and (answer := self.results[-1].expression):
+            needed = set(map(id, answer.parts()))  # an unused step may equal a used one
+            worked = [part for part in worked if id(part) in needed]
+        return last_steps(worked)
+
+    def take(self, number: Number, start: int, end: int) -> Expression | None:
+        if self.results and (result := self.take_result(number)):
+            return result.expression
         if number in self.cards:
             self.cards.remove(number)
         elif self.take_result(None):
-            return number
-        elif any(result.value == number for result in self.spent):
+            return card(number)
+        elif any(result.value == number for result in self.used_results):
             self.problems.append(problems.RESULT_REUSED.at(start, end, number))
         elif number < 0:
             self.problems.append(problems.LEADING_MINUS.at(start, start + 1))
@@ -80,32 +88,34 @@ class Ledger(Arithmetic):
             slip = problems.CARD_REUSED if number in self.dealt else problems.NOT_DEALT
             self.problems.append(slip.at(start, end, number))
         self.taken.append(number)
-        return number
+        return card(number)
 
-    def take_result(self, value: Value) -> bool:
-        """Spend the latest result of this value, if there is one."""
+    def take_result(self, value: Value) -> Intermediate | None:
+        """Use the latest result of this value, if there is one."""
         for index in range(len(self.results) - 1, -1, -1):
             if self.results[index].value == value:
-                self.spent.append(self.results.pop(index))
-                return True
-        return False
+                result = self.results.pop(index)
+                self.used_results.append(result)
+                self.taken += result.numbers
+                return result
+        return None
 
     def holds(self, terms: list[Term]) -> bool:
         """Whether each of these numbers is there to be taken."""
-        unspent: list[object] = [*self.cards, *(result.value for result in self.results)]
-        return all(term.operand in unspent for term in terms)
+        unused: list[object] = [*self.cards, *(result.value for result in self.results)]
+        return all(term.operand in unused for term in terms)
 
-    def join_fractions(self, terms: list[Term], unspent: list[Fraction]) -> list[Term]:
-        """The terms, with each pair that names an unspent fraction made into one number."""
+    def join_fractions(self, terms: list[Term], unused: list[Fraction]) -> list[Term]:
+        """The terms, with each pair that names an unused fraction made into one number."""
         joined: list[Term] = []
         index = 0
         while index < len(terms):
             sign, operand, start, _ = terms[index]
             fraction = fraction_at(terms, index)
             if isinstance(operand, list):
-                operand = self.join_fractions(operand, unspent)
-            elif fraction and fraction in unspent and self.names(fraction, terms, index):
-                unspent.remove(fraction)
+                operand = self.join_fractions(operand, unused)
+            elif fraction and fraction in unused and self.names(fraction, terms, index):
+                unused.remove(fraction)
                 operand, index = fraction, index + 1
             joined.append(Term(sign, operand, start, terms[index].end))
             index += 1
