@@ -82,6 +82,9 @@ def faults(text, numbers=HAND, rules=WHOLE, strict=False):
         ("Answer: 75*4", 300, 2),
         ("10*2=20\nanswer = 75*4-20", 280, 4),
         ("75*4=300\nThe answer is 300.", 300, 2),
+        ("75*4 Answer: 300", 300, 2),
+        ("6*(answer: 75+4)", 474, 3),
+        ("75*4\n=\n\n300-6", 294, 3),
     ],
 )
 def test_a_clear_answer_is_taken(text, result, numbers_used):
@@ -152,8 +155,42 @@ def test_a_clear_answer_is_taken(text, result, numbers_used):
         ("75*4-10*2-6=300-20-6=275", "WRONG_ARITHMETIC", "275"),
     ],
 )
-def test_one_slip_is_one_problem(text, code, place):
+def test_one_mistake_is_one_problem(text, code, place):
     assert faults(text) == [(code, place)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # An error between an operand and a sign hides nothing.
+        ("75?*4=301", [("SYNTAX", "?"), ("WRONG_ARITHMETIC", "301")]),
+        ("75*?4=301", [("SYNTAX", "?")]),
+        # An error after a divisor may belong to it.
+        ("75/10 or 4", [("SYNTAX", "or")]),
+        ("75/7.5(6+4)", [("NOT_ALLOWED", "7.5")]),
+        # The signs before an error are still worked out.
+        ("75/10+oops 4", [("INEXACT_DIVISION", "75/10"), ("SYNTAX", "oops")]),
+        # A side of nothing but errors is no side, so the result before it stands.
+        ("75*4=oops; 301-6", [("SYNTAX", "oops"), ("NUMBER_NOT_DEALT", "301")]),
+        ("75*(oops)", [("SYNTAX", "oops")]),
+        ("-7.5", [("NOT_ALLOWED", "7.5")]),
+        ("2-7=-$5", [("SYNTAX", "$")]),
+        ("75*--4", [("SYNTAX", "-")]),
+        ("-0", [("NOT_ALLOWED", "-"), ("NUMBER_NOT_DEALT", "0")]),
+        ("-√4", [("NOT_ALLOWED", "-"), ("NOT_ALLOWED", "√")]),
+        ("- Answer: 75*4", [("NOT_ALLOWED", "-")]),
+        ("a) Answer: 75*4", [("SYNTAX", "a"), ("SYNTAX", ")")]),
+        ("So the answer is surely 75*4", [("SYNTAX", "So the answer is surely")]),
+        # A line that breaks off after its = runs into the next.
+        ("2-7=-\n5", [("SYNTAX", "-")]),
+        ("2-7\n=-\n5", [("SYNTAX", "-")]),
+        # After lines that may have run together, 3 is not looked for but the power is seen.
+        ("75*4=300 10*2=20\n3+7^2", [("SYNTAX", "300 10"), ("NOT_ALLOWED", "^2")]),
+        ("7 5*4\n3+3", [("SYNTAX", "7 5"), ("NUMBER_NOT_DEALT", "3")]),
+    ],
+)
+def test_reading_goes_on_after_an_error(text, expected):
+    assert faults(text) == expected
 
 
 def test_all_problems_come_at_once_in_order():
@@ -270,3 +307,13 @@ def test_strict_notation_refuses_the_rest(text, places):
 def test_limits(longest, too_long):
     assert mark(longest, HAND, WHOLE).result == 75
     assert [code for code, _ in faults(too_long)] == ["TOO_LONG"]
+
+
+def test_the_first_limit_to_be_passed_is_the_one_reported():
+    assert faults("(1+" * 120) == [("TOO_LONG", "(")]
+    assert faults("9" * 41 + "(" * 51) == [("TOO_LONG", "9" * 41)]
+
+
+@pytest.mark.parametrize("piece", ["(", "-(", "?(", "-?(0", ")", "=", "-", "=.", "-=.,", "a ", "!"])
+def test_a_thousand_characters_of_one_error_are_refused(piece):
+    assert faults(piece * (1000 // len(piece)))

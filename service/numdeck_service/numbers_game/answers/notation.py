@@ -1,4 +1,4 @@
-"""The many ways to type a sign, and the one way that strict notation takes."""
+"""Replacing look-alike characters with ASCII ones, and checking strict notation."""
 
 import re
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ _NOT_STRICT = re.compile(
     """,
     re.VERBOSE,
 )
-_STRICT_SLIPS = {
+_STRICT_PROBLEMS = {
     "working": problems.STRICT_WORKING,
     "signs": problems.STRICT_SIGNS,
     "product": problems.STRICT_PRODUCT,
@@ -61,7 +61,7 @@ def place_in(text: str, found: list[Problem]) -> list[Problem]:
 
 
 def strict_problems(text: str) -> Iterator[Problem]:
-    """Whatever keeps the text from being one ASCII expression with every sign written out."""
+    """The problems under strict notation: one ASCII expression with every sign written out."""
     start = len(text) - len(text.lstrip(" \t\r\n"))
     for match in _NOT_STRICT.finditer(text, start, len(text.rstrip(" \t\r\n"))):
-        yield _STRICT_SLIPS[str(match.lastgroup)].at(*match.span())
+        yield _STRICT_PROBLEMS[str(match.lastgroup)].at(*match.span())

@@ -1,239 +1,362 @@
-"""Reading plain text into lines of working, and reading on past whatever is wrong with it."""
+"""A recursive-descent parser for answers.
 
-from collections.abc import Callable
-from typing import NamedTuple
+docs/answers.md gives the grammar and the rules for recovering from errors. `_Parser` has one
+method for each, under the same name. Its terms are well formed however bad the text is.
+"""
 
-from numdeck_service.numbers_game.answers import problems, tokens
-from numdeck_service.numbers_game.answers.problems import Problem, TooLongError
-from numdeck_service.numbers_game.answers.terms import UNKNOWN_SIGN, Line, Side, Term, Value
+from typing import NoReturn, TypeAlias
+
+from numdeck_service.numbers_game.answers import problems
+from numdeck_service.numbers_game.answers.problems import Problem, ProblemKind, TooLongError
+from numdeck_service.numbers_game.answers.terms import UNKNOWN_SIGN, Line, Side, Term
+from numdeck_service.numbers_game.answers.tokens import BRACKETS, Kind, Token, tokenize
+
+Kinds: TypeAlias = frozenset[Kind]
+
+_EQUALS: Kinds = frozenset({"EQUALS", "LABEL"})
+_OPERANDS: Kinds = frozenset({"NUMBER", "BAD_NUMBER", "OPENING"})
+_SUFFIXES: Kinds = frozenset({"POWER", "FACTORIAL", "PERCENT"})
+_RESTARTS: Kinds = _OPERANDS | _SUFFIXES | {"SIGN"}  # where reading goes on after errors
+
+# The tokens that end an expression. A full stop ends a line only once it has had an equals sign.
+_FIRST_SIDE_ENDS: Kinds = _EQUALS | {"LINE_END", "END"}
+_LATER_SIDE_ENDS: Kinds = _FIRST_SIDE_ENDS | {"FULL_STOP"}
+
+# The problem with a token that the grammar has no place for.
+_MISPLACED: dict[Kind, ProblemKind] = {
+    "SIGN": problems.NO_NUMBER_BEFORE,
+    "CLOSING": problems.NEVER_OPENED,
+    "FULL_STOP": problems.DOT,
+    "DOT": problems.DOT,
+    "POWER": problems.POWER,
+    "FACTORIAL": problems.FACTORIAL,
+    "PERCENT": problems.PERCENT,
+    "DOUBLE_SLASH": problems.DOUBLE_SLASH,
+    "ROOT": problems.ROOT,
+}
+_LIMITS: dict[Kind, tuple[ProblemKind, int]] = {
+    "TOO_MANY_NUMBERS": (problems.TOO_MANY_NUMBERS, problems.MAX_NUMBERS),
+    "TOO_MANY_DIGITS": (problems.TOO_MANY_DIGITS, problems.MAX_DIGITS),
+}
 
 
 def read(text: str) -> tuple[list[Line], list[Problem]]:
-    """The lines of a plain text, and the problems with how it is written."""
-    reader = _Reader(text)
-    for match in tokens.TOKEN.finditer(text):
-        kind = match.lastindex or 0
-        start, end = match.span(kind)
-        _HANDLERS[kind](reader, match[kind], start, end)
-    return reader.lines, reader.problems
+    """The lines of a plain text, and the problems with how it is written.
+
+    Raises `TooLongError` if the text passes a limit on numbers, digits or depth.
+    """
+    parser = _Parser(text)
+    return parser.answer(), parser.problems
 
 
-class _Bracket(NamedTuple):
-    """An open bracket, with the terms and the sign that came before it."""
+class _Parser:
+    """Reads one text, with `token` as the next token to be used.
 
-    symbol: str
-    start: int
-    terms: list[Term]
-    sign: str
-
-
-class _Reader:
-    """Has one method for each kind of token. Terms are well formed however bad the text is."""
-
-    count = 0  # of the numbers so far
-    sign: str | None = "+"  # for the next term; None straight after a term
-    place = (0, 0)  # of the last sign or slip
-    minus: int | None = None  # the place of a minus that has no number before it
-    stray: Problem | None = None  # the last text that is no part of the game
-    trails = False  # the last token was an =
-    continues = False  # this line's first token was an =
-    excused = False  # the last token was reported, so a missing sign or number need not be
-    unbalanced = False  # this side has a closing bracket too many
-    lost = False  # two lines may have run together, so nothing later can be marked
+    The rules within an expression add to its `terms`. They are told which tokens end it (`ends`)
+    and how many brackets are open (`depth`). A rule that looks back at what a side or a bracket
+    reported is told how many problems came before it (`since`).
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.problems: list[Problem] = []
-        self.lines: list[Line] = []
-        self.sides: list[Side] = []
-        self.terms: list[Term] = []
-        self.brackets: list[_Bracket] = []
+        self.rest = iter(tokenize(text))
+        self.token = next(self.rest)
 
-    def on_number(self, digits: str, start: int, end: int) -> None:
-        self.count_number(start)
-        if end - start > problems.MAX_DIGITS:
-            raise TooLongError(problems.TOO_MANY_DIGITS.at(start, end, problems.MAX_DIGITS))
-        number = int(digits)
-        if self.minus is not None and number:
-            # Legal only as a stated or earlier result, which the ledger decides.
-            number, start, self.minus = -number, self.minus, None
-        self.add(number, start, end)
+    # The grammar
 
-    def on_sign(self, sign: str, start: int, end: int) -> None:
-        if self.sign is None:
-            self.sign = "/" if sign == ":" else sign
-            self.place = start, end
-            self.excused = False
-        elif self.excused:
-            self.add(None, start, end)
-            self.on_sign(sign, start, end)
-        elif sign == "-" and self.minus is None:
-            self.minus = start
+    def answer(self) -> list[Line]:
+        """answer = { LINE_END | continuation | line }"""
+        lines: list[Line] = []
+        while (kind := self.token.kind) != "END":
+            if kind == "LINE_END":
+                self.take()
+            elif kind == "EQUALS":
+                self.continuation(lines)
+            elif line := self.line(after_equals=False):
+                lines.append(line)
+        return lines
+
+    def continuation(self, lines: list[Line]) -> None:
+        """continuation = EQUALS { EQUALS | LINE_END } [ line ]
+
+        Its sides are added to the line before.
+        """
+        line = None
+        while not line and self.token.kind != "END":
+            line = self.line(after_equals=self.take().kind == "EQUALS")
+        if line:
+            earlier = lines.pop().sides if lines else []
+            lines.append(Line(earlier + line.sides, line.trails))
+
+    def line(self, after_equals: bool) -> Line | None:
+        """line = side { ( EQUALS | LABEL ) [ side ] } ( LINE_END | FULL_STOP )"""
+        since = len(self.problems)
+        side = self.side(_FIRST_SIDE_ENDS, since)
+        if not side:
+            return None
+        sides = [side]
+        has_equals = after_equals or self.token.kind in _EQUALS
+        while self.token.kind in _EQUALS:
+            self.take()
+            since = len(self.problems)
+            side = self.side(_LATER_SIDE_ENDS, since)
+            if self.problems and self.unclear_line_end(since):
+                return Line(sides, False)
+            if side:
+                sides.append(side)
+        trails = has_equals and (self.unfinished_side(side, since) if self.problems else not side)
+        if self.token.kind != "END":
+            self.take()
+        return Line(sides, trails)
+
+    def side(self, ends: Kinds, since: int) -> Side:
+        """side = expression"""
+        terms = self.expression(ends, 0)
+        return self.unmatched_bracket(terms, since) if self.problems else terms
+
+    def expression(self, ends: Kinds, depth: int) -> list[Term]:
+        """expression = { LABEL } term { SIGN term | operand }
+
+        It has no terms if it ends before any has begun.
+        """
+        while self.token.kind == "LABEL":
+            self.take()
+        terms: list[Term] = []
+        self.term(terms, None, ends, depth)
+        while (token := self.token).kind not in ends:
+            if token.kind == "SIGN":
+                self.token = next(self.rest)
+                self.term(terms, token, ends, depth)
+            elif token.kind in _OPERANDS:
+                self.operand(terms, self.implied_sign(terms), ends, depth)
+            else:
+                self.error_after_operand(terms, ends, depth)
+        return terms
+
+    def term(self, terms: list[Term], after: Token | None, ends: Kinds, depth: int) -> None:
+        """term = operand | negative
+
+        It comes `after` a sign, unless it is the first.
+        """
+        sign = after.text if after else "+"
+        token = self.token
+        if token.kind in _OPERANDS:
+            self.operand(terms, sign, ends, depth)
+        elif token.text == "-":
+            self.negative(terms, sign, ends, depth)
+        elif token.kind not in ends:
+            self.error_before_operand(terms, sign, ends, depth)
+        elif after:
+            self.missing_operand(terms, sign, after)
+
+    def negative(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+        """negative = "-" { LABEL } NUMBER
+
+        It is legal only as a stated or an earlier result, which is checked later.
+        """
+        start = self.take().start
+        minus = Token("SIGN", "-", start, start + 1)  # problems mark one character of a minus
+        while self.token.kind == "LABEL" and not terms:
+            self.take()
+        if self.token.kind in ends:
+            self.missing_operand(terms, sign, minus)
+        elif self.token.kind == "SIGN":
+            self.error_before_operand(terms, sign, ends, depth)
+        elif number := self.number_ahead():
+            terms.append(Term(sign, -number, start, self.take().end))
         else:
-            self.minus = None
-            self.stumble(
-                (problems.LEADING_PLUS if sign == "+" else problems.NO_NUMBER_BEFORE).at(start, end)
-            )
+            self.leading_minus(terms, sign, minus, ends, depth)
 
-    def on_opening(self, symbol: str, start: int, end: int) -> None:
-        if len(self.brackets) == problems.MAX_DEPTH:
-            raise TooLongError(problems.TOO_DEEP.at(start, end, problems.MAX_DEPTH))
-        sign = self.take_sign(start, end)
-        self.brackets.append(_Bracket(symbol, start, self.terms, sign))
-        self.terms, self.sign = [], "+"
+    def operand(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+        """operand = NUMBER | bracket"""
+        token = self.token
+        if token.kind == "NUMBER":
+            terms.append(Term(sign, int(token.text), token.start, token.end))
+            self.token = next(self.rest)
+        elif token.kind == "OPENING":
+            self.bracket(terms, sign, ends, depth)
+        else:
+            self.bad_number(terms, sign)
 
-    def on_closing(self, symbol: str, start: int, end: int) -> None:
-        if not self.brackets:
-            self.unbalanced = True
-            self.stumble(problems.NEVER_OPENED.at(start, end))
+    def bracket(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+        """bracket = OPENING expression CLOSING"""
+        if depth == problems.MAX_DEPTH:
+            self.too_long(problems.TOO_DEEP, problems.MAX_DEPTH)
+        opening = self.take()
+        since = len(self.problems)
+        inside = self.expression(ends | {"CLOSING"}, depth + 1)
+        if self.token.kind != "CLOSING":
+            self.report(problems.NEVER_CLOSED, opening)
+            terms += inside
             return
-        bracket = self.brackets.pop()
-        partner = tokens.CLOSING_BRACKETS[bracket.symbol]
-        if symbol != partner:
-            self.problems.append(problems.WRONG_BRACKET.at(start, end, bracket.symbol, partner))
-        if not self.terms and not self.excused and self.minus is None:
-            self.stumble(problems.EMPTY_BRACKETS.at(bracket.start, end))
-        self.finish_terms()
-        bracket.terms.append(Term(bracket.sign, self.terms, bracket.start, end))
-        self.terms, self.excused = bracket.terms, False
+        inside = inside or self.empty_brackets(opening, since)
+        if self.token.text != (partner := BRACKETS[opening.text]):
+            self.report(problems.WRONG_BRACKET, self.token, opening.text, partner)
+        terms.append(Term(sign, inside, opening.start, self.take().end))
 
-    def on_equals(self, _: str, start: int, end: int) -> None:
-        self.finish_side()
-        self.continues |= not self.sides
-        self.trails = True
+    def implied_sign(self, terms: list[Term]) -> str:
+        """The sign of an operand that directly follows another: times, if that is clear."""
+        last = terms[-1]
+        if self.token.kind == "BAD_NUMBER" or last.operand is None:
+            return _unknown_sign_after(terms)
+        if last.sign == "/":
+            self.problems.append(problems.PRODUCT_AFTER_DIVISION.at(last.start, self.token.end))
+            return _unknown_sign_after(terms)
+        return "*"
 
-    def on_line_end(self, _: str, start: int, end: int) -> None:
-        trails = self.trails and not self.terms
-        self.finish_side()
-        if self.sides:
-            earlier = self.lines.pop().sides if self.continues and self.lines else []
-            self.lines.append(Line(earlier + self.sides, trails))
-            self.sides, self.continues = [], False
-        self.trails = False
+    # Recovering from errors
 
-    def on_dot(self, dot: str, start: int, end: int) -> None:
-        """A full stop between two equations ends a line. Elsewhere it might mean times."""
-        following = self.text[end:].partition("\n")[0]
-        if self.sides and self.text[start - 1] != " " and "=" in following:
-            self.on_line_end(dot, start, end)
-        else:
-            self.lost |= bool(self.sides)
-            self.stumble(problems.DOT.at(start, end))
+    def error_before_operand(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+        """Errors where an operand is due stand for an unknown one. Alone, they make no terms."""
+        if self.token.kind not in _SUFFIXES:
+            self.skip_errors(terms, ends)
+        if terms or self.token.kind not in ends:
+            terms.append(self.unknown(sign))
+            self.resume(terms, ends, depth)
 
-    def on_muddle(self, digits: str, start: int, end: int) -> None:
-        """Digits with a comma, a point or a space among them, or a sign such as ½."""
-        self.count_number(start)
-        if "," in digits:
-            slip = problems.COMMA
-        elif "." in digits:
-            slip = problems.DECIMAL
-        else:
-            slip = problems.NO_SIGN if len(digits) > 1 else problems.FRACTION_SIGN
-        self.lost |= bool(self.sides) and slip in (problems.COMMA, problems.NO_SIGN)
-        self.minus = None
-        self.stumble(slip.at(start, end))
-        self.add(None, start, end)
+    def error_after_operand(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+        """Errors after an operand are skipped, and a suffix such as ^2 leaves its value unknown."""
+        if self.token.kind in _SUFFIXES:
+            terms.append(self.unknown(_unknown_sign_after(terms)))
+        self.skip_errors(terms, ends)
+        self.resume(terms, ends, depth)
 
-    def on_suffix(self, suffix: str, start: int, end: int) -> None:
-        self.stumble(tokens.SUFFIX_SLIPS.get(suffix[0], problems.POWER).at(start, end))
-        self.add(None, start, end)
-        self.excused = True
+    def missing_operand(self, terms: list[Term], sign: str, last_sign: Token) -> None:
+        """A sign that ends an expression is given an unknown operand."""
+        self.report(problems.NO_NUMBER_AFTER, last_sign)
+        terms.append(self.unknown(sign))
 
-    def on_slashes(self, _: str, start: int, end: int) -> None:
-        self.stumble(problems.DOUBLE_SLASH.at(start, end))
+    def leading_minus(
+        self, terms: list[Term], sign: str, minus: Token, ends: Kinds, depth: int
+    ) -> None:
+        """A minus before anything but a number above 0 stands for an unknown operand.
 
-    def on_root(self, _: str, start: int, end: int) -> None:
-        self.stumble(problems.ROOT.at(start, end))
+        It is reported too, unless what follows may be the only mistake, as in -7.5 or -$5.
+        """
+        if self.token.kind not in _RESTARTS:
+            self.skip_errors(terms, ends)
+        if number := self.number_ahead():
+            terms.append(Term(sign, None, minus.start, minus.end))
+            terms.append(Term(UNKNOWN_SIGN, -number, minus.start, self.take().end))
+            return
+        if self.token.kind != "BAD_NUMBER" and self.token.kind not in ends:
+            self.report(problems.LEADING_MINUS, minus)
+        terms.append(self.unknown(sign))
+        self.resume(terms, ends, depth)
 
-    def on_label(self, label: str, start: int, end: int) -> None:
-        """Before a line, "Answer:" says nothing. After a calculation it is an equals sign."""
-        if self.terms:
-            self.on_equals(label, start, end)
+    def bad_number(self, terms: list[Term], sign: str) -> None:
+        """A number such as 7.5 is an unknown operand."""
+        terms.append(self.unknown(sign))
+        self.report(_problem_with(self.token), self.take())
 
-    def on_word(self, word: str, start: int, end: int) -> None:
-        lowered = word.lower()
-        if lowered in tokens.SIGN_WORDS:
-            self.on_sign(tokens.SIGN_WORDS[lowered], start, end)
-        elif lowered in tokens.EQUALS_WORDS and not self.excused:
-            self.on_equals(word, start, end)
-        elif lowered in tokens.LINE_END_WORDS:
-            self.on_line_end(word, start, end)
-        else:
-            self.on_stray(start, end)
+    def empty_brackets(self, opening: Token, since: int) -> list[Term]:
+        """Brackets without terms hold an unknown operand. Errors inside are problem enough."""
+        if len(self.problems) == since:
+            self.problems.append(problems.EMPTY_BRACKETS.at(opening.start, self.token.end))
+        return [self.unknown("+")]
 
-    def on_stray(self, start: int, end: int) -> None:
-        if self.excused and self.problems[-1] is self.stray:
-            start = self.problems.pop().start  # a whole sentence is one slip
+    def unmatched_bracket(self, side: Side, since: int) -> Side:
+        """A bracket without a partner leaves the order of steps unknown, so only operands stay."""
+        if self.reported(since, problems.NEVER_OPENED, problems.NEVER_CLOSED):
+            return [term._replace(sign=UNKNOWN_SIGN) for term in side]
+        return side
+
+    def unfinished_side(self, side: Side, since: int) -> bool:
+        """Whether a side has no operand after its = or last open bracket, so that it may go on."""
+        opened = max((p.start for p in self.reported(since, problems.NEVER_CLOSED)), default=-1)
+        return not any(opened < term.start < self.token.start for term in side)
+
+    def unclear_line_end(self, since: int) -> bool:
+        """Whether two lines may have run together. If so, reads the rest for its notation alone."""
+        if not self.reported(since, problems.NO_SIGN, problems.COMMA, problems.DOT):
+            return False
+        while self.token.kind in _EQUALS:
+            self.take()
+            self.expression(_LATER_SIDE_ENDS, 0)
+        while self.token.kind != "END":
+            self.take()
+            self.expression(_FIRST_SIDE_ENDS, 0)
+        return True
+
+    def stray_text(self, terms: list[Term]) -> None:
+        """Words in a row are one problem."""
+        start, end = self.token.start, self.take().end
+        while self.is_word_ahead(terms):
+            if (word := self.take()).kind != "LABEL":
+                end = word.end
         text = self.text[start:end].replace("\t", " ")
         if text.isprintable():
-            self.stray = problems.STRAY_TEXT.at(start, end, text)
+            self.problems.append(problems.STRAY_TEXT.at(start, end, text))
         else:
-            self.stray = problems.STRAY_CHARACTER.at(start, end)
-        self.stumble(self.stray)
+            self.problems.append(problems.STRAY_CHARACTER.at(start, end))
 
-    def count_number(self, start: int) -> None:
-        self.count += 1
-        if self.count > problems.MAX_NUMBERS:
-            raise TooLongError(
-                problems.TOO_MANY_NUMBERS.at(start, len(self.text), problems.MAX_NUMBERS)
-            )
+    def too_long(self, kind: ProblemKind, limit: int) -> NoReturn:
+        """There is no recovery from passing a limit."""
+        raise TooLongError(kind.at(self.token.start, self.token.end, limit))
 
-    def stumble(self, problem: Problem) -> None:
-        self.problems.append(problem)
-        self.place, self.excused = (problem.start, problem.end), True
+    # Steps that the rules share
 
-    def add(self, operand: Value, start: int, end: int) -> None:
-        sign = self.sign
-        if sign is None or self.excused or self.minus is not None:
-            sign = self.take_sign(start, end)
-        self.terms.append(Term(sign, operand, start, end))
-        self.sign = None
+    def take(self) -> Token:
+        """Move past the next token, and return it."""
+        token, self.token = self.token, next(self.rest)
+        return token
 
-    def take_sign(self, start: int, end: int) -> str:
-        """The sign of a term that begins here: written, implied, or unknown after a slip."""
-        if self.minus is not None:
-            self.stumble(problems.LEADING_MINUS.at(self.minus, self.minus + 1))
-            self.minus = None
-        if self.sign is None and not self.excused:
-            if self.terms[-1].sign != "/":
-                return "*"
-            self.stumble(problems.PRODUCT_AFTER_DIVISION.at(self.terms[-1].start, end))
-        if not self.excused and self.sign is not None:
-            return self.sign
-        self.excused = False
-        if self.sign is not None:
-            self.terms.append(Term(self.sign, None, start, end))
-        elif self.terms[-1].sign == "/":
-            self.terms[-1] = self.terms[-1]._replace(sign=UNKNOWN_SIGN)
-        return UNKNOWN_SIGN
+    def report(self, kind: ProblemKind, token: Token, *values: object) -> None:
+        self.problems.append(kind.at(token.start, token.end, *values))
 
-    def finish_terms(self) -> None:
-        """Supply the term that a last sign is waiting for."""
-        if self.sign is None:
-            return
-        if self.minus is not None:
-            self.place, self.minus = (self.minus, self.minus + 1), None
-        if not self.excused:
-            self.stumble(problems.NO_NUMBER_AFTER.at(*self.place))
-        self.add(None, *self.place)
+    def reported(self, since: int, *kinds: ProblemKind) -> list[Problem]:
+        """The problems of these kinds that follow the first `since` problems."""
+        ids = [kind.message_id for kind in kinds]
+        return [problem for problem in self.problems[since:] if problem.message_id in ids]
 
-    def finish_side(self) -> None:
-        if self.terms or self.minus is not None:
-            self.finish_terms()
-        if self.brackets or self.unbalanced:
-            self.drop_brackets()
-        if self.terms and not self.lost:
-            self.sides.append(self.terms)
-        self.terms, self.sign, self.excused = [], "+", False
+    def skip_errors(self, terms: list[Term], ends: Kinds) -> None:
+        """Report the next token and all after it, up to a sign, a suffix, an operand or the end."""
+        while True:
+            if self.token.kind in _LIMITS:
+                self.too_long(*_LIMITS[self.token.kind])
+            elif self.token.kind == "LABEL":
+                self.take()
+            elif self.is_word_ahead(terms):
+                self.stray_text(terms)
+            else:
+                self.report(_problem_with(self.token), self.take())
+            kind = self.token.kind
+            if kind in _RESTARTS or (kind in ends and not self.is_word_ahead(terms)):
+                return
 
-    def drop_brackets(self) -> None:
-        """Without matching brackets the order of the steps is unknown, so keep only the numbers."""
-        self.problems += [problems.NEVER_CLOSED.at(b.start, b.start + 1) for b in self.brackets]
-        terms = [term for bracket in self.brackets for term in bracket.terms] + self.terms
-        self.terms = [term._replace(sign=UNKNOWN_SIGN) for term in terms]
-        self.brackets, self.unbalanced = [], False
+    def resume(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+        """An operand that directly follows an error is joined on by an unknown sign."""
+        if self.token.kind in _OPERANDS:
+            self.operand(terms, _unknown_sign_after(terms), ends, depth)
+
+    def unknown(self, sign: str) -> Term:
+        """A term of unknown value, placed at the next token."""
+        return Term(sign, None, self.token.start, self.token.end)
+
+    def number_ahead(self) -> int | None:
+        return int(self.token.text) if self.token.kind == "NUMBER" else None
+
+    def is_word_ahead(self, terms: list[Term]) -> bool:
+        """Whether the next token counts as text after an error, like "is" in "my guess is 7"."""
+        if self.token.kind == "EQUALS":
+            return self.token.text != "="
+        return self.token.kind == "TEXT" or (self.token.kind == "LABEL" and not terms)
 
 
-_HANDLERS: dict[int, Callable[[_Reader, str, int, int], None]] = {
-    group: getattr(_Reader, f"on_{kind}") for kind, group in tokens.TOKEN.groupindex.items()
-}
+def _unknown_sign_after(terms: list[Term]) -> str:
+    """The unknown sign. A division just before it becomes unknown too: its divisor may go on."""
+    if terms[-1].sign == "/":
+        terms[-1] = terms[-1]._replace(sign=UNKNOWN_SIGN)
+    return UNKNOWN_SIGN
+
+
+def _problem_with(token: Token) -> ProblemKind:
+    """The problem with a token that the grammar has no place for."""
+    if token.kind != "BAD_NUMBER":
+        return problems.LEADING_PLUS if token.text == "+" else _MISPLACED[token.kind]
+    if "," in token.text:
+        return problems.COMMA
+    if "." in token.text:
+        return problems.DECIMAL
+    return problems.NO_SIGN if len(token.text) > 1 else problems.FRACTION_SIGN

@@ -1,4 +1,4 @@
-"""An answer once it has been read: lines, made of sides, made of terms."""
+"""The parser's output: lines, made of sides, made of terms."""
 
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 Number: TypeAlias = int | Fraction
 
 # None stands for a value that a problem, already reported, has made unknown. Nothing is checked
-# against it, which is how one slip gives one problem.
+# against it, which is how one mistake gives one problem.
 Value: TypeAlias = Number | None
 
-UNKNOWN_SIGN = "?"
+UNKNOWN_SIGN = "?"  # stands where a problem hides the operation; its result is unknown
 
 
 class Term(NamedTuple):
@@ -25,7 +25,7 @@ Side: TypeAlias = list[Term]
 
 
 class Line(NamedTuple):
-    """The sides that `=` joins. A line `trails` if it ends in one more `=`."""
+    """The sides that `=` joins. A line `trails` if nothing finished follows its last `=`."""
 
     sides: list[Side]
     trails: bool
