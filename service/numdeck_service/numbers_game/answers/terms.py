@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-Number: TypeAlias = int | Fraction
+from numdeck_service.numbers_game.operations import Number
 
 # None stands for a value that a problem, already reported, has made unknown. Nothing is checked
 # against it, which is how one mistake gives one problem.
