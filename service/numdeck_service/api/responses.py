@@ -63,6 +63,7 @@ def _field_writer(field: FieldDescriptor) -> Writer:
 # The commonest calls' messages are also written out, which takes half the time.
 
 _COMBINATIONS = dict(v1.Combination.items())
+_PROBLEM_CODES = dict(v1.ProblemCode.items())
 
 
 def write_hand(message: v1.Hand, hand: Hand) -> None:
@@ -99,7 +100,11 @@ def write_verdict(message: v1.Verdict, verdict: Verdict) -> None:
             message.distance = verdict.distance
         _add_steps(message, verdict.steps)
     for problem in verdict.problems:
-        fill(message.problems.add(), problem)
+        added = message.problems.add()
+        added.code, added.message = _PROBLEM_CODES[problem.code], problem.message
+        added.start, added.end, added.message_id = problem.start, problem.end, problem.message_id
+        for name, argument in problem.arguments.items():
+            added.arguments[name] = argument
 
 
 def _add_steps(message: v1.Solution | v1.Verdict, steps: Iterable[Step]) -> None:

@@ -83,13 +83,14 @@ def _with_points(
 def _solver(budget: Budget) -> ModuleType:
     """The solver's package. Loading and compiling it do not count against the budget."""
     started = time.monotonic()
-    solver = _load()
+    solver = load_solver()
     budget.extend(time.monotonic() - started)
     return solver
 
 
 @cache
-def _load() -> ModuleType:
+def load_solver() -> ModuleType:
+    """Import the solver, and compile it if need be. Only the first call does anything."""
     from numdeck_service.numbers_game import solver
 
     solver.warm_up()

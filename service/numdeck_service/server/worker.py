@@ -10,6 +10,7 @@ from collections.abc import Callable
 from numdeck_service.api import Service
 from numdeck_service.classroom.app import build_app
 from numdeck_service.numbers_game import solver
+from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.server import metrics, ports
 from numdeck_service.server.access import Keys
 from numdeck_service.server.admission import Admission
@@ -34,7 +35,7 @@ class Worker:
         self._app = HttpApp(self._admission, self._keys, self._watch, classroom)
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
-        solver.warm_up()
+        load_solver()
         gc.freeze()  # or each full collection would walk all of Numba
 
     def serve(self, on_ready: Callable[[], object]) -> None:

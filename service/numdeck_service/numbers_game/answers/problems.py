@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from immutabledict import immutabledict
+
 from numdeck_service import messages
 
 MAX_CHARACTERS = 1000
@@ -54,8 +56,10 @@ class ProblemKind(NamedTuple):
 
     def at(self, start: int, end: int, *values: object) -> Problem:
         """A problem of this kind at a place, with a value for each of its arguments."""
-        named = dict(zip(self.names, map(_shorten, values), strict=True))
-        return Problem(self.code, self.message_id, messages.arguments(**named), start, end)
+        arguments = messages.NO_ARGUMENTS
+        if self.names:
+            arguments = immutabledict(zip(self.names, map(_shorten, values), strict=True))
+        return Problem(self.code, self.message_id, arguments, start, end)
 
 
 class TooLongError(Exception):
