@@ -5,6 +5,7 @@ A server answers light calls where they arrive, and makes heavy ones wait their 
 
 _MOST_NUMBERS = 6
 _MOST_RESULTS = 40
+_MOST_CHARACTERS_MARKED = 500
 _MOST_PLAYERS_DEALT = 40
 _MOST_PLAYERS_SCORED = 6
 _MOST_CARDS_EXPLORED = 4
@@ -13,6 +14,11 @@ _MOST_CARDS_EXPLORED = 4
 def solving_is_heavy(hand_size: int, results: int = 1) -> bool:
     """For a call that solves a hand, and gives so many solutions and verdicts in all."""
     return hand_size > _MOST_NUMBERS or results > _MOST_RESULTS
+
+
+def marking_is_heavy(answers: int, characters: int) -> bool:
+    """For a call that marks so many answers, of so many characters in all."""
+    return answers > _MOST_RESULTS or characters > _MOST_CHARACTERS_MARKED
 
 
 def numbers_deal_is_heavy(solvable_only: bool, has_difficulty: bool) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from numdeck_service.classroom.play import table
+from numdeck_service.classroom.play import moves
 from tests.classroom.course import sealed_play
 
 
@@ -14,5 +14,5 @@ def lms():
 def course(lms, monkeypatch):
     """Sealed play with an empty gradebook, and a server clock that `course.wait` puts forward."""
     lms.reset()
-    monkeypatch.setattr(table, "time", lms.now)
+    monkeypatch.setattr(moves, "time", lms.now)
     return lms

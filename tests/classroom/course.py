@@ -4,6 +4,7 @@ The gradebook and the clock are the test's own. Real launches are tested under l
 """
 
 import asyncio
+import math
 import socket
 import threading
 import time
@@ -19,10 +20,11 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 from numdeck_service.api import Service, rpc_for
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.app import build_app
 from numdeck_service.classroom.gradebook import Outcome
-from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.tokens import Tokens
 from numdeck_service.classroom.play.sealed import SealedPlay
 from numdeck_service.classroom.settings import ClassroomSettings
@@ -37,13 +39,15 @@ class Course:
     def __init__(self, port):
         self.url = f"http://127.0.0.1:{port}"
         self.http = httpx.Client(base_url=self.url, timeout=60)
-        self.tokens = Tokens(Keys.make(), "ticket", timedelta(days=1), "This page is not genuine")
+        self.tokens = Tokens(ToolKeys.make(), "ticket", timedelta(days=1), "lti.bad_page.title")
         self.service = Service(Catalogue.load(Path(__file__).with_name("variants")))
         self.reset()
 
     def reset(self):
         self.grades = []
         self.outcome = Outcome.SAVED
+        self.heavy_calls = 0
+        self.work_seconds = math.inf
         self._ahead = 0
 
     def now(self):
@@ -72,17 +76,18 @@ class Course:
         self.grades.append((context["pupil"], score, maximum))
         return self.outcome
 
-    def app(self):
-        async def call(request):
-            return await asyncio.to_thread(self.ask, request)
+    async def run(self, work, *, heavy):
+        self.heavy_calls += heavy
+        return await asyncio.to_thread(work, Budget(self.work_seconds))
 
-        site = Site(ClassroomSettings(), call)
+    def app(self):
+        site = Site(self.service.catalogue, self.run)
         play = SealedPlay(site, self.tokens, self)
 
         async def launch(request):
             fields = request.query_params
             pupil, seed = fields.get("pupil", "Ada"), fields.get("seed", SEED)
-            activity = Activity.from_fields(fields, await site.variants())
+            activity = Activity.from_fields(fields, site.games)
             return play.start(
                 request, activity, seed=seed, player_id=pupil, name=pupil, context={"pupil": pupil}
             )
@@ -93,7 +98,7 @@ class Course:
                 f'<iframe name="tool" src="{source}" width=900 height=650></iframe>'
             )
 
-        app = build_app(site.settings, call, has_api_keys=False)
+        app = build_app(ClassroomSettings(), site.games, self.run, has_api_keys=False)
         app.routes.extend([*play.routes, Route("/launch", launch), Route("/course", course_page)])
         return app
 

@@ -49,7 +49,7 @@ def test_open_pages_can_be_off(env, why):
         ("/play?v=2&variant=countdown&seed=a", 400, "a later release"),
         ("/play?v=1&variant=<i>snap&seed=a", 400, "not “<i>snap”"),
         ("/play/new?variant=countdown&seed=" + "x" * 101, 400, "at most 100 characters"),
-        ("/play/new?variant=countdown&level=brutal", 400, "easy or medium or hard"),
+        ("/play/new?variant=countdown&level=brutal", 400, "easy, medium or hard, or else blank"),
         ("/play/new?variant=calculator-poker&level=easy", 400, "must be blank"),
         ("/play/new?variant=calculator-poker&multiplier=3", 400, "must be blank"),
         ("/play/new?variant=countdown&time_limit=²", 400, "a whole number from 1 to 86,400"),

@@ -1,39 +1,38 @@
 """What a teacher chooses, and how that is written in a form, a link or an LMS.
 
-To let a teacher choose, put these in a page that has `variants=await site.variants()`:
-
-    {% from "activity_fields.html" import activity_fields %}
-    <form method="post"> ... {{ activity_fields(variants, root, graded=true) }} ... </form>
-
-and read the posted form with `Activity.from_fields`. `to_fields` gives the same choices as plain
-strings, which `from_fields` reads back. Links and courses keep those strings for years, so a
-field's name and meaning never change.
+The macros of `activity_fields.html` draw the form, and `Activity.from_fields(fields, games)` reads
+it. `to_fields` gives the same choices as plain strings. Links and courses keep those for years,
+and keys are hashed from them, so their names, order and meanings never change.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import secrets
 from datetime import UTC, datetime
-from enum import StrEnum
-from typing import Self, TypeVar
+from typing import Annotated, Self
 
-from numdeck_service.classroom import wording
-from numdeck_service.classroom.site import PageError, Variants
+from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
+
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.forms import Form, FormChoice, between, not_allowed
+from numdeck_service.errors import InvalidError
+from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_SECONDS
+from numdeck_service.poker import PokerGame
 from numdeck_service.poker.options import MAX_MULTIPLIER
+from numdeck_service.variants import AnyGame, Catalogue
 
-_LONGEST_ECHO = 60
+MAX_SEED = 100
 
-Choice = TypeVar("Choice", bound=StrEnum)
+Multiplier = Annotated[int | None, between(1, MAX_MULTIPLIER)]
 
 
-class Mode(StrEnum):
+class Mode(FormChoice):
     PRACTICE = "practice"
     """Hints, and no clock unless a time limit is chosen."""
     COMPETITION = "competition"
     """No hints, and the variant's own clock unless a time limit is chosen."""
 
 
-class Solutions(StrEnum):
+class ShowSolutions(FormChoice):
     """When the model solutions show."""
 
     AFTER_HAND_IN = "after-hand-in"
@@ -41,97 +40,114 @@ class Solutions(StrEnum):
     NEVER = "never"
 
 
-class Caller(StrEnum):
+class SplitChooser(FormChoice):
     """Who calls the split in the numbers game."""
 
     PLAYER = "player"
     DEALER = "dealer"
 
 
-@dataclass(frozen=True)
-class Activity:
-    variant: str
+def levels(game: AnyGame) -> list[str]:
+    """The difficulties that a game offers, as a link spells them: "easy", "medium", "hard"."""
+    difficulties = game.options.difficulties if isinstance(game, NumbersGame) else ()
+    return [each.level.name.lower() for each in difficulties if each.level]
+
+
+def usual_time_limit(game: AnyGame) -> int:
+    """The whole seconds on a variant's own clock, or 0 if it has none."""
+    duration = game.options.duration if isinstance(game, NumbersGame) else None
+    return int(duration.total_seconds()) if duration else 0
+
+
+def multiplies(game: AnyGame) -> bool:
+    return isinstance(game, PokerGame) and game.options.multiples
+
+
+def new_seed() -> str:
+    return secrets.token_hex(4)
+
+
+def _find_game(variant: str, info: ValidationInfo) -> AnyGame:
+    assert isinstance(info.context, Catalogue)
+    try:
+        return info.context.find(variant)
+    except InvalidError:
+        raise not_allowed(choices=",".join(game.name for game in info.context)) from None
+
+
+class Activity(Form):
+    """A game and how it is to be played. Its context is the catalogue of games."""
+
+    game: Annotated[AnyGame, PlainValidator(_find_game), Field(alias="variant")]
     level: str = ""
-    """One of the variant's difficulties ("easy", "medium", "hard"), or any deal."""
+    """One of the game's `levels`, or blank for any deal."""
     mode: Mode = Mode.PRACTICE
-    time_limit: int | None = None
+    time_limit: Annotated[int | None, between(1, MAX_SECONDS)] = None
     """Seconds from turning the cards over."""
-    solutions: Solutions = Solutions.AFTER_HAND_IN
+    solutions: ShowSolutions = ShowSolutions.AFTER_HAND_IN
     closes_at: datetime | None = None
-    caller: Caller = Caller.DEALER
-    multiplier: int | None = None
+    caller: SplitChooser = SplitChooser.DEALER
+    multiplier: Multiplier = None
     """For poker variants that multiply. If absent, each player chooses."""
-
-    @classmethod
-    def from_fields(cls, fields: Mapping[str, object], variants: Variants) -> Self:
-        """Read a form, a link's query or custom parameters, or raise a PageError that says why.
-
-        Other keys are passed over, and a blank or missing field takes its default.
-        """
-        name = text_of(fields, "variant")
-        if name not in variants:
-            raise bad_choice("The variant", f"one of {', '.join(variants)}", name)
-        level, levels = text_of(fields, "level"), wording.levels(variants[name])
-        if level and level not in levels:
-            raise bad_choice(f"The difficulty of {name}", " or ".join([*levels, "blank"]), level)
-        activity = cls(
-            name,
-            level,
-            choice_of(fields, "mode", Mode.PRACTICE),
-            whole_number(fields, "time_limit", MAX_SECONDS),
-            choice_of(fields, "solutions", Solutions.AFTER_HAND_IN),
-            _closing_date(fields),
-            choice_of(fields, "caller", Caller.DEALER),
-            whole_number(fields, "multiplier", MAX_MULTIPLIER),
-        )
-        if activity.multiplier and not variants[name].config.poker.multiples:
-            raise bad_choice(f"The multiplier of {name}", "blank", str(activity.multiplier))
-        if activity.solutions is Solutions.AFTER_CLOSING and not activity.closes_at:
-            message = "Solutions are to show after the closing date, so choose a closing date."
-            raise PageError(400, "Check your choices", message)
-        return activity
 
     def to_fields(self) -> dict[str, str]:
         closes_at = self.closes_at and self.closes_at.isoformat()
-        fields = vars(self) | {"closes_at": closes_at}
+        fields = {"variant": self.game.name, **dict(self), "game": None, "closes_at": closes_at}
         return {name: str(value) for name, value in fields.items() if value}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _complete(cls, fields: dict[str, str]) -> dict[str, str]:
+        fields = {"variant": "", **fields}
+        # A browser's date field has no zone, so the form sends the teacher's beside it.
+        if "closes_at" in fields:
+            fields["closes_at"] += fields.get("utc_offset", "")
+        return fields
 
-def text_of(fields: Mapping[str, object], name: str) -> str:
-    value = fields.get(name)
-    return "" if value is None else str(value).strip()
+    @field_validator("closes_at", mode="plain")
+    @classmethod
+    def _in_utc(cls, text: str) -> datetime:
+        try:
+            date = datetime.fromisoformat(text)
+            return date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC)
+        except (ValueError, OverflowError):
+            raise not_allowed() from None
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        variant, offered = self.game.name, levels(self.game)
+        if self.level and not offered:
+            raise PageError(400, "form.title", "form.no_level", variant=variant, sent=self.level)
+        if self.level and self.level not in offered:
+            choices = ",".join(offered)
+            raise PageError(
+                400,
+                "form.title",
+                "form.bad_level",
+                variant=variant,
+                choices=choices,
+                sent=self.level,
+            )
+        if self.multiplier and not multiplies(self.game):
+            sent = self.multiplier
+            raise PageError(400, "form.title", "form.no_multiplier", variant=variant, sent=sent)
+        if self.solutions is ShowSolutions.AFTER_CLOSING and not self.closes_at:
+            raise PageError(400, "form.title", "form.no_closing_date")
+        return self
 
 
-def whole_number(fields: Mapping[str, object], name: str, most: int, least: int = 1) -> int | None:
-    text = text_of(fields, name)
-    if not text:
-        return None
-    if not (text.isdecimal() and len(text) < 10 and least <= int(text) <= most):
-        what = f"The {name.replace('_', ' ')}"
-        raise bad_choice(what, f"a whole number from {least} to {most:,}", text)
-    return int(text)
+class ActivityForm(Form):
+    """A form whose own fields stand beside those of an activity."""
+
+    activity: Activity
+
+    @model_validator(mode="before")
+    @classmethod
+    def _nest_activity(cls, fields: dict[str, str]) -> dict[str, object]:
+        return {**fields, "activity": fields}
 
 
-def bad_choice(what: str, allowed: str, sent: str) -> PageError:
-    message = f"{what} must be {allowed}, not “{sent[:_LONGEST_ECHO]}”."
-    return PageError(400, "Check your choices", message)
+class SeededActivity(ActivityForm):
+    """An activity, and the seed of its deal if one has been chosen."""
 
-
-def choice_of(fields: Mapping[str, object], name: str, default: Choice) -> Choice:
-    text, choices = text_of(fields, name), type(default)
-    try:
-        return choices(text or default)
-    except ValueError:
-        raise bad_choice(f"The {name}", " or ".join(choices), text) from None
-
-
-def _closing_date(fields: Mapping[str, object]) -> datetime | None:
-    """A browser's date field has no zone, so the form sends the teacher's beside it."""
-    text = text_of(fields, "closes_at")
-    if not text:
-        return None
-    try:
-        date = datetime.fromisoformat(text + text_of(fields, "utc_offset"))
-        return date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise bad_choice("The closing date", "like 2030-06-28T15:30+01:00", text) from None
+    seed: Annotated[str, Field(max_length=MAX_SEED)] = ""

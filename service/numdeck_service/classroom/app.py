@@ -8,41 +8,44 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
-from numdeck_service.api import CallError
+from numdeck_service.classroom.errors import PageError, as_page_error
+from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import OpenPlay
-from numdeck_service.classroom.play.table import refusal
 from numdeck_service.classroom.printing import Printing
 from numdeck_service.classroom.settings import ClassroomSettings
-from numdeck_service.classroom.site import FOLDER, Call, PageError, Site, for_people
+from numdeck_service.classroom.site import FOLDER, Runner, Site
+from numdeck_service.errors import GameError
+from numdeck_service.variants import Catalogue
 
-_NEEDS_A_KEY = "This server asks for an API key, and the open pages would be a way round it."
-_TURNED_OFF = "Whoever runs this server has turned them off."
-_FAULT = PageError(500, "Something went wrong", "The fault is the server's. Try again in a while.")
+_FAULT = PageError(500, "error.fault.title", "error.fault")
 
 
-def build_app(settings: ClassroomSettings, call: Call, has_api_keys: bool) -> ASGIApp:
-    site = Site(settings, call)
+def build_app(
+    settings: ClassroomSettings, games: Catalogue, run: Runner, has_api_keys: bool
+) -> ASGIApp:
+    site = Site(games, run)
     routes = [*OpenPlay(site).routes, *Printing(site).routes]
     if has_api_keys or not settings.play:
-        routes = _turned_off(routes, _NEEDS_A_KEY if has_api_keys else _TURNED_OFF)
+        routes = _turned_off(routes, has_api_keys)
     mounted: list[BaseRoute] = [*routes]
     if settings.lti_enabled:
-        from numdeck_service.classroom import lti
+        # Imported here, so that a server without the tool never loads its cryptography.
+        from numdeck_service.classroom.lti import endpoints
 
         lti_files = _Files(directory=FOLDER / "lti" / "static", check_dir=False)
-        mounted += [*lti.routes(site), Mount("/static/lti", lti_files)]
+        mounted += [*endpoints.routes(site, settings), Mount("/static/lti", lti_files)]
     mounted.append(Mount("/static", _Files(directory=FOLDER / "static")))
 
-    async def refuse(request: Request, error: Exception) -> Response:
-        if isinstance(error, PageError | CallError):
-            return site.error_page(request, for_people(error))
+    async def show_error(request: Request, error: Exception) -> Response:
+        if isinstance(error, PageError | GameError):
+            return site.error_page(request, as_page_error(error))
         if not isinstance(error, HTTPException):
             return site.error_page(request, _FAULT)  # Starlette raises it again, for the log
         page = site.error_page(request, _from_routing(error))
         page.headers.update(error.headers or {})
         return page
 
-    handlers = dict.fromkeys([PageError, CallError, HTTPException, Exception], refuse)
+    handlers = dict.fromkeys([PageError, GameError, HTTPException, Exception], show_error)
     return Starlette(routes=mounted, exception_handlers=handlers)
 
 
@@ -54,12 +57,14 @@ class _Files(StaticFiles):
         return response
 
 
-def _turned_off(routes: list[Route], why: str) -> list[Route]:
+def _turned_off(routes: list[Route], has_api_keys: bool) -> list[Route]:
+    """The same routes, each saying why it is off."""
+
     async def explain(request: Request) -> Response:
-        message = f"{why} If your school has added numdeck to its courses, open it from there."
-        error = PageError(403, "The open play and print pages are off", message)
+        why = "error.off.api_keys" if has_api_keys else "error.off.by_setting"
+        error = PageError(403, "error.off.title", why, "error.off.use_course")
         if request.method == "POST":
-            return refusal(error)
+            return error_reply(error)
         raise error
 
     return [Route(route.path, explain, methods=route.methods) for route in routes]
@@ -67,5 +72,5 @@ def _turned_off(routes: list[Route], why: str) -> list[Route]:
 
 def _from_routing(error: HTTPException) -> PageError:
     if error.status_code == 404:
-        return PageError(404, "There is no page here", "Check that the link is complete.")
-    return PageError(error.status_code, "That request cannot be answered", f"{error.detail}.")
+        return PageError(404, "error.not_found.title", "error.not_found")
+    return PageError(error.status_code, "error.http.title", "error.http", detail=error.detail)

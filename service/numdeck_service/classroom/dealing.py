@@ -1,122 +1,132 @@
 """The deals behind a seed. Links and printed keys rely on them, so each step here is fixed."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from numdeck import v1
-from numdeck_service.api import CallError
-from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.site import Call, PageError
+from numdeck_service import costs
+from numdeck_service.budget import Budget
+from numdeck_service.cards import Cards
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.site import Runner
+from numdeck_service.errors import InvalidError, NoSuchDealError
+from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, Solution, TargetSet
+from numdeck_service.numbers_game.limits import MAX_TARGET, MAX_TARGETS
+from numdeck_service.numbers_game.targets import targets_of
+from numdeck_service.poker import Claim, PlayedHand, PokerGame, PokerPlayer, ScoredGame
 
 _SEATS = 3
-_PASSES_OVER_WORTHLESS = 50
+_MOST_REDEALS = 50
 
-Card = Annotated[int, Field(ge=0, le=1_000_000)]
+BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
+Seats = list[list[Cards]]
+"""Each seat's cards in each round of poker. The player is seat 0, and a sum has no cards."""
 
 
-class Round(BaseModel):
-    """One round of the numbers game."""
+class NumbersRound(BaseModel):
+    """One round of the numbers game, as a page's progress stores it."""
 
-    numbers: list[Card]
-    targets: list[Card]
-    target_cards: list[list[Card]]
-    piles: dict[str, list[Card]]
+    numbers: list[BoundedInt]
+    targets: Annotated[list[BoundedInt], Field(max_length=MAX_TARGETS)]
+    target_cards: list[list[BoundedInt]]
+    piles: dict[str, list[BoundedInt]]
+
+    @property
+    def target_sets(self) -> list[TargetSet]:
+        """The targets by the cards that gave them, or all together if no cards did."""
+        sets = [TargetSet(cards, targets_of(cards)) for cards in map(tuple, self.target_cards)]
+        return sets or [TargetSet((), tuple(self.targets))]
 
 
 async def deal_round(
-    call: Call,
-    activity: Activity,
+    run: Runner,
+    game: NumbersGame,
+    level: str,
     seed: str,
     number: int = 1,
     *,
-    after: Round | None = None,
+    after: NumbersRound | None = None,
     split: Mapping[str, int] | None = None,
     keep_numbers: bool = False,
-) -> Round:
-    """Round `number` of an evening, passing over any deal in which nothing can be scored."""
-    request = v1.DealRequest(variant=activity.variant, draw=split)
-    if activity.level:
-        request.difficulty.level = v1.Level.Value(f"LEVEL_{activity.level.upper()}")
-    elif after:
-        request.piles.extend(v1.Pile(name=name, cards=cards) for name, cards in after.piles.items())
-    if after and keep_numbers:
-        request.numbers.extend(after.numbers)
+) -> NumbersRound:
+    """Deal round `number` of a seed, passing over any deal in which nothing can be scored."""
+    last_piles = after.piles if after and not level else {}
+    piles: Sequence[Pile] = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
+    numbers = after.numbers if after and keep_numbers else []
 
-    for passed in range(_PASSES_OVER_WORTHLESS):
-        request.seed = seed if (number, passed) == (1, 0) else f"{seed}#{number}.{passed}"
-        dealt = await _deal(call, request)
-        if await _can_score(call, activity.variant, dealt):
-            return Round(
-                numbers=dealt.numbers[:],
-                targets=dealt.targets[:],
-                target_cards=[each.cards[:] for each in dealt.target_sets],
-                piles={pile.name: pile.cards[:] for pile in dealt.piles},
+    def deal(budget: Budget) -> NumbersDeal:
+        try:
+            return game.deal(
+                round_seed,
+                draw=split,
+                numbers=numbers,
+                piles=piles,
+                difficulty=level or None,
+                budget=budget,
             )
-        if request.piles:
-            del request.piles[:]
-            request.piles.extend(dealt.piles)
-    raise _no_deal("in which points can be scored")
+        except NoSuchDealError:
+            raise PageError(400, "error.no_deal.title", "error.no_deal.difficulty") from None
+        except InvalidError as error:
+            if not error.field.startswith("draw"):
+                raise
+            count = game.options.hand_size
+            raise PageError(400, "error.call.title", "error.call", count=count) from None
+
+    heavy = costs.numbers_deal_is_heavy(game.options.solvable_only, bool(level))
+    for redeals in range(_MOST_REDEALS):
+        round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
+        dealt = await run(deal, heavy=heavy)
+        if await _can_score(run, game, dealt):
+            return NumbersRound(
+                numbers=list(dealt.numbers),
+                targets=list(dealt.targets),
+                target_cards=[list(each.cards) for each in dealt.target_sets],
+                piles={pile.name: list(pile.cards) for pile in dealt.piles},
+            )
+        if piles:
+            piles = dealt.piles
+    raise PageError(400, "error.no_deal.title", "error.no_deal.points")
 
 
-async def deal_poker(call: Call, variant: v1.Variant, seed: str) -> list[list[list[int]]]:
-    """Each seat's cards for each round; a round that is a sum has none. The player is seat 0."""
-    config = variant.config.poker
-    room = config.suits * len(config.deck) // config.cards_per_hand if config.suits else _SEATS
-    request = v1.DealRequest(variant=variant.name, seed=seed, player_count=min(room, _SEATS))
-    dealt = (await call(request)).poker_deal
+async def solve(
+    run: Runner, game: NumbersGame, numbers: Sequence[int], targets: Sequence[int]
+) -> tuple[Solution, ...]:
+    heavy = costs.solving_is_heavy(len(numbers), len(targets))
+    return await run(lambda budget: game.solve(numbers, targets, budget=budget), heavy=heavy)
+
+
+def deal_poker(game: PokerGame, seed: str) -> Seats:
+    """Deal every round to the player and the computer's seats. So few seats are never heavy."""
+    dealt = game.deal(seed, player_count=min(_SEATS, game.options.most_players))
     return [
-        [hand.cards[:] for hand in player.hands] + [[]] * (len(dealt.presses) - len(player.hands))
+        [tuple(hand.cards) for hand in player.hands]
+        + [()] * (game.options.rounds - len(player.hands))
         for player in dealt.players
     ]
 
 
-async def score_poker(
-    call: Call,
-    variant: str,
-    seats: Sequence[Sequence[Sequence[int]]],
-    multiplier: int | None,
-    claims: Sequence[v1.Claim] = (),
-) -> v1.ScoreGameResponse:
-    """Score a table at which everyone has the same multiplier, and check seat 0's claims."""
-    request = v1.ScoreGameRequest(variant=variant)
-    for hands in seats:
-        played = [v1.PlayedHand(cards=cards) for cards in hands]
-        request.players.add(multiplier=multiplier, hands=played)
-    for hand, claim in zip(request.players[0].hands, claims, strict=False):
-        hand.claim.CopyFrom(claim)
-    game: v1.ScoreGameResponse = await call(request)
-    return game
+def score_poker(
+    game: PokerGame, seats: Seats, multiplier: int | None, claims: Sequence[Claim] = ()
+) -> ScoredGame:
+    """Score seats that all have the same multiplier, and check the player's claims."""
+    players = []
+    for seat, hands in enumerate(seats):
+        claimed = zip_longest(hands, () if seat else claims[: len(hands)])
+        played = [PlayedHand(cards, claim=claim) for cards, claim in claimed]
+        players.append(PokerPlayer(multiplier=multiplier, hands=played))
+    return game.score_game(players)
 
 
-def neighbour_seat(config: v1.PokerConfig, seats: int) -> int | None:
-    """The seat whose number the player adds."""
-    steps = {v1.Neighbor.NEIGHBOR_NEXT: 1, v1.Neighbor.NEIGHBOR_PREVIOUS: -1}
-    return steps[config.neighbor] % seats if config.neighbor in steps else None
+def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:
+    """The seat whose number the player adds, if the variant has one."""
+    return next(game.options.neighbors_of(0, len(seats)), None)
 
 
-async def _deal(call: Call, request: v1.DealRequest) -> v1.NumbersDeal:
-    try:
-        response: v1.DealResponse = await call(request)
-    except CallError as error:
-        if error.reason == v1.ErrorReason.ERROR_REASON_NO_SUCH_DEAL:
-            raise _no_deal("of this difficulty") from None
-        if error.fault and error.fault.field.startswith("draw"):
-            raise PageError(400, "Call again", f"Your call {error.fault.allowed}.") from None
-        raise
-    return response.numbers_deal
-
-
-async def _can_score(call: Call, variant: str, dealt: v1.NumbersDeal) -> bool:
+async def _can_score(run: Runner, game: NumbersGame, dealt: NumbersDeal) -> bool:
     # The first target nearly always settles it.
     for targets in filter(None, [dealt.targets[:1], dealt.targets[1:]]):
-        request = v1.SolveTargetRequest(variant=variant, numbers=dealt.numbers, targets=targets)
-        if any(solution.points for solution in (await call(request)).solutions):
+        if any(solution.points for solution in await solve(run, game, dealt.numbers, targets)):
             return True
     return False
-
-
-def _no_deal(kind: str) -> PageError:
-    message = f"The dealer found no round {kind}. Try other numbers, or another difficulty."
-    return PageError(400, "No such deal", message)

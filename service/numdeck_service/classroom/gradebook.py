@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Protocol
 
-Context = Mapping[str, Any]
+GradebookContext = Mapping[str, Any]
 """Whatever the gradebook needs to find the pupil and the activity. It must fit in JSON."""
 
 
 class Outcome(StrEnum):
+    """What became of a score."""
+
     SAVED = "saved"
     """The gradebook took this score."""
     KEPT_EARLIER = "kept-earlier"
@@ -21,7 +23,7 @@ class Outcome(StrEnum):
 
 class Gradebook(Protocol):
     async def record(
-        self, context: Context, score: int, maximum: int, abandoned: bool = False
+        self, context: GradebookContext, score: int, maximum: int, abandoned: bool = False
     ) -> Outcome:
         """Send a score, retrying as it sees fit. `maximum` is above 0. Failure is an Outcome.
 

@@ -1,22 +1,25 @@
-"""What every page is built with: the settings, the game's calls, and the templates."""
+"""What every page is built with: the games, a way to run them, and the templates."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeVar
 
 import jinja2
-from google.protobuf.message import Message
+from jinja2.runtime import Context
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from numdeck import v1
-from numdeck_service.api import CallError
-from numdeck_service.classroom import wording
-from numdeck_service.classroom.settings import ClassroomSettings
+from numdeck_service import messages
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import activity, wording
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.numbers_game import operations
+from numdeck_service.numbers_game.options import Level
+from numdeck_service.poker import Combination, Mark
+from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, Neighbor, NumberForm
+from numdeck_service.variants import DEFAULTS, Catalogue
 
-Call = Callable[[Message], Awaitable[Any]]
-"""Answers any `numdeck.v1` request with its response, or raises `api.CallError`."""
-Variants = Mapping[str, v1.Variant]
+Result = TypeVar("Result")
 
 FOLDER = Path(__file__).parent
 
@@ -37,44 +40,27 @@ PRIVATE_HEADERS = {
 }
 
 
-class PageError(Exception):
-    """A refusal for a person to read. Raise it in any route, and the error page shows it."""
+class Runner(Protocol):
+    async def __call__(self, work: Callable[[Budget], Result], *, heavy: bool) -> Result:
+        """Run a call of a game within a budget: at once, or in its turn if it is heavy.
 
-    def __init__(self, status: int, title: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-        self.title = title
-        self.message = message
+        Raises BusyError if the queue has no room, and whatever the work raises.
+        """
 
 
 class Site:
     """Renders pages from `templates/` and `lti/templates/`, with everything escaped.
 
     A page extends `base.html`, and fills the blocks `title`, `main` and, for scripts, `head`.
+    Its text comes from the catalogue: `{{ _("play.round", round=2) }}`.
     Links start with `{{ root }}`, which is relative so that a proxy may add a prefix:
-    `lti/static/launch.js` is `{{ root }}static/lti/launch.js`.
+    `lti/static/link.js` is `{{ root }}static/lti/link.js`.
     """
 
-    def __init__(self, settings: ClassroomSettings, call: Call) -> None:
-        self.settings = settings
-        self.call = call
-        self._variants: Variants = {}
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER / "lti" / "templates"]),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self._templates.globals.update(v1=v1, wording=wording)
-
-    async def variants(self) -> Variants:
-        """The presets and the school's own variants, by name."""
-        if not self._variants:
-            listed = await self.call(v1.ListVariantsRequest())
-            self._variants = {variant.name: variant for variant in listed.variants}
-        return self._variants
+    def __init__(self, games: Catalogue, run: Runner) -> None:
+        self.games = games
+        self.run = run
+        self._templates = _environment()
 
     def render(self, template: str, /, **values: object) -> str:
         return self._templates.get_template(template).render(values)
@@ -91,7 +77,7 @@ class Site:
     ) -> HTMLResponse:
         """A whole page. `csp` adds or replaces directives: `{"form-action": platform_origin}`."""
         policy = "; ".join(f"{name} {value}" for name, value in {**_POLICY, **(csp or {})}.items())
-        html = self.render(template, root=root_of(request), **values)
+        html = self.render(template, root=root_of(request), games=self.games, **values)
         # A lone surrogate can arrive in JSON, and UTF-8 cannot carry it.
         body = html.encode(errors="replace")
         return HTMLResponse(body, status, {**PRIVATE_HEADERS, "Content-Security-Policy": policy})
@@ -100,16 +86,51 @@ class Site:
         return self.page(request, "error.html", status=error.status, error=error)
 
 
-def for_people(error: PageError | CallError) -> PageError:
-    if isinstance(error, PageError):
-        return error
-    if error.is_overload:
-        return PageError(503, "The table is busy", "Wait a moment, then try again.")
-    status = 400 if error.fault else 503
-    return PageError(status, "That cannot be played", f"The dealer says: {error.message}.")
-
-
 def root_of(request: Request) -> str:
-    """The way from this request's page up to the site's root: "./" or "../"."""
+    """The relative path from this request's page to the site's root: "./" or "../"."""
     path: str = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
     return "../" * (path.count("/") - 1) or "./"
+
+
+def _environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER / "lti" / "templates"]),
+        extensions=["jinja2.ext.i18n"],
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    # The translations are looked up at each use, so that `messages` alone decides the language.
+    templates.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda message_id: messages.translations().gettext(message_id),
+        lambda one, many, count: messages.translations().ngettext(one, many, count),
+        newstyle=True,
+    )
+    templates.globals.update(
+        {
+            kind.__name__: kind
+            for kind in (Calculator, Combination, Level, Mark, Neighbor, NumberForm)
+        },
+        _=_gettext,
+        messages=messages,
+        wording=wording,
+        operations=operations,
+        levels=activity.levels,
+        multiplies=activity.multiplies,
+        usual_time_limit=activity.usual_time_limit,
+        DEFAULTS=DEFAULTS,
+        MAX_MULTIPLIER=MAX_MULTIPLIER,
+        MAX_SEED=activity.MAX_SEED,
+    )
+    return templates
+
+
+@jinja2.pass_context
+def _gettext(context: Context, message_id: str, /, **arguments: object) -> object:
+    """Jinja's gettext, or its ngettext where there is a `count`, as in `messages.word`."""
+    if "count" in arguments:
+        count = arguments["count"]
+        return context["ngettext"](context, message_id, message_id, count, **arguments)
+    return context["gettext"](context, message_id, **arguments)

@@ -1,49 +1,48 @@
-"""The contract's names, as a class would say them."""
+"""Names and lists as the pages show them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import groupby
 
-from numdeck import v1
+from numdeck_service import messages
 
-_SCHOOL_SIGNS = str.maketrans("*/-", "×÷−")
-
-
-def title(variant: str) -> str:
-    """A variant's name as a heading: "poker-decimals" is "Poker decimals"."""
-    words = variant.replace("-", " ").replace("_", " ")
-    return words[:1].upper() + words[1:]
+_SHORTEST_RANGE = 5
+_MOST_LISTED = 8
+_SEAT_IDS = ("poker.seat.you", "poker.seat.owl", "poker.seat.fox")
 
 
-def combination(value: "v1.Combination.ValueType") -> str:
-    if value == v1.Combination.COMBINATION_NONE:
-        return "Nothing"
-    words = v1.Combination.Name(value).removeprefix("COMBINATION_").replace("_", " ").capitalize()
-    return {"Run": "Run of five"}.get(words, words.replace("different", "different digits"))
+def title(name: str) -> str:
+    """A variant's or pile's name as a heading: "poker-decimals" is "Poker decimals"."""
+    return _capitalised(name.replace("-", " ").replace("_", " "))
 
 
-def levels(variant: v1.Variant) -> list[str]:
-    """The difficulties that a variant has: some of "easy", "medium" and "hard"."""
-    named = variant.config.numbers.difficulties
-    return [v1.Level.Name(each.level).removeprefix("LEVEL_").lower() for each in named]
+def combination(value: str) -> str:
+    return _capitalised(messages.combination_name(value))
 
 
-def values(cards: Sequence[int]) -> str:
-    """A pile's different cards, in order: "6 to 10", "25, 50, 75, 100"."""
-    if len(cards) > 4:
-        return f"{cards[0]} to {cards[-1]}"
-    return ", ".join(map(str, cards))
+def seat(index: int) -> str:
+    """The name of whoever sits in a seat at poker."""
+    return messages.word(_SEAT_IDS[index])
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def seats(indexes: Iterable[int]) -> str:
+    return messages.listed(map(seat, indexes))
 
 
-def times(number: int) -> str:
-    return {1: "once", 2: "twice"}.get(number, f"{number} times")
+def pile(cards: Iterable[int]) -> str:
+    """A pile's different cards, in a few words: "1 to 10, 25, 50", "2, 3, 5, 7, 11, 13"."""
+    values = sorted(set(cards))
+    runs: list[list[int]] = []
+    for _, members in groupby(enumerate(values), lambda each: each[1] - each[0]):
+        run = [value for _, value in members]
+        runs += [run] if len(run) >= _SHORTEST_RANGE else [[value] for value in run]
+    parts = [
+        messages.word("numbers.pile.range", first=run[0], last=run[-1]) if run[1:] else run[0]
+        for run in runs[:_MOST_LISTED]
+    ]
+    listed = messages.listed(parts, style="unit-short")
+    rest = sum(map(len, runs[_MOST_LISTED:]))
+    return messages.word("numbers.pile.more", cards=listed, count=rest) if rest else listed
 
 
-def duration(seconds: int) -> str:
-    return count(seconds, "second") if seconds % 60 else count(seconds // 60, "minute")
-
-
-def school_signs(expression: str) -> str:
-    return expression.translate(_SCHOOL_SIGNS)
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

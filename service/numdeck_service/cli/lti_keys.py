@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.keys import ToolKeys
 
 
 @click.command("lti-keys")
@@ -18,9 +18,9 @@ def lti_keys(file: Path, rotate: bool) -> None:
     """Make the LTI tool's secret keys in FILE, for `numdeck serve --lti-keys FILE`."""
     try:
         if rotate:
-            _replace(file.resolve(), Keys.read(file).rotated().written())
+            _replace(file.resolve(), ToolKeys.read(file).rotated().written())
         else:
-            _create(file, Keys.make().written())
+            _create(file, ToolKeys.make().written())
     except FileExistsError:
         raise click.ClickException(f"{file}: exists already; to rotate it, add --rotate") from None
     except (OSError, ValueError) as error:

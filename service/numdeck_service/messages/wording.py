@@ -1,18 +1,26 @@
 """Turning a message's ID and arguments into text."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias
+from datetime import UTC, datetime
+from functools import cache, lru_cache
+from typing import Any, Literal, TypeAlias
 
+from babel.dates import format_date, format_time
 from babel.lists import format_list
 from babel.numbers import format_decimal
+from babel.units import format_unit
 from immutabledict import immutabledict
 
-from numdeck_service.messages.catalogue import locale, translations
+from numdeck_service.messages.catalogue import catalogue, locale, translations
 
 Arguments: TypeAlias = Mapping[str, str]
 """A message's arguments by name, as text that belongs to no language."""
 
 NO_ARGUMENTS: Arguments = immutabledict()
+
+_LONGEST_SENT = 60
+
+_format_unit = lru_cache(format_unit)  # slow, and the chooser shows a dozen durations
 
 
 def arguments(**values: object) -> Arguments:
@@ -36,9 +44,29 @@ def combination_name(combination: str) -> str:
     return word(f"combination.{combination.removeprefix('COMBINATION_').lower()}")
 
 
-def listed(items: Iterable[object]) -> str:
-    """Items as a list in a sentence: "75, 10 and 7"."""
-    return format_list([str(item) for item in items], locale=locale())
+def listed(
+    items: Iterable[object], style: Literal["standard", "or", "unit-short"] = "standard"
+) -> str:
+    """Items as a list in a sentence: "75, 10 and 7", "75, 10 or 7" or "75, 10, 7"."""
+    return format_list([str(item) for item in items], style, locale())
+
+
+def duration(seconds: int) -> str:
+    """A time in minutes if they are whole, or else in seconds: "30 minutes", "90 seconds"."""
+    amount, unit = (seconds, "second") if seconds % 60 else (seconds // 60, "minute")
+    return _format_unit(amount, f"duration-{unit}", locale=locale())
+
+
+def date(when: datetime) -> str:
+    """A moment in UTC: "28 Jun 2030, 14:30 UTC"."""
+    when = when.astimezone(UTC)
+    day, time = format_date(when, locale=locale()), format_time(when, "short", locale=locale())
+    return word("date.utc", day=day, time=time)
+
+
+def for_scripts() -> dict[str, str]:
+    """The messages that the pages' scripts word for themselves, by ID."""
+    return {message_id: translations().gettext(message_id) for message_id in _script_ids()}
 
 
 def times(count: int) -> str:
@@ -47,11 +75,19 @@ def times(count: int) -> str:
     return word({1: "times.once", 2: "times.twice"}.get(count, "times.many"), number=count)
 
 
+@cache
+def _script_ids() -> list[str]:
+    ids = (str(message.id) for message in catalogue())
+    return [message_id for message_id in ids if message_id.startswith("script.")]
+
+
 _FORMATS: dict[str, Callable[[str], str]] = {
+    "choices": lambda choices: listed(choices.split(","), "or"),
     "combination": combination_name,
     "limit": lambda limit: format_decimal(limit, locale=locale()),
     "numbers": lambda numbers: listed(numbers.split()),
     "pressed": lambda count: times(int(count)),
     "presses": lambda count: times(int(count)),
+    "sent": lambda text: text[:_LONGEST_SENT],
 }
 """The arguments that are not shown as they stand, by name."""

@@ -113,6 +113,13 @@ class PokerOptions(GameOptions):
         hands = self.suits * len(self.deck) // self.cards_per_hand
         return min(hands, MAX_PLAYERS) if self.suits else MAX_PLAYERS
 
+    @property
+    def separator(self) -> tuple[int, str] | None:
+        """How many cards stand before the fraction bar or the decimal point, and that sign."""
+        if self.number_form is NumberForm.FRACTION:
+            return self.cards_per_hand // 2, "/"
+        return (self.cards_per_hand - self.decimal_places, ".") if self.decimal_places else None
+
     def is_sum(self, round_number: int) -> bool:
         """Whether a round has no cards, and plays the sum of the first two instead."""
         return self.third_round_sum and round_number == SUM_ROUND

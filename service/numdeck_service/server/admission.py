@@ -8,12 +8,11 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from google.protobuf.message import Message
-
-from numdeck_service.api import CallError, Service, rpc_for
+from numdeck_service.api import CallError, Service
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.errors import BusyError
 from numdeck_service.server.metrics import HEAVY_CALLS
 
 # A light call takes the GIL a dozen times, and would wait a whole interval for each behind a heavy
@@ -21,6 +20,7 @@ from numdeck_service.server.metrics import HEAVY_CALLS
 _SWITCH_SECONDS = sys.getswitchinterval()
 _SWITCH_SECONDS_WHEN_BUSY = 0.00005
 
+Result = TypeVar("Result")
 IsWanted = Callable[[], bool]
 Work = Callable[[float, IsWanted], Any]
 """Takes the seconds left until the caller's deadline, and a way to ask if they still wait."""
@@ -54,12 +54,16 @@ class Admission:
         self._lock = threading.RLock()
         self._closed = False
 
-    async def call_async(self, request: Message) -> Any:
-        """Answer any request from the event loop, as the classroom's pages do."""
-        rpc = rpc_for(request)
-        if not self.service.is_heavy(rpc, request):
-            return self.service.call(rpc, request)
-        return await asyncio.wrap_future(self.submit(partial(self.service.call, rpc, request)))
+    async def run(self, work: Callable[[Budget], Result], *, heavy: bool) -> Result:
+        """Run a call of a game for the classroom's pages, from the event loop."""
+        seconds = self.service.work_seconds
+        if not heavy:
+            return work(Budget(seconds))
+        try:
+            outcome: Future[Result] = self.submit(lambda _, wanted: work(Budget(seconds, wanted)))
+            return await asyncio.wrap_future(outcome)
+        except CallError:  # the queue is full, or is not moving
+            raise BusyError from None
 
     def submit(
         self, work: Work, time_left: float = math.inf, is_wanted: IsWanted = lambda: True

@@ -31,7 +31,7 @@ class Worker:
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
         self._keys, self._watch = Keys(settings.all_keys), Watch(settings)
-        classroom = build_app(settings, self._admission.call_async, bool(self._keys))
+        classroom = build_app(settings, catalogue, self._admission.run, bool(self._keys))
         self._app = HttpApp(self._admission, self._keys, self._watch, classroom)
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones

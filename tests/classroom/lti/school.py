@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.keys import ToolKeys
 from tests.classroom.lti.web import Balancer, serving
 from tests.servers import start_server
 
@@ -21,7 +21,7 @@ class School:
 
     @property
     def keys(self):
-        return Keys.read(self.folder / "old-keys.json")
+        return ToolKeys.read(self.folder / "old-keys.json")
 
     @property
     def log(self):
@@ -50,7 +50,7 @@ class School:
 
 @contextmanager
 def open_school(folder):
-    keys = Keys.make()
+    keys = ToolKeys.make()
     (folder / "old-keys.json").write_text(keys.written())
     (folder / "new-keys.json").write_text(keys.rotated().written())
     balancer = Balancer()

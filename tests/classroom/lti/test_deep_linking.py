@@ -62,7 +62,7 @@ def test_a_teacher_previews_after_closing_and_sees_solutions(visitor, platform, 
 def test_a_bad_choice_is_named(visitor, platform):
     choosing = visitor.launch(platform.visit(teacher())).forms[0]
     page = visitor.submit(choosing, variant="countdown", counts="most")
-    assert (page.status, "best or first or last" in page.text) == (400, True)
+    assert (page.status, "best, first or last" in page.text) == (400, True)
 
 
 def test_a_pupil_cannot_reach_the_teachers_screens(visitor, platform, school):

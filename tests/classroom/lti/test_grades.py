@@ -122,7 +122,7 @@ def test_a_result_without_a_score_is_no_attempt(sit):
 
 @pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize("service", ["token", "results", "scores"])
-def test_a_passing_fault_is_ridden_out(sit, platform, service):
+def test_a_transient_fault_is_retried(sit, platform, service):
     desk = sit("best")
     platform.gradebook.mishaps[service] = [503, 429]
     assert (desk.hand_in(9), desk.grade) == (Outcome.SAVED, 0.9)
@@ -172,7 +172,7 @@ def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service
 
 
 def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
-    monkeypatch.setattr(grades, "PATIENCE", 0.5)
+    monkeypatch.setattr(grades, "TOTAL_SECONDS", 0.5)
     platform.gradebook.mishaps["scores"] = [503]
     assert sit("last").hand_in(9) is Outcome.FAILED
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from numdeck_service.classroom.lti.keys import KEPT_FOR, Keys
+from numdeck_service.classroom.lti.keys import KEPT_FOR, ToolKeys
 from numdeck_service.cli import main
 from tests.classroom.lti.courses import pupil, teacher
 
@@ -28,7 +28,7 @@ def kids(keys):
 
 
 def test_a_version_1_file_keeps_its_keys_tokens_and_deals():
-    keys = Keys.read(STORED)
+    keys = ToolKeys.read(STORED)
     assert kids(keys) == ["d2a7fb52de1e6722", "b3d01a520ee538c1", "b340eaa8b52cac18"]
     assert keys.unseal("ticket", SEALED) == b"sealed by version 1"
     seed = "7dd403314ae1e01cb1d3b22ef971eebce4417a6e0ed6f1a22a7f6d60c0ecde5d"
@@ -36,15 +36,15 @@ def test_a_version_1_file_keeps_its_keys_tokens_and_deals():
 
 
 def test_a_token_opens_only_for_its_purpose_and_its_keys():
-    assert Keys.read(STORED).unseal("teacher", SEALED) is None
-    assert Keys.make().unseal("ticket", SEALED) is None
+    assert ToolKeys.read(STORED).unseal("teacher", SEALED) is None
+    assert ToolKeys.make().unseal("ticket", SEALED) is None
 
 
 @pytest.mark.parametrize(
     "token", ["", "....", "W10.W10.W10.W10.W10", "e30....", "é\ud800", "a" * 10**6], ids=len
 )
 def test_nonsense_is_no_token(token):
-    assert Keys.read(STORED).unseal("ticket", token) is None
+    assert ToolKeys.read(STORED).unseal("ticket", token) is None
 
 
 def test_the_command_makes_a_private_file_and_never_overwrites_one(tmp_path):
@@ -52,11 +52,11 @@ def test_the_command_makes_a_private_file_and_never_overwrites_one(tmp_path):
     made = lti_keys(path)
     assert made.exit_code == 0
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
-    keys = Keys.read(path)
+    keys = ToolKeys.read(path)
     assert keys.deal_secret not in made.output + repr(keys)
     again = lti_keys(path)
     assert (again.exit_code, "--rotate" in again.output) == (1, True)
-    assert Keys.read(path).written() == keys.written()
+    assert ToolKeys.read(path).written() == keys.written()
 
 
 def test_files_either_side_of_a_rotation_work_together(tmp_path):
@@ -64,9 +64,9 @@ def test_files_either_side_of_a_rotation_work_together(tmp_path):
     lti_keys(path)
     path.chmod(0o640)
     link.symlink_to(path)
-    old = Keys.read(path)
+    old = ToolKeys.read(path)
     assert lti_keys("--rotate", link).exit_code == 0
-    new = Keys.read(path)
+    new = ToolKeys.read(path)
     assert stat.S_IMODE(path.stat().st_mode) == 0o640
     assert sorted(tmp_path.iterdir()) == [path, link]
     assert new.current.kid != old.current.kid
@@ -76,7 +76,7 @@ def test_files_either_side_of_a_rotation_work_together(tmp_path):
 
 
 def test_a_retired_key_outlasts_hasty_rotations_but_not_for_ever():
-    first = Keys.make()
+    first = ToolKeys.make()
     token = first.seal("ticket", b"content")
     later = first.rotated().rotated()
     assert later.unseal("ticket", token) == b"content"

@@ -101,7 +101,7 @@ def test_a_reply_that_trickles_is_cut_off(monkeypatch):
     trickle = (time.sleep(0.05) or b" " for _ in range(100))
     with mock(Response(200, trickle)) as (origin, _), pytest.raises(PlatformError) as caught:
         get(origin)
-    assert ("in time" in str(caught.value), caught.value.passing) == (True, True)
+    assert ("in time" in str(caught.value), caught.value.transient) == (True, True)
 
 
 def test_a_reply_is_bounded_even_if_compressed():
@@ -115,11 +115,11 @@ def test_a_reply_is_bounded_even_if_compressed():
 def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch, request):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
-    request.addfinalizer(outbound._authorities.cache_clear)
+    request.addfinalizer(outbound._ssl_context.cache_clear)
     with mock(as_json("hello"), tls) as (origin, _):
         with pytest.raises(PlatformError, match="certificate is not trusted"):
             get(origin)
         authority.cert_pem.write_to_path(tmp_path / "authority.pem")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-        outbound._authorities.cache_clear()
+        outbound._ssl_context.cache_clear()
         assert get(origin).json() == "hello"

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numdeck import v1
-from numdeck_service.classroom.play.sitting import Progress
+from numdeck_service import messages
+from numdeck_service.classroom.play.attempt import Progress
 from tests.classroom.seat import RefusedError, Seat, answers, right_row
 
 POKER = [
@@ -134,7 +135,7 @@ def test_a_right_sheet_gets_every_mark_and_the_table_has_a_winner(course, varian
         assert ("What if" in seat.text) == is_dealt
         seat.move("next" if number < len(deal.presses) else "hand-in")
     assert f"{4 * number} of {4 * number} right" in seat.text
-    winners = " and ".join(["You", "Owl", "Fox"][at] for at in game.winners)
+    winners = messages.listed(["You", "Owl", "Fox"][at] for at in game.winners)
     assert re.search(f"{winners} (wins?|share the win)!", seat.text)
 
 
@@ -182,3 +183,37 @@ def test_a_garbled_move_is_refused_and_is_never_a_fault(rest, variant, progress,
 @pytest.mark.parametrize("body", [b"", b"[]", b"\xff", json.dumps({"ticket": "\ud800"})])
 def test_a_body_that_is_no_move_is_refused(rest, body):
     assert rest.post("/play/move", content=body).json()["title"] == "That move cannot be read"
+
+
+def test_an_error_while_checking_is_shown(rest):
+    seat = Seat.at_link(rest, variant="countdown")
+    seat.move("turn")
+    progress = json.loads(seat.progress)
+    progress["turned"]["targets"] = [0]
+    seat.progress = json.dumps(progress)
+    with pytest.raises(RefusedError, match=r"400 That cannot be played.*target: must be 1 to"):
+        seat.move("check", answers("1 + 2"))
+
+
+def test_a_check_that_runs_out_of_time_says_so(course):
+    seat = Seat.at_link(course.http, variant="countdown")
+    seat.move("turn")
+    course.work_seconds = 0
+    with pytest.raises(RefusedError, match=r"503 That cannot be played.*Ask for less"):
+        seat.move("check", answers("1 + 2"))
+
+
+def test_only_heavy_work_waits_its_turn(course):
+    seat = Seat.at_link(course.http, variant="ordinals")
+    seat.move("turn")
+    for move in ["hint", "check", "hand-in", "next", "turn"]:
+        seat.move(move, answers(*["75 * 4 - 10 * 2 - 6"] * 18))
+    assert course.heavy_calls == 0
+    seat.move("check", answers(*["1+" * 100] * 18))
+    assert course.heavy_calls == 1
+    Seat.at_link(course.http, variant="ordinals", level="easy").move("look")
+    assert course.heavy_calls == 2
+    poker = Seat.at_link(course.http, variant="long-poker", multiplier=2)
+    poker.move("turn")
+    poker.move("record")
+    assert course.heavy_calls == 3

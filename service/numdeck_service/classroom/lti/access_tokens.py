@@ -1,4 +1,4 @@
-"""Leave to call a platform's gradebook: OAuth's client credentials grant, with a signed request."""
+"""OAuth access tokens for the gradebook, from the client credentials grant."""
 
 import asyncio
 import math
@@ -7,19 +7,19 @@ import secrets
 import time
 from urllib.parse import urlencode
 
-from numdeck_service.classroom.lti.keys import Keys
+from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import issued_now
 
-_LONGEST_USE = 3600
-_MARGIN = 60
+_LONGEST_USE_SECONDS = 3600
+_MARGIN_SECONDS = 60
 
 
 class AccessToken:
     """One token for one platform and scope, shared by a whole class that hands in at once."""
 
-    def __init__(self, keys: Keys, platform: Platform, scope: str) -> None:
+    def __init__(self, keys: ToolKeys, platform: Platform, scope: str) -> None:
         self._keys = keys
         self._platform = platform
         self._scope = scope
@@ -58,11 +58,11 @@ class AccessToken:
                 await call("POST", url, platform.own_origins, headers, urlencode(form))
             ).json()
         except PlatformError as error:
-            raise PlatformError(f"no access token: {error}", passing=error.passing) from None
+            raise PlatformError(f"no access token: {error}", transient=error.transient) from None
         match granted:
             case {"access_token": str(token)} if re.fullmatch("[!-~]+", token):
                 lasts = granted.get("expires_in")
-                seconds = min(lasts, _LONGEST_USE) if isinstance(lasts, int) else 0
-                self._token, self._expires = token, time.monotonic() + seconds - _MARGIN
+                seconds = min(lasts, _LONGEST_USE_SECONDS) if isinstance(lasts, int) else 0
+                self._token, self._expires = token, time.monotonic() + seconds - _MARGIN_SECONDS
             case _:
                 raise PlatformError("no access token: the platform's answer holds none")

@@ -16,7 +16,7 @@ _LONGEST_URL = 2000
 
 
 def check_url(url: str) -> str:
-    """Let through a whole HTTPS address, or an HTTP one on this machine."""
+    """Return a whole HTTPS address, or an HTTP one on loopback. Raises InvalidError otherwise."""
     try:
         if len(url) > _LONGEST_URL or not _URL.fullmatch(url) or "#" in url:
             raise ValueError(url)
@@ -31,6 +31,7 @@ def check_url(url: str) -> str:
 
 
 def check_origin(url: str) -> str:
+    """The origin of an address that has no path. Raises InvalidError otherwise."""
     parts = urlsplit(check_url(url))
     if parts.path.strip("/") or parts.query:
         raise InvalidError("", "must be a scheme and host with no path", url)

@@ -3,23 +3,23 @@
 Courses keep these strings, and copy them from year to year, so every later release must read them.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import Self
+from pydantic import model_validator
 
-from numdeck_service.classroom.activity import Activity, choice_of, text_of
-from numdeck_service.classroom.site import PageError, Variants
+from numdeck_service.classroom.activity import ActivityForm
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.forms import FormChoice
 
 _VERSION = "1"
 
 
-class Deals(StrEnum):
+class DealSharing(FormChoice):
+    """Whether the pupils of a class get the same deal."""
+
     ONE_FOR_ALL = "one-for-all"
     ONE_EACH = "one-each"
 
 
-class Counts(StrEnum):
+class CountedAttempt(FormChoice):
     """Which of a pupil's attempts the gradebook keeps."""
 
     BEST = "best"
@@ -27,24 +27,19 @@ class Counts(StrEnum):
     LAST = "last"
 
 
-@dataclass(frozen=True)
-class Assignment:
-    activity: Activity
-    deals: Deals
-    counts: Counts
+class Assignment(ActivityForm):
+    """An activity in a course, from the teacher's form or a launch's custom parameters."""
 
-    @classmethod
-    def from_fields(cls, fields: Mapping[str, object], variants: Variants) -> Self:
-        """Read the teacher's form or a launch's custom parameters, or raise a PageError."""
-        if text_of(fields, "numdeck_version") not in ("", _VERSION):
-            message = "It was set up by a later release of numdeck than this server runs."
-            raise PageError(400, "This activity cannot be opened here", message)
-        return cls(
-            Activity.from_fields(fields, variants),
-            choice_of(fields, "deals", Deals.ONE_EACH),
-            choice_of(fields, "counts", Counts.BEST),
-        )
+    deals: DealSharing = DealSharing.ONE_EACH
+    counts: CountedAttempt = CountedAttempt.BEST
 
     def to_fields(self) -> dict[str, str]:
         own = {"numdeck_version": _VERSION, "deals": self.deals.value, "counts": self.counts.value}
         return own | self.activity.to_fields()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_version(cls, fields: dict[str, str]) -> dict[str, str]:
+        if fields.get("numdeck_version", _VERSION) != _VERSION:
+            raise PageError(400, "lti.later_activity.title", "lti.later_activity")
+        return fields

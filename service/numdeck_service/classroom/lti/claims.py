@@ -1,4 +1,4 @@
-"""What a launch says, under LTI's names."""
+"""The claims of a launch's ID token, under LTI's names."""
 
 from typing import Annotated, Any
 
@@ -70,7 +70,7 @@ class Launch(_Claim):
 
     @property
     def is_teacher(self) -> bool:
-        """By the role in this course. Canvas also lists what a pupil is in other courses."""
+        """Whether the user teaches this course. Canvas also lists roles in other courses."""
         administers = not _ADMINISTRATORS.isdisjoint(self.roles)
         in_course = self._course_roles
         return bool(_TEACHING & in_course) or (administers and "Learner" not in in_course)
@@ -81,6 +81,6 @@ class Launch(_Claim):
 
     @property
     def _course_roles(self) -> set[str]:
-        """A role may be "…membership#Learner", "…membership/Learner#GuestLearner" or "Learner"."""
+        """The roles' short names: "Learner" for "…membership#Learner" or "…/Learner#Guest"."""
         names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
         return {name.partition("#")[0] for name in names}

@@ -8,31 +8,32 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from numdeck_service.classroom import wording
+from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import issued_now
-from numdeck_service.classroom.lti.tool import Tool, check_own, fields_of
-from numdeck_service.classroom.site import PRIVATE_HEADERS, PageError
+from numdeck_service.classroom.lti.tool import Tool, check_platform_url, fields_of
+from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 COLUMN_POINTS = 100
-"""Moodle will not save a column of more. Each score is posted with its own maximum."""
+"""A grade column's maximum: the most that Moodle saves. Each score is posted with its own."""
 _LONGEST_TITLE = 200
 
 
 async def offer_choices(
     tool: Tool, request: Request, platform: Platform, launch: Launch
 ) -> Response:
+    """The form on which a teacher chooses an activity."""
     if not launch.is_teacher:
-        message = "Only a teacher of this course can add or change an activity."
-        raise PageError(403, tool.teachers.refusal, message)
+        raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
     settings = launch.deep_linking
     if not settings:
-        raise unsupported("Its deep_linking_settings claim is missing.")
+        raise unsupported("lti.unsupported.no_claim", claim="deep_linking_settings")
     if "ltiResourceLink" not in settings.accept_types:
-        raise unsupported("This place in the course takes no activities. Add an assignment.")
-    check_own(platform, settings.deep_link_return_url)
+        raise unsupported("lti.unsupported.placement")
+    check_platform_url(platform, settings.deep_link_return_url)
     asked = {
         "issuer": platform.issuer,
         "client_id": platform.client_id,
@@ -44,7 +45,6 @@ async def offer_choices(
         request,
         "lti_choose.html",
         csp={"form-action": " ".join(["'self'", *sorted(platform.own_origins)])},
-        variants=await tool.site.variants(),
         token=tool.teachers.seal(asked),
         return_url=settings.deep_link_return_url,
         longest_title=_LONGEST_TITLE,
@@ -52,17 +52,17 @@ async def offer_choices(
 
 
 async def sign_link(tool: Tool, request: Request) -> Response:
-    """The signed answer for the platform. The page asks by script, so a refusal loses nothing."""
+    """Sign the teacher's choices as a deep link. A script asks, so a refusal keeps the form."""
     fields = await fields_of(request)
     asked = tool.teachers.unseal(fields.get("token", ""))
     platform = tool.platform(asked["issuer"], asked["client_id"])
-    assignment = Assignment.from_fields(fields, await tool.site.variants())
+    assignment = Assignment.from_fields(fields, tool.site.games)
     if (closes_at := assignment.activity.closes_at) and closes_at <= datetime.now(UTC):
-        raise PageError(400, "That closing date has passed", "Choose a later one, or none.")
+        raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
     title = " ".join(fields.get("title", "").split())[:_LONGEST_TITLE]
     link: dict[str, Any] = {
         "type": "ltiResourceLink",
-        "title": title or wording.title(assignment.activity.variant),
+        "title": title or wording.title(assignment.activity.game.name),
         "url": tool.url("launch"),
         "custom": assignment.to_fields(),
     }

@@ -1,4 +1,4 @@
-"""Sending a score to the platform's gradebook, which is also the only memory of earlier ones."""
+"""Sending scores to a platform's gradebook, which is also where earlier ones are read from."""
 
 import asyncio
 import json
@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from numdeck_service.classroom.gradebook import Context, Outcome
+from numdeck_service.classroom.gradebook import GradebookContext, Outcome
 from numdeck_service.classroom.lti.access_tokens import AccessToken
 from numdeck_service.classroom.lti.addresses import with_query
-from numdeck_service.classroom.lti.assignment import Counts
+from numdeck_service.classroom.lti.assignment import CountedAttempt
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
-from numdeck_service.classroom.lti.keys import Keys
-from numdeck_service.classroom.lti.outbound import PlatformError, Reply, call
+from numdeck_service.classroom.lti.keys import ToolKeys
+from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply, call
 from numdeck_service.classroom.lti.platforms import Platform, Registrations
 
 PAUSES = (1.1, 2.2)
 """Seconds before each further try. Moodle takes one score a second for a pupil."""
-PATIENCE = 15.0
+TOTAL_SECONDS = 15.0
 """Seconds for all the tries together, while the pupil waits."""
 
 _MOST_PAGES = 50
@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Cell:
+class GradebookCell:
     """One pupil's place in one column of a gradebook."""
 
     issuer: str
@@ -39,7 +39,7 @@ class Cell:
     counts: str
 
     def url(self, service: str) -> str:
-        """Moodle's line items have a query, and the service's name goes before it."""
+        """The address of "scores" or "results". Any query, such as Moodle's, stays at its end."""
         path, mark, query = self.line_item.partition("?")
         return f"{path.rstrip('/')}/{service}{mark}{query}"
 
@@ -56,7 +56,9 @@ _RESULTS = TypeAdapter(list[_Result])
 
 
 class Grades:
-    def __init__(self, keys: Keys, registrations: Registrations) -> None:
+    """The gradebooks of the registered platforms, through Assignment and Grade Services."""
+
+    def __init__(self, keys: ToolKeys, registrations: Registrations) -> None:
         self._registrations = registrations
         self._tokens = {
             (platform, scope): AccessToken(keys, platform, scope)
@@ -65,48 +67,49 @@ class Grades:
         }
 
     async def record(
-        self, context: Context, score: int, maximum: int, abandoned: bool = False
+        self, context: GradebookContext, score: int, maximum: int, abandoned: bool = False
     ) -> Outcome:
         if not context:
             return Outcome.PREVIEW
-        cell = Cell(**context)
+        cell = GradebookCell(**context)
         if abandoned:
-            cell = replace(cell, counts=Counts.FIRST)
+            cell = replace(cell, counts=CountedAttempt.FIRST)
         try:
-            async with asyncio.timeout(PATIENCE):
-                return await self._keep_trying(cell, score, maximum)
+            async with asyncio.timeout(TOTAL_SECONDS):
+                return await self._send_with_retries(cell, score, maximum)
         except (PlatformError, TimeoutError) as error:
             cause = str(error) or "the platform did not answer in time"
             _log.warning("a grade for client %s was not taken: %s", cell.client_id, cause)
             return Outcome.FAILED
 
-    async def _keep_trying(self, cell: Cell, score: int, maximum: int) -> Outcome:
+    async def _send_with_retries(self, cell: GradebookCell, score: int, maximum: int) -> Outcome:
         for pause in PAUSES:
             try:
-                return await self._try(cell, score, maximum)
+                return await self._send(cell, score, maximum)
             except PlatformError as error:
-                if not error.passing:
+                if not error.transient:
                     raise
             await asyncio.sleep(pause)
-        return await self._try(cell, score, maximum)
+        return await self._send(cell, score, maximum)
 
-    async def _try(self, cell: Cell, score: int, maximum: int) -> Outcome:
+    async def _send(self, cell: GradebookCell, score: int, maximum: int) -> Outcome:
         found = self._registrations.find(cell.issuer, cell.client_id)
         if not found:
             raise PlatformError("the platform is no longer registered")
         # A platform lets any score overwrite any other, so what it holds is read first.
-        held = None if cell.counts == Counts.LAST else await self._held(found[0], cell)
+        overwrites = cell.counts == CountedAttempt.LAST
+        held = None if overwrites else await self._read_grade(found[0], cell)
         if held is not None:
             gain = score / maximum - held
             if abs(gain) <= _ROUNDING:
                 return Outcome.SAVED  # perhaps by a try whose answer was lost
-            if cell.counts == Counts.FIRST or gain < 0:
+            if cell.counts == CountedAttempt.FIRST or gain < 0:
                 return Outcome.KEPT_EARLIER
         await self._post(found[0], cell, score, maximum)
         return Outcome.SAVED
 
-    async def _held(self, platform: Platform, cell: Cell) -> float | None:
-        """The pupil's grade as a fraction. A platform may pass over the filter, and send pages."""
+    async def _read_grade(self, platform: Platform, cell: GradebookCell) -> float | None:
+        """The pupil's grade as a fraction. A platform may ignore the filter, and send pages."""
         url: str | None = with_query(cell.url("results"), {"user_id": cell.user_id})
         headers = {"Accept": "application/vnd.ims.lis.v2.resultcontainer+json"}
         for _ in range(_MOST_PAGES):
@@ -123,7 +126,9 @@ class Grades:
             url = reply.next_page
         raise PlatformError(f"the results run to {_MOST_PAGES} pages or more")
 
-    async def _post(self, platform: Platform, cell: Cell, score: int, maximum: int) -> None:
+    async def _post(
+        self, platform: Platform, cell: GradebookCell, score: int, maximum: int
+    ) -> None:
         # Never a mere "Started": without a score, that erases the grade.
         graded = {
             "userId": cell.user_id,
@@ -137,7 +142,7 @@ class Grades:
         url = cell.url("scores")
         reply = await self._call(platform, SCORE_SCOPE, "POST", url, headers, json.dumps(graded))
         if not reply.is_plain_success:  # a gateway's sign-in page, or PHP's error, comes with a 200
-            held = await self._held(platform, cell)
+            held = await self._read_grade(platform, cell)
             if held is None or abs(score / maximum - held) > _ROUNDING:
                 raise PlatformError(f"{reply.site} answered the score, but does not hold it")
 
@@ -149,7 +154,7 @@ class Grades:
         url: str,
         headers: dict[str, str],
         content: str | None = None,
-    ) -> Reply:
+    ) -> PlatformReply:
         token = self._tokens[platform, scope]
         headers = headers | await token.header()
         try:

@@ -32,7 +32,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
 
-class Generation(_Stored):
+class KeyGeneration(_Stored):
     """An RSA key that signs for platforms, and a secret that seals for the tool itself."""
 
     kid: str
@@ -64,22 +64,26 @@ class Generation(_Stored):
         raise ValueError("not a private RSA key")
 
 
-class Keys(_Stored):
+class ToolKeys(_Stored):
+    """The contents of a key file."""
+
     version: Literal[1]
     deal_secret: Secret
     """Never rotated, or every open activity would get a new deal."""
-    next: Generation
-    current: Generation
-    previous: tuple[Generation, ...] = ()
+    next: KeyGeneration
+    current: KeyGeneration
+    previous: tuple[KeyGeneration, ...] = ()
 
     @classmethod
     def make(cls) -> Self:
         secret = secrets.token_hex(32)
-        return cls(version=1, deal_secret=secret, next=Generation.make(), current=Generation.make())
+        return cls(
+            version=1, deal_secret=secret, next=KeyGeneration.make(), current=KeyGeneration.make()
+        )
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """Raises OSError, or a ValueError that never shows what the file holds."""
+        """Read a key file. Raises OSError, or a ValueError that never shows the contents."""
         try:
             written = parse(path.read_bytes(), ".json")
         except (ValueError, RecursionError):
@@ -100,11 +104,11 @@ class Keys(_Stored):
         now = datetime.now(UTC).replace(microsecond=0)
         kept = [old for old in self.previous if old.retired and now - old.retired < KEPT_FOR]
         previous = (self.current.model_copy(update={"retired": now}), *kept)
-        changes = {"next": Generation.make(), "current": self.next, "previous": previous}
+        changes = {"next": KeyGeneration.make(), "current": self.next, "previous": previous}
         return self.model_copy(update=changes)
 
     @property
-    def generations(self) -> tuple[Generation, ...]:
+    def generations(self) -> tuple[KeyGeneration, ...]:
         return (self.current, self.next, *self.previous)
 
     def public(self) -> dict[str, Any]:

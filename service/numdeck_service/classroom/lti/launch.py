@@ -1,30 +1,29 @@
-"""Where a launch arrives, and goes on to the card table or the teacher's choices."""
+"""The launch endpoint, which leads to the card table or to the teacher's choices."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from numdeck_service.classroom.activity import Solutions
+from numdeck_service.classroom.activity import ShowSolutions
+from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti import deep_linking, id_token, login
-from numdeck_service.classroom.lti.assignment import Assignment, Counts, Deals
+from numdeck_service.classroom.lti.assignment import Assignment, CountedAttempt, DealSharing
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
-from numdeck_service.classroom.lti.grades import Cell
+from numdeck_service.classroom.lti.grades import GradebookCell
 from numdeck_service.classroom.lti.platforms import Platform
-from numdeck_service.classroom.lti.tokens import OPEN_AGAIN
-from numdeck_service.classroom.lti.tool import Tool, check_own, fields_of, not_set_up
+from numdeck_service.classroom.lti.tool import Tool, check_platform_url, fields_of, not_set_up
 from numdeck_service.classroom.play.sealed import SealedPlay
-from numdeck_service.classroom.site import PageError
 from numdeck_service.errors import echo
 
 
 async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
     fields = await fields_of(request)
     if "error" in fields:
-        message = f"It answered {echo(fields['error'])}. Sign in there. {OPEN_AGAIN}"
-        raise PageError(403, "The platform did not let you in", message)
+        detail = echo(fields["error"])
+        raise PageError(403, "lti.refused.title", "lti.refused", "lti.open_again", detail=detail)
     if request.method != "POST" or not (fields.get("id_token") and fields.get("state")):
-        raise PageError(400, "Start from your course", "Only a platform can open this page.")
+        raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     state = login.read_state(tool, fields)
     platform = tool.platform(state.issuer, state.client_id)
     keys = tool.platform_keys[platform]
@@ -37,7 +36,7 @@ async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
         case "LtiDeepLinkingRequest":
             response = await deep_linking.offer_choices(tool, request, platform, launch)
         case other:
-            raise id_token.unsupported(f"Its message type is {echo(other)}.")
+            raise id_token.unsupported("lti.unsupported.message_type", message_type=echo(other))
     login.forget_secret(response, state)
     return response
 
@@ -46,18 +45,18 @@ async def _start_play(
     tool: Tool, play: SealedPlay, request: Request, platform: Platform, launch: Launch
 ) -> Response:
     if not launch.resource_link:
-        raise id_token.unsupported("Its resource_link claim is missing.")
+        raise id_token.unsupported("lti.unsupported.no_claim", claim="resource_link")
     if not (launch.custom and launch.custom.get("variant")):
-        message = "A teacher needs to edit it, and select its content to choose a game."
-        raise PageError(400, "This activity is not set up yet", message)
-    assignment = Assignment.from_fields(launch.custom, await tool.site.variants())
+        raise PageError(400, "lti.no_content.title", "lti.no_content")
+    assignment = Assignment.from_fields(launch.custom, tool.site.games)
     # Found for teachers too, so that their preview meets any fault before the class does.
     cell = _cell(platform, launch, assignment.counts)
     activity = assignment.activity
     if launch.is_teacher:
-        activity = replace(activity, closes_at=None, solutions=Solutions.AFTER_HAND_IN)
+        preview = {"closes_at": None, "solutions": ShowSolutions.AFTER_HAND_IN}
+        activity = activity.model_copy(update=preview)
     link = (platform.issuer, platform.client_id, launch.deployment_id, launch.resource_link.id)
-    dealt_to = (launch.sub,) if assignment.deals is Deals.ONE_EACH else ()
+    dealt_to = (launch.sub,) if assignment.deals is DealSharing.ONE_EACH else ()
     return play.start(
         request,
         activity,
@@ -68,18 +67,16 @@ async def _start_play(
     )
 
 
-def _cell(platform: Platform, launch: Launch, counts: Counts) -> Cell | None:
+def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> GradebookCell | None:
     """This user's place in the gradebook, if the activity has a column."""
     if not (launch.grades and launch.grades.lineitem):
         return None
-    check_own(platform, launch.grades.lineitem)
-    title = "Grades cannot be sent"
+    check_platform_url(platform, launch.grades.lineitem)
     if SCORE_SCOPE not in launch.grades.scope:
-        raise not_set_up(title, "The platform does not let numdeck post scores.")
-    if counts is not Counts.LAST and RESULT_SCOPE not in launch.grades.scope:
-        problem = (
-            f"The platform does not let numdeck read results, so the {counts} attempt cannot be "
-            "kept. Allow that, or let the last attempt count."
-        )
-        raise not_set_up(title, problem)
-    return Cell(platform.issuer, platform.client_id, launch.grades.lineitem, launch.sub, counts)
+        raise not_set_up("lti.no_grades.title", "lti.no_grades.scores")
+    if counts is not CountedAttempt.LAST and RESULT_SCOPE not in launch.grades.scope:
+        why = "lti.no_grades.best" if counts is CountedAttempt.BEST else "lti.no_grades.first"
+        raise not_set_up("lti.no_grades.title", why)
+    return GradebookCell(
+        platform.issuer, platform.client_id, launch.grades.lineitem, launch.sub, counts
+    )

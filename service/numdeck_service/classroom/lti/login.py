@@ -14,24 +14,26 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.addresses import origin, with_query
-from numdeck_service.classroom.lti.tokens import OPEN_AGAIN
 from numdeck_service.classroom.lti.tool import Tool, fields_of
-from numdeck_service.classroom.site import PRIVATE_HEADERS, PageError
+from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 _HINTS = ("login_hint", "lti_message_hint")
 _LONGEST_HINTS = 6000
-"""They travel in an address, and proxies take about 8 KB."""
+"""The hints travel in an address, and proxies take about 8 KB."""
 
 
 @dataclass(frozen=True)
-class State:
+class LoginState:
+    """What a login seals into OpenID Connect's `state`."""
+
     issuer: str
     client_id: str
     nonce: str
     secret: str
     storage_target: str
-    """The platform's frame that stores for us, or blank."""
+    """The name of the platform's frame for postMessage storage, or blank."""
 
     @property
     def slot(self) -> str:
@@ -49,11 +51,11 @@ class State:
 async def log_in(tool: Tool, request: Request) -> Response:
     fields = await fields_of(request)
     if not (fields.get("iss") and fields.get("login_hint")):
-        raise PageError(400, "Start from your course", "Only a platform can open this page.")
+        raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     platform = tool.platform(fields["iss"], fields.get("client_id") or None)
     nonce, secret = secrets.token_hex(16), secrets.token_hex(16)
     storage_target = fields.get("lti_storage_target", "")[:100]
-    state = State(platform.issuer, platform.client_id, nonce, secret, storage_target)
+    state = LoginState(platform.issuer, platform.client_id, nonce, secret, storage_target)
     carried = {**_hints(fields), "state": tool.states.seal(asdict(state))}
     cookie_check = with_query(tool.url("cookie"), carried)
     response: Response = RedirectResponse(cookie_check, 303, PRIVATE_HEADERS)
@@ -82,14 +84,14 @@ async def check_cookie(tool: Tool, request: Request) -> Response:
     return tool.site.page(request, "lti_new_window.html", address=address, framed=framed)
 
 
-def read_state(tool: Tool, fields: Mapping[str, str]) -> State:
-    return State(**tool.states.unseal(fields.get("state", "")))
+def read_state(tool: Tool, fields: Mapping[str, str]) -> LoginState:
+    return LoginState(**tool.states.unseal(fields.get("state", "")))
 
 
 def ask_for_secret(
-    tool: Tool, request: Request, fields: Mapping[str, str], state: State
+    tool: Tool, request: Request, fields: Mapping[str, str], state: LoginState
 ) -> Response | None:
-    """None if this is the browser that logged in, or a page that will find out."""
+    """A page that fetches the stored secret, or None if the browser has already shown it."""
     if state.is_secret(request.cookies.get(state.cookie, "")):
         return None
     if state.storage_target and "stored" not in fields:
@@ -106,23 +108,22 @@ def ask_for_secret(
     from_our_page = request.headers.get("origin") == origin(tool.public_url)
     if from_our_page and state.is_secret(fields.get("stored", "")):
         return None
-    message = f"It began in another browser, or has been used already. {OPEN_AGAIN}"
-    raise PageError(403, "This launch does not belong to this browser", message)
+    raise PageError(403, "lti.other_browser.title", "lti.other_browser", "lti.open_again")
 
 
-def forget_secret(response: Response, state: State) -> None:
-    """So that the Back button of a shared computer does not launch as the last pupil."""
+def forget_secret(response: Response, state: LoginState) -> None:
+    """Delete the cookie, so that Back on a shared computer cannot launch as the last pupil."""
     _set_cookie(response, state.cookie, "", 0)
 
 
 def _hints(fields: Mapping[str, str]) -> dict[str, str]:
     hints = {name: fields[name] for name in _HINTS if name in fields}
     if len(urlencode(hints)) > _LONGEST_HINTS:
-        raise PageError(400, "This login is too long", "Its hints do not fit in an address.")
+        raise PageError(400, "lti.long_login.title", "lti.long_login")
     return hints
 
 
-def _auth_request(tool: Tool, state: State, fields: Mapping[str, str]) -> str:
+def _auth_request(tool: Tool, state: LoginState, fields: Mapping[str, str]) -> str:
     query = {
         "scope": "openid",
         "response_type": "id_token",

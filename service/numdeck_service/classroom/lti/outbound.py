@@ -1,4 +1,4 @@
-"""The one way out: every call to a platform goes through `call`."""
+"""HTTP requests to platforms. Every one goes through `call`."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ LARGEST_REPLY = 1 << 20
 # Canvas refuses a call with no User-Agent. A compressed reply could unpack to any size.
 _HEADERS = {"User-Agent": "numdeck", "Accept": "application/json", "Accept-Encoding": "identity"}
 # 401: the access token was withdrawn. 409: Moodle took another score in the same second.
-_PASSING = {401, 408, 409, 425, 429}
+_TRANSIENT = {401, 408, 409, 425, 429}
 
 # httpx would log each address in full, and those hold user IDs and registration tokens.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -29,15 +29,17 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 class PlatformError(Exception):
     """A call failed. The message holds nothing of a user's, so it is safe to log and to show."""
 
-    def __init__(self, message: str, *, passing: bool = False, status: int | None = None) -> None:
+    def __init__(self, message: str, *, transient: bool = False, status: int | None = None) -> None:
         super().__init__(message)
-        self.passing = passing
+        self.transient = transient
         """Whether the same call may well work in a moment."""
         self.status = status
 
 
 @dataclass(frozen=True)
-class Reply:
+class PlatformReply:
+    """A platform's 2xx response. `site` is the origin that sent it."""
+
     site: str
     content: bytes
     next_page: str | None
@@ -75,7 +77,7 @@ async def call(
     origins: Collection[str],
     headers: dict[str, str] | None = None,
     content: str | None = None,
-) -> Reply:
+) -> PlatformReply:
     """Call one of `origins`, following no redirect. Anything but a 2xx raises PlatformError."""
     site = check_allowed(url, origins)
     try:
@@ -83,33 +85,33 @@ async def call(
         async with (
             asyncio.timeout(CALL_SECONDS),
             httpx.AsyncClient(
-                verify=_authorities(), trust_env=not is_loopback(url), headers=_HEADERS
+                verify=_ssl_context(), trust_env=not is_loopback(url), headers=_HEADERS
             ) as client,
             client.stream(method, url, headers=headers, content=content) as response,
         ):
             return await _read(site, response)
     except (TimeoutError, httpx.TimeoutException):
-        raise PlatformError(f"{site} did not answer in time", passing=True) from None
+        raise PlatformError(f"{site} did not answer in time", transient=True) from None
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
         cause = "its certificate is not trusted" if "CERTIFICATE" in str(error) else None
         problem = f"{site} could not be reached ({cause or type(error).__name__})"
-        raise PlatformError(problem, passing=True) from None
+        raise PlatformError(problem, transient=True) from None
 
 
-async def _read(site: str, response: httpx.Response) -> Reply:
+async def _read(site: str, response: httpx.Response) -> PlatformReply:
     if not response.is_success:
         status = response.status_code
-        passing = status in _PASSING or response.is_server_error
-        raise PlatformError(f"{site} answered HTTP {status}", passing=passing, status=status)
+        transient = status in _TRANSIENT or response.is_server_error
+        raise PlatformError(f"{site} answered HTTP {status}", transient=transient, status=status)
     content = bytearray()
     async for chunk in response.aiter_raw():
         content += chunk
         if len(content) > LARGEST_REPLY:
             raise PlatformError(f"{site} answered with more than 1 MiB")
     link = response.links.get("next", {}).get("url")
-    return Reply(site, bytes(content), str(response.url.join(link)) if link else None)
+    return PlatformReply(site, bytes(content), str(response.url.join(link)) if link else None)
 
 
 @cache
-def _authorities() -> ssl.SSLContext:
+def _ssl_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()

@@ -17,7 +17,7 @@ FETCH_GAP = 5
 FRESH_FOR = 3600
 """Seconds before asking again, so that a withdrawn key stops working."""
 USABLE_FOR = 24 * 3600
-"""Seconds that keys outlast a platform's failing to serve them."""
+"""Seconds for which keys are still used while the platform fails to serve them."""
 
 
 class PlatformKeys:
@@ -30,7 +30,7 @@ class PlatformKeys:
         self._fetching = asyncio.Lock()
 
     async def named(self, kid: object) -> list[RSAKey]:
-        """The keys that may have signed a token. Raises PlatformError if there is no telling."""
+        """The keys that may have signed a token. Raises PlatformError if none can be had."""
         if keys := self._known(kid, FRESH_FOR):
             return keys
         async with self._fetching:
@@ -58,7 +58,7 @@ class PlatformKeys:
 
 
 def _signing_keys(key_set: object) -> list[RSAKey]:
-    """One key that cannot be used must not spoil the others."""
+    """The RSA signing keys of a key set, less any that cannot be read."""
     listed = key_set.get("keys") if isinstance(key_set, dict) else None
     keys = []
     for key in listed if isinstance(listed, list) else []:

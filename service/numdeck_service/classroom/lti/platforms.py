@@ -15,7 +15,7 @@ from numdeck_service.options import Options
 
 
 def _as_text(written: object) -> object:
-    """IDs are often all digits, so people leave off the quotes; pasting brings spaces."""
+    """Text without spaces around it. IDs are often all digits, so people leave off the quotes."""
     return str(written).strip() if type(written) in (int, str) else written
 
 
@@ -44,7 +44,7 @@ class Platform(Options):
     token_url: Url
     jwks_url: Url
     token_audience: Annotated[Id | None, BeforeValidator(lambda written: written or None)] = None
-    """Whom a token request is addressed to, if not `token_url`."""
+    """The audience of a token request, if not `token_url`."""
     origins: Annotated[tuple[Origin, ...], BeforeValidator(_as_list)] = ()
     """Any further origins that its gradebook is on."""
 
@@ -55,19 +55,21 @@ class Platform(Options):
 
     def block(self, suffix: str) -> str:
         """The text that adds this platform to a file of that kind."""
-        table = self.model_dump(mode="json", exclude_defaults=True)
+        fields = self.model_dump(mode="json", exclude_defaults=True)
         if suffix == ".json":
-            return json.dumps(table, indent=2)
-        return tomlkit.dumps({"platforms": [table]}).rstrip()
+            return json.dumps(fields, indent=2)
+        return tomlkit.dumps({"platforms": [fields]}).rstrip()
 
 
 class Registrations(Options):
+    """The contents of a platforms file."""
+
     version: int = 1
     platforms: tuple[Platform, ...] = ()
 
     @classmethod
     def read_file(cls, path: Path) -> Self:
-        """Raises OSError, or a ValueError that names the line or the field."""
+        """Read a file. Raises OSError, or a ValueError that names the line or the field."""
         # A block copied from a web page or an email may have no-break spaces.
         text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
         try:
@@ -105,7 +107,7 @@ class Registrations(Options):
 
 
 def kind_of(path: Path) -> str:
-    """The ending that fits the file. A mounted secret may have none, and Notepad adds its own."""
+    """The file's format, .toml or .json. A mounted secret has no suffix, and Notepad adds one."""
     if path.suffix.lower() in (".toml", ".json"):
         return path.suffix.lower()
     return ".json" if decode(path.read_bytes()).lstrip().startswith("{") else ".toml"

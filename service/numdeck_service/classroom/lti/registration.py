@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 from starlette.responses import Response
 
+from numdeck_service import messages
+from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform, kind_of
 from numdeck_service.classroom.lti.tool import Tool, fields_of
-from numdeck_service.classroom.site import PageError
 from numdeck_service.errors import InvalidError
 
 _TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
@@ -22,26 +23,28 @@ _CANVAS_PLACEMENTS = ["assignment_selection", "link_selection"]
 
 
 class Registrar:
+    """The page at /lti/register."""
+
     def __init__(self, tool: Tool) -> None:
-        settings = tool.site.settings
+        settings = tool.settings
         self._tool = tool
         self._secret = settings.registration_secret
         self._kind = kind_of(settings.lti_platforms) if settings.lti_platforms else ".toml"
 
     async def register(self, request: Request) -> Response:
-        """Nothing is called until the operator's secret has been typed."""
+        """Ask for the operator's secret, and only then register with the platform."""
         if self._secret is None:
-            message = "Whoever runs numdeck can turn it on with --lti-registration-secret."
-            raise PageError(403, "Dynamic registration is off", message)
+            raise PageError(403, "lti.registration_off.title", "lti.registration_off")
         fields = await fields_of(request)
         url, token = fields.get("openid_configuration", ""), fields.get("registration_token", "")
         try:
             site = origin(check_url(url))
         except InvalidError as error:
-            message = f"Enter this address in your platform. Its openid_configuration {error}."
-            raise PageError(400, "Start from your platform", message) from None
+            raise PageError(
+                400, "lti.not_from_platform.title", "lti.not_from_platform", detail=error
+            ) from None
 
-        def form(status: int, problem: str = "") -> Response:
+        def form(status: int, problem: str = "", /, **arguments: object) -> Response:
             return self._tool.site.page(
                 request,
                 "lti_register.html",
@@ -49,25 +52,25 @@ class Registrar:
                 site=site,
                 url=url,
                 token=token,
-                problem=problem,
+                problem=problem and messages.word(problem, **arguments),
             )
 
         if request.method != "POST":
             return form(200)
         typed = fields.get("secret", "").strip().encode(errors="replace")
         if not hmac.compare_digest(typed, self._secret.get_secret_value().encode()):
-            return form(403, "That is not the registration secret.")
+            return form(403, "lti.register.wrong_secret")
         try:
-            platform = await self._enrol(url, token)
+            platform = await self._register_tool(url, token)
         except PlatformError as error:
-            return form(502, f"The platform did not register numdeck: {error}.")
+            return form(502, "lti.register.failed", detail=error)
         block = platform.block(self._kind)
         return self._tool.site.page(request, "lti_registered.html", platform=platform, block=block)
 
-    async def _enrol(self, url: str, token: str) -> Platform:
+    async def _register_tool(self, url: str, token: str) -> Platform:
         # Canvas wants the token even for its configuration.
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
-        offered = _table((await call("GET", url, [origin(url)], bearer)).json())
+        offered = _json_object((await call("GET", url, [origin(url)], bearer)).json())
         # Read once with a stand-in, so that a fault shows before the platform has a new tool.
         issuer = _platform(offered, {"client_id": "unregistered"}).issuer
         if not f".{urlsplit(url).hostname}".endswith(f".{urlsplit(issuer).hostname}"):
@@ -76,7 +79,7 @@ class Registrar:
         site = origin(endpoint)
         headers = bearer | {"Content-Type": "application/json"}
         reply = await call("POST", endpoint, [site], headers, json.dumps(self._request(offered)))
-        platform = _platform(offered, _table(reply.json()))
+        platform = _platform(offered, _json_object(reply.json()))
         if site in platform.own_origins:
             return platform
         # Hosted Canvas registers on the school's own address, where its gradebook is too.
@@ -91,7 +94,7 @@ class Registrar:
         }
         configuration = {
             "domain": urlsplit(launch).netloc,
-            "description": "Calculator Poker and the numbers game",
+            "description": messages.word("lti.register.description"),
             "target_link_uri": launch,
             "claims": ["iss", "sub", "given_name"],
             "messages": [choosing],
@@ -114,7 +117,8 @@ class Registrar:
 
 
 def _platform(offered: dict[str, Any], granted: dict[str, Any]) -> Platform:
-    deployment_id = _table(granted.get(_TOOL)).get("deployment_id") or granted.get("deployment_id")
+    tool = _json_object(granted.get(_TOOL))
+    deployment_id = tool.get("deployment_id") or granted.get("deployment_id")
     # Canvas names an authorization server, yet wants token requests addressed to its token URL.
     audience = None if _is_canvas(offered) else offered.get("authorization_server")
     try:
@@ -144,8 +148,8 @@ def _registration_endpoint(offered: dict[str, Any], offered_at: str) -> str:
 
 
 def _is_canvas(offered: dict[str, Any]) -> bool:
-    return _table(offered.get(_PLATFORM)).get("product_family_code") == "canvas"
+    return _json_object(offered.get(_PLATFORM)).get("product_family_code") == "canvas"
 
 
-def _table(answer: object) -> dict[str, Any]:
+def _json_object(answer: object) -> dict[str, Any]:
     return answer if isinstance(answer, dict) else {}

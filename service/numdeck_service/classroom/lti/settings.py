@@ -65,11 +65,11 @@ class LtiSettings(BaseModel):
 
     def _check_files(self, keys: Path) -> None:
         # Imported here, so that a server without the tool never loads its cryptography.
-        from numdeck_service.classroom.lti.keys import Keys
+        from numdeck_service.classroom.lti.keys import ToolKeys
         from numdeck_service.classroom.lti.platforms import Registrations
 
         with _naming_setting("lti_keys", keys):
-            Keys.read(keys)
+            ToolKeys.read(keys)
         if self.lti_platforms:
             with _naming_setting("lti_platforms", self.lti_platforms):
                 Registrations.read_file(self.lti_platforms)

@@ -1,4 +1,4 @@
-"""What a browser carries from one step to the next, in place of a session."""
+"""Sealed tokens, which a browser carries from one step to the next in place of a session."""
 
 import json
 import time
@@ -7,21 +7,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from numdeck_service.classroom.lti.keys import Keys
-from numdeck_service.classroom.site import PageError
-
-OPEN_AGAIN = "Open the activity again from your course."
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti.keys import ToolKeys
 
 
 @dataclass(frozen=True)
 class Tokens:
     """Tokens of one purpose: encrypted, authenticated, and good for a set time."""
 
-    keys: Keys
+    keys: ToolKeys
     purpose: str
     lifetime: timedelta
-    refusal: str
-    """The heading of the page for a token that is anything else."""
+    error_title_id: str
+    """The title of the error for a token that was altered, or made for another purpose."""
 
     def seal(self, payload: Mapping[str, Any]) -> str:
         expires = int(time.time() + self.lifetime.total_seconds())
@@ -30,15 +28,14 @@ class Tokens:
     def unseal(self, token: str) -> Mapping[str, Any]:
         content = self.keys.unseal(self.purpose, token)
         if content is None:
-            message = f"What your browser sent was changed, or was not made for it. {OPEN_AGAIN}"
-            raise PageError(403, self.refusal, message)
+            raise PageError(403, self.error_title_id, "lti.bad_token", "lti.open_again")
         expires, payload = json.loads(content)
         if time.time() > expires:
-            raise PageError(403, "This page has expired", OPEN_AGAIN)
+            raise PageError(403, "lti.expired_page.title", "lti.open_again")
         return dict(payload)
 
 
 def issued_now() -> dict[str, int]:
-    """The times for a token to a platform. Moodle refuses one from 5 s in its future."""
+    """The `iat` and `exp` of a token for a platform. Moodle refuses one from 5 s in its future."""
     now = int(time.time())
     return {"iat": now - 60, "exp": now + 240}

@@ -5,29 +5,46 @@
 Links are kept in lesson plans: every later release must open this version, with the same deal.
 """
 
-import secrets
-from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from urllib.parse import urlencode
 
+from pydantic import model_validator
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from numdeck_service.classroom.activity import Activity, bad_choice, text_of
-from numdeck_service.classroom.play.game import Game
-from numdeck_service.classroom.play.sitting import Progress, Ticket
-from numdeck_service.classroom.play.table import Table
-from numdeck_service.classroom.site import PageError, Site
+from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.play.attempt import Progress, Ticket
+from numdeck_service.classroom.play.controller import Controller
+from numdeck_service.classroom.play.moves import MoveEndpoint
+from numdeck_service.classroom.site import Site
+from numdeck_service.variants import AnyGame
 
 _LINK_VERSION = "1"
-_LONGEST_SEED = 100
+
+
+class Link(SeededActivity):
+    """The query of a link to play, which must have its version and its seed."""
+
+    unstripped = frozenset({"v"})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_version(cls, fields: dict[str, str]) -> dict[str, str]:
+        if "seed" not in fields or "v" not in fields:
+            raise PageError(400, "error.short_link.title", "error.short_link")
+        if fields["v"] != _LINK_VERSION:
+            raise PageError(400, "error.later_link.title", "error.later_link")
+        return fields
 
 
 @dataclass(frozen=True)
 class OpenPlay:
+    """The chooser, and the pages under /play."""
+
     site: Site
 
     @property
@@ -36,19 +53,13 @@ class OpenPlay:
             Route("/", self._choose),
             Route("/play", self._play),
             Route("/play/new", self._new_link),
-            Route("/play/move", Table(self.site, self).endpoint, methods=["POST"]),
+            Route("/play/move", MoveEndpoint(self.site, self).respond, methods=["POST"]),
         ]
 
-    async def read_ticket(self, text: str) -> Ticket:
-        link = QueryParams(text)
-        seed = read_seed(link)
-        if not seed or "v" not in link:
-            raise PageError(400, "This link is incomplete", "Ask for the whole link again.")
-        if link["v"] != _LINK_VERSION:
-            message = "It was made by a later release of numdeck than this server runs."
-            raise PageError(400, "This link cannot be opened here", message)
-        activity = Activity.from_fields(link, await self.site.variants())
-        return Ticket(activity, seed, sha256(_query(activity, seed).encode()).hexdigest()[:20])
+    def read_ticket(self, text: str) -> Ticket:
+        link = Link.from_fields(QueryParams(text), self.site.games)
+        key = sha256(_query(link.activity, link.seed).encode()).hexdigest()[:20]
+        return Ticket(link.activity, link.seed, key)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
         return Progress.model_validate_json(text)
@@ -56,33 +67,22 @@ class OpenPlay:
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         return progress.model_dump_json(exclude_defaults=True)
 
-    async def record(self, ticket: Ticket, game: Game) -> None:
+    async def record_grade(self, controller: Controller[AnyGame]) -> None:
         """Open play has no gradebook."""
 
     async def _choose(self, request: Request) -> Response:
-        return self.site.page(request, "choose.html", variants=await self.site.variants())
+        return self.site.page(request, "choose.html")
 
     async def _new_link(self, request: Request) -> Response:
-        activity = Activity.from_fields(request.query_params, await self.site.variants())
-        seed = read_seed(request.query_params) or new_seed()
-        return RedirectResponse(f"../play?{_query(activity, seed)}", 303)
+        chosen = SeededActivity.from_fields(request.query_params, self.site.games)
+        query = _query(chosen.activity, chosen.seed or new_seed())
+        return RedirectResponse(f"../play?{query}", 303)
 
     async def _play(self, request: Request) -> Response:
-        ticket = await self.read_ticket(request.url.query)
+        ticket = self.read_ticket(request.url.query)
         link = _query(ticket.activity, ticket.seed)
         fields = urlencode(ticket.activity.to_fields())
         return self.site.page(request, "play.html", ticket=ticket, link=link, fields=fields)
-
-
-def read_seed(fields: Mapping[str, object]) -> str:
-    seed = text_of(fields, "seed")
-    if len(seed) > _LONGEST_SEED:
-        raise bad_choice("The deal's name", f"at most {_LONGEST_SEED} characters", seed)
-    return seed
-
-
-def new_seed() -> str:
-    return secrets.token_hex(4)
 
 
 def _query(activity: Activity, seed: str) -> str:

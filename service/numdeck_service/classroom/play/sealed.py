@@ -18,11 +18,13 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.gradebook import Context, Gradebook, Outcome
-from numdeck_service.classroom.play.game import Game
-from numdeck_service.classroom.play.sitting import Progress, Ticket
-from numdeck_service.classroom.play.table import Table
-from numdeck_service.classroom.site import PRIVATE_HEADERS, PageError, Site, root_of
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.gradebook import Gradebook, GradebookContext, Outcome
+from numdeck_service.classroom.play.attempt import Progress, Ticket
+from numdeck_service.classroom.play.controller import Controller
+from numdeck_service.classroom.play.moves import MoveEndpoint
+from numdeck_service.classroom.site import PRIVATE_HEADERS, Site, root_of
+from numdeck_service.variants import AnyGame
 
 _SHAPES_THE_DEAL = ("variant", "level", "caller", "multiplier")
 
@@ -37,6 +39,8 @@ class Sealer(Protocol):
 
 @dataclass(frozen=True)
 class SealedPlay:
+    """The pages under /class."""
+
     site: Site
     sealer: Sealer
     gradebook: Gradebook
@@ -44,7 +48,7 @@ class SealedPlay:
     @property
     def routes(self) -> list[BaseRoute]:
         """The page at /class and its endpoints below it. Mount them at the site's root."""
-        move = Table(self.site, self).endpoint
+        move = MoveEndpoint(self.site, self).respond
         return [Route("/class", self._page), Route("/class/move", move, methods=["POST"])]
 
     def start(
@@ -55,7 +59,7 @@ class SealedPlay:
         seed: str,
         player_id: str,
         name: str,
-        context: Context,
+        context: GradebookContext,
     ) -> Response:
         """Redirect the browser to the table, so that a reload does not repeat the launch.
 
@@ -75,12 +79,12 @@ class SealedPlay:
         address = f"{root_of(request)}class#{self.sealer.seal(ticket)}"
         return RedirectResponse(address, 303, PRIVATE_HEADERS)
 
-    async def read_ticket(self, text: str) -> Ticket:
+    def read_ticket(self, text: str) -> Ticket:
         sealed = self.sealer.unseal(text)
         if "activity" not in sealed:
             raise _mismatch()
-        activity = Activity.from_fields(sealed["activity"], await self.site.variants())
-        # Work outlasts a new closing date, but not a new deal, and a preview's is its own.
+        activity = Activity.from_fields(sealed["activity"], self.site.games)
+        # The key stays when the closing date moves. It differs for a new deal, and for a preview.
         deal = [sealed["seed"], *(sealed["activity"].get(name) for name in _SHAPES_THE_DEAL)]
         named = repr([deal, sealed["player_id"], bool(sealed["context"])])
         key = sha256(named.encode()).hexdigest()[:20]
@@ -96,16 +100,16 @@ class SealedPlay:
         written = progress.model_dump(mode="json", exclude_defaults=True)
         return self.sealer.seal({"key": ticket.key, "progress": written})
 
-    async def record(self, ticket: Ticket, game: Game) -> Outcome:
-        assert ticket.context is not None
-        score, maximum = await game.grade()
-        abandoned = game.progress.late and not score
-        return await self.gradebook.record(ticket.context, score, maximum, abandoned)
+    async def record_grade(self, controller: Controller[AnyGame]) -> Outcome:
+        context = controller.attempt.ticket.context
+        assert context is not None
+        score, maximum = await controller.grade()
+        abandoned = controller.progress.late and not score
+        return await self.gradebook.record(context, score, maximum, abandoned)
 
     async def _page(self, request: Request) -> Response:
         return self.site.page(request, "class.html")
 
 
 def _mismatch() -> PageError:
-    message = "It belongs to another player or activity. Open the activity again from your course."
-    return PageError(403, "This page's token does not fit", message)
+    return PageError(403, "error.wrong_token.title", "error.wrong_token", "lti.open_again")

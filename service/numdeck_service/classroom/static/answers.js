@@ -1,7 +1,7 @@
 // The numbers game's answer sheet: typing, tapping, feedback and hints.
 
-import { form, keep, send } from "./table.js";
-import { clearTrouble, report } from "./trouble.js";
+import { form, saveField, send } from "./moves.js";
+import { hideError, showError } from "./errors.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
 const SAVE_EVERY_MS = 2000;
@@ -19,12 +19,12 @@ export function setUpAnswers(list, { isTimed }) {
     const sent = boxes.map((box) => box.value);
     try {
       const { feedback } = await send("check");
-      clearTrouble();
+      hideError();
       boxes.forEach((box, at) => {
         if (box !== unfinished && box.value === sent[at]) showFeedback(box, feedback[at]);
       });
-    } catch (refusal) {
-      if (list.isConnected) report(refusal, { retry: check });
+    } catch (error) {
+      if (list.isConnected) showError(error, { retry: check });
     }
   }
 
@@ -32,13 +32,13 @@ export function setUpAnswers(list, { isTimed }) {
     current?.parentElement.classList.remove("current");
     current = box;
     current.parentElement.classList.add("current");
-    dimSpentCards(dock, current.value);
+    dimUsedCards(dock, current.value);
   }
 
   function changed(box) {
     showFeedback(box, "");
-    dimSpentCards(dock, box.value);
-    // Against the clock, the server vouches for answers as they come, in case the hand-in is late.
+    dimUsedCards(dock, box.value);
+    // Against the clock, the server seals the answers as they come, in case the hand-in is late.
     if (isTimed && !saving) {
       saving = setTimeout(() => ((saving = null), check(current)), SAVE_EVERY_MS);
     }
@@ -47,7 +47,7 @@ export function setUpAnswers(list, { isTimed }) {
   function edit(text, start = current.selectionStart) {
     if (current.readOnly) return;
     current.setRangeText(text, start, current.selectionEnd, "end");
-    keep(current);
+    saveField(current);
     changed(current);
   }
 
@@ -90,7 +90,7 @@ function showFeedback(box, html) {
   box.ariaInvalid = String(Boolean(feedback.querySelector(".wrong")));
 }
 
-function dimSpentCards(dock, answer) {
+function dimUsedCards(dock, answer) {
   const written = answer.match(/\d+/g) ?? [];
   for (const card of dock.querySelectorAll("[data-number]")) {
     const at = written.indexOf(card.dataset.write);
@@ -108,8 +108,8 @@ function setUpHints(button, index) {
       const reply = await send("hint", { index, level: hints.children.length + 1 });
       hints.appendChild(document.createElement("p")).textContent = reply.hint;
       if (reply.is_last) return;
-    } catch (refusal) {
-      report(refusal, { retry: ask });
+    } catch (error) {
+      showError(error, { retry: ask });
     }
     button.ariaDisabled = null;
   }

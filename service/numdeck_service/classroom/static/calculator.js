@@ -1,8 +1,9 @@
 // The drawn calculator. Its whole state is the keys pressed since C, which a reload plays again.
 // Sums are exact fractions of BigInts; roots come from the server, which also scores them.
 
-import { form, keep, send } from "./table.js";
-import { clearTrouble, report } from "./trouble.js";
+import { word } from "./messages.js";
+import { form, saveField, send } from "./moves.js";
+import { hideError, showError } from "./errors.js";
 
 const DIGITS = 8;
 const MOST_PRESSES = 6; // in one request
@@ -32,17 +33,18 @@ export function setUpCalculator(calculator) {
       if (!calculator.isConnected) return; // the row has been sent in
       try {
         display.value = await run(field.value, "cuts" in calculator.dataset, root);
-        clearTrouble();
-      } catch (fault) {
-        display.value = fault instanceof RangeError ? "Error" : "…";
-        if (!(fault instanceof RangeError) && calculator.isConnected) report(fault, { retry: show });
+        hideError();
+      } catch (error) {
+        display.value = error instanceof RangeError ? word("script.calculator_error") : "…";
+        if (error instanceof RangeError || !calculator.isConnected) return;
+        showError(error, { retry: show });
       }
     });
   }
 
   function press(key) {
     const keys = field.value;
-    keep(field, key === "C" ? "" : key === "⌫" ? keys.slice(0, -1) : keys + key);
+    saveField(field, key === "C" ? "" : key === "⌫" ? keys.slice(0, -1) : keys + key);
     show();
   }
 
@@ -64,32 +66,32 @@ async function run(keys, cuts, root) {
   let shown = "0";
   let afterSign = false;
 
-  for (const [word] of keys.matchAll(new RegExp(`[\\d.]+|√{1,${MOST_PRESSES}}|.`, "g"))) {
-    if (/[\d.]/.test(word)) {
-      shown = entry(word);
+  for (const [token] of keys.matchAll(new RegExp(`[\\d.]+|√{1,${MOST_PRESSES}}|.`, "g"))) {
+    if (/[\d.]/.test(token)) {
+      shown = entry(token);
       value = parse(shown);
-    } else if (word[0] === "√") {
+    } else if (token[0] === "√") {
       if (value[0] < 0n) throw new RangeError();
-      shown = write(value) === "0" ? "0" : await root(exactly(value), word.length);
+      shown = write(value) === "0" ? "0" : await root(exactly(value), token.length);
       value = parse(shown);
     } else {
       if (afterSign) waiting.pop(); // a second sign takes the place of the first
-      while (waiting.length && (word === "=" || rank(waiting.at(-1).sign) >= rank(word))) {
+      while (waiting.length && (token === "=" || rank(waiting.at(-1).sign) >= rank(token))) {
         const { left, sign } = waiting.pop();
         value = lowestTerms(OPERATIONS[sign](left, value));
         if (cuts) value = parse(write(value));
       }
       shown = write(value);
-      if (word !== "=") waiting.push({ left: value, sign: word });
+      if (token !== "=") waiting.push({ left: value, sign: token });
     }
-    afterSign = word in OPERATIONS;
+    afterSign = token in OPERATIONS;
   }
   return shown;
 }
 
 /** Keyed digits as the display takes them: one point, no leading zeros, eight digits. */
-function entry(word) {
-  const [whole, ...places] = word.split(".");
+function entry(token) {
+  const [whole, ...places] = token.split(".");
   const digits = String(BigInt(whole)).slice(0, DIGITS);
   return places.length ? `${digits}.${places.join("").slice(0, DIGITS - digits.length)}` : digits;
 }

@@ -1,5 +1,7 @@
 // The form that chooses an activity: shows only the fields that the chosen variant has.
 
+import { word } from "./messages.js";
+
 const variant = document.getElementById("variant");
 const form = variant.form;
 const fields = form.elements;
@@ -22,7 +24,9 @@ function showFields() {
 
   if (fields.time_limit) {
     const clock = fields.mode.value === "competition" && chosen.clock;
-    fields.time_limit.options[0].text = clock ? `The usual (${clock})` : "None";
+    fields.time_limit.options[0].text = clock
+      ? word("script.time_limit.usual", { duration: clock })
+      : word("script.time_limit.none");
   }
   if (fields.closes_at) {
     fields.closes_at.required = fields.solutions.value === "after-closing";

@@ -1,9 +1,14 @@
 // Counts down what the server says is left. The server's own clock decides what was in time.
 
-import { form, say } from "./table.js";
+import { word } from "./messages.js";
+import { form, announce } from "./moves.js";
 
 const SHOWN_FROM = 2 * 60 * 60; // a closing date next week needs no clock
-const WARNINGS = { 300: "Five minutes left.", 60: "One minute left.", 10: "Ten seconds left." };
+const WARNINGS = {
+  300: word("script.clock.five_minutes"),
+  60: word("script.clock.one_minute"),
+  10: word("script.clock.ten_seconds"),
+};
 let ticking;
 
 export function runClock(secondsLeft, whenUp) {
@@ -17,7 +22,7 @@ export function runClock(secondsLeft, whenUp) {
     clock.hidden = left > SHOWN_FROM;
     clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     clock.classList.toggle("urgent", left <= 10);
-    if (left in WARNINGS) say(WARNINGS[left]);
+    if (left in WARNINGS) announce(WARNINGS[left]);
     if (left === 0) {
       clearInterval(ticking);
       whenUp();

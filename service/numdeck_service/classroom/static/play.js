@@ -1,11 +1,12 @@
-// Draws each stage that the server sends, and brings its parts to life.
+// Draws each stage that the server sends, and sets up its controls.
 
 import { setUpAnswers } from "./answers.js";
 import { setUpCalculator } from "./calculator.js";
 import { runClock } from "./clock.js";
+import { hideError, showError } from "./errors.js";
+import { word } from "./messages.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
-import { forgetProgress, forgetTyped, form, hasProgress, refill, send, sitDown } from "./table.js";
-import { clearTrouble, report } from "./trouble.js";
+import { forgetProgress, forgetTyped, form, hasProgress, refill, send, firstLook } from "./moves.js";
 
 const PARTS = {
   ".answers": setUpAnswers,
@@ -18,7 +19,7 @@ let isTimeUp = false;
 
 function draw(reply) {
   isTimeUp = false;
-  clearTrouble();
+  hideError();
   form.innerHTML = reply.html; // from our own templates, which escape all that players write
   refill();
   for (const time of form.querySelectorAll("time")) {
@@ -39,8 +40,8 @@ async function play(move) {
   let reply;
   try {
     reply = await send(move);
-  } catch (refusal) {
-    return report(refusal, { retry: () => play(move), takeFocus: refusal.mayPass });
+  } catch (error) {
+    return showError(error, { retry: () => play(move), takeFocus: error.isTransient });
   } finally {
     form.ariaBusy = null;
   }
@@ -58,11 +59,11 @@ function timeUp() {
 
 async function open() {
   try {
-    draw(await sitDown());
-  } catch (refusal) {
-    form.querySelector("h1").textContent = "The table cannot be shown";
+    draw(await firstLook());
+  } catch (error) {
+    form.querySelector("h1").textContent = word("script.cannot_show");
     const restart = hasProgress() && (() => (forgetProgress(), open()));
-    report(refusal, { retry: open, restart, dismiss: false });
+    showError(error, { retry: open, restart, dismiss: false });
   }
 }
 

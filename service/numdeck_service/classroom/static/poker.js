@@ -1,6 +1,7 @@
 // Ordering the face-down cards, and moving along the recording sheet's row.
 
-import { form, keep, say } from "./table.js";
+import { listed, word } from "./messages.js";
+import { form, saveField, announce } from "./moves.js";
 
 export function setUpOrdering(hand) {
   const cards = [...hand.children];
@@ -19,10 +20,10 @@ export function setUpOrdering(hand) {
     [order[from], order[to]] = [place, picked];
     cards[picked].ariaPressed = "false";
     picked = null;
-    keep(field, order.join(""));
+    saveField(field, order.join(""));
     lay();
     cards[place].focus();
-    say(`The order is now: ${order.map((each) => cards[each].ariaLabel).join(", ")}.`);
+    announce(word("script.order", { cards: listed(order.map((each) => cards[each].ariaLabel)) }));
   }
 
   cards.forEach((card, place) => card.addEventListener("click", () => pick(place)));

@@ -1,8 +1,8 @@
 // The platform's postMessage storage, which stands in for a cookie inside its frames.
 
 // A platform may never answer: Canvas's phone apps do not. One that stored for us is only slow.
-const PUT_PATIENCE_MS = 3000;
-const GET_PATIENCE_MS = 10_000;
+const PUT_TIMEOUT_MS = 3000;
+const GET_TIMEOUT_MS = 10_000;
 const RESEND_MS = 200;
 
 export const page = document.getElementById("storage");
@@ -18,7 +18,7 @@ function storageFrame() {
 }
 
 // Gives the platform's reply, or null if it refused or stayed silent.
-function ask(subject, fields, patience) {
+function ask(subject, fields, timeout) {
   const message = { subject, message_id: crypto.randomUUID(), key: slot, ...fields };
   const send = () => storageFrame()?.postMessage(message, origin);
   return new Promise((resolve) => {
@@ -28,7 +28,7 @@ function ask(subject, fields, patience) {
       clearInterval(resending);
       resolve(reply);
     };
-    setTimeout(settle, patience, null);
+    setTimeout(settle, timeout, null);
     addEventListener("message", ({ data, origin: sender }) => {
       const isReply = data?.subject === `${subject}.response` && data.message_id === message.message_id;
       if (sender === origin && isReply) settle(data.error ? null : data);
@@ -37,5 +37,5 @@ function ask(subject, fields, patience) {
   });
 }
 
-export const put = async (value) => (await ask("lti.put_data", { value }, PUT_PATIENCE_MS)) !== null;
-export const get = async () => (await ask("lti.get_data", {}, GET_PATIENCE_MS))?.value ?? "";
+export const put = async (value) => (await ask("lti.put_data", { value }, PUT_TIMEOUT_MS)) !== null;
+export const get = async () => (await ask("lti.get_data", {}, GET_TIMEOUT_MS))?.value ?? "";

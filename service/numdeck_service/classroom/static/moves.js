@@ -1,6 +1,7 @@
-// The page's side of the table: sends moves one at a time, and keeps whatever has been typed.
+// Sends moves to the server one at a time, and saves whatever has been typed.
 
 import { Drafts } from "./draft.js";
+import { word } from "./messages.js";
 
 const TIMEOUT_MS = 90_000; // a hand-in waits for the gradebook, which may retry
 const LONE_SURROGATE = /\p{Surrogate}/gu;
@@ -14,15 +15,16 @@ const draft =
   history.state?.ticket === ticket ? history.state : { ticket, key: "", progress: "", typed: {} };
 let lastMove = Promise.resolve();
 
-export class Refusal extends Error {
-  constructor(title, message, mayPass) {
+/** A move that failed. If it `isTransient`, the same move may work in a moment. */
+export class MoveError extends Error {
+  constructor(title, message, isTransient) {
     super(message);
     this.title = title;
-    this.mayPass = mayPass;
+    this.isTransient = isTransient;
   }
 }
 
-/** Make a move, after any that are under way. Gives the reply, or throws a Refusal. */
+/** Make a move, after any that are under way. Gives the reply, or throws a MoveError. */
 export function send(move, extra = {}) {
   const reply = lastMove.then(() => post(move, extra));
   lastMove = reply.catch(() => {});
@@ -30,8 +32,8 @@ export function send(move, extra = {}) {
 }
 
 /** The first look at the table, taking up what an earlier launch left unfinished. */
-export async function sitDown() {
-  if (!ticket) throw new Refusal("There is no game here", "Open the activity from your course.");
+export async function firstLook() {
+  if (!ticket) throw new MoveError(word("script.no_ticket.title"), word("script.no_ticket"));
   drafts.save(draft);
   if (draft.key) return send("look");
 
@@ -42,8 +44,8 @@ export async function sitDown() {
   draft.progress = earlier.progress;
   try {
     return await send("look");
-  } catch (refusal) {
-    if (refusal.mayPass) throw refusal;
+  } catch (error) {
+    if (error.isTransient) throw error;
     draft.progress = fresh.progress; // the old one has expired; what was typed is still good
     return fresh;
   }
@@ -62,8 +64,8 @@ export function forgetTyped() {
   drafts.save(draft);
 }
 
-/** Set a field from a script, and keep its value as if it had been typed. */
-export function keep(field, value = field.value) {
+/** Set a field from a script, and save its value as if it had been typed. */
+export function saveField(field, value = field.value) {
   if (field.value !== value) field.value = value;
   draft.typed[field.name] = field.type === "checkbox" && !field.checked ? "" : value;
   drafts.save(draft);
@@ -78,7 +80,7 @@ export function refill() {
 }
 
 /** Tell a screen reader of a change that moves no focus. */
-export function say(text) {
+export function announce(text) {
   document.getElementById("spoken").textContent = text;
 }
 
@@ -106,8 +108,8 @@ async function request(move, progress, fields) {
     reply = {};
   }
   if (reply.progress) return reply;
-  if (reply.title) throw new Refusal(reply.title, reply.message, response.status >= 500);
-  throw new Refusal("The server did not answer", "Nothing that you typed is lost.", true);
+  if (reply.title) throw new MoveError(reply.title, reply.message, response.status >= 500);
+  throw new MoveError(word("script.no_answer.title"), word("script.no_answer"), true);
 }
 
-form.addEventListener("input", ({ target }) => keep(target));
+form.addEventListener("input", ({ target }) => saveField(target));

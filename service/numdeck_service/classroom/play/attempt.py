@@ -1,31 +1,36 @@
-"""One player at one table. The page holds all of it, and sends it with every move."""
+"""One player's attempt at an activity. The page holds it all, and sends it with every move."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
-from numdeck import v1
-from numdeck_service.classroom.activity import Activity, Mode, Solutions
-from numdeck_service.classroom.dealing import Card, Round
-from numdeck_service.classroom.gradebook import Context, Outcome
-from numdeck_service.classroom.site import PageError
+from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, usual_time_limit
+from numdeck_service.classroom.dealing import BoundedInt, NumbersRound
+from numdeck_service.classroom.forms import Form, not_allowed
+from numdeck_service.classroom.gradebook import GradebookContext, Outcome
+from numdeck_service.poker import Combination
 
 GRACE_SECONDS = 5
 """How long a move that was sent in time may take to arrive."""
 
-Fields = Mapping[str, str]
-"""The table's form, as the player has filled it in."""
 
-
-class Row(BaseModel):
+class SheetRow(Form):
     """A row of the recording sheet, as written."""
+
+    unstripped = frozenset({"number", "root", "combination", "points"})
 
     number: str = ""
     root: str = ""
     combination: str = ""
     points: str = ""
+
+    @field_validator("combination")
+    @classmethod
+    def _is_on_the_chart(cls, combination: str) -> str:
+        if combination not in ("", *Combination):
+            raise not_allowed()
+        return combination
 
 
 class Progress(BaseModel):
@@ -38,38 +43,39 @@ class Progress(BaseModel):
     outcome: Outcome | None = None
 
     # The numbers game
-    last_round: Round | None = None
+    last_round: NumbersRound | None = None
     keep_numbers: bool = False
-    split: dict[str, Card] | None = None
-    turned: Round | None = None
+    split: dict[str, BoundedInt] | None = None
+    turned: NumbersRound | None = None
     answers: list[str] = []
     """As they last arrived in time."""
     earlier_points: int = 0
 
     # Calculator Poker
-    multiplier: Card | None = None
+    multiplier: BoundedInt | None = None
     orders: list[list[int]] = []
     """For each hand turned over: where each card lay when it was dealt."""
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
 
 
 @dataclass(frozen=True)
 class Ticket:
-    """What a link or a launch settles."""
+    """What a link or a launch fixes: the activity, the deal and the player."""
 
     activity: Activity
     seed: str
     key: str
-    """Names this player's unfinished work at this activity, and gives nothing away."""
+    """The name under which a browser keeps unfinished work. It reveals nothing of the deal."""
     name: str = ""
-    context: Context | None = None
+    context: GradebookContext | None = None
     """For the gradebook; there is none in open play."""
 
 
 @dataclass
-class Sitting:
+class Attempt:
+    """A ticket and its progress, at the moment of one request."""
+
     ticket: Ticket
-    variant: v1.Variant
     progress: Progress
     now: float
 
@@ -87,13 +93,13 @@ class Sitting:
 
     @property
     def time_limit(self) -> int | None:
-        usual = self.variant.config.numbers.time_limit.seconds
+        usual = usual_time_limit(self.activity.game)
         is_competition = self.activity.mode is Mode.COMPETITION
         return self.activity.time_limit or (usual if is_competition and usual else None)
 
     @property
     def seconds_left(self) -> float | None:
-        """Until the time limit or the closing date, while a sheet is being filled in."""
+        """The time to the time limit or the closing date, while a sheet is being filled in."""
         started_at, closes_at = self.progress.started_at, self.activity.closes_at
         if started_at is None or self.progress.handed_in or self.closed:
             return None
@@ -115,27 +121,13 @@ class Sitting:
 
     @property
     def shows_solutions(self) -> bool:
-        if self.activity.solutions is Solutions.AFTER_CLOSING:
+        if self.activity.solutions is ShowSolutions.AFTER_CLOSING:
             # Only once the last hand-in of anyone else can have arrived.
             closes_at = self.activity.closes_at
             return closes_at is not None and self.now > closes_at.timestamp() + GRACE_SECONDS
         has_counted = self.progress.handed_in and self.progress.outcome is not Outcome.FAILED
         is_time = has_counted or not self.graded
-        return self.activity.solutions is Solutions.AFTER_HAND_IN and is_time
+        return self.activity.solutions is ShowSolutions.AFTER_HAND_IN and is_time
 
     def start_clock(self) -> None:
         self.progress.started_at = self.progress.started_at or self.now
-
-
-@dataclass(frozen=True)
-class View:
-    """What the table shows: a template under `templates/`, and its values."""
-
-    template: str
-    values: Mapping[str, Any] = field(default_factory=dict)
-
-
-def require(condition: object) -> None:
-    """Refuse a move that the table did not offer."""
-    if not condition:
-        raise PageError(409, "That move is out of turn", "Reload the page to see the table.")

@@ -1,0 +1,67 @@
+"""The base of the two games' controllers, which turn moves into progress and views."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.play.attempt import Attempt, Progress
+from numdeck_service.classroom.site import Site
+from numdeck_service.variants import AnyGame
+
+GameType = TypeVar("GameType", bound=AnyGame, covariant=True)
+
+PartialReply = Mapping[str, Any]
+"""A reply that changes one part of the page, and leaves the rest as it is."""
+Move = Callable[[], Awaitable[PartialReply | None]]
+"""Updates the progress. Unless it gives a partial reply, the whole table is drawn afresh."""
+
+
+@dataclass(frozen=True)
+class View:
+    """A template under `templates/`, and its values."""
+
+    template: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Controller(ABC, Generic[GameType]):
+    """Handles one request in one attempt at a game."""
+
+    site: Site
+    game: GameType
+    attempt: Attempt
+    fields: Mapping[str, str]
+    """The page's form, as the player has filled it in."""
+
+    @property
+    def progress(self) -> Progress:
+        return self.attempt.progress
+
+    @abstractmethod
+    def moves(self) -> Mapping[str, Move]:
+        """The moves that the player may make now, apart from handing in."""
+
+    @abstractmethod
+    def save_sheet(self) -> None:
+        """Put what is written in the form into the progress."""
+
+    @abstractmethod
+    async def grade(self) -> tuple[int, int]:
+        """The score of the sheet in the progress, and its maximum."""
+
+    @abstractmethod
+    async def view(self) -> View:
+        """What the page shows during play."""
+
+    @abstractmethod
+    async def result(self) -> View:
+        """What the page shows after handing in, or after the closing date."""
+
+
+def require(condition: object) -> None:
+    """Refuse the move as out of turn, unless the condition holds."""
+    if not condition:
+        raise PageError(409, "error.out_of_turn.title", "error.out_of_turn")

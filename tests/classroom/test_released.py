@@ -1,0 +1,48 @@
+"""Links, saved progress, launches and printed sheets, as release 1.0.0 made them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.seat import Seat
+
+RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
+
+
+def numbers_in(html):
+    return " ".join(re.findall(r"\d+", re.sub(r"<[^>]*>|&#\d+;", " ", html)))
+
+
+def without_clock(progress):
+    return json.loads(progress) | {"started_at": None}
+
+
+@pytest.mark.parametrize("released", RELEASED["links"], ids=lambda each: each["link"])
+def test_a_link_keeps_its_deal_and_its_saved_progress_opens(course, released):
+    seat = Seat(course.http, "/play/move", released["link"])
+    for move, fields in released["moves"]:
+        seat.move(move, fields)
+    assert seat.move("look")["key"] == released["key"]
+    assert without_clock(seat.progress) == without_clock(released["progress"])
+    seat.progress = released["progress"]
+    seat.move("look")
+    assert numbers_in(seat.html) == released["numbers"]
+
+
+@pytest.mark.parametrize("released", RELEASED["launches"])
+def test_a_launch_keeps_its_fields_in_order_and_its_key(course, released):
+    seat = course.launch(**released["fields"])
+    activity = course.tokens.unseal(seat.ticket)["activity"]
+    assert [list(field) for field in activity.items()] == released["activity"]
+    assert seat.move("look")["key"] == released["key"]
+
+
+@pytest.mark.parametrize("released", RELEASED["prints"], ids=lambda each: each["query"])
+def test_printed_sheets_keep_their_cards_their_mark_and_their_key(course, released):
+    sheets = course.http.get(f"/print/sheets?{released['query']}").text
+    cards = re.findall(r'<span class="boxes">.*?\n|printed-target">\d+<', sheets)
+    assert numbers_in("".join(cards)) == released["sheets"]
+    assert f"Set {released['mark']}," in sheets
+    assert numbers_in(course.http.get(f"/print/key?{released['query']}").text) == released["key"]
