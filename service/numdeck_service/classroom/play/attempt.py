@@ -99,7 +99,7 @@ class Attempt:
 
     @property
     def seconds_left(self) -> float | None:
-        """The time to the time limit or the closing date, while a sheet is being filled in."""
+        """Seconds until the time limit or the closing date, while a sheet is being filled in."""
         started_at, closes_at = self.progress.started_at, self.activity.closes_at
         if started_at is None or self.progress.handed_in or self.closed:
             return None
