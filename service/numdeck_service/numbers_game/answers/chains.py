@@ -41,7 +41,7 @@ def _readings(pool: Pool, sides: list[Side]) -> Iterator[Pool]:
     stated = 0
     while stated < len(sides) - 1 and isinstance(bare_number(sides[stated]), int):
         stated += 1
-    # In "-6 = 294" the pupil is going on from the line above: the minus is the slip to point at.
+    # In "-6 = 294" the pupil is going on from the line above: the minus is what to point at.
     if stated == 1 and bare_number(sides[1]) is not None and _is_negative(bare_number(sides[0])):
         stated = 0
     yield _read(pool, sides, stated, _run_on)

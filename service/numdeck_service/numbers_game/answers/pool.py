@@ -59,7 +59,7 @@ class Pool(Evaluator):
         return value
 
     def restate(self, value: Value) -> None:
-        """Go on from the pupil's own value for the last result, so a slip is reported once."""
+        """Go on from the pupil's own value for the last result, so a mistake is reported once."""
         expression = None if value is None else card(value)
         self.results[-1] = Intermediate(value, expression, self.results[-1].numbers)
 
@@ -85,8 +85,8 @@ class Pool(Evaluator):
             self.taken.append(-number)
             return None
         else:
-            slip = problems.CARD_REUSED if number in self.dealt else problems.NOT_DEALT
-            self.problems.append(slip.at(start, end, number))
+            kind = problems.CARD_REUSED if number in self.dealt else problems.NOT_DEALT
+            self.problems.append(kind.at(start, end, number))
         self.taken.append(number)
         return card(number)
 

@@ -171,7 +171,7 @@ def _start_hand(
         space.search.work += _WORK_OF_A_TABLE * find_tables(space.hand)
 
 
-# Callers refuse such input in their own words. These checks keep a slip from corrupting memory.
+# Callers refuse such input in their own words. These checks keep a bug from corrupting memory.
 @compiled
 def _check_numbers(numbers: Array[int], allow_fractions: bool) -> None:
     if not 1 <= len(numbers) <= (MAX_NUMBERS_WITH_FRACTIONS if allow_fractions else MAX_NUMBERS):
