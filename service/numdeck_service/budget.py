@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from numdeck_service.errors import AbandonedError, OutOfTimeError
+from numdeck_service.errors import AbandonedError, InvalidError, OutOfTimeError
 
 
 class Budget:
@@ -15,6 +15,10 @@ class Budget:
     def __init__(
         self, seconds: float = math.inf, is_wanted: Callable[[], bool] | None = None
     ) -> None:
+        if not isinstance(seconds, (float, int)) or math.isnan(seconds):
+            raise InvalidError("seconds", "must be a number", seconds)
+        if is_wanted is not None and not callable(is_wanted):
+            raise InvalidError("is_wanted", "must be a function", is_wanted)
         self._deadline = time.monotonic() + seconds
         self._is_wanted = is_wanted
 
@@ -30,3 +34,9 @@ class Budget:
 
 
 UNLIMITED = Budget()
+
+
+def check_budget(budget: Budget) -> Budget:
+    if not isinstance(budget, Budget):
+        raise InvalidError("budget", "must be a Budget, such as Budget(seconds=5)", budget)
+    return budget

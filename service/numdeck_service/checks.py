@@ -49,7 +49,7 @@ def check_list(field: str, items: Iterable[Item], low: int, high: int) -> list[I
     """From `low` to `high` items, of any iterable but text or a dict."""
     if type(items) is list or type(items) is tuple:
         listed = [*items]
-    elif isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping):
+    elif isinstance(items, Iterable) and not isinstance(items, str | bytes | bytearray | Mapping):
         listed = list(islice(items, high + 1))
     else:
         raise InvalidError(field, "must be a list", items)

@@ -85,8 +85,8 @@ class Options(BaseModel):
         options: dict[str, Any] = {}
         for key, value in written.items():
             if key not in names:
-                known = one_of(names.values(), key)
-                raise InvalidError(echo_name(key), f"is not an option; use {known}")
+                known = one_of(names.values(), str(key))
+                raise InvalidError(echo_name(str(key)), f"is not an option; use {known}")
             if names[key] in options:
                 raise InvalidError(names[key], "is given twice")
             options[names[key]] = value
@@ -104,6 +104,10 @@ class GameOptions(Options):
     @abstractmethod
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         """These options with some changed. Raises InvalidError if they do not fit together."""
+
+    @abstractmethod
+    def check_whole_game(self) -> None:
+        """Raise InvalidError if a deal may not be scorable. Single hands and answers still are."""
 
 
 def _first_error(error: ValidationError) -> InvalidError:

@@ -8,7 +8,7 @@ import pytest
 from numdeck_service import load_game
 from numdeck_service.api import RPCS
 from numdeck_service.cli import COMMANDS
-from tests.cli.running import HAND, answered, printed, refused
+from tests.cli.running import HAND, answered, printed, refused, run
 from tests.presets import CATALOGUE, NAMES
 from tests.servers import NUMDECK, clean_environment
 
@@ -197,7 +197,7 @@ def test_a_shown_variant_can_be_saved_as_a_schools_own(name, tmp_path):
     assert copy == answered(f"variants show {name}") | {"name": "ours"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252", "cp850"])
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252", "cp850", "utf-16"])
 def test_a_shown_variant_loads_whatever_the_terminals_encoding(encoding, tmp_path):
     school, copies = tmp_path / "school", tmp_path / "copies"
     school.mkdir(), copies.mkdir()
@@ -223,6 +223,9 @@ def test_a_fixed_target_may_be_left_out(is_remote, server):
     hand = "3 3 8 8 --variant twenty-four" + f" --server {server.grpc}" * is_remote
     for command in ("solve", "hint", "check --answer 8/(3-8/3)"):
         assert answered(f"{command} {hand}") == answered(f"{command} {hand} --target 24")
+    sheets = json.dumps({"numbers": [3, 3, 8, 8], "players": [{"expressions": ["8/(3-8/3)"]}]})
+    marked = answered(hand.replace("3 3 8 8", "score-round -"), stdin=sheets)
+    assert marked["players"][0]["total"] == 10
     solutions = answered(f"solve {hand} --set fixedTargets=10,22")["solutions"]
     assert [solution["target"] for solution in solutions] == [10, 22]
     assert "--target must name one" in refused(f"hint {hand} --set fixedTargets=10,22")
@@ -237,6 +240,20 @@ def test_a_schools_folder_is_used_and_checked(tmp_path):
     assert "ours" in printed("variants --variants", tmp_path)
     (tmp_path / "ours.toml").write_text("[poker]\ndecimalPlace = 2")
     assert re.search("ours.toml.*did you mean decimalPlaces", refused("variants check", tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("written", "field"),
+    [
+        ("[numbers]\nallowFractions = true", "allowFractions"),
+        ('[poker]\nneighbor = "next"\nsuits = 1\ncardsPerHand = 5', "suits"),
+    ],
+)
+def test_a_variant_whose_deals_cannot_be_scored_loads_with_a_warning(written, field, tmp_path):
+    (tmp_path / "ours.toml").write_text(written)
+    result = run("variants check", tmp_path)
+    assert (result.exit_code, result.stdout) == (0, "No fault in 1 variant: ours\n")
+    assert result.stderr.startswith(f"Warning: ours cannot be played from deal to score: {field}: ")
 
 
 def test_the_schema_is_the_servers(rest):

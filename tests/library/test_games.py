@@ -47,6 +47,7 @@ def test_a_schools_variant_takes_single_options():
     game = load_game("year-4", str(SCHOOL), use_all=True, timeLimit="1.5s")
     assert (game.name, game.options.use_all) == ("year-4", True)
     assert game.deal().time_limit == timedelta(seconds=1.5)
+    assert game.with_options(time_limit=timedelta(minutes=2)).deal().time_limit.seconds == 120
     assert not load_game("year-4", SCHOOL).options.use_all
 
 
@@ -63,6 +64,7 @@ WRONG = {
     "numbers": [
         lambda: NUMBERS.solve("75 10", [6]),
         lambda: NUMBERS.solve(75, [6]),
+        lambda: NUMBERS.solve(bytearray(b"12"), [6]),
         lambda: NUMBERS.solve([], [6]),
         lambda: NUMBERS.solve(count(1), [6]),
         lambda: NUMBERS.mark("1", {1: 2}, 6),
@@ -78,7 +80,19 @@ WRONG = {
     ],
     "targets": [lambda: NUMBERS.solve(HAND, 274)],
     "target": [lambda: NUMBERS.mark("75", HAND, 75.0), lambda: NUMBERS.hint(HAND, 0)],
-    "expression": [lambda: NUMBERS.mark(75, HAND, 75), lambda: NUMBERS.mark(b"75", HAND, 75)],
+    "budget": [
+        lambda: NUMBERS.solve(HAND, [274], budget=5),
+        lambda: NUMBERS.deal(budget=None),
+        lambda: NUMBERS.hint(HAND, 274, budget=5),
+        lambda: NUMBERS.score_round(HAND, [274], [{}], budget=5),
+        lambda: POKER.score_game([{}], budget=5),
+    ],
+    "seconds": [lambda: Budget(None), lambda: Budget("5"), lambda: Budget(float("nan"))],
+    "is_wanted": [lambda: Budget(5, True)],
+    "folder": [lambda: load_game("countdown", 5)],
+    "difficulty.'1'": [lambda: NUMBERS.deal(difficulty={1: 2})],
+    "players[0].hands[0].claim": [lambda: POKER.score_game([{"hands": [{"claim": 0}]}])],
+    "answer": [lambda: NUMBERS.mark(75, HAND, 75), lambda: NUMBERS.mark(b"75", HAND, 75)],
     "level": [lambda: NUMBERS.hint(HAND, 274, 0)],
     "maxAlternatives": [lambda: NUMBERS.solve(HAND, [274], max_alternatives=1.5)],
     "seed": [lambda: NUMBERS.deal(7), lambda: POKER.deal(0)],
@@ -183,8 +197,17 @@ def test_results_are_frozen_all_through(make):
 def test_a_game_is_frozen_and_picklable():
     game = load_game("countdown", use_all=True)
     assert pickle.loads(pickle.dumps(game)).deal("a") == game.deal("a")
-    with pytest.raises(AttributeError):
-        game.name = "other"
+    assert hash(game.options) == hash(game.with_options().options)
+    for name in ("name", "new"):
+        with pytest.raises(AttributeError):
+            setattr(game, name, "other")
+    for table in (
+        game.options.draw,
+        game.with_options(draw={"large": 1}).options.draw,
+        POKER.options.points,
+    ):
+        with pytest.raises(TypeError):
+            table["large"] = 0
 
 
 def run_afresh(code):

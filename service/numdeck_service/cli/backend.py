@@ -32,7 +32,7 @@ from numdeck_service.cli.connection import (
 )
 from numdeck_service.variants import Catalogue, load_catalogue
 
-View = Callable[[Any, Any], Iterable[RenderableType]]
+ResponseView = Callable[[Any, Any], Iterable[RenderableType]]
 """Lays out a request's response for people to read."""
 
 _SERVER_TIMEOUT = 15.0
@@ -54,7 +54,7 @@ class Backend:
     timeout: float | None
     as_json: bool
 
-    def answer(self, request: Message, view: View) -> None:
+    def answer(self, request: Message, view: ResponseView) -> None:
         """Make the call, and print its response."""
         response = self.call(request)
         if self.as_json:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from numdeck import v1
-from numdeck_service.api.context import Context
+from numdeck_service.api.context import Context, GameRequest
 from numdeck_service.cli import arguments, views
 from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.connection import Command
@@ -155,6 +155,8 @@ def score_round(backend: Backend, rules: Rules, file: str, deal: str | None) -> 
         numbers, targets, saved = _round(backend, rules, [], [], deal)
         document |= {"numbers": numbers, "targets": targets}
     request = rules.request(v1.ScoreRoundRequest, document, saved, document)
+    if not request.targets:
+        request.targets.extend(_fixed_targets(backend, request))
     backend.answer(request, views.score_round)
 
 
@@ -167,12 +169,14 @@ def _round(
     if deal:
         dealt, saved = read_numbers_deal(deal)
         return dealt.numbers[:], targets or dealt.targets[:], saved
+    targets = targets or _fixed_targets(backend, rules.request(v1.DealRequest, {}))
     if not targets:
-        game = Context(backend.catalogue()).game(rules.request(v1.DealRequest, {}), NumbersGame)
-        targets = list(game.options.fixed_targets)
-    if not targets:
-        raise click.UsageError(f"--target is needed, since {game.name} has no fixed target")
+        raise click.UsageError("--target is needed, since this variant fixes none")
     return numbers, targets, {}
+
+
+def _fixed_targets(backend: Backend, request: GameRequest) -> list[int]:
+    return list(Context(backend.catalogue()).game(request, NumbersGame).options.fixed_targets)
 
 
 def _only(targets: list[int]) -> int:

@@ -75,7 +75,8 @@ def show_json(document: object) -> None:
 def show_file(content: str) -> None:
     """Print JSON or TOML. It is UTF-8 whatever the terminal's encoding, so that it can be saved."""
     lines = (CONTROLS.sub(_unicode_escape, line) for line in content.split("\n"))
-    click.echo("\n".join(lines).encode(), nl=False)
+    sys.stdout.buffer.write("\n".join(lines).encode())
+    sys.stdout.buffer.flush()
 
 
 @contextmanager

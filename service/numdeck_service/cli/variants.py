@@ -10,6 +10,7 @@ from numdeck_service.api.json_out import to_dict
 from numdeck_service.api.variants import catalogue_of
 from numdeck_service.cli import terminal
 from numdeck_service.cli.backend import Backend, backend_options
+from numdeck_service.errors import InvalidError
 from numdeck_service.variants import json_schema, load_catalogue
 from numdeck_service.variants.writing import as_toml
 
@@ -61,13 +62,21 @@ def schema(as_json: bool) -> None:
 def check(folder: Path, as_json: bool) -> None:
     """Check a FOLDER of variant files, as a server would at its start."""
     presets = {variant.name for variant in load_catalogue()}
-    own = [variant.name for variant in load_catalogue(folder) if variant.name not in presets]
+    own = [game for game in load_catalogue(folder) if game.name not in presets]
     if not own:
         raise click.ClickException(f"{folder}: holds no .toml or .json file")
+    for game in own:
+        try:
+            game.options.check_whole_game()
+        except InvalidError as error:
+            click.echo(
+                f"Warning: {game.name} cannot be played from deal to score: {error}", err=True
+            )
+    names = [game.name for game in own]
     if as_json:
-        terminal.show_json({"variants": own})
+        terminal.show_json({"variants": names})
     else:
-        terminal.show([f"No fault in {terminal.counted(len(own), 'variant')}: {', '.join(own)}"])
+        terminal.show([f"No fault in {terminal.counted(len(own), 'variant')}: {', '.join(names)}"])
 
 
 def _overview(response: v1.ListVariantsResponse) -> Table:

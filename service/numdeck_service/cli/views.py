@@ -18,7 +18,6 @@ from numdeck_service.variants import DEFAULTS
 Parts = Iterator[RenderableType]
 
 _SHEET = [">Number", "Root", "Combination", ">Points"]
-_COLUMNS = {"number": "Number", "display": "Root", "combination": "Combination", "points": "Points"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 
 
@@ -44,7 +43,7 @@ def score_hand(request: v1.ScoreHandRequest, response: v1.ScoreHandResponse) -> 
     hand = response.hand
     working = f" ({hand.base_points} + {hand.bonus_points})" if hand.bonus_points else ""
     entries = [*_entries(hand)[:-1], f"{hand.points}{working}"]
-    yield facts(zip(_COLUMNS.values(), entries, strict=True))
+    yield facts(zip((heading.removeprefix(">") for heading in _SHEET), entries, strict=True))
     if response.HasField("claim_check"):
         check = response.claim_check
         yield ""
@@ -157,7 +156,7 @@ def _entries(hand: v1.Hand) -> list[object]:
 
 
 def _mistakes(check: v1.ClaimCheck) -> list[str]:
-    columns = (getattr(check, column) for column in _COLUMNS)
+    columns = check.number, check.display, check.combination, check.points
     return [column.message for column in columns if column.mark == v1.Mark.MARK_WRONG]
 
 

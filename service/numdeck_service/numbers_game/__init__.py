@@ -14,14 +14,17 @@ from numdeck_service.numbers_game.models import (
     TargetSet,
     Verdict,
 )
+from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.steps import Step
 
 __all__ = [
     "Alternative",
+    "Difficulty",
     "Hint",
     "MarkedSheet",
     "NumbersDeal",
     "NumbersGame",
+    "NumbersOptions",
     "NumbersPlayer",
     "Pile",
     "Problem",

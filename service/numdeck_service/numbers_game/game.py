@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.budget import UNLIMITED, Budget, check_budget
 from numdeck_service.cards import check_seed
 from numdeck_service.checks import (
     MAX_PLAYERS,
@@ -32,6 +33,7 @@ from numdeck_service.numbers_game.models import (
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 
 
+@dataclass(frozen=True, eq=False)
 class NumbersGame(Game[NumbersOptions]):
     """The numbers game under one variant's rules.
 
@@ -70,7 +72,7 @@ class NumbersGame(Game[NumbersOptions]):
             difficulty = {"level": difficulty}
         with inside("difficulty"):
             wanted = None if difficulty is None else Difficulty.read(difficulty)
-        return dealing.deal(self.options, check_seed(seed), given, wanted, budget)
+        return dealing.deal(self.options, check_seed(seed), given, wanted, check_budget(budget))
 
     def draw_choices(self) -> dict[str, range]:
         """For each pile, the counts that a player may call from it."""
@@ -93,11 +95,11 @@ class NumbersGame(Game[NumbersOptions]):
         numbers, targets = _check_hand(numbers), _check_targets(targets)
         most = check_range("maxAlternatives", max_alternatives, 0, limits.MAX_ALTERNATIVES)
         limits.check_results("maxAlternatives", len(targets) * (1 + most))
-        return solving.solve(self.options, numbers, targets, budget, most)
+        return solving.solve(self.options, numbers, targets, check_budget(budget), most)
 
     def mark(self, answer: str, numbers: Iterable[int], target: int) -> Verdict:
         """Mark an answer as a pupil typed it. A wrong answer is a verdict, never an error."""
-        answer = check_text("expression", answer, math.inf)
+        answer = check_text("answer", answer, math.inf)
         return scoring.mark(self.options, answer, _check_hand(numbers), _check_target(target))
 
     def score_round(
@@ -116,7 +118,7 @@ class NumbersGame(Game[NumbersOptions]):
         for seat, player in enumerate(players):
             with inside(f"players[{seat}]"):
                 checked.append(_check_player(player, len(targets)))
-        return scoring.score_round(self.options, numbers, targets, checked, budget)
+        return scoring.score_round(self.options, numbers, targets, checked, check_budget(budget))
 
     def hint(
         self, numbers: Iterable[int], target: int, level: int = 1, *, budget: Budget = UNLIMITED
@@ -128,7 +130,9 @@ class NumbersGame(Game[NumbersOptions]):
         """
         numbers, target = _check_hand(numbers), _check_target(target)
         level = check_range("level", level, 1, hints.LEVELS)
-        [best] = solving.expressions(numbers, [target], self.options.step_rules, budget)
+        [best] = solving.expressions(
+            numbers, [target], self.options.step_rules, check_budget(budget)
+        )
         return hints.hint(target, best, level)
 
 

@@ -6,7 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictBool, field_validator, model_validator
+from immutabledict import immutabledict
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    StrictBool,
+    field_validator,
+    model_validator,
+)
 
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
@@ -20,6 +28,9 @@ TARGET_PILE = "target"
 Target = Annotated[int, whole(1, limits.MAX_TARGET)]
 NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]
 TargetCount = Annotated[int, whole(1, limits.MAX_TARGETS)]
+FrozenSplit = Annotated[
+    Mapping[str, Count], AfterValidator(lambda split: immutabledict(split)), PlainSerializer(dict)
+]
 
 
 class TargetSource(Choice):
@@ -93,7 +104,7 @@ class NumbersOptions(GameOptions):
     """The piles that numbers are drawn from. Their order shapes a seeded deal."""
     hand_size: NumberCount
     """Numbers in a hand."""
-    draw: dict[str, Count] = Field(default={})
+    draw: FrozenSplit = Field(default={}, validate_default=True)
     """The split that is dealt when a request calls none: pile name to count."""
     target_source: TargetSource
     """Where targets come from."""
@@ -162,6 +173,8 @@ class NumbersOptions(GameOptions):
     @field_validator("time_limit", mode="wrap")
     @classmethod
     def _check_time_limit(cls, written: object, check: Any) -> str:
+        if isinstance(written, timedelta):
+            written = f"{written.total_seconds():f}s"
         try:
             time_limit: str = check(written)
             if float(time_limit.removesuffix("s")) <= limits.MAX_SECONDS:
@@ -184,6 +197,9 @@ class NumbersOptions(GameOptions):
         if self.solvable_only:
             self.check_solver_limits("solvableOnly")
         return self
+
+    def check_whole_game(self) -> None:
+        self.check_solver_limits("allowFractions")
 
     def check_solver_limits(self, field: str) -> None:
         """Refuse `field`, which needs the solver, if this variant deals hands beyond it."""

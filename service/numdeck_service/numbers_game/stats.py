@@ -14,13 +14,12 @@ from math import prod
 
 import numpy as np
 
+from numdeck_service.cards import Cards
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.limits import MAX_TARGETS
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.numbers_game.targets import CARD_TARGETS
-
-Hand = tuple[int, ...]
 
 _MOST_NUMBERS_IN_A_QUICK_HAND = 6
 _MOST_QUICK_HANDS = 20_000
@@ -32,7 +31,7 @@ _PROGRESS_STEPS = 100
 class NumbersStats:
     """What `numbers_stats` counted."""
 
-    targets_made: dict[Hand, int]
+    targets_made: dict[Cards, int]
     """For each hand counted, how many of the targets it makes exactly."""
     hands_making: dict[int, int]
     """For each target counted, how many of the hands make it exactly."""
@@ -52,7 +51,7 @@ def numbers_stats(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> NumbersStats:
     """Try every target on every distinct hand, or on a sample where there are too many."""
-    options.check_solver_limits("allowFractions")
+    options.check_whole_game()
     is_quick = options.hand_size <= _MOST_NUMBERS_IN_A_QUICK_HAND
     most_hands = most_hands or (_MOST_QUICK_HANDS if is_quick else _MOST_SLOW_HANDS)
     rng = random.Random(seed)
@@ -107,7 +106,7 @@ class _Draws:
         self._starts = [0, *accumulate(sizes)]
         self.count = self._starts[-1]
 
-    def nth(self, index: int) -> Hand:
+    def nth(self, index: int) -> Cards:
         at = bisect_right(self._starts, index) - 1
         index -= self._starts[at]
         hand = []

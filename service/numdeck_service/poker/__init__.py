@@ -15,7 +15,7 @@ from numdeck_service.poker.models import (
     RecordingSheet,
     ScoredGame,
 )
-from numdeck_service.poker.options import Combination
+from numdeck_service.poker.options import Combination, PokerOptions
 
 __all__ = [
     "Arrangement",
@@ -29,6 +29,7 @@ __all__ = [
     "PlayedHand",
     "PokerDeal",
     "PokerGame",
+    "PokerOptions",
     "PokerPlayer",
     "RecordingSheet",
     "ScoredGame",

@@ -1,11 +1,12 @@
 """Calculator Poker, as callers see it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.budget import UNLIMITED, Budget, check_budget
 from numdeck_service.cards import Cards, check_seed
 from numdeck_service.checks import MAX_PLAYERS, check_cards, check_list, check_range
 from numdeck_service.errors import InvalidError
@@ -26,6 +27,7 @@ from numdeck_service.poker.options import MAX_PRESSES, USUAL_PLAYERS, Neighbor, 
 from numdeck_service.poker.playing_number import PlayingNumber
 
 
+@dataclass(frozen=True, eq=False)
 class PokerGame(Game[PokerOptions]):
     """Calculator Poker under one variant's rules. Every method may raise InvalidError."""
 
@@ -79,7 +81,7 @@ class PokerGame(Game[PokerOptions]):
     ) -> ScoredGame:
         """Score and rank a table in seat order, finished or part-way, and mark any claims."""
         players = check_list("players", players, 1, MAX_PLAYERS)
-        return sheets.score_game(self.options, players, budget)
+        return sheets.score_game(self.options, players, check_budget(budget))
 
     def explore(
         self,

@@ -1,8 +1,8 @@
 """The frozen values that PokerGame takes and returns. Their fields are named as in the API."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numdeck_service import messages
 from numdeck_service.cards import Cards
@@ -26,7 +26,7 @@ class PlayedHand(NamedTuple):
     """In the order that they were turned over."""
     card_number: str | None = None
     """In place of the cards, the number that they form: "382", "38.2", "12/43"."""
-    claim: Claim | None = None
+    claim: Claim | Mapping[str, Any] | None = None
 
 
 class PokerPlayer(NamedTuple):

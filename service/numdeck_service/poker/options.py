@@ -5,6 +5,7 @@ from functools import cached_property
 from math import ceil
 from typing import Annotated, Any, Self
 
+from immutabledict import immutabledict
 from pydantic import Field, StrictBool, model_validator
 
 from numdeck_service.checks import MAX_PLAYERS
@@ -99,9 +100,10 @@ class PokerOptions(GameOptions):
     """Whether round 3 plays the sum of the playing numbers of rounds 1 and 2."""
 
     @cached_property
-    def points(self) -> dict[Combination, tuple[int, bool]]:
+    def points(self) -> Mapping[Combination, tuple[int, bool]]:
         """The chart as base points and bonus by combination."""
-        return {row.combination: (row.base_points or 0, bool(row.bonus)) for row in self.chart}
+        rows = {row.combination: (row.base_points or 0, bool(row.bonus)) for row in self.chart}
+        return immutabledict(rows)
 
     @property
     def rounds(self) -> int:
@@ -138,6 +140,10 @@ class PokerOptions(GameOptions):
     def check_neighbors(self, field: str, player_count: int) -> None:
         if self.neighbor is not Neighbor.NONE and player_count < 2:
             raise InvalidError(field, "must be at least 2, so that each has a neighbor", 1)
+
+    def check_whole_game(self) -> None:
+        if self.neighbor is not Neighbor.NONE and self.most_players < 2:
+            raise InvalidError("suits", "must give enough cards for a hand and a neighbor's")
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         inherited, changes = self.to_dict(), self.in_camel_case(changes)

@@ -66,8 +66,8 @@ def _read_seat(options: PokerOptions, player: PokerPlayer) -> _Seat:
         with inside(f"hands[{index}]"):
             played = check_record("", PlayedHand, hand)
             card_numbers.append(_card_number(options, played, index + 1))
-            claim = played.claim and check_record("claim", Claim, played.claim)
-            claims.append(claim if claim and claim != Claim() else None)
+            claim = Claim() if played.claim is None else check_record("claim", Claim, played.claim)
+            claims.append(None if claim == Claim() else claim)
     multiplier = player.multiplier
     if any(card_numbers) or multiplier is not None:  # a player who was always absent needs none
         multiplier = playing_number.check_multiplier(options, multiplier)

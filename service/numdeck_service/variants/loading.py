@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from numdeck_service.checks import check_text
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.poker import PokerGame
 from numdeck_service.variants.catalogue import AnyGame, Catalogue
@@ -46,7 +47,11 @@ def load_game(variant: str, folder: Folder = None, **options: Any) -> AnyGame:
 
 def load_catalogue(folder: Folder = None) -> Catalogue:
     """The presets, which are read only once, and the files that `folder` holds now."""
-    return _presets() if folder is None else Catalogue.load(Path(folder))
+    if folder is None:
+        return _presets()
+    if not isinstance(folder, str | PathLike):
+        raise InvalidError("folder", "must be a path", folder)
+    return Catalogue.load(Path(folder))
 
 
 _presets = cache(Catalogue.load)

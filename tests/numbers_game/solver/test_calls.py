@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from numdeck_service.budget import Budget
-from numdeck_service.errors import AbandonedError, OutOfTimeError
+from numdeck_service.errors import AbandonedError, InvalidError, OutOfTimeError
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.solver import kernel
 from numdeck_service.numbers_game.steps import StepRules
@@ -84,3 +84,12 @@ def test_nothing_compiles_after_the_warm_up():
         solver.fewest_numbers((4, 6), (24,), rules)
         solver.sweep([[4, 6]], range(1, 100), rules)
     assert len(kernel.solve_slice.signatures) == len(kernel.count_slice.signatures) == 1
+
+
+def test_a_fraction_is_never_cut_to_a_whole_number():
+    rules = StepRules()
+    assert solver.solve([2.0, 3], [6], rules) == solver.solve([2, 3], [6], rules)
+    for call in (solver.solve, solver.fewest_numbers):
+        for numbers, targets in (([2.9, 3], [6]), ([2, 3], [6.5])):
+            with pytest.raises(InvalidError, match="must be whole numbers"):
+                call(numbers, targets, rules)

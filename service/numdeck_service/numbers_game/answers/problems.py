@@ -8,7 +8,7 @@ from immutabledict import immutabledict
 from numdeck_service import messages
 
 MAX_CHARACTERS = 1000
-MAX_NUMBERS = 100
+MAX_WRITTEN_NUMBERS = 100
 MAX_DIGITS = 40
 MAX_DEPTH = 50
 MAX_PROBLEMS = 10

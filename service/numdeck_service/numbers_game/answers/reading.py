@@ -35,7 +35,7 @@ _MISPLACED: dict[Kind, ProblemKind] = {
     "ROOT": problems.ROOT,
 }
 _LIMITS: dict[Kind, tuple[ProblemKind, int]] = {
-    "TOO_MANY_NUMBERS": (problems.TOO_MANY_NUMBERS, problems.MAX_NUMBERS),
+    "TOO_MANY_NUMBERS": (problems.TOO_MANY_NUMBERS, problems.MAX_WRITTEN_NUMBERS),
     "TOO_MANY_DIGITS": (problems.TOO_MANY_DIGITS, problems.MAX_DIGITS),
 }
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, cast
 
-from numdeck_service.numbers_game.answers.problems import MAX_DIGITS, MAX_NUMBERS
+from numdeck_service.numbers_game.answers.problems import MAX_DIGITS, MAX_WRITTEN_NUMBERS
 from numdeck_service.numbers_game.operations import ADD, DIVIDE, MULTIPLY, SUBTRACT
 
 Kind: TypeAlias = Literal[
@@ -101,7 +101,7 @@ def tokenize(text: str) -> list[Token]:
             kind = cast(Kind, match and match.lastgroup)
         if kind == "NUMBER" or kind == "BAD_NUMBER":
             numbers += 1
-            if numbers > MAX_NUMBERS:
+            if numbers > MAX_WRITTEN_NUMBERS:
                 return [*tokens, Token("TOO_MANY_NUMBERS", text[start:], start, len(text))]
             if end - start > MAX_DIGITS and kind == "NUMBER":
                 return [*tokens, Token("TOO_MANY_DIGITS", spelling, start, end)]

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.expressions import Expression, card, combine
 from numdeck_service.numbers_game.operations import OPERATIONS
 from numdeck_service.numbers_game.steps import Step, StepRules, make_step
@@ -52,7 +53,7 @@ def _solution_lines(
     budget: Budget,
     as_postfix: bool,
 ) -> list[str]:
-    hand, wanted = np.array(numbers, np.int64), np.array(targets, np.int64)
+    hand, wanted = _integers("numbers", numbers), _integers("targets", targets)
     lines: list[str] = []
     workspace = WORKSPACES.borrow()
     try:
@@ -105,11 +106,11 @@ def sweep(
     fewest = np.zeros((len(hands), len(targets)), np.uint8)
     if not fewest.size:
         return fewest
-    rows = np.array(hands, np.int64, order="C")
+    rows = _integers("hands", hands)
     if isinstance(targets, range):
         wanted = np.arange(targets.start, targets.stop, targets.step, dtype=np.int64)
     else:
-        wanted = np.array(targets, np.int64)
+        wanted = _integers("targets", targets)
     workspace = WORKSPACES.borrow()
     try:
         is_first, is_done = True, False
@@ -120,6 +121,15 @@ def sweep(
     finally:
         WORKSPACES.give_back(workspace)
     return fewest
+
+
+def _integers(field: str, values: ArrayLike) -> NDArray[np.int64]:
+    """The values as the kernel takes them. NumPy alone would cut 2.9 to 2."""
+    given = np.array(values, order="C")
+    integers = given.astype(np.int64, copy=False)
+    if integers is not given and not np.array_equal(integers, given):
+        raise InvalidError(field, "must be whole numbers", values)
+    return integers
 
 
 def warm_up() -> None:
