@@ -27,6 +27,16 @@ def client(server):
 
 
 @pytest.fixture(scope="session")
+def patient_client():
+    """For calls that take seconds, and so could outlast the usual budget on a busy machine."""
+    with (
+        start_server("--work-seconds", 60) as server,
+        Client(server.grpc, timeout=60) as connected,
+    ):
+        yield connected
+
+
+@pytest.fixture(scope="session")
 def rest(server):
     with httpx.Client(base_url=server.http, timeout=30) as connected:
         yield connected

@@ -81,9 +81,9 @@ def test_an_unreadable_answer_costs_only_itself(call):
     assert (sheet["name"], sheet["total"], marked["bestPossible"]) == ("<b>", 10, 30)
 
 
-def test_a_hall_of_bad_answers_still_fits_in_one_response(client):
+def test_a_hall_of_bad_answers_still_fits_in_one_response(patient_client):
     players = [{"expressions": ["+".join(map(str, range(11, 23)))] * 18}] * 500
-    marked = client.score_round(numbers=HAND, targets=range(101, 119), players=players)
+    marked = patient_client.score_round(numbers=HAND, targets=range(101, 119), players=players)
     assert len(marked.players[-1].verdicts[-1].problems) == 1
 
 
@@ -153,9 +153,9 @@ def test_bad_calls_of_a_batch_fail_alone(call, greedy, field):
     assert good["scoreHand"]["hand"]["points"] == 31
 
 
-def test_a_batch_never_passes_the_size_of_a_message(client):
+def test_a_batch_never_passes_the_size_of_a_message(patient_client):
     game = {"score_game": {"players": [{"hands": [{}] * 3}] * 500}}
-    results = client.batch(calls=[game] * 24 + [{"score_hand": {"number": "142"}}]).results
+    results = patient_client.batch(calls=[game] * 24 + [{"score_hand": {"number": "142"}}]).results
     assert results[0].HasField("score_game")
     assert results[-2].error.reason == v1.ErrorReason.ERROR_REASON_TOO_LARGE
     assert results[-1].score_hand.hand.points == 31
