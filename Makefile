@@ -1,8 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv-lowest
 PINNED := --quiet --constraint constraints.txt
 
-.PHONY: setup serve test test-packaging lint breaking generate bench image soak fuzz
+# uv leaves bytecode to the first import. Unless it is kept, a server takes twice as long to start.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: setup serve solver test test-lowest test-packaging lint breaking generate
+.PHONY: bench image soak fuzz
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -22,13 +27,41 @@ setup: .venv/ready
 serve: .venv/serving
 	$(BIN)/numdeck serve $(ARGS)
 
-# The solver is compiled first, or every process of the tests would compile it at once.
-test: setup
+# Compiled before the tests start, or each of their processes would compile it.
+solver: setup
 	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()'
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-test-packaging: setup
-	$(BIN)/pytest -m packaging
+# A file's tests share servers, so they stay in one process.
+test: solver
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile \
+		--no-loadscope-reorder $(ARGS)
+
+# Each dependency is at its lower bound. The rest are as in constraints.txt wherever that fits,
+# since uv keeps what it can of an existing output file.
+$(LOWEST)/ready: .venv/ready
+	$(BIN)/uv venv --quiet --clear --python .venv $(LOWEST)
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra traces --no-deps \
+		--resolution lowest-direct --output-file $(LOWEST)/bounds.txt
+	cp constraints.txt $(LOWEST)/pins.txt
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra traces --extra test \
+		--constraint $(LOWEST)/bounds.txt --output-file $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/pins.txt --editable .
+	touch $@
+
+# The tests that lean most on the dependencies.
+LOWEST_TESTS ?= tests/api tests/client tests/variants tests/test_messages.py \
+	tests/classroom/play tests/classroom/test_printing.py tests/classroom/test_wording.py \
+	$(patsubst %,tests/classroom/lti/test_%.py,deep_linking grades keys launch) \
+	$(patsubst %,tests/cli/test_%.py,commands load) \
+	$(patsubst %,tests/server/test_%.py,access grpc http json watching workers)
+
+# Two versions of Numba would overwrite each other's cache.
+test-lowest: $(LOWEST)/ready
+	NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/solver" \
+		$(LOWEST)/bin/pytest -m 'not browser' $(LOWEST_TESTS) $(ARGS)
+
+test-packaging: solver
+	$(BIN)/pytest -m packaging tests/test_packaging.py
 
 lint: setup
 	$(BIN)/ruff check .

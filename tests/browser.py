@@ -1,13 +1,22 @@
 """Headless Chromium, from the PATH. Without one the browser tests skip, except in CI."""
 
 import os
+import re
 import shutil
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
+# Chromium would load these pages of its own for every test, at more cost than most tests have.
+ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +27,16 @@ def browser():
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("the browser tests need Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[BLOCK_THIRD_PARTY_COOKIES])
+        launch = partial(playwright.chromium.launch, executable_path=path)
+        # Only the last flag of a name counts, so ours must repeat Playwright's.
+        disabled = f"--disable-features={_disabled_features(launch)},{ADDRESS_BAR_FEATURES}"
+        yield launch(args=[BLOCK_THIRD_PARTY_COOKIES, disabled])
+
+
+def _disabled_features(launch):
+    with launch() as browser:
+        system = browser.new_browser_cdp_session().send("SystemInfo.getInfo")
+    return re.search(r"--disable-features=(\S+)", system["commandLine"])[1]
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ from tests.servers import start_server
 
 pytestmark = pytest.mark.packaging
 ROOT = Path(__file__).parents[1]
+UV = [Path(sys.executable).with_name("uv"), "--quiet"]
+PIP = [sys.executable, "-m", "pip"]
 PINNED = ["--constraint", ROOT / "constraints.txt"]
 
 
@@ -25,8 +27,9 @@ def run(*command, **options):
 
 
 def install(folder, *what):
-    run(sys.executable, "-m", "venv", folder)
-    run(folder / "bin" / "pip", "install", "--quiet", *what)
+    run(*UV, "venv", "--python", sys.executable, folder)
+    # Copies, since links would share a change of permissions with other environments.
+    run(*UV, "pip", "install", "--python", folder, "--link-mode=copy", *what)
     return folder / "bin"
 
 
@@ -46,7 +49,7 @@ def read_only(*folders):
 
 
 def test_a_wheel_serves_where_its_folder_and_home_are_read_only(tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT)
+    run(*PIP, "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT)
     [wheel] = tmp_path.glob("*.whl")
     bin_ = install(tmp_path / "venv", *PINNED, wheel)
     home = tmp_path / "home"
@@ -60,14 +63,28 @@ def test_a_wheel_serves_where_its_folder_and_home_are_read_only(tmp_path):
 
 
 def test_a_git_url_serves_with_the_newest_dependencies(tmp_path):
-    bin_ = install(tmp_path / "venv", f"git+{ROOT.as_uri()}")
-    assert_serves([bin_ / "numdeck"], tmp_path)
+    venv = tmp_path / "venv"
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    run(*PIP, "--python", venv, "install", "--quiet", "--no-compile", f"git+{ROOT.as_uri()}")
+    assert_serves([venv / "bin" / "numdeck"], tmp_path)
+
+
+def assert_the_client_plays(folder, server, *versions):
+    bin_ = install(folder / "venv", ROOT / "client", *versions)
+    frozen = run(*PIP, "--python", bin_.parent, "freeze")
+    installed = {line.split("=")[0].split()[0] for line in frozen.splitlines()}
+    assert installed - {"typing_extensions"} == {"numdeck-client", "grpcio", "protobuf"}
+    example = ROOT / "examples" / "whole_games.py"
+    assert "Round 2" in run(bin_ / "python", example, server.grpc, cwd=folder)
 
 
 @pytest.mark.parametrize("protobuf", [5, 6, 7])
 def test_the_client_installs_alone(tmp_path, server, protobuf):
-    bin_ = install(tmp_path / "venv", ROOT / "client", f"protobuf=={protobuf}.*")
-    installed = {line.split("=")[0].split()[0] for line in run(bin_ / "pip", "freeze").splitlines()}
-    assert installed - {"typing_extensions"} == {"numdeck-client", "grpcio", "protobuf"}
-    example = ROOT / "examples" / "whole_games.py"
-    assert "Round 2" in run(bin_ / "python", example, server.grpc, cwd=tmp_path)
+    assert_the_client_plays(tmp_path, server, f"protobuf=={protobuf}.*")
+
+
+def test_the_client_works_at_its_lower_bounds(tmp_path, server):
+    bounds = tmp_path / "bounds.txt"
+    lowest = "--no-deps", "--resolution=lowest-direct", "--output-file", bounds
+    run(*UV, "pip", "compile", *lowest, ROOT / "client" / "pyproject.toml")
+    assert_the_client_plays(tmp_path, server, "--constraint", bounds)
