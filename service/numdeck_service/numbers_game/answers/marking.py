@@ -91,7 +91,7 @@ def _unused(numbers: Sequence[int], cards: list[Number], line: Line) -> Problem:
     unused: Counter[Number] = Counter(numbers)
     unused.subtract(cards)
     start, end = line.sides[0][0].start, line.sides[-1][-1].end
-    return problems.UNUSED.at(start, end, sorted(unused.elements(), reverse=True))
+    return problems.UNUSED.at(start, end, tuple(sorted(unused.elements(), reverse=True)))
 
 
 def _apart_from(found: list[Problem], others: Iterator[Problem]) -> list[Problem]:

@@ -1,9 +1,8 @@
 """What can be wrong with an answer."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
-
-from immutabledict import immutabledict
 
 from numdeck_service import messages
 
@@ -56,10 +55,7 @@ class ProblemKind(NamedTuple):
 
     def at(self, start: int, end: int, *values: object) -> Problem:
         """A problem of this kind at a place, with a value for each of its arguments."""
-        arguments = messages.NO_ARGUMENTS
-        if self.names:
-            arguments = immutabledict(zip(self.names, map(_shorten, values), strict=True))
-        return Problem(self.code, self.message_id, arguments, start, end)
+        return Problem(self.code, self.message_id, _arguments(self.names, values), start, end)
 
 
 class TooLongError(Exception):
@@ -69,9 +65,14 @@ class TooLongError(Exception):
         self.problem = problem
 
 
+@lru_cache(maxsize=256)  # a class makes the same few mistakes
+def _arguments(names: tuple[str, ...], values: tuple[object, ...]) -> messages.Arguments:
+    return messages.arguments(**dict(zip(names, map(_shorten, values), strict=True)))
+
+
 def _shorten(value: object) -> str:
     """A value as an argument. The pupil's own text or number may be very long; a hand is not."""
-    if isinstance(value, list):
+    if isinstance(value, tuple):
         return " ".join(map(str, value))
     text = str(value)
     return text if len(text) <= MAX_ECHO else text[: MAX_ECHO - 3] + "..."
