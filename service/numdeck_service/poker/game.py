@@ -67,7 +67,9 @@ class PokerGame(Game[PokerOptions]):
             playing = playing_number.read(options.calculator, number)
         elif cards:
             card_number = self._card_number(cards, round)
-            playing = self._playing_number(card_number, neighbor_cards, multiplier)
+            neighbors = self._neighbors_number(neighbor_cards)
+            multiplier = playing_number.check_multiplier(options, multiplier)
+            playing = playing_number.combine(options, card_number, neighbors, multiplier)
         else:
             raise InvalidError("cards", "is needed, or else number")
 
@@ -92,15 +94,18 @@ class PokerGame(Game[PokerOptions]):
         neighbor_cards: Iterable[int] = (),
     ) -> Exploration:
         """Score every distinct order of some cards: best first, then in ascending order."""
-        round = check_range("round", round, 1, self.options.rounds)
+        options = self.options
+        round = check_range("round", round, 1, options.rounds)
         cards = check_cards("cards", cards)
         neighbor_cards = check_cards("neighborCards", neighbor_cards)
         self._card_number(cards, round)  # checks the hand's size before its orders are listed
+        neighbors = self._neighbors_number(neighbor_cards)
+        multiplier = playing_number.check_multiplier(options, multiplier)
         arrangements = []
         for order in sorted(set(permutations(cards))):
-            card_number = playing_number.form(self.options, order)
-            playing = self._playing_number(card_number, neighbor_cards, multiplier)
-            hand = score_number(self.options, playing, round).as_hand()
+            card_number = playing_number.form(options, order)
+            playing = playing_number.combine(options, card_number, neighbors, multiplier)
+            hand = score_number(options, playing, round).as_hand()
             arrangements.append(Arrangement(order, hand))
         arrangements.sort(key=lambda each: -each.hand.points)
         return Exploration(tuple(arrangements), fmean(each.hand.points for each in arrangements))
@@ -120,18 +125,12 @@ class PokerGame(Game[PokerOptions]):
             raise InvalidError("cards", allowed, cards)
         return playing_number.form(self.options, cards)
 
-    def _playing_number(
-        self, card_number: PlayingNumber, neighbor_cards: Cards, multiplier: int | None
-    ) -> PlayingNumber:
-        options, neighbors = self.options, None
-        if options.neighbor is not Neighbor.NONE:
-            if not neighbor_cards:
-                raise InvalidError(
-                    "neighborCards", "is needed, since this variant adds a neighbor's"
-                )
-            neighbors = playing_number.form(options, neighbor_cards, "neighborCards")
-        elif neighbor_cards:
-            allowed = "needs a variant that adds them: poker-neighbor, or config.poker.neighbor"
-            raise InvalidError("neighborCards", allowed, neighbor_cards)
-        multiplier = playing_number.check_multiplier(options, multiplier)
-        return playing_number.combine(options, card_number, neighbors, multiplier)
+    def _neighbors_number(self, neighbor_cards: Cards) -> PlayingNumber | None:
+        if self.options.neighbor is Neighbor.NONE:
+            if neighbor_cards:
+                allowed = "needs a variant that adds them: poker-neighbor, or config.poker.neighbor"
+                raise InvalidError("neighborCards", allowed, neighbor_cards)
+            return None
+        if not neighbor_cards:
+            raise InvalidError("neighborCards", "is needed, since this variant adds a neighbor's")
+        return playing_number.form(self.options, neighbor_cards, "neighborCards")

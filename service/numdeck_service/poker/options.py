@@ -143,7 +143,8 @@ class PokerOptions(GameOptions):
 
     def check_whole_game(self) -> None:
         if self.neighbor is not Neighbor.NONE and self.most_players < 2:
-            raise InvalidError("suits", "must give enough cards for a hand and a neighbor's")
+            allowed = "must give enough cards for a hand and a neighbor's"
+            raise InvalidError("suits", allowed, self.suits)
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         inherited, changes = self.to_dict(), self.in_camel_case(changes)

@@ -66,12 +66,11 @@ def poker_stats(
     for factor in factors:
         playing_number.check_multiplier(options, factor)
     options.check_neighbors("players", player_count)
+    options.check_whole_game()
     seats = 1 if options.neighbor is Neighbor.NONE else 2
     size = seats * options.cards_per_hand
     suits = options.suits_for(player_count)
     deck = options.deck * suits
-    if len(deck) < size:
-        raise InvalidError("suits", "must give enough cards for a hand and a neighbor's", suits)
 
     rng = random.Random(seed)
     all_hands = perm(len(deck), size) * len(factors)
