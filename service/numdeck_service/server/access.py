@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from numdeck_service.api.errors import CallError, Reason
 
 
-class Keys:
+class ApiKeys:
     """The keys that open the service. With none, it is open to all."""
 
     def __init__(self, keys: Iterable[str]) -> None:

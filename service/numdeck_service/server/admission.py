@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from numdeck_service.api import CallError, Service
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import BusyError
-from numdeck_service.server.metrics import HEAVY_CALLS
+from numdeck_service.server.telemetry.metrics import HEAVY_CALLS
 
 # A light call takes the GIL a dozen times, and would wait a whole interval for each behind a heavy
 # one. At other times the short interval would only add switches.

@@ -6,9 +6,10 @@ import signal
 import sys
 
 from numdeck_service.network import address
-from numdeck_service.server import logs, ports
+from numdeck_service.server import ports
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.supervisor import supervise
+from numdeck_service.server.telemetry import logs
 from numdeck_service.variants import Catalogue
 
 log = logging.getLogger(__name__)

@@ -12,13 +12,12 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-from numdeck_service.server import logs
 from numdeck_service.server.settings import Settings, SettingsError
+from numdeck_service.server.telemetry import METRICS_FOLDER, logs
 from numdeck_service.variants import Catalogue
 
 log = logging.getLogger(__name__)
 
-METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS_BETWEEN_STARTS = 0.5
 
 

@@ -11,14 +11,15 @@ from numdeck_service.api import Service
 from numdeck_service.classroom.app import build_app
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.solving import load_solver
-from numdeck_service.server import metrics, ports
-from numdeck_service.server.access import Keys
+from numdeck_service.server import ports
+from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.grpc_server import GrpcServer
-from numdeck_service.server.http_app import HttpApp
-from numdeck_service.server.http_server import HttpServer
+from numdeck_service.server.grpc.server import GrpcServer
+from numdeck_service.server.http.app import HttpApp
+from numdeck_service.server.http.server import HttpServer
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.watch import CATCH_UP_SECONDS, Watch
+from numdeck_service.server.telemetry import metrics
+from numdeck_service.server.telemetry.calls import CATCH_UP_SECONDS, Telemetry
 from numdeck_service.variants import Catalogue
 
 log = logging.getLogger(__name__)
@@ -30,9 +31,9 @@ class Worker:
         self._settings = settings
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
-        self._keys, self._watch = Keys(settings.all_keys), Watch(settings)
+        self._keys, self._telemetry = ApiKeys(settings.all_keys), Telemetry(settings)
         classroom = build_app(settings, catalogue, self._admission.run, bool(self._keys))
-        self._app = HttpApp(self._admission, self._keys, self._watch, classroom)
+        self._app = HttpApp(self._admission, self._keys, self._telemetry, classroom)
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
         load_solver()
@@ -43,7 +44,7 @@ class Worker:
         settings = self._settings
         listener = ports.listen(settings, "http_port", shared=settings.workers > 1)
         http = HttpServer(settings, self._app, listener)
-        grpc = GrpcServer(settings, self._admission, self._keys, self._watch)
+        grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signal_number, lambda *_: self._stopping.set())
 
@@ -52,7 +53,7 @@ class Worker:
                 await asyncio.sleep(CATCH_UP_SECONDS)
                 self._admission.drop_the_stale()
                 grpc.arrivals.sweep()
-                self._watch.catch_up()
+                self._telemetry.catch_up()
 
         async def run() -> None:
             grpc.start()
@@ -75,4 +76,4 @@ class Worker:
                 runner.run(run())
         finally:
             self._admission.close()
-            self._watch.close()
+            self._telemetry.close()

@@ -13,10 +13,10 @@ import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from numdeck_service.server.http_connection import Connection
-from numdeck_service.server.rest import TIMEOUT_HEADER
+from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.rest import TIMEOUT_HEADER
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.watch import REQUEST_ID
+from numdeck_service.server.telemetry.calls import REQUEST_ID
 
 _MOST_CONNECTIONS = 4096
 _CORS_HEADERS = ("authorization", "content-encoding", "traceparent", "tracestate")

@@ -7,7 +7,7 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from numdeck import InvalidRequestError, v1
-from numdeck_service.server.watch import Call
+from numdeck_service.server.telemetry.calls import CallRecord
 from tests.servers import metric, start_server
 
 ROUND = {
@@ -46,7 +46,7 @@ def test_calls_are_counted_and_no_pupils_words_are_kept(server, client, rest):
 
 
 def test_a_fault_tells_the_caller_only_its_request_id():
-    error = Call("http", "Deal", {"x-request-id": "abc"}).fail(KeyError("PRIVATE"))
+    error = CallRecord("http", "Deal", {"x-request-id": "abc"}).fail(KeyError("PRIVATE"))
     assert (error.code.name, "abc" in error.message) == ("INTERNAL", True)
     assert "PRIVATE" not in error.message
 

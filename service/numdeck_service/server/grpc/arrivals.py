@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 
-from numdeck_service.server.grpc_threads import Threads
+from numdeck_service.server.grpc.threads import Threads
 
 Handler = Callable[[bytes, grpc.ServicerContext], bytes]
 

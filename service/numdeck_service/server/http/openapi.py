@@ -9,7 +9,7 @@ from numdeck import v1
 from numdeck_service.api.rpcs import RPCS, SERVICE, Rpc
 from numdeck_service.checks import LONGEST_LIST
 from numdeck_service.contract import comment, comments, is_duration, map_value
-from numdeck_service.server.rest import TIMEOUT_HEADER
+from numdeck_service.server.http.rest import TIMEOUT_HEADER
 
 Schema = dict[str, Any]
 

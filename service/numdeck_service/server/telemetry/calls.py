@@ -10,8 +10,8 @@ from collections.abc import Mapping
 
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.errors import InvalidError
-from numdeck_service.server import logs, metrics
 from numdeck_service.server.settings import Settings
+from numdeck_service.server.telemetry import logs, metrics
 
 REQUEST_ID = "x-request-id"
 CATCH_UP_SECONDS = 0.1
@@ -21,8 +21,8 @@ _is_fit_to_log = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
 log = logging.getLogger(__name__)
 
 
-class Call:
-    """One call, from its arrival until `Watch.finish`."""
+class CallRecord:
+    """One call, from its arrival until `Telemetry.finish`."""
 
     status = "OK"
     reason: "Reason.ValueType | None" = None
@@ -50,20 +50,20 @@ class Call:
         return error.with_traceback(None)
 
 
-class Watch:
+class Telemetry:
     """Records calls in batches, since code that runs in a loop costs far less than cold code."""
 
     def __init__(self, settings: Settings) -> None:
-        self._finished: deque[tuple[Call, float]] = deque()
+        self._finished: deque[tuple[CallRecord, float]] = deque()
         self._lag = 2 * CATCH_UP_SECONDS if settings.workers > 1 else 0
         self._logs_calls = settings.log_level == "info"
         self._traces = None
         if settings.otlp_endpoint:
-            from numdeck_service.server.traces import Traces  # an optional extra
+            from numdeck_service.server.telemetry.traces import Traces  # an optional extra
 
             self._traces = Traces(settings.otlp_endpoint)
 
-    def finish(self, call: Call) -> None:
+    def finish(self, call: CallRecord) -> None:
         self._finished.append((call, time.perf_counter()))
         if len(self._finished) >= _BATCH:
             self.catch_up()
@@ -83,7 +83,7 @@ class Watch:
         self.catch_up()
         return await asyncio.to_thread(metrics.exposition)
 
-    def _record(self, call: Call, ended: float) -> None:
+    def _record(self, call: CallRecord, ended: float) -> None:
         seconds = ended - call.started
         metrics.count(call.transport, call.method, call.status, seconds)
         entry = {

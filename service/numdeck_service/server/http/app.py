@@ -11,12 +11,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from numdeck_service.api import RPCS
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.errors import echo, one_of
-from numdeck_service.server import metrics, openapi, rest
-from numdeck_service.server.access import Keys
+from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.http_bodies import Body, Room
-from numdeck_service.server.http_replies import Reply, error_reply
-from numdeck_service.server.watch import REQUEST_ID, Call, Watch
+from numdeck_service.server.http import openapi, rest
+from numdeck_service.server.http.bodies import Body, Room
+from numdeck_service.server.http.replies import Reply, error_reply
+from numdeck_service.server.telemetry import metrics
+from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
 from numdeck_service.variants import json_schema
 
 _REQUEST_ID = REQUEST_ID.encode()
@@ -25,17 +26,19 @@ _OWN_FILES_ONLY = (b"content-security-policy", b"default-src 'self'; frame-ances
 
 class Route(NamedTuple):
     name: str
-    answer: Callable[[Call, Scope, Receive], Awaitable[Reply]]
+    answer: Callable[[CallRecord, Scope, Receive], Awaitable[Reply]]
     verbs: tuple[str, ...] = ("GET", "HEAD")
     needs_key: bool = False
-    is_watched: bool = True
+    is_recorded: bool = True
 
 
 class HttpApp:
-    def __init__(self, admission: Admission, keys: Keys, watch: Watch, classroom: ASGIApp) -> None:
+    def __init__(
+        self, admission: Admission, keys: ApiKeys, telemetry: Telemetry, classroom: ASGIApp
+    ) -> None:
         self.is_serving = True
         self._keys = keys
-        self._watch = watch
+        self._telemetry = telemetry
         self._classroom = classroom
         # Pages need no key, so they may not take the room of the RPCs.
         self._room_for_pages, room = Room(), Room()
@@ -43,8 +46,8 @@ class HttpApp:
             rpc.path: Route(rpc.name, partial(rest.answer, rpc, admission, room), (rpc.verb,), True)
             for rpc in RPCS
         } | {
-            "/healthz": Route("health", self._health, is_watched=False),
-            "/metrics": Route("metrics", self._metrics, needs_key=True, is_watched=False),
+            "/healthz": Route("health", self._health, is_recorded=False),
+            "/metrics": Route("metrics", self._metrics, needs_key=True, is_recorded=False),
             "/openapi.json": _document(lambda: Reply(orjson.dumps(openapi.document(bool(keys))))),
             "/v1/variant-schema.json": _document(lambda: Reply(orjson.dumps(json_schema()))),
             "/docs": _try_it("index.html", b"text/html; charset=utf-8"),
@@ -57,20 +60,20 @@ class HttpApp:
         headers = {key.decode("latin-1"): text.decode("latin-1") for key, text in scope["headers"]}
         route = self._routes.get(scope["path"])
         if route is None and not scope["path"].startswith("/v1/"):
-            await self._page(Call("http", "page", headers), scope, receive, send)
+            await self._page(CallRecord("http", "page", headers), scope, receive, send)
             return
 
-        call = Call("http", route.name if route else "other", headers)
+        call = CallRecord("http", route.name if route else "other", headers)
         try:
             reply = await self._answer(route, call, scope, receive)
         except Exception as error:
             reply = error_reply(call.fail(error))
         await _send(reply, call, send)
-        if route is None or route.is_watched:
-            self._watch.finish(call)
+        if route is None or route.is_recorded:
+            self._telemetry.finish(call)
 
     async def _answer(
-        self, route: Route | None, call: Call, scope: Scope, receive: Receive
+        self, route: Route | None, call: CallRecord, scope: Scope, receive: Receive
     ) -> Reply:
         if route is None:
             paths = one_of((rpc.path for rpc in RPCS), scope["path"])
@@ -84,15 +87,15 @@ class HttpApp:
             self._keys.check(call.headers.get("authorization", ""))
         return await route.answer(call, scope, receive)
 
-    async def _health(self, call: Call, scope: Scope, receive: Receive) -> Reply:
+    async def _health(self, call: CallRecord, scope: Scope, receive: Receive) -> Reply:
         if self.is_serving:
             return Reply(b'{"status":"SERVING"}')
         return Reply(b'{"status":"NOT_SERVING"}', 503)
 
-    async def _metrics(self, call: Call, scope: Scope, receive: Receive) -> Reply:
-        return Reply(await self._watch.metrics(), 200, metrics.MEDIA_TYPE.encode())
+    async def _metrics(self, call: CallRecord, scope: Scope, receive: Receive) -> Reply:
+        return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
 
-    async def _page(self, call: Call, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _page(self, call: CallRecord, scope: Scope, receive: Receive, send: Send) -> None:
         """Hand a request to the classroom, under the same size limit, ID and log as any other."""
         has_begun = False
 
@@ -114,10 +117,10 @@ class HttpApp:
             reply = error_reply(call.fail(error))
             if not has_begun:
                 await _send(reply, call, send)
-        self._watch.finish(call)
+        self._telemetry.finish(call)
 
 
-async def _send(reply: Reply, call: Call, send: Send) -> None:
+async def _send(reply: Reply, call: CallRecord, send: Send) -> None:
     headers = [
         (b"content-type", reply.media_type),
         (b"content-length", b"%d" % len(reply.body)),
@@ -132,7 +135,7 @@ async def _send(reply: Reply, call: Call, send: Send) -> None:
 def _document(make: Callable[[], Reply]) -> Route:
     made = cache(make)
 
-    async def answer(call: Call, scope: Scope, receive: Receive) -> Reply:
+    async def answer(call: CallRecord, scope: Scope, receive: Receive) -> Reply:
         return made()
 
     return Route("docs", answer)

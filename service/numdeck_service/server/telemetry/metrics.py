@@ -14,7 +14,7 @@ from prometheus_client import (
     multiprocess,
 )
 
-from numdeck_service.server.supervisor import METRICS_FOLDER
+from numdeck_service.server.telemetry import METRICS_FOLDER
 
 MEDIA_TYPE = CONTENT_TYPE_LATEST
 

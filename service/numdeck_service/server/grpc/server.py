@@ -11,15 +11,15 @@ from numdeck_service.api import RPCS, CallError, Rpc
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
 from numdeck_service.network import address
-from numdeck_service.server import grpc_health
-from numdeck_service.server.access import Keys
+from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.grpc_arrivals import Arrivals, Handler
-from numdeck_service.server.grpc_reflection import reflection_methods
-from numdeck_service.server.grpc_threads import Threads
+from numdeck_service.server.grpc import health
+from numdeck_service.server.grpc.arrivals import Arrivals, Handler
+from numdeck_service.server.grpc.reflection import reflection_methods
+from numdeck_service.server.grpc.threads import Threads
 from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.watch import REQUEST_ID, Call, Watch
+from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
 
 _RUNNING_THREADS = 4
 _LONGEST_BACKLOG = 256
@@ -28,7 +28,9 @@ _RPCS_BY_PATH = {rpc.grpc_path: rpc for rpc in RPCS}
 
 
 class GrpcServer:
-    def __init__(self, settings: Settings, admission: Admission, keys: Keys, watch: Watch) -> None:
+    def __init__(
+        self, settings: Settings, admission: Admission, keys: ApiKeys, telemetry: Telemetry
+    ) -> None:
         threads = Threads(_RUNNING_THREADS)
         self._server = grpc.server(
             cast(ThreadPoolExecutor, threads),
@@ -41,11 +43,11 @@ class GrpcServer:
             ],
         )
         self.arrivals = Arrivals(settings.http_timeout, threads)
-        self._health = grpc_health.Health()
+        self._health = health.Health()
         methods = self._health.methods(self.arrivals) | reflection_methods()
         for path, rpc in _RPCS_BY_PATH.items():
-            methods[path] = self.arrivals.unary(_handler(rpc, admission, threads, watch))
-        self._server.add_generic_rpc_handlers([_Door(methods, keys, threads, watch)])
+            methods[path] = self.arrivals.unary(_handler(rpc, admission, threads, telemetry))
+        self._server.add_generic_rpc_handlers([_Door(methods, keys, threads, telemetry)])
         _listen(self._server, settings)
 
     def start(self) -> None:
@@ -75,12 +77,12 @@ def _listen(server: grpc.Server, settings: Settings) -> None:
         raise cannot_listen(settings, "grpc_port", "it is taken") from None
 
 
-def _handler(rpc: Rpc, admission: Admission, threads: Threads, watch: Watch) -> Handler:
+def _handler(rpc: Rpc, admission: Admission, threads: Threads, telemetry: Telemetry) -> Handler:
     """Takes and gives bytes, so that a garbled request is refused like any other bad one."""
     parse, service = rpc.request_type.FromString, admission.service
 
     def handle(sent: bytes, context: grpc.ServicerContext) -> bytes:
-        call = Call("grpc", rpc.name, dict(context.invocation_metadata()))  # type: ignore[arg-type]
+        call = CallRecord("grpc", rpc.name, dict(context.invocation_metadata()))  # type: ignore[arg-type]
         try:
             try:
                 request = parse(sent)
@@ -99,12 +101,12 @@ def _handler(rpc: Rpc, admission: Admission, threads: Threads, watch: Watch) -> 
         except Exception as error:
             _abort(context, call, error)
         finally:
-            watch.finish(call)
+            telemetry.finish(call)
 
     return handle
 
 
-def _abort(context: grpc.ServicerContext, call: Call, cause: Exception) -> NoReturn:
+def _abort(context: grpc.ServicerContext, call: CallRecord, cause: Exception) -> NoReturn:
     error = call.fail(cause)
     status = error.as_status().SerializeToString()
     context.set_trailing_metadata(
@@ -116,15 +118,17 @@ def _abort(context: grpc.ServicerContext, call: Call, cause: Exception) -> NoRet
 class _Door(grpc.GenericRpcHandler):
     """Finds each call's method, or turns it away before it queues. Health is always let in."""
 
-    def __init__(self, methods: dict[str, Any], keys: Keys, threads: Threads, watch: Watch) -> None:
+    def __init__(
+        self, methods: dict[str, Any], keys: ApiKeys, threads: Threads, telemetry: Telemetry
+    ) -> None:
         self._methods = methods
         self._keys = keys
         self._threads = threads
-        self._watch = watch
+        self._telemetry = telemetry
         self._refusing_threads = ThreadPoolExecutor(2, thread_name_prefix="refusals")
 
     def service(self, details: Any) -> Any:
-        if not details.method.startswith(grpc_health.PATH):
+        if not details.method.startswith(health.PATH):
             try:
                 if self._keys:
                     self._keys.check(dict(details.invocation_metadata).get("authorization", ""))
@@ -136,13 +140,13 @@ class _Door(grpc.GenericRpcHandler):
 
     def _refusal(self, details: Any, error: CallError) -> Any:
         rpc = _RPCS_BY_PATH.get(details.method)
-        call = Call("grpc", rpc.name if rpc else "other", dict(details.invocation_metadata))
+        call = CallRecord("grpc", rpc.name if rpc else "other", dict(details.invocation_metadata))
 
         def refuse(requests: object, context: grpc.ServicerContext) -> NoReturn:
             try:
                 _abort(context, call, error)
             finally:
-                self._watch.finish(call)
+                self._telemetry.finish(call)
 
         refuse.experimental_thread_pool = self._refusing_threads  # type: ignore[attr-defined]
         # As a stream, so that it answers without waiting for the request.

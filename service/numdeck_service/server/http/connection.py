@@ -7,8 +7,8 @@ import time
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from numdeck_service.server.http_writes import WholeReplies
-from numdeck_service.server.rest import BACKLOGGED_SINCE
+from numdeck_service.server.http.rest import BACKLOGGED_SINCE
+from numdeck_service.server.http.writes import WholeReplies
 
 _LARGEST_HEAD = 64 * 1024
 _LONG_BACKLOG = 256

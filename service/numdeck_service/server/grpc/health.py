@@ -8,7 +8,7 @@ from grpc_health.v1 import health
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from numdeck_service.api.rpcs import SERVICE
-from numdeck_service.server.grpc_arrivals import Arrivals
+from numdeck_service.server.grpc.arrivals import Arrivals
 
 PATH = f"/{health.SERVICE_NAME}/"
 _CHECKING_THREADS = 128

@@ -11,9 +11,9 @@ from numdeck_service.api.json_in import parse
 from numdeck_service.api.json_out import to_json
 from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission import Admission, IsWanted
-from numdeck_service.server.http_bodies import SHORT_BODY, Body, Room
-from numdeck_service.server.http_replies import Reply
-from numdeck_service.server.watch import Call
+from numdeck_service.server.http.bodies import SHORT_BODY, Body, Room
+from numdeck_service.server.http.replies import Reply
+from numdeck_service.server.telemetry.calls import CallRecord
 
 TIMEOUT_HEADER = "X-Request-Timeout"
 BACKLOGGED_SINCE = "backlogged_since"
@@ -22,7 +22,7 @@ _BACKLOG_SECONDS = 0.25
 
 
 async def answer(
-    rpc: Rpc, admission: Admission, room: Room, call: Call, scope: Scope, receive: Receive
+    rpc: Rpc, admission: Admission, room: Room, call: CallRecord, scope: Scope, receive: Receive
 ) -> Reply:
     if time.monotonic() - scope["state"].get(BACKLOGGED_SINCE, math.inf) > _BACKLOG_SECONDS:
         raise CallError.overloaded()

@@ -1,0 +1,1 @@
+"""The HTTP port: REST, the pages, health, metrics and the documents."""

@@ -1,0 +1,3 @@
+"""Metrics, logs and traces."""
+
+METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
