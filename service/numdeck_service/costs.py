@@ -1,38 +1,46 @@
-"""Which calls of a game are heavy: may take more than a few milliseconds.
+"""Estimates of the seconds that a call takes, with its answer written out. Add them up freely.
 
-A server answers light calls where they arrive, and makes heavy ones wait their turn.
+Each is for usual input on one core. The worst input of a size takes about five times as long.
 """
 
-_MOST_NUMBERS = 6
-_MOST_RESULTS = 40
-_MOST_CHARACTERS_MARKED = 500
-_MOST_PLAYERS_DEALT = 40
-_MOST_PLAYERS_SCORED = 6
-_MOST_CARDS_EXPLORED = 4
+import math
+
+LIGHT = 0.01
+"""The most that a light call costs. A server keeps dearer, heavy calls out of their way."""
+SEARCH = math.inf
+"""For work that only its budget bounds."""
+
+_MOST_NUMBERS_SOLVED_QUICKLY = 6
+_MOST_CARDS_COUNTED = 10
 
 
-def solving_is_heavy(hand_size: int, results: int = 1) -> bool:
-    """For a call that solves a hand, and gives so many solutions and verdicts in all."""
-    return hand_size > _MOST_NUMBERS or results > _MOST_RESULTS
+def reading(size: int) -> float:
+    """Parsing and checking so many bytes."""
+    return 0.6e-6 * size
 
 
-def marking_is_heavy(answers: int, characters: int) -> bool:
-    """For a call that marks so many answers, of so many characters in all."""
-    return answers > _MOST_RESULTS or characters > _MOST_CHARACTERS_MARKED
+def solving(hand_size: int, targets: int = 1) -> float:
+    return SEARCH if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY else 200e-6 + 80e-6 * targets
 
 
-def numbers_deal_is_heavy(solvable_only: bool, has_difficulty: bool) -> bool:
-    """Either makes the dealer search for a round."""
-    return solvable_only or has_difficulty
+def marking(answers: int, characters: int) -> float:
+    """Marking so many answers, of so many characters in all."""
+    return 80e-6 * answers + 5e-6 * characters
 
 
-def poker_deal_is_heavy(players: int) -> bool:
-    return players > _MOST_PLAYERS_DEALT
+def dealing_numbers(cards: int, targets: int) -> float:
+    """A deal that needs no search, from piles of so many cards in all."""
+    return 200e-6 + 3e-6 * (cards + targets)
 
 
-def poker_game_is_heavy(players: int) -> bool:
-    return players > _MOST_PLAYERS_SCORED
+def dealing_poker(hands: int) -> float:
+    return 200e-6 + 8e-6 * hands
 
 
-def exploring_is_heavy(cards: int) -> bool:
-    return cards > _MOST_CARDS_EXPLORED
+def scoring_poker(hands: int) -> float:
+    return 150e-6 * hands
+
+
+def exploring(cards: int) -> float:
+    """Scoring every order of a hand."""
+    return 35e-6 * math.factorial(min(cards, _MOST_CARDS_COUNTED))

@@ -19,6 +19,7 @@ import uvicorn
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
+from numdeck_service import costs
 from numdeck_service.api import Service, rpc_for
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
@@ -76,8 +77,8 @@ class Course:
         self.grades.append((context["pupil"], score, maximum))
         return self.outcome
 
-    async def run(self, work, *, heavy):
-        self.heavy_calls += heavy
+    async def run(self, work, *, cost):
+        self.heavy_calls += cost > costs.LIGHT
         return await asyncio.to_thread(work, Budget(self.work_seconds))
 
     def app(self):

@@ -6,6 +6,7 @@ from numdeck_service.api.context import Context
 from numdeck_service.api.requests import keywords
 from numdeck_service.api.responses import fill
 from numdeck_service.errors import InvalidError
+from numdeck_service.numbers_game.dealing import deal_cost
 from numdeck_service.poker import PokerGame
 
 _GAME_OF_FIELD = {
@@ -30,14 +31,11 @@ def deal(request: v1.DealRequest, context: Context) -> v1.DealResponse:
     return response
 
 
-def is_heavy(request: v1.DealRequest, context: Context) -> bool:
+def cost(request: v1.DealRequest, context: Context) -> float:
     game = context.either_game(request)
     if isinstance(game, PokerGame):
-        return costs.poker_deal_is_heavy(request.player_count)
-    searches = costs.numbers_deal_is_heavy(
-        game.options.solvable_only, request.HasField("difficulty")
-    )
-    return searches or request.HasField("config")
+        return costs.dealing_poker(request.player_count * game.options.rounds)
+    return deal_cost(game.options, request.HasField("difficulty"))
 
 
 def _refuse_other_games_fields(request: v1.DealRequest, kind: str) -> None:

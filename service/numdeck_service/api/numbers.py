@@ -57,13 +57,16 @@ def round_results(request: v1.ScoreRoundRequest) -> int:
     return len(request.targets) * (1 + len(request.players))
 
 
-def solve_is_heavy(request: v1.SolveTargetRequest, context: Context) -> bool:
-    hand_size, targets = len(request.numbers), len(request.targets)
-    return request.max_alternatives > 0 or costs.solving_is_heavy(hand_size, targets)
+def solve_cost(request: v1.SolveTargetRequest, context: Context) -> float:
+    if request.max_alternatives:
+        return costs.SEARCH
+    return costs.solving(len(request.numbers), len(request.targets))
 
 
-def round_is_heavy(request: v1.ScoreRoundRequest, context: Context) -> bool:
-    return costs.solving_is_heavy(len(request.numbers), round_results(request))
+def round_cost(request: v1.ScoreRoundRequest, context: Context) -> float:
+    targets = len(request.targets)
+    marking = costs.marking(targets * len(request.players), request.ByteSize())
+    return costs.solving(len(request.numbers), targets) + marking
 
 
 def _fit_in_one_message(response: v1.ScoreRoundResponse) -> None:

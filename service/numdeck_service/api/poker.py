@@ -1,6 +1,7 @@
 """ScoreHand, ScoreGame and ExploreHand."""
 
 from numdeck import v1
+from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.requests import keywords
 from numdeck_service.api.responses import fill, write_hand
@@ -25,3 +26,9 @@ def score_game(request: v1.ScoreGameRequest, context: Context) -> v1.ScoreGameRe
 def explore_hand(request: v1.ExploreHandRequest, context: Context) -> v1.ExploreHandResponse:
     exploration = context.game(request, PokerGame).explore(**keywords(request))
     return fill(v1.ExploreHandResponse(), exploration)
+
+
+def game_cost(request: v1.ScoreGameRequest, context: Context) -> float:
+    # A round that a player has no hand for is scored too.
+    rounds = context.game(request, PokerGame).options.rounds
+    return costs.scoring_poker(len(request.players) * rounds)

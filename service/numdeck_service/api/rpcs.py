@@ -27,7 +27,8 @@ class Rpc:
     handler: Callable[[Any, Context], Message]
     example: Mapping[str, Any]
     """A request as JSON, for OpenAPI and the page that tries it."""
-    is_heavy: Callable[[Any, Context], bool] = lambda request, context: False
+    cost: Callable[[Any, Context], float] = lambda request, context: 0
+    """An estimate of its seconds, beyond those of reading the request."""
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions and alternatives a request asks for."""
     verb: str = "POST"
@@ -54,14 +55,14 @@ def _batch(request: v1.BatchRequest, context: Context) -> v1.BatchResponse:
 _HAND = [75, 10, 7, 6, 4, 2]
 
 RPCS = (
-    Rpc("Deal", "/v1/deal", deal.deal, {"variant": "ordinals", "seed": "7b/week-3"}, deal.is_heavy),
+    Rpc("Deal", "/v1/deal", deal.deal, {"variant": "ordinals", "seed": "7b/week-3"}, deal.cost),
     Rpc("ScoreHand", "/v1/score-hand", poker.score_hand, {"cards": [1, 4, 2]}),
     Rpc(
         "SolveTarget",
         "/v1/solve-target",
         numbers.solve_target,
         {"numbers": _HAND, "targets": [274]},
-        numbers.solve_is_heavy,
+        numbers.solve_cost,
         numbers.solve_results,
     ),
     Rpc(
@@ -76,14 +77,14 @@ RPCS = (
         "/v1/score-game",
         poker.score_game,
         {"players": [{"hands": [{"cards": [1, 4, 2]}]}, {"hands": [{"cards": [3, 9, 6]}]}]},
-        lambda request, context: costs.poker_game_is_heavy(len(request.players)),
+        poker.game_cost,
     ),
     Rpc(
         "ScoreRound",
         "/v1/score-round",
         numbers.score_round,
         {"numbers": _HAND, "targets": [247], "players": [{"expressions": ["6*4*10+7"]}]},
-        numbers.round_is_heavy,
+        numbers.round_cost,
         numbers.round_results,
     ),
     Rpc(
@@ -91,21 +92,21 @@ RPCS = (
         "/v1/explore-hand",
         poker.explore_hand,
         {"cards": [1, 4, 2]},
-        lambda request, context: costs.exploring_is_heavy(len(request.cards)),
+        lambda request, context: costs.exploring(len(request.cards)),
     ),
     Rpc(
         "GetHint",
         "/v1/hint",
         numbers.get_hint,
         {"numbers": _HAND, "target": 274, "level": 2},
-        lambda request, context: costs.solving_is_heavy(len(request.numbers)),
+        lambda request, context: costs.solving(len(request.numbers)),
     ),
     Rpc(
         "Batch",
         "/v1/batch",
         _batch,
         {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
-        lambda request, context: True,
+        lambda request, context: costs.SEARCH,
     ),
     Rpc("ListVariants", "/v1/variants", variants.list_variants, {}, verb="GET"),
 )

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from google.protobuf.message import Message
 
+from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.api.rpcs import Rpc
@@ -46,6 +47,6 @@ class Service:
     def is_heavy(self, rpc: Rpc, request: Message) -> bool:
         """Whether the call may take more than a few milliseconds, and so should wait its turn."""
         try:
-            return rpc.is_heavy(request, self._unbudgeted)
+            return rpc.cost(request, self._unbudgeted) > costs.LIGHT
         except InvalidError:
             return False  # it will be refused at once

@@ -13,6 +13,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.site import Runner
 from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, Solution, TargetSet
+from numdeck_service.numbers_game.dealing import deal_cost
 from numdeck_service.numbers_game.limits import MAX_TARGET, MAX_TARGETS
 from numdeck_service.numbers_game.targets import targets_of
 from numdeck_service.poker import Claim, PlayedHand, PokerGame, PokerPlayer, ScoredGame
@@ -74,10 +75,10 @@ async def deal_round(
             count = game.options.hand_size
             raise PageError(400, "error.call.title", "error.call", count=count) from None
 
-    heavy = costs.numbers_deal_is_heavy(game.options.solvable_only, bool(level))
+    cost = deal_cost(game.options, is_graded=bool(level))
     for redeals in range(_MOST_REDEALS):
         round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
-        dealt = await run(deal, heavy=heavy)
+        dealt = await run(deal, cost=cost)
         if await _can_score(run, game, dealt):
             return NumbersRound(
                 numbers=list(dealt.numbers),
@@ -93,8 +94,8 @@ async def deal_round(
 async def solve(
     run: Runner, game: NumbersGame, numbers: Sequence[int], targets: Sequence[int]
 ) -> tuple[Solution, ...]:
-    heavy = costs.solving_is_heavy(len(numbers), len(targets))
-    return await run(lambda budget: game.solve(numbers, targets, budget=budget), heavy=heavy)
+    cost = costs.solving(len(numbers), len(targets))
+    return await run(lambda budget: game.solve(numbers, targets, budget=budget), cost=cost)
 
 
 def deal_poker(game: PokerGame, seed: str) -> Seats:

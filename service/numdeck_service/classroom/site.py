@@ -41,10 +41,11 @@ PRIVATE_HEADERS = {
 
 
 class Runner(Protocol):
-    async def __call__(self, work: Callable[[Budget], Result], *, heavy: bool) -> Result:
-        """Run a call of a game within a budget: at once, or in its turn if it is heavy.
+    async def __call__(self, work: Callable[[Budget], Result], *, cost: float) -> Result:
+        """Run work in its turn, within a budget. `cost` is an estimate, as `costs` gives them.
 
-        Raises BusyError if the queue has no room, and whatever the work raises.
+        Raises BusyError if there is no room, and whatever the work raises. If the browser hangs
+        up, the request's task is cancelled, and that spends the budget.
         """
 
 

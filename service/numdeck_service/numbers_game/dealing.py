@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from numdeck_service import costs
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards, SeededRandom, put_under, without
 from numdeck_service.errors import InvalidError, NoSuchDealError
@@ -65,6 +66,13 @@ def deal(
         tuple(Pile(name, cards) for name, cards in dealt.piles.items()),
         options.duration,
     )
+
+
+def deal_cost(options: NumbersOptions, is_graded: bool) -> float:
+    if is_graded or options.solvable_only:
+        return costs.SEARCH
+    cards = sum(len(pile.cards) for pile in options.piles) + len(options.target_pile)
+    return costs.dealing_numbers(cards, options.targets_in_round)
 
 
 def _shuffle_and_deal(

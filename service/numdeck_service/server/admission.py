@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
+from numdeck_service import costs
 from numdeck_service.api import CallError, Service
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import BusyError
@@ -54,10 +55,10 @@ class Admission:
         self._lock = threading.RLock()
         self._closed = False
 
-    async def run(self, work: Callable[[Budget], Result], *, heavy: bool) -> Result:
+    async def run(self, work: Callable[[Budget], Result], *, cost: float) -> Result:
         """Run a call of a game for the classroom's pages, from the event loop."""
         seconds = self.service.work_seconds
-        if not heavy:
+        if cost <= costs.LIGHT:
             return work(Budget(seconds))
         try:
             outcome: Future[Result] = self.submit(lambda _, wanted: work(Budget(seconds, wanted)))

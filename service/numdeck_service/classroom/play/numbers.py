@@ -96,8 +96,8 @@ class NumbersController(Controller[NumbersGame]):
         players = [NumbersPlayer(expressions=self.progress.answers)]
         return await self.site.run(
             lambda budget: self.game.score_round(numbers, targets, players, budget=budget),
-            # Each target gives a solution and a verdict.
-            heavy=costs.solving_is_heavy(len(numbers), 2 * len(targets)),
+            cost=costs.solving(len(numbers), len(targets))
+            + costs.marking(len(targets), sum(map(len, self.progress.answers))),
         )
 
     async def _call(self) -> None:
@@ -125,8 +125,8 @@ class NumbersController(Controller[NumbersGame]):
                 verdicts.append(self.game.mark(answer, round_.numbers, target))
             return verdicts
 
-        heavy = costs.marking_is_heavy(len(answers), sum(map(len, answers)))
-        verdicts = await self.site.run(mark_all, heavy=heavy)
+        cost = costs.marking(len(answers), sum(map(len, answers)))
+        verdicts = await self.site.run(mark_all, cost=cost)
         feedback = [
             self.site.render("numbers/feedback.html", answer=answer, verdict=verdict)
             for answer, verdict in zip(answers, verdicts, strict=True)
@@ -143,7 +143,7 @@ class NumbersController(Controller[NumbersGame]):
         numbers, target = round_.numbers, round_.targets[asked.index]
         hint = await self.site.run(
             lambda budget: self.game.hint(numbers, target, asked.level, budget=budget),
-            heavy=costs.solving_is_heavy(len(numbers)),
+            cost=costs.solving(len(numbers)),
         )
         return {"hint": hint.text, "is_last": asked.level == most}
 

@@ -148,7 +148,7 @@ class PokerController(Controller[PokerGame]):
             lambda _: self.game.explore(
                 cards, round=number, multiplier=self._multiplier, neighbor_cards=neighbor_cards
             ),
-            heavy=costs.exploring_is_heavy(len(cards)),
+            cost=costs.exploring(len(cards)),
         )
         orders = enumerate(explored.arrangements)
         return [order for at, order in orders if at < _WHAT_IF_ROWS or order.cards == cards]
