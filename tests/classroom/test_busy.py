@@ -1,51 +1,56 @@
-"""The pages behind the server's own queue."""
+"""The pages behind a real server's queues."""
 
-import asyncio
-import threading
+from pathlib import Path
 
+import grpc
 import httpx
 import pytest
 
-from numdeck_service.api import Service
-from numdeck_service.classroom.app import build_app
-from numdeck_service.classroom.settings import ClassroomSettings
-from numdeck_service.server.admission import Admission
-from numdeck_service.variants import Catalogue
+from numdeck import v1
+from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from tests.classroom.seat import text_of
+from tests.servers import metric, start_server, wait_until
 
+LARGE_VARIANTS = Path(__file__).with_name("large_variants")
 LIGHT = "/print/sheets?variant=countdown&fill=deal&seed=a"
 HEAVY = f"{LIGHT}&level=easy"
+ENDLESS = {
+    "numbers": [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003],
+    "targets": [999_983],
+    "config": {"numbers": {"use_all": True}},
+}
 
 
-@pytest.fixture
-def admission(request):
-    admission = Admission(Service(Catalogue.load(), request.param), running=1, waiting=0)
-    yield admission
-    admission.drop_the_stale()
-    admission.close()
+@pytest.fixture(scope="module")
+def narrow():
+    """One heavy call at a time, and a budget so long that only a cancellation ends it."""
+    with start_server("--heavy-calls", 1, "--heavy-queue", 0, "--work-seconds", 600) as server:
+        yield server
 
 
-def get(admission, path):
-    app = build_app(ClassroomSettings(), admission.service.catalogue, admission.run, False)
-    http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
-    page = asyncio.run(http.get(path))
+def get(server, path):
+    page = httpx.get(server.http + path, timeout=60)
     return f"{page.status_code} {text_of(page.text)}"
 
 
-@pytest.mark.parametrize("admission", [60], indirect=True)
-def test_a_full_queue_turns_away_only_the_heavy_pages(admission):
-    release = threading.Event()
-    running = admission.submit(lambda *_: release.wait(60))
-    heavy, light = get(admission, HEAVY), get(admission, LIGHT)
-    release.set()
-    running.result()
-    assert heavy.startswith("503 The table is busy")
-    assert light.startswith("200")
-    assert get(admission, HEAVY).startswith("200")
+def wait_for_heavy_calls(server, count):
+    wait_until(lambda: metric(server, "numdeck_heavy_calls") == count)
 
 
-@pytest.mark.parametrize("admission", [0], indirect=True)
-def test_a_spent_budget_gets_a_page_that_says_so(admission):
-    page = get(admission, HEAVY)
+def test_a_full_queue_turns_away_only_the_heavy_pages(narrow):
+    with grpc.insecure_channel(narrow.grpc) as channel:
+        batch = v1.BatchRequest(calls=[{"solve_target": ENDLESS}] * 1000)
+        running = ScoringServiceStub(channel).Batch.future(batch)
+        wait_for_heavy_calls(narrow, 1)
+        assert get(narrow, HEAVY).startswith("503 The table is busy")
+        assert get(narrow, LIGHT).startswith("200")
+        assert running.cancel()
+    wait_for_heavy_calls(narrow, 0)
+    assert get(narrow, HEAVY).startswith("200")
+
+
+def test_a_spent_budget_gets_a_page_that_says_so():
+    with start_server("--work-seconds", 0.1, "--variants", LARGE_VARIANTS) as server:
+        page = get(server, "/print/key?variant=eight-numbers&form=competition&fill=deal&seed=a")
     assert page.startswith("503 That cannot be played")
     assert "Ask for less" in page
