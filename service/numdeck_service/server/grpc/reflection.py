@@ -1,6 +1,7 @@
 """gRPC reflection, which also describes the details of errors."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 import grpc
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -28,7 +29,9 @@ def reflection_methods() -> dict[str, Any]:
     pool.AddSerializedFile(details.SerializeToString())
     services = [service.full_name for file in _FILES for service in file.services_by_name.values()]
     handler = grpc.stream_stream_rpc_method_handler(
-        reflection.ReflectionServicer(services, pool).ServerReflectionInfo,
+        reflection.ReflectionServicer(
+            services, cast(DescriptorPool, _Pool(pool))
+        ).ServerReflectionInfo,
         reflection_pb2.ServerReflectionRequest.FromString,
         reflection_pb2.ServerReflectionResponse.SerializeToString,
     )
@@ -36,6 +39,24 @@ def reflection_methods() -> dict[str, Any]:
     return {
         f"/grpc.reflection.{v}.ServerReflection/ServerReflectionInfo": handler for v in _VERSIONS
     }
+
+
+class _Pool:
+    """A descriptor pool that also finds the symbols `Service.Method` and `Enum.VALUE`."""
+
+    def __init__(self, pool: Any) -> None:
+        self._pool = pool
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._pool, name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:  # noqa: N802 (protobuf's name)
+        parent, _, name = symbol.rpartition(".")
+        with suppress(KeyError):
+            return self._pool.FindMethodByName(symbol).containing_service.file
+        with suppress(KeyError):
+            return self._pool.FindEnumTypeByName(parent).values_by_name[name].type.file
+        return self._pool.FindFileContainingSymbol(symbol)
 
 
 def _add(pool: DescriptorPool, file: Any) -> None:
