@@ -2,11 +2,13 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import grpc
 import httpx
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from numdeck import InvalidRequestError, v1
+from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from numdeck_service.server.telemetry.calls import CallRecord
 from tests.servers import metric, start_server
 
@@ -51,7 +53,7 @@ def test_a_fault_tells_the_caller_only_its_request_id():
     assert "PRIVATE" not in error.message
 
 
-def test_a_span_joins_its_callers_trace():
+def test_a_span_joins_its_callers_trace_on_either_port():
     exports = []
 
     class Collector(BaseHTTPRequestHandler):
@@ -60,18 +62,25 @@ def test_a_span_joins_its_callers_trace():
             self.send_response(200)
             self.end_headers()
 
-    trace, parent = "ab" * 16, "cd" * 8
+    trace, parent, state = "ab" * 16, "cd" * 8, "school=7b,other=1"
+    context = {"traceparent": f"00-{trace}-{parent}-01", "tracestate": state}
     with HTTPServer(("127.0.0.1", 0), Collector) as collector:
         threading.Thread(target=collector.serve_forever, daemon=True).start()
-        with start_server("--otlp-endpoint", f"http://127.0.0.1:{collector.server_port}") as server:
-            headers = {"traceparent": f"00-{trace}-{parent}-01"}
-            httpx.post(server.http + "/v1/score-round", json=ROUND, headers=headers)
-            server.wait_for_entry(traceId=trace)
+        with (
+            start_server("--otlp-endpoint", f"http://127.0.0.1:{collector.server_port}") as server,
+            grpc.insecure_channel(server.grpc) as channel,
+        ):
+            httpx.post(server.http + "/v1/score-round", json=ROUND, headers=context)
+            ScoringServiceStub(channel).ScoreRound(
+                v1.ScoreRoundRequest(**ROUND), metadata=tuple(context.items())
+            )
+            server.wait_for_entry(traceId=trace, transport="http")
+            server.wait_for_entry(traceId=trace, transport="grpc")
         collector.shutdown()
-    [span] = ExportTraceServiceRequest.FromString(exports[0]).resource_spans[0].scope_spans[0].spans
-    assert (span.name, span.trace_id.hex(), span.parent_span_id.hex()) == (
-        "ScoreRound",
-        trace,
-        parent,
-    )
-    assert b"PRIVATE" not in exports[0]
+    exported = b"".join(exports)
+    assert [
+        (span.name, span.trace_id.hex(), span.parent_span_id.hex(), span.trace_state)
+        for resource in ExportTraceServiceRequest.FromString(exported).resource_spans
+        for span in resource.scope_spans[0].spans
+    ] == [("ScoreRound", trace, parent, state)] * 2
+    assert b"PRIVATE" not in exported

@@ -10,6 +10,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace import SpanKind, StatusCode
 
 _PATH = "/v1/traces"
+_CONTEXT = {"traceparent", "tracestate"}
 
 
 class Traces:
@@ -31,7 +32,7 @@ class Traces:
         """Record a call that has ended, under its caller's trace. Returns the trace's ID."""
         span = self._tracer.start_span(
             attributes["rpc.method"],
-            context=propagate.extract({"traceparent": headers.get("traceparent", "")}),
+            context=propagate.extract({name: headers[name] for name in _CONTEXT & headers.keys()}),
             kind=SpanKind.SERVER,
             attributes=attributes,
             start_time=int((end - seconds) * 1e9),
