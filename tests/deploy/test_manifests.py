@@ -12,7 +12,7 @@ from numdeck_service.server.settings import Settings
 from tests.programs import output, program
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-OLDEST_KUBERNETES = "1.32"
+OLDEST_KUBERNETES = "1.30"  # the first in which a preStop hook may sleep by default
 
 
 def build(deploy):
@@ -55,6 +55,11 @@ def test_every_resource_fits_the_strict_schema(resources):
     assert len({resource["kind"] for resource in resources}) == 5
     for resource in resources:
         validate(resource, OLDEST_KUBERNETES, strict=True)
+
+
+def test_the_docs_name_the_oldest_kubernetes():
+    page = (DEPLOY.parent / "docs/deploying.md").read_text()
+    assert f"Kubernetes {OLDEST_KUBERNETES} or later" in page
 
 
 def test_each_deployment_has_a_service_a_budget_probes_and_limits(resources):
