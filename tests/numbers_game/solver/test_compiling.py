@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from numdeck_service.numbers_game.solver import compiling
+from numdeck_service.numbers_game.solver import cache, compiling
 
 ENTRY = """
 from .compiling import awaits_caching, entry_point
@@ -35,7 +35,8 @@ def answer():
 def package(tmp_path):
     folder = tmp_path / "tiny"
     folder.mkdir()
-    shutil.copy(compiling.__file__, folder)
+    for module in (cache, compiling):
+        shutil.copy(module.__file__, folder)
     (folder / "entry.py").write_text(ENTRY)
     (folder / "helper.py").write_text(HELPER.format(1))
     return folder
@@ -46,7 +47,9 @@ def run(package, home):
     environment["TMPDIR"] = str(package.parent)
     environment.pop("NUMBA_CACHE_DIR", None)
     command = [sys.executable, "-B", "-c", "import tiny.entry"]
-    return subprocess.check_output(command, cwd=package.parent, env=environment, text=True).strip()
+    return subprocess.check_output(
+        command, cwd=package.parent, env=environment, text=True, stderr=subprocess.STDOUT
+    ).strip()
 
 
 def test_the_cache_is_used_until_an_inlined_file_changes(package, tmp_path):
@@ -73,5 +76,7 @@ def test_a_temporary_folder_that_others_can_write_is_not_used(package, blocked, 
     shared = tmp_path / f"numdeck-{os.getuid()}"
     shared.mkdir()
     shared.chmod(0o777)
-    assert run(package, blocked) == "1 compiled"
+    warning, result = run(package, blocked).splitlines()
+    assert f"cannot keep the compiled solver in {blocked} (File exists)" in warning
+    assert result == "1 compiled"
     assert not any(shared.iterdir())

@@ -1,10 +1,7 @@
-"""How the kernel's functions are compiled, and where the machine code is kept."""
+"""How the kernel's functions are compiled."""
 
 import hashlib
-import os
-import stat
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -12,11 +9,12 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
+from .cache import CheckedCache, open_cache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No divisor in the kernel is ever zero, so Python's check for that is left out.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}
-_PRIVATE_FOLDER = stat.S_IFDIR | 0o700
 
 
 def compiled(function: Function) -> Function:
@@ -38,33 +36,16 @@ def entry_point(function: Function) -> Function:
     """Let Python call this function, without the GIL, and keep its machine code on disk."""
     # Numba files the code under this name, and looks for edits in the function's own file only.
     function.__qualname__ += f"_{_digest_of_sources()}"
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Numba can write neither beside the source nor in the user's home
-        folder = _private_folder()
-        if folder:
-            numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
-        return cast(Function, numba.njit(cache=bool(folder), **_OPTIONS)(function))
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    if cache := open_cache(function):
+        dispatcher._cache = cache  # all that `cache=True` does; no option chooses the class
+    return cast(Function, dispatcher)
 
 
 def awaits_caching(function: Any) -> bool:
-    """Whether an entry point has a folder for its machine code, and nothing in it yet."""
-    folder = function.stats.cache_path
-    return bool(folder) and not any(Path(folder).glob(f"*.{function.__qualname__}-*"))
-
-
-def _private_folder() -> Path | None:
-    """A temporary folder that only this user can write, since Numba runs what it finds there."""
-    if not hasattr(os, "getuid"):
-        return None
-    try:
-        folder = Path(tempfile.gettempdir(), f"numdeck-{os.getuid()}")
-        folder.mkdir(mode=0o700, exist_ok=True)
-        found = folder.lstat()
-    except OSError:
-        return None
-    is_private = found.st_uid == os.getuid() and found.st_mode & ~stat.S_ISGID == _PRIVATE_FOLDER
-    return folder if is_private and os.access(folder, os.W_OK) else None
+    """Whether an entry point has yet to be compiled, and its machine code could then be kept."""
+    cache = getattr(function, "_cache", None)
+    return isinstance(cache, CheckedCache) and cache.needs_filling()
 
 
 def _digest_of_sources() -> str:
