@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from numdeck_service.flags import flag
-from numdeck_service.server.settings import Settings
+from numdeck_service.server.settings import Settings, SettingsError
 from tests.servers import NUMDECK, clean_environment, start_server
 
 
@@ -38,6 +38,14 @@ def test_a_bad_setting_is_one_line(flags, env, complaint):
     line = failure(*flags, **env)
     assert complaint in line
     assert "top secret" not in line
+
+
+@pytest.mark.parametrize("system", ["darwin", "win32", "freebsd14"])
+def test_several_workers_are_refused_where_a_port_is_not_balanced(system, monkeypatch):
+    monkeypatch.setattr("sys.platform", system)
+    assert Settings.read({"workers": 1}).workers == 1
+    with pytest.raises(SettingsError, match=r"--workers .*only Linux .*use 1"):
+        Settings.read({"workers": 2})
 
 
 def test_a_bad_variant_file_is_one_line(tmp_path):

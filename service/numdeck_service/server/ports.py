@@ -2,13 +2,13 @@
 
 import ipaddress
 import socket
+import sys
 
 from numdeck_service.flags import names
 from numdeck_service.network import address
 from numdeck_service.server.settings import Settings, SettingsError
 
 PORTS = ("grpc_port", "http_port")
-CAN_SHARE = hasattr(socket, "SO_REUSEPORT")
 
 
 def cannot_listen(settings: Settings, setting: str, cause: str) -> SettingsError:
@@ -25,7 +25,7 @@ def reserve(settings: Settings, setting: str) -> socket.socket:
     with listen(settings, setting, shared=False) as probe:
         family, where = probe.family, probe.getsockname()
     held = socket.socket(family)
-    if CAN_SHARE:
+    if sys.platform != "win32":
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
     held.bind(where)

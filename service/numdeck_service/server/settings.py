@@ -1,8 +1,8 @@
 """Every setting of the server. Each is a flag of `numdeck serve`, and NUMDECK_<NAME>."""
 
 import re
-import socket
 import ssl
+import sys
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Annotated, Any, Literal, Self
@@ -47,7 +47,7 @@ class Settings(ClassroomSettings, BaseSettings):
     http_port: Port = 8080
     """The HTTP port; 0 picks a free one."""
     workers: Annotated[int, Field(ge=1, le=256)] = 1
-    """Processes that share both ports. Use one for each core."""
+    """Processes that share both ports. Use one for each core; more than one needs Linux."""
     variants: DirectoryPath | None = None
     """A folder of variant files, TOML or JSON."""
 
@@ -123,8 +123,10 @@ class Settings(ClassroomSettings, BaseSettings):
             raise ValueError(f"{names('http_port')}: must differ from the gRPC port")
         self._check_keys()
         self._check_tls()
-        if self.workers > 1 and not hasattr(socket, "SO_REUSEPORT"):
-            raise ValueError(f"{names('workers')}: this system cannot share a port, so use 1")
+        # macOS and the BSDs have SO_REUSEPORT too, but give every connection to one listener.
+        if self.workers > 1 and sys.platform != "linux":
+            problem = "only Linux spreads a port's connections over several processes, so use 1"
+            raise ValueError(f"{names('workers')}: {problem}")
         if self.otlp_endpoint and not find_spec("opentelemetry"):
             raise ValueError(f"{names('otlp_endpoint')}: install numdeck with its `traces` extra")
         return self
