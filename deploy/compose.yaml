@@ -28,7 +28,6 @@ services:
       NUMDECK_DRAIN_SECONDS: ${NUMDECK_DRAIN_SECONDS:-3}
     volumes:
       - ./files:/run/numdeck:ro
-    tmpfs: ["/tmp:size=16m"] # several workers sum their metrics here
     deploy:
       replicas: ${REPLICA_COUNT:-2}
       resources:

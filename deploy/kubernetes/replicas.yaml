@@ -61,12 +61,9 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: secrets, mountPath: /run/numdeck, readOnly: true }
-            - { name: tmp, mountPath: /tmp }
       volumes:
         - name: secrets
           secret: { secretName: numdeck, optional: true }
-        - name: tmp
-          emptyDir: { medium: Memory, sizeLimit: 16Mi }
 ---
 # Headless, so that its name gives the address of every ready pod.
 apiVersion: v1

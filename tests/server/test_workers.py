@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import grpc
 import httpx
 import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from prometheus_client.parser import text_string_to_metric_families
 
 from numdeck import Client
 from tests.server.test_overload import ENDLESS, ENDLESS_CALLS
@@ -26,6 +28,64 @@ def have_ended(processes):
             return True
 
     return all(map(has_ended, processes))
+
+
+def series_of(server):
+    """The names of the server's own metrics, with their types and the names of their labels."""
+    families = text_string_to_metric_families(httpx.get(server.http + "/metrics").text)
+    return {
+        (family.type, sample.name, *sorted(sample.labels))
+        for family in families
+        for sample in family.samples
+        if sample.name.startswith("numdeck_") and not sample.name.endswith("_created")
+    }
+
+
+@contextmanager
+def suspended(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory):
+    """Two workers, whose every folder for metrics or temporary files has gone."""
+    folder = tmp_path_factory.mktemp("pair")
+    env = {"TMPDIR": str(folder), "PROMETHEUS_MULTIPROC_DIR": str(folder)}
+    with start_server("--workers", 2, env=env) as server:
+        folder.rmdir()  # which also shows that nothing was put there
+        yield server
+
+
+def test_the_metrics_of_two_workers_are_summed_with_no_folder(pair, server, client):
+    for _ in range(20):
+        httpx.post(pair.http + "/v1/deal", json={}).raise_for_status()
+    assert metric(pair, "numdeck_calls_total", method="Deal", status="OK") == 20
+    assert metric(pair, "numdeck_call_seconds_bucket", method="Deal", le="+Inf") == 20
+    assert metric(pair, "numdeck_workers") == 2
+    client.deal()
+    assert series_of(pair) == series_of(server)
+
+
+def test_a_stalled_worker_counts_as_it_last_did(pair):
+    with httpx.Client(base_url=pair.http) as kept:
+        assert "numdeck_workers 2.0" in kept.get("/metrics").text
+        here = kept.get("/healthz").extensions["network_stream"].get_extra_info("client_addr")
+        [other] = [
+            w for w in workers_of(pair) if here not in [c.raddr for c in w.net_connections()]
+        ]
+        with suspended(other):
+            assert "numdeck_workers 2.0" in kept.get("/metrics").text
+
+
+def test_a_stalled_supervisor_fails_a_scrape_and_no_call(pair):
+    with suspended(psutil.Process(pair.process.pid)):
+        assert "supervisor" in httpx.get(pair.http + "/metrics").json()["error"]["message"]
+        assert httpx.get(pair.http + "/v1/variants").is_success
+    wait_until(lambda: httpx.get(pair.http + "/metrics").is_success)
 
 
 def test_workers_share_the_ports_are_replaced_and_leave_no_orphans():

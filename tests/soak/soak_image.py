@@ -41,10 +41,9 @@ class Container:
     root: str
     config: dict
 
-    def run(self, *options, writable=None):
-        """The start of a command line that runs in it, with at most one writable folder."""
-        modes = {folder: "rw" if folder == writable else "ro" for folder in READ_ONLY}
-        mounts = [f"--volume={self.root}{path}:{path}:{mode}" for path, mode in modes.items()]
+    def run(self, *options):
+        """The start of a command line that runs in it, with no writable folder."""
+        mounts = [f"--volume={self.root}{path}:{path}:ro" for path in READ_ONLY]
         run = [*self.buildah, "run", "--isolation=chroot", "--no-hosts"]
         return [*run, *mounts, *options, self.name, "--"]
 
@@ -95,11 +94,8 @@ def container(tmp_path_factory):
 
 
 @contextmanager
-def serving(container, port, *flags, writable=None):
-    command = [
-        *container.run(*on_loopback(port), writable=writable),
-        *container.config["Entrypoint"],
-    ]
+def serving(container, port, *flags):
+    command = [*container.run(*on_loopback(port)), *container.config["Entrypoint"]]
     with start_server(*flags, command=command) as server:
         inside = psutil.Process(server.process.pid).children(recursive=True)
         [main] = [process for process in inside if process.name() == "numdeck"]
@@ -126,8 +122,8 @@ def test_it_serves_as_no_root_with_nothing_writable(container):
         assert container.is_healthy(port)
 
 
-def test_several_workers_need_only_a_temporary_folder(container):
-    with serving(container, free_port(), "--workers", 2, writable="/tmp") as (server, _):
+def test_several_workers_need_nothing_writable_either(container):
+    with serving(container, free_port(), "--workers", 2) as (server, _):
         assert "numdeck_workers 2.0" in httpx.get(f"{server.http}/metrics").text
 
 

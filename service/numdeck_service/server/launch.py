@@ -8,7 +8,7 @@ import sys
 from numdeck_service.network import address
 from numdeck_service.server import ports
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.supervisor import supervise
+from numdeck_service.server.supervisor import Supervisor
 from numdeck_service.server.telemetry import logs
 from numdeck_service.variants import Catalogue
 
@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 def serve(settings: Settings) -> None:
     """Serve until told to stop. Raises SettingsError or VariantFileError if it cannot start."""
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its own lines would not be JSON
+    for name in ("PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"):
+        os.environ.pop(name, None)  # or prometheus_client would keep the metrics in files there
     catalogue = Catalogue.load(settings.variants)
     held = {name: ports.reserve(settings, name) for name in ports.PORTS}
     settings = settings.model_copy(update={name: held[name].getsockname()[1] for name in held})
@@ -30,7 +32,7 @@ def serve(settings: Settings) -> None:
         if sys.stdout.isatty():
             print(f"numdeck is serving: gRPC on {grpc}, and {http}/docs to try it", flush=True)
 
-    with logs.written(settings.log_level):
+    with logs.to_stderr(settings.log_level):
         if not settings.all_keys and not ports.is_loopback(held["http_port"]):
             log.warning(
                 "warning: listening on %s with no API keys, so anyone who can reach it can call;"
@@ -41,7 +43,7 @@ def serve(settings: Settings) -> None:
             log.warning("warning: keys are off; the server reads NUMDECK_API_KEYS, with an S")
         log.info("loading the solver; the very first start compiles it, which takes a while")
         if settings.workers > 1:
-            supervise(settings, catalogue, announce)
+            Supervisor(settings, catalogue).serve(announce)
             return
 
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # nothing to drain yet

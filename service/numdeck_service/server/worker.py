@@ -19,7 +19,7 @@ from numdeck_service.server.http.app import HttpApp
 from numdeck_service.server.http.server import HttpServer
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import metrics
-from numdeck_service.server.telemetry.calls import CATCH_UP_SECONDS, Telemetry
+from numdeck_service.server.telemetry.calls import FLUSH_SECONDS, Telemetry
 from numdeck_service.variants import Catalogue
 
 log = logging.getLogger(__name__)
@@ -50,10 +50,10 @@ class Worker:
 
         async def sweep() -> None:
             while True:
-                await asyncio.sleep(CATCH_UP_SECONDS)
+                await asyncio.sleep(FLUSH_SECONDS)
                 self._admission.drop_the_stale()
                 grpc.arrivals.sweep()
-                self._telemetry.catch_up()
+                self._telemetry.flush()
 
         async def run() -> None:
             grpc.start()
@@ -62,7 +62,7 @@ class Worker:
             on_ready()
             sweeping = asyncio.create_task(sweep())
             while not (self._stopping.is_set() or serving.done()):
-                await asyncio.sleep(CATCH_UP_SECONDS)
+                await asyncio.sleep(FLUSH_SECONDS)
             log.info("draining")
             self._app.is_serving = False
             grpc.report_not_serving()

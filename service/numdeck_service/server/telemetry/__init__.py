@@ -1,3 +1,1 @@
 """Metrics, logs and traces."""
-
-METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"

@@ -1,4 +1,4 @@
-"""What is kept of a call: a count, a log line and a span. Never its request or response."""
+"""Records each call as a count, a log line and a span, without its request or response."""
 
 import asyncio
 import logging
@@ -14,9 +14,9 @@ from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import logs, metrics
 
 REQUEST_ID = "x-request-id"
-CATCH_UP_SECONDS = 0.1
+FLUSH_SECONDS = 0.1
 _BATCH = 32
-_is_fit_to_log = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
+_is_valid_request_id = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class CallRecord:
         self.headers = headers
         sent = headers.get(REQUEST_ID)
         self.request_id = (
-            sent if sent and _is_fit_to_log(sent) else f"{random.getrandbits(64):016x}"
+            sent if sent and _is_valid_request_id(sent) else f"{random.getrandbits(64):016x}"
         )
 
     def fail(self, error: Exception) -> CallError:
@@ -55,7 +55,7 @@ class Telemetry:
 
     def __init__(self, settings: Settings) -> None:
         self._finished: deque[tuple[CallRecord, float]] = deque()
-        self._lag = 2 * CATCH_UP_SECONDS if settings.workers > 1 else 0
+        self._scrape_delay = 2 * FLUSH_SECONDS if settings.workers > 1 else 0
         self._logs_calls = settings.log_level == "info"
         self._traces = None
         if settings.otlp_endpoint:
@@ -64,12 +64,13 @@ class Telemetry:
             self._traces = Traces(settings.otlp_endpoint)
 
     def finish(self, call: CallRecord) -> None:
+        """Note that the call has ended. The next flush records it."""
         self._finished.append((call, time.perf_counter()))
         if len(self._finished) >= _BATCH:
-            self.catch_up()
+            self.flush()
 
-    def catch_up(self) -> None:
-        """Record every finished call. The worker does this each CATCH_UP_SECONDS."""
+    def flush(self) -> None:
+        """Record every finished call. The worker does this each FLUSH_SECONDS."""
         while True:
             try:
                 call, ended = self._finished.popleft()
@@ -79,9 +80,14 @@ class Telemetry:
 
     async def metrics(self) -> bytes:
         """The metrics of all workers, with every call that has finished so far."""
-        await asyncio.sleep(self._lag)
-        self.catch_up()
-        return await asyncio.to_thread(metrics.exposition)
+        await asyncio.sleep(self._scrape_delay)  # until the other workers have flushed
+        self.flush()
+        try:
+            return await asyncio.to_thread(metrics.exposition)
+        except TimeoutError:
+            # A partial sum would look to Prometheus like a restart.
+            message = "the supervisor, which sums the workers' metrics, is not answering"
+            raise CallError(Reason.ERROR_REASON_OVERLOADED, message) from None
 
     def _record(self, call: CallRecord, ended: float) -> None:
         seconds = ended - call.started
@@ -113,6 +119,6 @@ class Telemetry:
             logs.write(entry, end)
 
     def close(self) -> None:
-        self.catch_up()
+        self.flush()
         if self._traces:
             self._traces.close()

@@ -17,7 +17,7 @@ from typing import Any
 import orjson
 
 _FLUSH_SECONDS = 0.1
-_WHOLE_WRITE = 4096
+_ATOMIC_WRITE_BYTES = 4096
 """A pipe keeps a write of this size in one piece, so that workers' lines never mix."""
 
 _waiting: deque[tuple[float, dict[str, Any]]] = deque(maxlen=20_000)
@@ -25,16 +25,17 @@ _closing = threading.Event()
 
 
 def write(entry: dict[str, Any], when: float | None = None) -> None:
+    """Queue a line, whatever the log level."""
     _waiting.append((when or time.time(), entry))
 
 
 @contextmanager
-def written(level: str) -> Iterator[None]:
-    """Send all of this process's logging here, and write out what is left at the end."""
+def to_stderr(level: str) -> Iterator[None]:
+    """Write all of this process's logging as JSON during the block, and flush it at the end."""
     logging.basicConfig(handlers=[_Handler()], level=logging.WARNING, force=True)
     logging.getLogger("numdeck_service").setLevel(level.upper())
     logging.captureWarnings(True)
-    writer = threading.Thread(target=_keep_writing, name="logs", daemon=True)
+    writer = threading.Thread(target=_flush_until_closed, name="logs", daemon=True)
     writer.start()
     try:
         yield
@@ -56,7 +57,7 @@ class _Handler(logging.Handler):
         write(entry)
 
 
-def _keep_writing() -> None:
+def _flush_until_closed() -> None:
     while not _closing.wait(_FLUSH_SECONDS):
         _flush()
     _flush()
@@ -69,7 +70,7 @@ def _flush() -> None:
             when, entry = _waiting.popleft()
             stamped = {"time": datetime.fromtimestamp(when, UTC), **entry}
             line = _as_line(stamped)
-            if len(lines) + len(line) > _WHOLE_WRITE:
+            if len(lines) + len(line) > _ATOMIC_WRITE_BYTES:
                 os.write(2, lines)
                 lines = b""
             lines += line

@@ -1,20 +1,20 @@
 """Prometheus metrics. Every label comes from a fixed set, never from a caller."""
 
-import os
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     REGISTRY,
-    CollectorRegistry,
     Counter,
     Gauge,
     Histogram,
+    Metric,
     generate_latest,
-    multiprocess,
 )
+from prometheus_client.registry import Collector
 
-from numdeck_service.server.telemetry import METRICS_FOLDER
+from numdeck_service.server.telemetry import totals
 
 MEDIA_TYPE = CONTENT_TYPE_LATEST
 
@@ -25,11 +25,11 @@ _SECONDS = Histogram(
     ["transport", "method"],
     buckets=(0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 5, 10),
 )
-HEAVY_CALLS = Gauge(
-    "numdeck_heavy_calls", "Heavy calls running or waiting.", multiprocess_mode="livesum"
-)
+HEAVY_CALLS = Gauge("numdeck_heavy_calls", "Heavy calls running or waiting.")
 SHED_CALLS = Counter("numdeck_shed_calls", "Calls refused because the server was busy.")
-WORKERS = Gauge("numdeck_workers", "Workers that are serving.", multiprocess_mode="livesum")
+WORKERS = Gauge("numdeck_workers", "Workers that are serving.")
+
+_exposed: Collector = REGISTRY
 
 
 def count(transport: str, method: str, status: str, seconds: float) -> None:
@@ -44,9 +44,39 @@ def _series(transport: str, method: str, status: str) -> tuple[Counter, Histogra
 
 
 def exposition() -> bytes:
-    """The metrics of the whole server, summed over its workers."""
-    if METRICS_FOLDER not in os.environ:
-        return generate_latest(REGISTRY)
-    registry = CollectorRegistry()
-    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return generate_latest(registry)
+    """The whole server's metrics as text. Raises TimeoutError if the supervisor is stalled."""
+    return generate_latest(_exposed)
+
+
+def sum_over_workers(pipes: totals.Pipes) -> None:
+    """Give this worker's metrics to the supervisor, and expose its total in their place."""
+    global _exposed
+    _exposed = _AllWorkers(totals.connect(pipes, _snapshot))
+
+
+class _AllWorkers(Collector):
+    def __init__(self, fetch_total: Callable[[], totals.Snapshot]) -> None:
+        self._fetch_total = fetch_total
+
+    def collect(self) -> Iterator[Metric]:
+        total = self._fetch_total()
+        for own in _own_metrics():
+            summed = Metric(own.name, own.documentation, own.type)
+            for series, value in total.items():
+                if series.metric == own.name:
+                    summed.add_sample(series.name, dict(series.labels), value)
+            yield summed
+
+
+def _snapshot() -> totals.Snapshot:
+    return {
+        totals.Series(metric.name, metric.type == "gauge", name, tuple(labels.items())): value
+        for metric in _own_metrics()
+        for name, labels, value, *_ in metric.samples
+        if not name.endswith("_created")  # times, which have no sum
+    }
+
+
+def _own_metrics() -> list[Metric]:
+    """Those above, without the library's own about Python and the process."""
+    return [metric for metric in REGISTRY.collect() if metric.name.startswith("numdeck_")]

@@ -14,6 +14,8 @@ _CONTEXT = {"traceparent", "tracestate"}
 
 
 class Traces:
+    """Sends spans to an OTLP/HTTP collector, in batches."""
+
     def __init__(self, endpoint: str) -> None:
         url = endpoint.rstrip("/").removesuffix(_PATH) + _PATH
         resource = Resource.create({SERVICE_NAME: "numdeck"}).merge(OTELResourceDetector().detect())
