@@ -58,10 +58,8 @@ def _is_transient(error: NumdeckError) -> bool:
     """Whether the same call may succeed if it is tried again."""
     if error.reason:
         return error.retry_after is not None
-    if error.code is grpc.StatusCode.CANCELLED:
-        # A stopping server cancels the calls that it has not begun, but so does our own close().
-        return error.message != "Channel closed!"
-    return error.code in _TRANSIENT_CODES
+    # A stopping server cancels the calls that it has not begun.
+    return error.code is grpc.StatusCode.CANCELLED or error.code in _TRANSIENT_CODES
 
 
 class _Attempts:
@@ -76,11 +74,11 @@ class _Attempts:
     def time_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def pause_after(self, failure: grpc.RpcError) -> float:
+    def pause_after(self, failure: grpc.RpcError, is_closed: bool) -> float:
         """The seconds to wait before the next try. Raises the failure if there is to be none."""
         error = translate(failure)
         pause = (error.retry_after or self._pause) * random.uniform(1, 1.5)
-        if not _is_transient(error) or self._retries <= 0 or pause >= self.time_left:
+        if is_closed or not _is_transient(error) or self._retries <= 0 or pause >= self.time_left:
             raise error from None
         self._retries -= 1
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)
@@ -120,6 +118,7 @@ class _Connection:
         self._metadata = (_header("authorization", f"Bearer {api_key.strip()}"),) if api_key else ()
         self._timeout = math.inf if timeout is None else timeout
         self._retries = retries
+        self._is_closed = False
 
     def _prepare(
         self, request: Message, timeout: float | None, request_id: str | None
@@ -149,9 +148,10 @@ class Client(_Connection, Methods):
             try:
                 return rpc(request, timeout=attempts.time_left, metadata=metadata)
             except grpc.RpcError as failure:
-                time.sleep(attempts.pause_after(failure))
+                time.sleep(attempts.pause_after(failure, self._is_closed))
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
 
     def __enter__(self) -> Self:
@@ -175,9 +175,10 @@ class AsyncClient(_Connection, AsyncMethods):
             try:
                 return await rpc(request, timeout=attempts.time_left, metadata=metadata)
             except grpc.RpcError as failure:
-                await asyncio.sleep(attempts.pause_after(failure))
+                await asyncio.sleep(attempts.pause_after(failure, self._is_closed))
 
     async def close(self) -> None:
+        self._is_closed = True
         await self._channel.close()
 
     async def __aenter__(self) -> Self:

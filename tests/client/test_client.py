@@ -1,6 +1,8 @@
 import asyncio
 import inspect
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import grpc
 import pytest
@@ -85,6 +87,20 @@ def test_an_endless_timeout_is_no_deadline(client):
     assert client.score_hand(number="142", timeout=float("inf")).hand.points == 31
 
 
+@contextmanager
+def serving(score_hand):
+    """A bare gRPC server with this handler. Gives its address."""
+    handlers = {"ScoreHand": grpc.unary_unary_rpc_method_handler(score_hand)}
+    service = grpc.method_handlers_generic_handler("numdeck.v1.ScoringService", handlers)
+    server = grpc.server(ThreadPoolExecutor(1), [service])
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        yield f"127.0.0.1:{port}"
+    finally:
+        server.stop(None)
+
+
 @pytest.mark.parametrize(
     ("code", "said", "tries"),
     [
@@ -92,7 +108,7 @@ def test_an_endless_timeout_is_no_deadline(client):
         ("INTERNAL", "Received RST_STREAM with error code 2", 2),
         ("CANCELLED", "Received RST_STREAM with error code 8", 2),
         ("CANCELLED", "CANCELLED", 2),
-        ("CANCELLED", "Channel closed!", 1),
+        ("CANCELLED", "Channel closed!", 2),
         ("UNIMPLEMENTED", "Method not found!", 1),
     ],
 )
@@ -103,15 +119,49 @@ def test_a_call_that_a_proxy_breaks_off_is_retried(code, said, tries):
         tried.append(request)
         context.abort(grpc.StatusCode[code], said)
 
-    handlers = {"ScoreHand": grpc.unary_unary_rpc_method_handler(fail)}
-    service = grpc.method_handlers_generic_handler("numdeck.v1.ScoringService", handlers)
-    proxy = grpc.server(ThreadPoolExecutor(1), [service])
-    port = proxy.add_insecure_port("127.0.0.1:0")
-    proxy.start()
-    with Client(f"127.0.0.1:{port}", retries=1) as client, pytest.raises(NumdeckError):
+    with (
+        serving(fail) as address,
+        Client(address, retries=1) as client,
+        pytest.raises(NumdeckError),
+    ):
         client.score_hand(number="142")
-    proxy.stop(None)
     assert len(tried) == tries
+
+
+@pytest.fixture
+def silent():
+    """The address of a server that never answers, and an event for a call's arrival."""
+    arrived, released = threading.Event(), threading.Event()
+
+    def hold(request, context):
+        arrived.set()
+        released.wait(60)
+
+    with serving(hold) as address:
+        yield address, arrived
+        released.set()
+
+
+def test_closing_a_client_ends_its_call_with_no_retry(silent):
+    address, arrived = silent
+    with ThreadPoolExecutor() as pool:
+        with Client(address) as client:
+            call = pool.submit(client.score_hand, number="142")
+            assert arrived.wait(10)
+        assert call.exception().code is grpc.StatusCode.CANCELLED
+
+
+def test_closing_an_async_client_cancels_its_call(silent):
+    address, arrived = silent
+
+    async def close_during_a_call():
+        async with AsyncClient(address) as client:
+            call = asyncio.create_task(client.score_hand(number="142"))
+            assert await asyncio.to_thread(arrived.wait, 10)
+        await asyncio.wait([call])
+        return call
+
+    assert asyncio.run(close_during_a_call()).cancelled()
 
 
 def test_text_is_not_taken_for_a_list(client):
