@@ -24,6 +24,7 @@ from numdeck_service.api import Service, rpc_for
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.app import build_app
+from numdeck_service.classroom.errors import BusyError
 from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.tokens import Tokens
@@ -48,6 +49,8 @@ class Course:
         self.grades = []
         self.outcome = Outcome.SAVED
         self.heavy_calls = 0
+        self.is_busy = iter(())
+        """Whether each of the coming runs is turned away."""
         self.work_seconds = math.inf
         self._ahead = 0
 
@@ -78,6 +81,8 @@ class Course:
         return self.outcome
 
     async def run(self, work, *, cost):
+        if next(self.is_busy, False):
+            raise BusyError
         self.heavy_calls += cost > costs.LIGHT
         return await asyncio.to_thread(work, Budget(self.work_seconds))
 

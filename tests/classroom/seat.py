@@ -6,6 +6,10 @@ from urllib.parse import urlencode
 
 from numdeck import v1
 
+ONE_LINE = "(75 × 4 − 10 × 2) − 6 + 7"
+WORKING = "100 × 75 = 7500\n7500 ÷ 25 = 300\n300 − 10 = 290\n290 × 3 = 870\n870 + 9 = 879"
+"""As long as an ordinary answer gets."""
+
 
 class RefusedError(Exception):
     pass

@@ -1,8 +1,11 @@
+import itertools
+import mimetypes
 import re
 
 import httpx
 import pytest
 
+from tests.classroom.course import sealed_play
 from tests.classroom.seat import text_of
 from tests.servers import start_server
 
@@ -64,3 +67,45 @@ def test_a_bad_address_gets_a_page_that_says_why(rest, path, status, words):
     page = rest.get(path)
     assert page.status_code == status
     assert words in text_of(page.text)
+
+
+@pytest.mark.parametrize("path", [*PAGES, "/play/new?variant=countdown", "/static/play.js", "/no"])
+def test_head_is_answered_as_get_is(rest, path):
+    head, get = rest.head(path), rest.get(path)
+    assert (head.status_code, head.content) == (get.status_code, b"")
+    for name in ["content-type", "content-length"]:
+        assert head.headers.get(name) == get.headers.get(name)
+
+
+@pytest.mark.parametrize("path", [*PAGES, "/play/new", "/class", "/static/play.js", "/nowhere"])
+def test_every_page_waits_its_turn(course, path):
+    course.is_busy = itertools.repeat(True)
+    page = course.http.get(path)
+    assert (page.status_code, page.headers["retry-after"]) == (503, "1")
+    assert text_of(page.text).startswith("The table is busy")
+
+
+@pytest.mark.parametrize("path", ["/play/move", "/class/move"])
+def test_a_move_that_is_turned_away_is_told_in_json(course, path):
+    course.is_busy = itertools.repeat(True)
+    reply = course.http.post(path, json={"ticket": ""})
+    assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
+    assert reply.json()["title"] == "The table is busy"
+
+
+def test_a_files_type_does_not_depend_on_the_system(monkeypatch):
+    mimetypes.init()
+    for suffix in [".js", ".css", ".svg"]:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("play.js")[0] == "text/plain"
+    with sealed_play() as course:
+        files = [course.http.get(f"/static/{name}") for name in ["play.js", "site.css", "owl.svg"]]
+    types = [file.headers["content-type"] for file in files]
+    assert types == ["text/javascript; charset=utf-8", "text/css; charset=utf-8", "image/svg+xml"]
+
+
+def test_a_file_is_sent_whole_or_not_at_all(rest):
+    file = rest.get("/static/play.js")
+    assert rest.get(file.url, headers={"If-None-Match": file.headers["etag"]}).status_code == 304
+    ranged = rest.get(file.url, headers={"Range": "bytes=0-0,2-2", "If-None-Match": '"old"'})
+    assert (ranged.status_code, ranged.content) == (200, file.content)

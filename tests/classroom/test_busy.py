@@ -1,5 +1,8 @@
 """The pages behind a real server's queues."""
 
+import json
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import grpc
@@ -8,7 +11,7 @@ import pytest
 
 from numdeck import v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
-from tests.classroom.seat import text_of
+from tests.classroom.seat import ONE_LINE, WORKING, Seat, answers, text_of
 from tests.servers import metric, start_server, wait_until
 
 LARGE_VARIANTS = Path(__file__).with_name("large_variants")
@@ -54,3 +57,19 @@ def test_a_spent_budget_gets_a_page_that_says_so():
         page = get(server, "/print/key?variant=eight-numbers&form=competition&fill=deal&seed=a")
     assert page.startswith("503 That cannot be played")
     assert "Ask for less" in page
+
+
+@pytest.mark.parametrize("answer", [ONE_LINE, WORKING], ids=["one line", "working"])
+def test_300_pupils_who_press_check_at_once_are_all_answered(server, rest, answer):
+    seat = Seat.at_link(rest, variant="ordinals")
+    seat.move("turn")
+    fields = answers(*[answer] * 18)
+    feedback = seat.move("check", fields)["feedback"]
+    check = {"ticket": seat.ticket, "progress": seat.progress, "move": "check", "fields": fields}
+    address, body = server.http.removeprefix("http://"), json.dumps(check, ensure_ascii=False)
+    with ExitStack() as stack:
+        pupils = [stack.enter_context(closing(HTTPConnection(address))) for _ in range(300)]
+        for pupil in pupils:
+            pupil.request("POST", "/play/move", body.encode())
+        replies = [json.load(pupil.getresponse()) for pupil in pupils]
+    assert sum(reply.get("feedback") == feedback for reply in replies) == 300

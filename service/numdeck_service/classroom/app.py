@@ -1,14 +1,18 @@
 """The pages, as one application."""
 
+from contextlib import suppress
+from functools import partial
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Scope
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from numdeck_service.classroom.errors import PageError, as_page_error
+from numdeck_service.classroom import limits, page_costs, static_files
+from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import OpenPlay
 from numdeck_service.classroom.printing import Printing
@@ -27,34 +31,46 @@ def build_app(
     routes = [*OpenPlay(site).routes, *Printing(site).routes]
     if has_api_keys or not settings.play:
         routes = _turned_off(routes, has_api_keys)
-    mounted: list[BaseRoute] = [*routes]
+    routes += static_files.routes(site, "/static", FOLDER / "static")
     if settings.lti_enabled:
         # Imported here, so that a server without the tool never loads its cryptography.
         from numdeck_service.classroom.lti import endpoints
 
-        lti_files = _Files(directory=FOLDER / "lti" / "static", check_dir=False)
-        mounted += [*endpoints.routes(site, settings), Mount("/static/lti", lti_files)]
-    mounted.append(Mount("/static", _Files(directory=FOLDER / "static")))
-
-    async def show_error(request: Request, error: Exception) -> Response:
-        if isinstance(error, PageError | GameError):
-            return site.error_page(request, as_page_error(error))
-        if not isinstance(error, HTTPException):
-            return site.error_page(request, _FAULT)  # Starlette raises it again, for the log
-        page = site.error_page(request, _from_routing(error))
-        page.headers.update(error.headers or {})
-        return page
-
-    handlers = dict.fromkeys([PageError, GameError, HTTPException, Exception], show_error)
-    return Starlette(routes=mounted, exception_handlers=handlers)
+        routes += endpoints.routes(site, settings)
+        routes += static_files.routes(site, "/static/lti", FOLDER / "lti" / "static")
+    errors = [PageError, GameError, HTTPException, Exception]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(_limit_addresses, site)],
+        exception_handlers=dict.fromkeys(errors, partial(_show_error, site)),
+    )
 
 
-class _Files(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        # Browsers ask each time, so that an upgrade never pairs new pages with old scripts.
-        response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
-        return response
+def _limit_addresses(app: ASGIApp, /, site: Site) -> ASGIApp:
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = app
+        try:
+            limits.check_address(scope.get("raw_path", b"") + scope.get("query_string", b""))
+        except PageError as error:
+            answer = await _show_error(site, Request(scope), error)
+        await answer(scope, receive, send)
+
+    return limited
+
+
+async def _show_error(site: Site, request: Request, error: Exception) -> Response:
+    """An error's page, which waits its turn as any other does. Only the busy page cannot."""
+    if isinstance(error, HTTPException):
+        shown = _from_routing(error)
+        shown.headers.update(error.headers or {})
+    elif isinstance(error, PageError | GameError):
+        shown = as_page_error(error)
+    else:
+        shown = _FAULT  # Starlette raises the error again, for the log
+    if not isinstance(shown, BusyError):
+        with suppress(BusyError, GameError):
+            return await site.run(lambda _: site.error_page(request, shown), cost=page_costs.PAGE)
+    return site.error_page(request, BusyError())
 
 
 def _turned_off(routes: list[Route], has_api_keys: bool) -> list[Route]:

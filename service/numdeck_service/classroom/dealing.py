@@ -6,22 +6,24 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.site import Runner
 from numdeck_service.errors import InvalidError, NoSuchDealError
-from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, Solution, TargetSet
-from numdeck_service.numbers_game.dealing import deal_cost
-from numdeck_service.numbers_game.limits import MAX_TARGET, MAX_TARGETS
-from numdeck_service.numbers_game.targets import targets_of
+from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, TargetSet
+from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES, MAX_TARGET, MAX_TARGETS
+from numdeck_service.numbers_game.targets import CARDS_IN_SET, MAX_SETS, targets_of
 from numdeck_service.poker import Claim, PlayedHand, PokerGame, PokerPlayer, ScoredGame
 
-_SEATS = 3
+SEATS = 3
 _MOST_REDEALS = 50
+_MOST_CARDS_IN_A_PILE = 200
 
 BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
+PileName = Annotated[str, Field(max_length=40)]
+_PileCards = Annotated[list[BoundedInt], Field(max_length=_MOST_CARDS_IN_A_PILE)]
+_Digit = Annotated[int, Field(ge=0, le=9)]
+_TargetCards = Annotated[list[_Digit], Field(min_length=CARDS_IN_SET, max_length=CARDS_IN_SET)]
 Seats = list[list[Cards]]
 """Each seat's cards in each round of poker. The player is seat 0, and a sum has no cards."""
 
@@ -29,10 +31,11 @@ Seats = list[list[Cards]]
 class NumbersRound(BaseModel):
     """One round of the numbers game, as a page's progress stores it."""
 
-    numbers: list[BoundedInt]
+    numbers: Annotated[list[BoundedInt], Field(max_length=MAX_NUMBERS)]
     targets: Annotated[list[BoundedInt], Field(max_length=MAX_TARGETS)]
-    target_cards: list[list[BoundedInt]]
-    piles: dict[str, list[BoundedInt]]
+    target_cards: Annotated[list[_TargetCards], Field(max_length=MAX_SETS)]
+    piles: Annotated[dict[PileName, _PileCards], Field(max_length=MAX_PILES + 1)]
+    """The piles of numbers, and any pile of target cards."""
 
     @property
     def target_sets(self) -> list[TargetSet]:
@@ -41,12 +44,12 @@ class NumbersRound(BaseModel):
         return sets or [TargetSet((), tuple(self.targets))]
 
 
-async def deal_round(
-    run: Runner,
+def deal_round(
     game: NumbersGame,
     level: str,
     seed: str,
-    number: int = 1,
+    number: int,
+    budget: Budget,
     *,
     after: NumbersRound | None = None,
     split: Mapping[str, int] | None = None,
@@ -56,10 +59,10 @@ async def deal_round(
     last_piles = after.piles if after and not level else {}
     piles: Sequence[Pile] = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
     numbers = after.numbers if after and keep_numbers else []
-
-    def deal(budget: Budget) -> NumbersDeal:
+    for redeals in range(_MOST_REDEALS):
+        round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
         try:
-            return game.deal(
+            dealt = game.deal(
                 round_seed,
                 draw=split,
                 numbers=numbers,
@@ -74,12 +77,7 @@ async def deal_round(
                 raise
             count = game.options.hand_size
             raise PageError(400, "error.call.title", "error.call", count=count) from None
-
-    cost = deal_cost(game.options, is_graded=bool(level))
-    for redeals in range(_MOST_REDEALS):
-        round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
-        dealt = await run(deal, cost=cost)
-        if await _can_score(run, game, dealt):
+        if _can_score(game, dealt, budget):
             return NumbersRound(
                 numbers=list(dealt.numbers),
                 targets=list(dealt.targets),
@@ -91,16 +89,9 @@ async def deal_round(
     raise PageError(400, "error.no_deal.title", "error.no_deal.points")
 
 
-async def solve(
-    run: Runner, game: NumbersGame, numbers: Sequence[int], targets: Sequence[int]
-) -> tuple[Solution, ...]:
-    cost = costs.solving(len(numbers), len(targets))
-    return await run(lambda budget: game.solve(numbers, targets, budget=budget), cost=cost)
-
-
 def deal_poker(game: PokerGame, seed: str) -> Seats:
     """Deal every round to the player and the computer's seats. So few seats are never heavy."""
-    dealt = game.deal(seed, player_count=min(_SEATS, game.options.most_players))
+    dealt = game.deal(seed, player_count=min(SEATS, game.options.most_players))
     return [
         [tuple(hand.cards) for hand in player.hands]
         + [()] * (game.options.rounds - len(player.hands))
@@ -125,9 +116,10 @@ def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:
     return next(game.options.neighbors_of(0, len(seats)), None)
 
 
-async def _can_score(run: Runner, game: NumbersGame, dealt: NumbersDeal) -> bool:
+def _can_score(game: NumbersGame, dealt: NumbersDeal, budget: Budget) -> bool:
     # The first target nearly always settles it.
-    for targets in filter(None, [dealt.targets[:1], dealt.targets[1:]]):
-        if any(solution.points for solution in await solve(run, game, dealt.numbers, targets)):
-            return True
-    return False
+    return any(
+        solution.points
+        for targets in filter(None, [dealt.targets[:1], dealt.targets[1:]])
+        for solution in game.solve(dealt.numbers, targets, budget=budget)
+    )

@@ -17,6 +17,7 @@ class PageError(Exception):
         self.title_id = title_id
         self.message_ids = message_ids
         self.arguments = arguments
+        self.headers: dict[str, str] = {}
 
     @property
     def title(self) -> str:
@@ -32,6 +33,7 @@ class BusyError(PageError):
 
     def __init__(self) -> None:
         super().__init__(503, "error.busy.title", "error.busy")
+        self.headers["Retry-After"] = "1"
 
 
 def as_page_error(error: PageError | GameError) -> PageError:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from typing import Annotated, NamedTuple
 
@@ -11,7 +12,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from numdeck_service.classroom import dealing
+from numdeck_service import costs
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import dealing, page_costs
 from numdeck_service.classroom.activity import SeededActivity, multiplies, new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import FormChoice, between
@@ -99,6 +102,14 @@ class PrintOrder(SeededActivity):
         lines = self.targets_in_frame + _LINES_OF_A_FRAMES_HEAD
         return max(1, _LINES_ON_A_COMPETITION_PAGE // lines)
 
+    @property
+    def rows(self) -> int:
+        """The targets or poker hands on one sheet."""
+        game = self.activity.game
+        if isinstance(game, PokerGame):
+            return game.options.rounds
+        return self.frames * self.targets_in_frame
+
 
 @dataclass(frozen=True)
 class Printing:
@@ -109,83 +120,117 @@ class Printing:
     @property
     def routes(self) -> list[Route]:
         return [
-            Route("/print", self._choose),
+            self.site.route("/print", self._choose),
             Route("/print/sheets", self._sheets),
             Route("/print/key", self._key),
         ]
 
-    async def _choose(self, request: Request) -> Response:
+    def _choose(self, request: Request, budget: Budget) -> Response:
         return self.site.page(request, "print/choose.html", most=MAX_PUPILS, usual=_USUAL_PUPILS)
 
     async def _sheets(self, request: Request) -> Response:
-        order = PrintOrder.from_fields(request.query_params, self.site.games)
+        order = await self._read_order(request)
         if order.fill is Fill.BLANK:
-            return self._page(request, order, "sheets", [None])
+            return await self._page(request, order, "sheets", [None])
         if not order.seed:
             # The address must hold the seed, or a reload and the key would each deal anew.
             address = request.url.include_query_params(seed=new_seed())
             return RedirectResponse(f"sheets?{address.query}", 303)
         async with _in_time():
             sheets = [sheet for _, sheet in await self._deal_set(order)]
-        return self._page(request, order, "sheets", sheets)
+        return await self._page(request, order, "sheets", sheets)
 
     async def _key(self, request: Request) -> Response:
-        order = PrintOrder.from_fields(request.query_params, self.site.games)
+        order = await self._read_order(request)
         if order.fill is Fill.BLANK or not order.seed or order.lacks_multiplier:
             raise PageError(400, "error.no_key.title", "error.no_key")
         async with _in_time():
-            keys = [await self._solve(order, *dealt) for dealt in await self._deal_set(order)]
-        return self._page(request, order, "key", keys)
+            cost = _solving_cost(order)
+            keys = [
+                await self.site.run(partial(_solve, order, *dealt), cost=cost)
+                for dealt in await self._deal_set(order)
+            ]
+        return await self._page(request, order, "key", keys)
 
-    def _page(self, request: Request, order: PrintOrder, kind: str, sheets: object) -> Response:
+    async def _read_order(self, request: Request) -> PrintOrder:
+        return await self.site.run(
+            lambda _: PrintOrder.from_fields(request.query_params, self.site.games),
+            cost=costs.reading(len(request.scope["query_string"])),
+        )
+
+    async def _page(
+        self, request: Request, order: PrintOrder, kind: str, sheets: Sequence[object]
+    ) -> Response:
         game, query = order.activity.game, request.url.query
-        template = f"print/{game.kind}_{kind}.html"
-        return self.site.page(request, template, game=game, order=order, sheets=sheets, query=query)
+        page = partial(self.site.page, request, f"print/{game.kind}_{kind}.html")
+        return await self.site.run(
+            lambda budget: page(budget=budget, game=game, order=order, sheets=sheets, query=query),
+            cost=len(sheets) * page_costs.drawing(order.rows),
+        )
 
     async def _deal_set(self, order: PrintOrder) -> list[tuple[str, Sheet]]:
         """Each pupil's seed and sheet. The first is the deal that a link with this seed plays."""
         dealt: list[tuple[str, Sheet]] = []
+        cost = _dealing_cost(order)
         for tried in range(order.sheet_count + _MOST_REPEATS):
             seed = f"{order.seed}/{tried + 1}" if tried else order.seed
-            sheet = await self._deal(order, seed)
+            sheet = await self.site.run_uncertain(partial(_deal, order, seed), cost=cost)
             if all(sheet != other for _, other in dealt):
                 dealt.append((seed, sheet))
             if len(dealt) == order.sheet_count:
                 return dealt
         raise PageError(400, "error.few_deals.title", "error.few_deals", count=len(dealt))
 
-    async def _deal(self, order: PrintOrder, seed: str) -> Sheet:
-        game, level = order.activity.game, order.activity.level
-        if isinstance(game, PokerGame):
-            seats = dealing.deal_poker(game, seed)
-            seat = dealing.neighbor_seat(game, seats)
-            return [
-                PokerLine(cards, () if seat is None else seats[seat][at])
-                for at, cards in enumerate(seats[0])
-            ]
-        frames: list[Frame] = []
-        round_ = None
-        for number in range(1, order.frames + _MOST_REPEATS):
-            round_ = await dealing.deal_round(
-                self.site.run, game, level, seed, number, after=round_
-            )
-            frame = Frame(round_.numbers, round_.targets[: order.targets_in_frame])
-            if frame not in frames:
-                frames.append(frame)
-            if len(frames) == order.frames:
-                break
-        return frames
 
-    async def _solve(
-        self, order: PrintOrder, seed: str, sheet: Sheet
-    ) -> list[tuple[object, object]]:
-        """Each round of the sheet, beside its right row or its solutions."""
-        game = order.activity.game
-        if isinstance(game, PokerGame):
-            seats = dealing.deal_poker(game, seed)
-            scored = dealing.score_poker(game, seats, order.activity.multiplier)
-            return list(zip(sheet, scored.players[0].hands, strict=True))
-        return [(frame, await dealing.solve(self.site.run, game, *frame)) for frame in sheet]
+def _deal(order: PrintOrder, seed: str, budget: Budget) -> Sheet:
+    game, level = order.activity.game, order.activity.level
+    if isinstance(game, PokerGame):
+        seats = dealing.deal_poker(game, seed)
+        seat = dealing.neighbor_seat(game, seats)
+        return [
+            PokerLine(cards, () if seat is None else seats[seat][at])
+            for at, cards in enumerate(seats[0])
+        ]
+    frames: list[Frame] = []
+    round_ = None
+    for number in range(1, order.frames + _MOST_REPEATS):
+        round_ = dealing.deal_round(game, level, seed, number, budget, after=round_)
+        frame = Frame(round_.numbers, round_.targets[: order.targets_in_frame])
+        if frame not in frames:
+            frames.append(frame)
+        if len(frames) == order.frames:
+            break
+    return frames
+
+
+def _dealing_cost(order: PrintOrder) -> float:
+    game = order.activity.game
+    if isinstance(game, PokerGame):
+        return costs.dealing_poker(dealing.SEATS * order.rows)
+    return order.frames * page_costs.dealing_round(game, order.activity.level)
+
+
+def _solve(
+    order: PrintOrder, seed: str, sheet: Sheet, budget: Budget
+) -> list[tuple[object, object]]:
+    """Each round of the sheet, beside its right row or its solutions."""
+    game = order.activity.game
+    if isinstance(game, PokerGame):
+        seats = dealing.deal_poker(game, seed)
+        scored = dealing.score_poker(game, seats, order.activity.multiplier)
+        return list(zip(sheet, scored.players[0].hands, strict=True))
+    # A key shows no steps, and they would be most of its memory.
+    return [
+        (frame, [each._replace(steps=()) for each in game.solve(*frame, budget=budget)])
+        for frame in sheet
+    ]
+
+
+def _solving_cost(order: PrintOrder) -> float:
+    game = order.activity.game
+    if isinstance(game, PokerGame):
+        return costs.scoring_poker(dealing.SEATS * order.rows)
+    return order.frames * costs.solving(game.options.hand_size, order.targets_in_frame)
 
 
 @asynccontextmanager

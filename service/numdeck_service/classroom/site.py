@@ -1,17 +1,21 @@
 """What every page is built with: the games, a way to run them, and the templates."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 import jinja2
 from jinja2.runtime import Context
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
 
-from numdeck_service import messages
-from numdeck_service.budget import Budget
-from numdeck_service.classroom import activity, wording
+from numdeck_service import costs, messages
+from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.classroom import activity, limits, page_costs, wording
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.numbers_game import operations
 from numdeck_service.numbers_game.options import Level
@@ -22,6 +26,11 @@ from numdeck_service.variants import DEFAULTS, Catalogue
 Result = TypeVar("Result")
 
 FOLDER = Path(__file__).parent
+
+_LONGEST_LIGHT_RUN = 0.025
+"""Seconds of processor time."""
+_CHUNKS_IN_A_PIECE = 200
+_DEEPEST_PATH = 20
 
 # No frame-ancestors: an LMS frames these pages, and no cookie gives a framer any authority.
 _POLICY = {
@@ -49,6 +58,10 @@ class Runner(Protocol):
         """
 
 
+class _NotLightError(Exception):
+    """Work that was estimated as light has run too long."""
+
+
 class Site:
     """Renders pages from `templates/` and `lti/templates/`, with everything escaped.
 
@@ -63,8 +76,32 @@ class Site:
         self.run = run
         self._templates = _environment()
 
-    def render(self, template: str, /, **values: object) -> str:
-        return self._templates.get_template(template).render(values)
+    def route(self, path: str, respond: Callable[[Request, Budget], Response]) -> Route:
+        """A route for GET and HEAD, whose whole work is light."""
+
+        async def endpoint(request: Request) -> Response:
+            cost = page_costs.PAGE + costs.reading(len(request.scope["query_string"]))
+            return await self.run(partial(respond, request), cost=cost)
+
+        return Route(path, endpoint)
+
+    async def run_uncertain(self, work: Callable[[Budget], Result], *, cost: float) -> Result:
+        """Run work that can take far longer than its estimate, as a deal can.
+
+        If light work runs long, it is stopped and begun again as heavy, so it must be repeatable.
+        """
+        if cost <= costs.LIGHT:
+            try:
+                return await self.run(lambda budget: work(_while_light(budget)), cost=cost)
+            except _NotLightError:
+                cost = costs.SEARCH
+        return await self.run(work, cost=cost)
+
+    def render(self, template: str, /, **values: object) -> Iterator[str]:
+        """A template's text in pieces, so that `limits.bounded` can stop it part-way."""
+        chunks = self._templates.get_template(template).generate(values)
+        while piece := list(islice(chunks, _CHUNKS_IN_A_PIECE)):
+            yield "".join(piece)
 
     def page(
         self,
@@ -74,23 +111,40 @@ class Site:
         *,
         status: int = 200,
         csp: Mapping[str, str] | None = None,
+        budget: Budget = UNLIMITED,
         **values: object,
     ) -> HTMLResponse:
         """A whole page. `csp` adds or replaces directives: `{"form-action": platform_origin}`."""
         policy = "; ".join(f"{name} {value}" for name, value in {**_POLICY, **(csp or {})}.items())
         html = self.render(template, root=root_of(request), games=self.games, **values)
+        pieces = limits.bounded(html, limits.MAX_PAGE, budget)
         # A lone surrogate can arrive in JSON, and UTF-8 cannot carry it.
-        body = html.encode(errors="replace")
+        body = b"".join(piece.encode(errors="replace") for piece in pieces)
         return HTMLResponse(body, status, {**PRIVATE_HEADERS, "Content-Security-Policy": policy})
 
     def error_page(self, request: Request, error: PageError) -> HTMLResponse:
-        return self.page(request, "error.html", status=error.status, error=error)
+        page = self.page(request, "error.html", status=error.status, error=error)
+        page.headers.update(error.headers)
+        return page
 
 
 def root_of(request: Request) -> str:
     """The relative path from this request's page to the site's root: "./" or "../"."""
     path: str = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
-    return "../" * (path.count("/") - 1) or "./"
+    return "../" * min(path.count("/") - 1, _DEEPEST_PATH) or "./"
+
+
+def _while_light(budget: Budget) -> Budget:
+    """The same budget, which also raises _NotLightError once the work has run long."""
+    ends = time.thread_time() + _LONGEST_LIGHT_RUN
+
+    def is_wanted() -> bool:
+        budget.check()
+        if time.thread_time() > ends:
+            raise _NotLightError
+        return True
+
+    return Budget(is_wanted=is_wanted)
 
 
 def _environment() -> jinja2.Environment:

@@ -190,3 +190,17 @@ def test_a_platform_that_was_removed_is_not_called(sit, school, platform):
     desk = sit("last")
     desk.grades = Grades(school.keys, Registrations())
     assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.FAILED, [])
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize(
+    ("granted", "outcome"),
+    [
+        ({"access_token": "a" * 65_537}, Outcome.FAILED),
+        ({"access_token": "unknown", "expires_in": -(10**400)}, Outcome.SAVED),
+    ],
+)
+def test_an_outsize_access_token_is_no_fault(sit, platform, granted, outcome):
+    desk = sit("last")
+    platform.gradebook.mishaps |= {"token": [as_json(granted)], "scores": [401]}
+    assert desk.hand_in(9) is outcome

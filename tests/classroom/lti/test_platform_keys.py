@@ -49,6 +49,25 @@ def test_a_class_that_launches_at_once_makes_one_fetch(lms):
     assert lms.fetches == 1
 
 
+def test_a_fetch_outlasts_the_launch_that_began_it(lms):
+    async def hang_up():
+        launch = asyncio.create_task(lms.keys.named("old"))
+        await asyncio.sleep(0)
+        launch.cancel()
+        await asyncio.wait([launch])
+        return launch
+
+    assert asyncio.run(hang_up()).cancelled()
+    lms.response = Response(503)
+    assert (found(lms, "old"), lms.fetches) == (["old"], 1)
+
+
+def test_only_so_many_keys_are_read_and_none_that_is_huge(lms):
+    keys = [KEY | {"kid": "huge", "n": "_" * 4000}, *(KEY | {"kid": str(n)} for n in range(200))]
+    lms.response = as_json({"keys": keys})
+    assert found(lms, None) == [str(n) for n in range(99)]
+
+
 def test_an_unknown_kid_is_fetched_at_a_bounded_rate(lms):
     assert found(lms, "old") == ["old"]
     lms.response = key_set("old", "new")

@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from fractions import Fraction
 
@@ -8,8 +9,9 @@ from hypothesis import strategies as st
 
 from numdeck import v1
 from numdeck_service import messages
+from numdeck_service.classroom import site
 from numdeck_service.classroom.play.attempt import Progress
-from tests.classroom.seat import RefusedError, Seat, answers, right_row
+from tests.classroom.seat import ONE_LINE, WORKING, RefusedError, Seat, answers, right_row
 
 POKER = [
     "calculator-poker",
@@ -203,12 +205,44 @@ def test_a_check_that_runs_out_of_time_says_so(course):
         seat.move("check", answers("1 + 2"))
 
 
-def test_only_heavy_work_waits_its_turn(course):
+@pytest.fixture
+def trusted_estimates(monkeypatch):
+    """Light work stays light, even if it is the first to load the solver or a template."""
+    monkeypatch.setattr(site, "_LONGEST_LIGHT_RUN", math.inf)
+
+
+@pytest.mark.usefixtures("trusted_estimates")
+@pytest.mark.parametrize("answer", [ONE_LINE, WORKING])
+@pytest.mark.parametrize("variant", ["ordinals", "countdown", "twenty-four"])
+def test_the_moves_of_a_numbers_preset_are_light(course, variant, answer):
+    seat = Seat.at_link(course.http, variant=variant)
+    for move in ["look", "turn", "hint", "check", "look", "hand-in", "look", "next", "turn"]:
+        seat.move(move, answers(*[answer] * 18))
+    assert course.heavy_calls == 0
+
+
+@pytest.mark.usefixtures("trusted_estimates")
+@pytest.mark.parametrize("variant", POKER[:6])
+def test_the_moves_of_a_poker_preset_are_light(course, variant):
+    seat = Seat.at_link(course.http, variant=variant)
+    first = ["multiply"] if variant == "poker-multiples" else []
+    for move in ["look", *first, "turn", "root", "record", "next", "turn", "hand-in", "again"]:
+        seat.move(move, {"multiplier": 7, "keyed": 2})
+    assert course.heavy_calls == 0
+
+
+def test_a_light_move_that_runs_long_is_begun_again_as_heavy(course, rest, monkeypatch):
+    monkeypatch.setattr(site, "_LONGEST_LIGHT_RUN", -1)
+    hurried, usual = (Seat.at_link(http, variant="poker-neighbor") for http in (course.http, rest))
+    moves = ["turn", "record", "next", "turn"]
+    assert [hurried.move(move)["html"] for move in moves] == [usual.move(m)["html"] for m in moves]
+    assert course.heavy_calls == len(moves)
+
+
+@pytest.mark.usefixtures("trusted_estimates")
+def test_dear_moves_are_heavy(course):
     seat = Seat.at_link(course.http, variant="ordinals")
     seat.move("turn")
-    for move in ["hint", "check", "hand-in", "next", "turn"]:
-        seat.move(move, answers(*["75 * 4 - 10 * 2 - 6"] * 18))
-    assert course.heavy_calls == 0
     seat.move("check", answers(*["1+" * 100] * 18))
     assert course.heavy_calls == 1
     Seat.at_link(course.http, variant="ordinals", level="easy").move("look")

@@ -4,6 +4,7 @@ import pytest
 
 from numdeck import v1
 from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.play import moves
 from tests.classroom.course import SEED
 from tests.classroom.seat import RefusedError, answers, right_row
 
@@ -243,3 +244,15 @@ def test_answers_never_outgrow_the_token(course):
     seat.move("check", answers(*["÷" * 290] * 18))
     seat.move("hand-in")
     assert len(course.grades) == 1
+
+
+def test_a_hand_in_waits_for_room_and_other_moves_do_not(course, monkeypatch):
+    monkeypatch.setattr(moves, "_PAUSE_WHEN_BUSY", 0)
+    seat, [solution] = turned(course)
+    course.is_busy = iter([False, True])
+    with pytest.raises(RefusedError, match="503 The table is busy"):
+        seat.move("check")
+    course.is_busy = iter([False, True, True, False, True])
+    seat.move("hand-in", answers(solution.expression))
+    assert course.grades == [("Ada", 10, 10)]
+    assert "Your grade is saved" in seat.text

@@ -14,6 +14,7 @@ from numdeck_service.classroom.lti.tokens import issued_now
 
 _LONGEST_USE_SECONDS = 3600
 _MARGIN_SECONDS = 60
+_TOKEN = re.compile("[!-~]{1,65536}")
 
 
 class AccessToken:
@@ -60,9 +61,9 @@ class AccessToken:
         except PlatformError as error:
             raise PlatformError(f"no access token: {error}", transient=error.transient) from None
         match granted:
-            case {"access_token": str(token)} if re.fullmatch("[!-~]+", token):
+            case {"access_token": str(token)} if _TOKEN.fullmatch(token):
                 lasts = granted.get("expires_in")
-                seconds = min(lasts, _LONGEST_USE_SECONDS) if isinstance(lasts, int) else 0
+                seconds = min(max(lasts, 0), _LONGEST_USE_SECONDS) if isinstance(lasts, int) else 0
                 self._token, self._expires = token, time.monotonic() + seconds - _MARGIN_SECONDS
             case _:
                 raise PlatformError("no access token: the platform's answer holds none")

@@ -11,10 +11,11 @@ from numdeck_service.classroom import wording
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
+from numdeck_service.classroom.lti.fields import Fields
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import issued_now
-from numdeck_service.classroom.lti.tool import Tool, check_platform_url, fields_of
+from numdeck_service.classroom.lti.tool import Tool, check_platform_url
 from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 COLUMN_POINTS = 100
@@ -22,9 +23,7 @@ COLUMN_POINTS = 100
 _LONGEST_TITLE = 200
 
 
-async def offer_choices(
-    tool: Tool, request: Request, platform: Platform, launch: Launch
-) -> Response:
+def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Launch) -> Response:
     """The form on which a teacher chooses an activity."""
     if not launch.is_teacher:
         raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
@@ -51,9 +50,8 @@ async def offer_choices(
     )
 
 
-async def sign_link(tool: Tool, request: Request) -> Response:
+def sign_link(tool: Tool, request: Request, fields: Fields) -> Response:
     """Sign the teacher's choices as a deep link. A script asks, so a refusal keeps the form."""
-    fields = await fields_of(request)
     asked = tool.teachers.unseal(fields.get("token", ""))
     platform = tool.platform(asked["issuer"], asked["client_id"])
     assignment = Assignment.from_fields(fields, tool.site.games)

@@ -1,12 +1,15 @@
 """The tool's routes. Platforms store them, so they never change."""
 
+from collections.abc import Callable
 from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import Route
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.lti import deep_linking, launch, login
+from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.registration import Registrar
 from numdeck_service.classroom.lti.settings import LtiSettings
@@ -17,19 +20,27 @@ from numdeck_service.classroom.site import Site
 _GET_OR_POST = ["GET", "POST"]
 
 
-def routes(site: Site, settings: LtiSettings) -> list[BaseRoute]:
+def routes(site: Site, settings: LtiSettings) -> list[Route]:
     tool = Tool(site, settings)
     play = SealedPlay(site, tool.tickets, Grades(tool.keys, tool.registrations))
 
-    async def key_set(request: Request) -> Response:
+    def key_set(request: Request, budget: Budget) -> Response:
         return JSONResponse(tool.keys.public(), headers={"Cache-Control": "max-age=300"})
 
+    def with_fields(path: str, respond: Callable[[Tool, Request, Fields], Response]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            fields = await fields_of(site, request)
+            cost = step_cost(fields)
+            return await site.run(lambda _: respond(tool, request, fields), cost=cost)
+
+        return Route(path, endpoint, methods=_GET_OR_POST)
+
     return [
-        Route("/lti/jwks", key_set),
-        Route("/lti/login", partial(login.log_in, tool), methods=_GET_OR_POST),
-        Route("/lti/cookie", partial(login.check_cookie, tool), methods=["GET"]),
+        site.route("/lti/jwks", key_set),
+        with_fields("/lti/login", login.log_in),
+        site.route("/lti/cookie", lambda request, _: login.check_cookie(tool, request)),
         Route("/lti/launch", partial(launch.receive, tool, play), methods=_GET_OR_POST),
-        Route("/lti/deep-link", partial(deep_linking.sign_link, tool), methods=_GET_OR_POST),
+        with_fields("/lti/deep-link", deep_linking.sign_link),
         Route("/lti/register", Registrar(tool).register, methods=_GET_OR_POST),
         *play.routes,
     ]

@@ -5,6 +5,7 @@ import json
 import logging
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -22,6 +23,8 @@ PAUSES = (1.1, 2.2)
 TOTAL_SECONDS = 15.0
 """Seconds for all the tries together, while the pupil waits."""
 
+_MOST_AT_ONCE = 500
+"""Grades on their way, each of which holds a connection."""
 _MOST_PAGES = 50
 _ROUNDING = 5e-5
 """A gradebook may keep only two decimals of a percentage."""
@@ -52,7 +55,7 @@ class _Result(BaseModel):
     maximum: float | None = Field(None, alias="resultMaximum")
 
 
-_RESULTS = TypeAdapter(list[_Result])
+_RESULTS = TypeAdapter[list[_Result]](Annotated[list[_Result], Field(fail_fast=True)])
 
 
 class Grades:
@@ -60,6 +63,7 @@ class Grades:
 
     def __init__(self, keys: ToolKeys, registrations: Registrations) -> None:
         self._registrations = registrations
+        self._sending = asyncio.Semaphore(_MOST_AT_ONCE)
         self._tokens = {
             (platform, scope): AccessToken(keys, platform, scope)
             for platform in registrations.platforms
@@ -75,7 +79,7 @@ class Grades:
         if abandoned:
             cell = replace(cell, counts=CountedAttempt.FIRST)
         try:
-            async with asyncio.timeout(TOTAL_SECONDS):
+            async with asyncio.timeout(TOTAL_SECONDS), self._sending:
                 return await self._send_with_retries(cell, score, maximum)
         except (PlatformError, TimeoutError) as error:
             cause = str(error) or "the platform did not answer in time"

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from joserfc import jws, jwt
+from joserfc.jwk import RSAKey
 from pydantic import ValidationError
 
 from numdeck_service.classroom.errors import PageError
@@ -23,9 +24,26 @@ _RSA_ONLY = jws.JWSRegistry(algorithms=["RS256", "RS384", "RS512"], strict_check
 _log = logging.getLogger(__name__)
 
 
-async def verify(id_token: str, platform: Platform, keys: PlatformKeys, nonce: str) -> Launch:
+def key_id(id_token: str) -> object:
+    """The `kid` in an ID token's header, which nothing has checked yet."""
+    try:
+        return jws.extract_compact(id_token.encode(), registry=_RSA_ONLY).headers().get("kid")
+    except UNREADABLE:
+        raise _not_genuine("lti.not_genuine.no_token") from None
+
+
+async def keys_named(kid: object, keys: PlatformKeys) -> list[RSAKey]:
+    """The platform's keys that have this ID. Raises PageError if they cannot be fetched."""
+    try:
+        return await keys.named(kid)
+    except PlatformError as error:
+        _log.warning("could not fetch a platform's keys: %s", error)
+        raise PageError(502, "lti.no_keys.title", "lti.no_keys", detail=error) from None
+
+
+def verify(id_token: str, platform: Platform, keys: list[RSAKey], nonce: str) -> Launch:
     """The launch that an ID token holds. Raises PageError if it fails any check."""
-    launch = _read(await _signed_claims(id_token, keys))
+    launch = _read(_signed_claims(id_token, keys))
     if launch.iss != platform.issuer or launch.nonce != nonce:
         raise _not_genuine("lti.not_genuine.other_login")
     _check_audience(launch, platform.client_id)
@@ -47,17 +65,8 @@ def unsupported(message_id: str, /, **arguments: object) -> PageError:
     return PageError(400, "lti.unsupported.title", message_id, **arguments)
 
 
-async def _signed_claims(id_token: str, keys: PlatformKeys) -> dict[str, Any]:
-    try:
-        kid = jws.extract_compact(id_token.encode(), registry=_RSA_ONLY).headers().get("kid")
-    except UNREADABLE:
-        raise _not_genuine("lti.not_genuine.no_token") from None
-    try:
-        candidates = await keys.named(kid)
-    except PlatformError as error:
-        _log.warning("could not fetch a platform's keys: %s", error)
-        raise PageError(502, "lti.no_keys.title", "lti.no_keys", detail=error) from None
-    for key in candidates:
+def _signed_claims(id_token: str, keys: list[RSAKey]) -> dict[str, Any]:
+    for key in keys:
         try:
             return jwt.decode(id_token, key, registry=_RSA_ONLY).claims
         except UNREADABLE:

@@ -5,43 +5,57 @@ from dataclasses import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import ShowSolutions
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti import deep_linking, id_token, login
 from numdeck_service.classroom.lti.assignment import Assignment, CountedAttempt, DealSharing
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
+from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.grades import GradebookCell
 from numdeck_service.classroom.lti.platforms import Platform
-from numdeck_service.classroom.lti.tool import Tool, check_platform_url, fields_of, not_set_up
+from numdeck_service.classroom.lti.tool import Tool, check_platform_url, not_set_up
 from numdeck_service.classroom.play.sealed import SealedPlay
 from numdeck_service.errors import echo
 
 
 async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
-    fields = await fields_of(request)
+    fields = await fields_of(tool.site, request)
+    cost = step_cost(fields)
+    state, platform, kid = await tool.site.run(lambda _: _sender(tool, request, fields), cost=cost)
+    keys = await id_token.keys_named(kid, tool.platform_keys[platform])
+
+    def respond(budget: Budget) -> Response:
+        launch = id_token.verify(fields["id_token"], platform, keys, state.nonce)
+        if asking := login.ask_for_secret(tool, request, fields, state):
+            return asking
+        match launch.message_type:
+            case "LtiResourceLinkRequest":
+                response = _start_play(tool, play, request, platform, launch)
+            case "LtiDeepLinkingRequest":
+                response = deep_linking.offer_choices(tool, request, platform, launch)
+            case other:
+                raise id_token.unsupported("lti.unsupported.message_type", message_type=echo(other))
+        login.forget_secret(response, state)
+        return response
+
+    return await tool.site.run(respond, cost=cost * max(1, len(keys)))
+
+
+def _sender(
+    tool: Tool, request: Request, fields: Fields
+) -> tuple[login.LoginState, Platform, object]:
+    """The login that a launch answers, its platform, and the ID of the key that it names."""
     if "error" in fields:
         detail = echo(fields["error"])
         raise PageError(403, "lti.refused.title", "lti.refused", "lti.open_again", detail=detail)
     if request.method != "POST" or not (fields.get("id_token") and fields.get("state")):
         raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     state = login.read_state(tool, fields)
-    platform = tool.platform(state.issuer, state.client_id)
-    keys = tool.platform_keys[platform]
-    launch = await id_token.verify(fields["id_token"], platform, keys, state.nonce)
-    if asking := login.ask_for_secret(tool, request, fields, state):
-        return asking
-    match launch.message_type:
-        case "LtiResourceLinkRequest":
-            response = await _start_play(tool, play, request, platform, launch)
-        case "LtiDeepLinkingRequest":
-            response = await deep_linking.offer_choices(tool, request, platform, launch)
-        case other:
-            raise id_token.unsupported("lti.unsupported.message_type", message_type=echo(other))
-    login.forget_secret(response, state)
-    return response
+    return state, tool.platform(state.issuer, state.client_id), id_token.key_id(fields["id_token"])
 
 
-async def _start_play(
+def _start_play(
     tool: Tool, play: SealedPlay, request: Request, platform: Platform, launch: Launch
 ) -> Response:
     if not launch.resource_link:

@@ -7,7 +7,6 @@ offered a new window before the platform is asked, since Moodle answers each log
 
 import hmac
 import secrets
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from urllib.parse import urlencode
 
@@ -16,7 +15,8 @@ from starlette.responses import RedirectResponse, Response
 
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.addresses import origin, with_query
-from numdeck_service.classroom.lti.tool import Tool, fields_of
+from numdeck_service.classroom.lti.fields import Fields
+from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 _HINTS = ("login_hint", "lti_message_hint")
@@ -48,8 +48,7 @@ class LoginState:
         return hmac.compare_digest(text.encode(errors="replace"), self.secret.encode())
 
 
-async def log_in(tool: Tool, request: Request) -> Response:
-    fields = await fields_of(request)
+def log_in(tool: Tool, request: Request, fields: Fields) -> Response:
     if not (fields.get("iss") and fields.get("login_hint")):
         raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     platform = tool.platform(fields["iss"], fields.get("client_id") or None)
@@ -72,7 +71,7 @@ async def log_in(tool: Tool, request: Request) -> Response:
     return response
 
 
-async def check_cookie(tool: Tool, request: Request) -> Response:
+def check_cookie(tool: Tool, request: Request) -> Response:
     """Go on to the platform if the browser kept the cookie, else offer a window where it will."""
     fields = request.query_params
     state = read_state(tool, fields)
@@ -84,12 +83,12 @@ async def check_cookie(tool: Tool, request: Request) -> Response:
     return tool.site.page(request, "lti_new_window.html", address=address, framed=framed)
 
 
-def read_state(tool: Tool, fields: Mapping[str, str]) -> LoginState:
+def read_state(tool: Tool, fields: Fields) -> LoginState:
     return LoginState(**tool.states.unseal(fields.get("state", "")))
 
 
 def ask_for_secret(
-    tool: Tool, request: Request, fields: Mapping[str, str], state: LoginState
+    tool: Tool, request: Request, fields: Fields, state: LoginState
 ) -> Response | None:
     """A page that fetches the stored secret, or None if the browser has already shown it."""
     if state.is_secret(request.cookies.get(state.cookie, "")):
@@ -116,14 +115,14 @@ def forget_secret(response: Response, state: LoginState) -> None:
     _set_cookie(response, state.cookie, "", 0)
 
 
-def _hints(fields: Mapping[str, str]) -> dict[str, str]:
+def _hints(fields: Fields) -> dict[str, str]:
     hints = {name: fields[name] for name in _HINTS if name in fields}
     if len(urlencode(hints)) > _LONGEST_HINTS:
         raise PageError(400, "lti.long_login.title", "lti.long_login")
     return hints
 
 
-def _auth_request(tool: Tool, state: LoginState, fields: Mapping[str, str]) -> str:
+def _auth_request(tool: Tool, state: LoginState, fields: Fields) -> str:
     query = {
         "scope": "openid",
         "response_type": "id_token",

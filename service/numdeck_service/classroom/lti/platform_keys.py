@@ -11,6 +11,7 @@ from joserfc.jwk import RSAKey
 from numdeck_service.classroom.lti.keys import UNREADABLE
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform
+from numdeck_service.classroom.shielding import shielded
 
 FETCH_GAP = 5
 """Seconds between fetches at the least, so that made-up key IDs cannot flood a platform."""
@@ -18,6 +19,9 @@ FRESH_FOR = 3600
 """Seconds before asking again, so that a withdrawn key stops working."""
 USABLE_FOR = 24 * 3600
 """Seconds for which keys are still used while the platform fails to serve them."""
+_MOST_KEYS = 100
+_LONGEST_NUMBER = 2048
+"""Characters in a key's modulus or exponent. joserfc reads no signature of a longer key."""
 
 
 class PlatformKeys:
@@ -35,7 +39,7 @@ class PlatformKeys:
             return keys
         async with self._fetching:
             if self._clock() - self._tried >= FETCH_GAP:
-                await self._fetch()
+                await shielded(self._fetch())  # other launches wait for it
         keys = self._known(kid, USABLE_FOR)
         if self._failure and not keys:
             raise PlatformError(self._failure)
@@ -61,9 +65,10 @@ def _signing_keys(key_set: object) -> list[RSAKey]:
     """The RSA signing keys of a key set, less any that cannot be read."""
     listed = key_set.get("keys") if isinstance(key_set, dict) else None
     keys = []
-    for key in listed if isinstance(listed, list) else []:
+    for key in listed[:_MOST_KEYS] if isinstance(listed, list) else []:
         with suppress(*UNREADABLE):
-            if key["kty"] == "RSA" and key.get("use", "sig") == "sig":
+            is_short = max(len(key["n"]), len(key["e"])) <= _LONGEST_NUMBER
+            if key["kty"] == "RSA" and key.get("use", "sig") == "sig" and is_short:
                 parts = {name: key[name] for name in ("kty", "n", "e", "kid") if name in key}
                 keys.append(RSAKey.import_key(parts))
     return keys

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,12 +10,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service import messages
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
+from numdeck_service.classroom.lti.fields import fields_of, step_cost
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform, kind_of
-from numdeck_service.classroom.lti.tool import Tool, fields_of
+from numdeck_service.classroom.lti.tool import Tool
+from numdeck_service.classroom.shielding import shielded
 from numdeck_service.errors import InvalidError
 
 _TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
@@ -35,8 +39,9 @@ class Registrar:
         """Ask for the operator's secret, and only then register with the platform."""
         if self._secret is None:
             raise PageError(403, "lti.registration_off.title", "lti.registration_off")
-        fields = await fields_of(request)
+        fields = await fields_of(self._tool.site, request)
         url, token = fields.get("openid_configuration", ""), fields.get("registration_token", "")
+        limits.check_size(len(token), limits.MAX_ADDRESS)  # the platform sends it in one
         try:
             site = origin(check_url(url))
         except InvalidError as error:
@@ -44,26 +49,24 @@ class Registrar:
                 400, "lti.not_from_platform.title", "lti.not_from_platform", detail=error
             ) from None
 
-        def form(status: int, problem: str = "", /, **arguments: object) -> Response:
-            return self._tool.site.page(
-                request,
-                "lti_register.html",
-                status=status,
-                site=site,
-                url=url,
-                token=token,
-                problem=problem and messages.word(problem, **arguments),
+        async def form(status: int, problem: str = "", /, **arguments: object) -> Response:
+            problem = problem and messages.word(problem, **arguments)
+            page = partial(self._tool.site.page, request, "lti_register.html", status=status)
+            return await self._tool.site.run(
+                lambda _: page(site=site, url=url, token=token, problem=problem),
+                cost=step_cost(fields),
             )
 
         if request.method != "POST":
-            return form(200)
+            return await form(200)
         typed = fields.get("secret", "").strip().encode(errors="replace")
         if not hmac.compare_digest(typed, self._secret.get_secret_value().encode()):
-            return form(403, "lti.register.wrong_secret")
+            return await form(403, "lti.register.wrong_secret")
         try:
-            platform = await self._register_tool(url, token)
+            platform = await shielded(self._register_tool(url, token))
         except PlatformError as error:
-            return form(502, "lti.register.failed", detail=error)
+            return await form(502, "lti.register.failed", detail=error)
+        # Not queued: the platform has the new tool, so this page must not be turned away.
         block = platform.block(self._kind)
         return self._tool.site.page(request, "lti_registered.html", platform=platform, block=block)
 

@@ -1,9 +1,6 @@
 """What every step of the tool shares."""
 
-from collections.abc import Mapping
 from datetime import timedelta
-
-from starlette.requests import Request
 
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.keys import ToolKeys
@@ -62,10 +59,3 @@ def check_platform_url(platform: Platform, url: str) -> None:
         check_allowed(url, platform.own_origins)
     except PlatformError as error:
         raise not_set_up("lti.unknown_url.title", "lti.unknown_url", detail=error) from None
-
-
-async def fields_of(request: Request) -> Mapping[str, str]:
-    """The text in a request's query and form, since platforms use either."""
-    async with request.form() as form:
-        posted = {name: value for name, value in form.items() if isinstance(value, str)}
-    return {**request.query_params, **posted}

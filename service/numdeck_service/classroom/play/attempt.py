@@ -3,16 +3,29 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AfterValidator, BaseModel, Field, field_validator
 
 from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, usual_time_limit
-from numdeck_service.classroom.dealing import BoundedInt, NumbersRound
+from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
 from numdeck_service.classroom.gradebook import GradebookContext, Outcome
+from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
+from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
+from numdeck_service.options import MAX_POINTS
 from numdeck_service.poker import Combination
 
 GRACE_SECONDS = 5
 """How long a move that was sent in time may take to arrive."""
+KEPT_OF_AN_ANSWER = MAX_CHARACTERS + 1
+"""One past the longest answer, so that a longer one is still marked as too long."""
+_KEPT_OF_A_COLUMN = 40
+_MOST_ROUNDS = 1_000_000
+_MOST_POKER_ROUNDS = 10
+_MOST_CARDS = 6
+
+_Answer = Annotated[str, Field(max_length=KEPT_OF_AN_ANSWER)]
+_Column = Annotated[str, AfterValidator(lambda text: text[:_KEPT_OF_A_COLUMN])]
+_Order = Annotated[list[Annotated[int, Field(ge=0, lt=_MOST_CARDS)]], Field(max_length=_MOST_CARDS)]
 
 
 class SheetRow(Form):
@@ -20,10 +33,10 @@ class SheetRow(Form):
 
     unstripped = frozenset({"number", "root", "combination", "points"})
 
-    number: str = ""
-    root: str = ""
-    combination: str = ""
-    points: str = ""
+    number: _Column = ""
+    root: _Column = ""
+    combination: _Column = ""
+    points: _Column = ""
 
     @field_validator("combination")
     @classmethod
@@ -34,9 +47,12 @@ class SheetRow(Form):
 
 
 class Progress(BaseModel):
-    """How far the player has got. It never holds a card that is still face down."""
+    """How far the player has got. It never holds a card that is still face down.
 
-    round: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    A move may be begun again from a shallow copy, so it replaces a list and never changes one.
+    """
+
+    round: Annotated[int, Field(ge=1, le=_MOST_ROUNDS)] = 1
     started_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
     handed_in: bool = False
     late: bool = False
@@ -45,17 +61,17 @@ class Progress(BaseModel):
     # The numbers game
     last_round: NumbersRound | None = None
     keep_numbers: bool = False
-    split: dict[str, BoundedInt] | None = None
+    split: Annotated[dict[PileName, BoundedInt], Field(max_length=MAX_PILES)] | None = None
     turned: NumbersRound | None = None
-    answers: list[str] = []
+    answers: Annotated[list[_Answer], Field(max_length=MAX_TARGETS)] = []
     """As they last arrived in time."""
-    earlier_points: int = 0
+    earlier_points: Annotated[int, Field(ge=0, le=_MOST_ROUNDS * MAX_TARGETS * MAX_POINTS)] = 0
 
     # Calculator Poker
     multiplier: BoundedInt | None = None
-    orders: list[list[int]] = []
+    orders: Annotated[list[_Order], Field(max_length=_MOST_POKER_ROUNDS)] = []
     """For each hand turned over: where each card lay when it was dealt."""
-    rows: list[SheetRow] = []
+    rows: Annotated[list[SheetRow], Field(max_length=_MOST_POKER_ROUNDS)] = []
 
 
 @dataclass(frozen=True)

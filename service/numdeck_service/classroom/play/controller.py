@@ -1,20 +1,24 @@
 """The base of the two games' controllers, which turn moves into progress and views."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.attempt import Attempt, Progress
 from numdeck_service.classroom.site import Site
 from numdeck_service.variants import AnyGame
 
+MAX_REPLY = 2_000_000
+"""Characters of HTML in the reply to a move."""
+
 GameType = TypeVar("GameType", bound=AnyGame, covariant=True)
 
 PartialReply = Mapping[str, Any]
 """A reply that changes one part of the page, and leaves the rest as it is."""
-Move = Callable[[], Awaitable[PartialReply | None]]
+Move = Callable[[], PartialReply | None]
 """Updates the progress. Unless it gives a partial reply, the whole table is drawn afresh."""
 
 
@@ -35,10 +39,15 @@ class Controller(ABC, Generic[GameType]):
     attempt: Attempt
     fields: Mapping[str, str]
     """The page's form, as the player has filled it in."""
+    budget: Budget
 
     @property
     def progress(self) -> Progress:
         return self.attempt.progress
+
+    @abstractmethod
+    def cost(self, move: str) -> float:
+        """An estimate of the seconds for a move and its reply. A grade takes as long as a look."""
 
     @abstractmethod
     def moves(self) -> Mapping[str, Move]:
@@ -49,15 +58,15 @@ class Controller(ABC, Generic[GameType]):
         """Put what is written in the form into the progress."""
 
     @abstractmethod
-    async def grade(self) -> tuple[int, int]:
+    def grade(self) -> tuple[int, int]:
         """The score of the sheet in the progress, and its maximum."""
 
     @abstractmethod
-    async def view(self) -> View:
+    def view(self) -> View:
         """What the page shows during play."""
 
     @abstractmethod
-    async def result(self) -> View:
+    def result(self) -> View:
         """What the page shows after handing in, or after the closing date."""
 
 

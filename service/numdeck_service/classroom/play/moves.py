@@ -1,36 +1,60 @@
 """The endpoint behind a play page: takes a move, and answers with what the page then shows."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from time import time
-from typing import Any, Protocol
+from typing import Annotated, Protocol, TypeVar
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
-from numdeck_service.classroom.errors import PageError, as_page_error
-from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.budget import UNLIMITED, Budget
+from numdeck_service.classroom import limits, page_costs
+from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
+from numdeck_service.classroom.gradebook import Gradebook, Outcome
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
-from numdeck_service.classroom.play.controller import Controller, PartialReply, View, require
+from numdeck_service.classroom.play.controller import (
+    MAX_REPLY,
+    Controller,
+    PartialReply,
+    View,
+    require,
+)
 from numdeck_service.classroom.play.numbers import NumbersController
 from numdeck_service.classroom.play.poker import PokerController
+from numdeck_service.classroom.shielding import shielded
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
-from numdeck_service.errors import GameError
+from numdeck_service.errors import GameError, clip
+from numdeck_service.numbers_game import NumbersGame
+from numdeck_service.numbers_game.limits import MAX_TARGETS
 from numdeck_service.poker import PokerGame
 from numdeck_service.variants import AnyGame
 
 _CHOICES_OF_DEAL = ("call", "multiply")
 """A pupil may repeat these after closing, to see the solutions of the cards that they played."""
+_BYTES_FOR_A_MOVE = 256 * limits.KIB
+_BYTES_FOR_A_TARGET = 16 * limits.KIB
+"""Room for the longest answer in both the form and the progress, with every character escaped."""
+_TRIES_WHEN_BUSY = 5
+_PAUSE_WHEN_BUSY = 1.0
+
+Result = TypeVar("Result")
+_Name = Annotated[str, Field(max_length=100)]
 
 
 class Play(Protocol):
     """Open or sealed play: how the page carries its ticket and progress, and where grades go."""
 
+    @property
+    def gradebook(self) -> Gradebook | None: ...
     def read_ticket(self, text: str) -> Ticket: ...
     def read_progress(self, ticket: Ticket, text: str) -> Progress: ...
     def write_progress(self, ticket: Ticket, progress: Progress) -> str: ...
-    async def record_grade(self, controller: Controller[AnyGame]) -> Outcome | None: ...
 
 
 class MoveRequest(BaseModel):
@@ -38,8 +62,31 @@ class MoveRequest(BaseModel):
 
     ticket: str
     progress: str = ""
-    move: str = "look"
-    fields: dict[str, str] = {}
+    move: _Name = "look"
+    fields: Annotated[dict[_Name, str], Field(max_length=MAX_TARGETS + 100)] = {}
+
+
+@dataclass(frozen=True)
+class _PendingMove:
+    """A move that has been read, and is still to be made."""
+
+    site: Site
+    attempt: Attempt
+    name: str
+    fields: Mapping[str, str]
+    sends_grade: bool = False
+
+    @cached_property
+    def cost(self) -> float:
+        return self.controller(UNLIMITED).cost(self.name)
+
+    def controller(self, budget: Budget) -> Controller[AnyGame]:
+        """A controller with its own copy of the progress, so that its work can be repeated."""
+        attempt = replace(self.attempt, progress=self.attempt.progress.model_copy())
+        game = attempt.activity.game
+        if isinstance(game, PokerGame):
+            return PokerController(self.site, game, attempt, self.fields, budget)
+        return NumbersController(self.site, game, attempt, self.fields, budget)
 
 
 @dataclass(frozen=True)
@@ -49,74 +96,120 @@ class MoveEndpoint:
 
     async def respond(self, request: Request) -> Response:
         try:
-            return _json(await self._reply(MoveRequest.model_validate_json(await request.body())))
-        except ValidationError:
-            return error_reply(PageError(400, "error.bad_move.title", "error.bad_move"))
+            body = await request.body()
+            limits.check_size(len(body), self._most_bytes)
+            move = await shielded(self._receive(body, time()))
+            return await self._run(move, partial(self._reply, move))
+        except ValidationError as error:
+            return error_reply(_unreadable(error))
         except (PageError, GameError) as error:
             return error_reply(as_page_error(error))
 
-    async def _reply(self, sent: MoveRequest) -> dict[str, Any]:
+    @cached_property
+    def _most_bytes(self) -> int:
+        games = [game for game in self.site.games if isinstance(game, NumbersGame)]
+        targets = max((game.options.targets_in_round for game in games), default=0)
+        return _BYTES_FOR_A_MOVE + _BYTES_FOR_A_TARGET * targets
+
+    async def _receive(self, body: bytes, now: float) -> _PendingMove:
+        """Read a move, and send its grade if it has one. Time in a queue makes no move late."""
+        cost = page_costs.reading_move(len(body))
+        move = await self.site.run(lambda budget: self._read(body, now, budget), cost=cost)
+        progress, context = move.attempt.progress, move.attempt.ticket.context
+        if move.sends_grade:
+            assert self.play.gradebook
+            assert context is not None
+            score, maximum = await self._run(move, lambda budget: move.controller(budget).grade())
+            abandoned = progress.late and not score
+            progress.outcome = await self.play.gradebook.record(context, score, maximum, abandoned)
+        return move
+
+    async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
+        """A graded hand-in waits for room, since the same move sent again might be late."""
+        for _ in range(_TRIES_WHEN_BUSY - 1 if move.sends_grade else 0):
+            with suppress(BusyError):
+                return await self.site.run_uncertain(work, cost=move.cost)
+            await asyncio.sleep(_PAUSE_WHEN_BUSY)
+        return await self.site.run_uncertain(work, cost=move.cost)
+
+    def _read(self, body: bytes, now: float, budget: Budget) -> _PendingMove:
+        """The move in a body. A sheet is handed in here, which leaves a grade and a look."""
+        sent = MoveRequest.model_validate_json(limits.check_json(body))
+        limits.check_address(sent.ticket.encode())
         ticket = self.play.read_ticket(sent.ticket)
         progress = self.play.read_progress(ticket, sent.progress) if sent.progress else Progress()
-        attempt, game = Attempt(ticket, progress, time()), ticket.activity.game
-        controller: Controller[AnyGame]
-        if isinstance(game, PokerGame):
-            controller = PokerController(self.site, game, attempt, sent.fields)
+        move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
+        controller = move.controller(budget)
+        if move.name == "resend":
+            require(progress.outcome is Outcome.FAILED)
+        elif move.name == "hand-in" and progress.started_at:
+            _hand_in(controller)
         else:
-            controller = NumbersController(self.site, game, attempt, sent.fields)
+            return move
+        controller.progress.outcome = None
+        return _PendingMove(self.site, controller.attempt, "look", {}, controller.attempt.graded)
 
-        shown = await self._move(controller, sent.move) or {"html": await self._draw(controller)}
-        return {
-            **shown,
-            "key": ticket.key,
-            "progress": self.play.write_progress(ticket, attempt.progress),
+    def _reply(self, move: _PendingMove, budget: Budget) -> Response:
+        controller = move.controller(budget)
+        shown = _make_move(controller, move.name) or {"html": _draw(controller)}
+        attempt = controller.attempt
+        state = {
+            "key": attempt.ticket.key,
+            "progress": self.play.write_progress(attempt.ticket, attempt.progress),
             "seconds_left": attempt.seconds_left,
         }
-
-    async def _move(self, controller: Controller[AnyGame], move: str) -> PartialReply | None:
-        attempt, progress = controller.attempt, controller.progress
-        if move == "resend":
-            require(progress.outcome is Outcome.FAILED)
-            progress.outcome = await self.play.record_grade(controller)
-        elif move == "look":
-            pass
-        elif move == "hand-in" and progress.started_at:
-            await self._hand_in(controller)
-        elif attempt.closed and not (attempt.shows_solutions and move in _CHOICES_OF_DEAL):
-            raise PageError(403, "play.closed.title", "play.closed")
-        elif move == "again":
-            require(progress.handed_in and progress.outcome is not Outcome.FAILED)
-            attempt.progress = Progress()
-        elif attempt.too_late:
-            raise PageError(403, "error.time_up.title", "error.time_up")
-        else:
-            require(move in controller.moves())
-            return await controller.moves()[move]()
-        return None
-
-    async def _hand_in(self, controller: Controller[AnyGame]) -> None:
-        attempt, progress = controller.attempt, controller.progress
-        require(not progress.handed_in)
-        progress.late = attempt.too_late or attempt.closed
-        if not progress.late:
-            controller.save_sheet()
-        progress.handed_in = True
-        progress.outcome = await self.play.record_grade(controller)
-
-    async def _draw(self, controller: Controller[AnyGame]) -> str:
-        attempt, progress = controller.attempt, controller.progress
-        if progress.handed_in or (attempt.closed and attempt.shows_solutions):
-            view = await controller.result()
-        else:
-            view = View("closed.html") if attempt.closed else await controller.view()
-        return self.site.render(
-            view.template, game=controller.game, attempt=attempt, progress=progress, **view.values
-        )
+        return _json({**shown, **state})
 
 
 def error_reply(error: PageError) -> Response:
     """An error as JSON, for the page's script to show."""
-    return _json({"title": error.title, "message": error.message}, error.status)
+    reply = _json({"title": error.title, "message": error.message}, error.status)
+    reply.headers.update(error.headers)
+    return reply
+
+
+def _hand_in(controller: Controller[AnyGame]) -> None:
+    attempt, progress = controller.attempt, controller.progress
+    require(not progress.handed_in)
+    progress.late = attempt.too_late or attempt.closed
+    if not progress.late:
+        controller.save_sheet()
+    progress.handed_in = True
+
+
+def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | None:
+    attempt, progress = controller.attempt, controller.progress
+    if move == "look":
+        return None
+    if attempt.closed and not (attempt.shows_solutions and move in _CHOICES_OF_DEAL):
+        raise PageError(403, "play.closed.title", "play.closed")
+    if move == "again":
+        require(progress.handed_in and progress.outcome is not Outcome.FAILED)
+        attempt.progress = Progress()
+        return None
+    if attempt.too_late:
+        raise PageError(403, "error.time_up.title", "error.time_up")
+    require(move in controller.moves())
+    return controller.moves()[move]()
+
+
+def _draw(controller: Controller[AnyGame]) -> str:
+    attempt, progress = controller.attempt, controller.progress
+    if progress.handed_in or (attempt.closed and attempt.shows_solutions):
+        view = controller.result()
+    else:
+        view = View("closed.html") if attempt.closed else controller.view()
+    html = controller.site.render(
+        view.template, game=controller.game, attempt=attempt, progress=progress, **view.values
+    )
+    return "".join(limits.bounded(html, MAX_REPLY, controller.budget))
+
+
+def _unreadable(error: ValidationError) -> PageError:
+    fault = error.errors(include_url=False, include_context=False, include_input=False)[0]
+    place = clip(".".join(map(str, fault["loc"])), 80) or error.title
+    detail = f"{place}: {fault['msg']}"
+    return PageError(400, "error.bad_move.title", "error.bad_move", detail=detail)
 
 
 def _json(body: object, status: int = 200) -> Response:

@@ -5,18 +5,22 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from numdeck_service import costs
-from numdeck_service.budget import Budget
+from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.activity import SplitChooser
 from numdeck_service.classroom.dealing import NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between
-from numdeck_service.classroom.play.attempt import Progress
-from numdeck_service.classroom.play.controller import Controller, Move, PartialReply, View, require
-from numdeck_service.numbers_game import NumbersGame, NumbersPlayer, ScoredRound, Verdict, hints
-from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
+from numdeck_service.classroom.play.attempt import KEPT_OF_AN_ANSWER, Progress
+from numdeck_service.classroom.play.controller import (
+    MAX_REPLY,
+    Controller,
+    Move,
+    PartialReply,
+    View,
+    require,
+)
+from numdeck_service.numbers_game import NumbersGame, NumbersPlayer, ScoredRound, hints
 
-_KEPT_OF_AN_ANSWER = MAX_CHARACTERS + 1
-"""One past the longest answer, so that a longer one is still marked as too long."""
 _ROOM_IN_A_TOKEN = 32_000
 
 
@@ -34,6 +38,26 @@ class HintForm(Form):
 
 
 class NumbersController(Controller[NumbersGame]):
+    def cost(self, move: str) -> float:
+        turned, options = self.progress.turned, self.game.options
+        activity = self.attempt.activity
+        asks_for_call = activity.caller is SplitChooser.PLAYER and move not in ("call", "turn")
+        dealing = page_costs.dealing_round(self.game, "" if asks_for_call else activity.level)
+        if not turned or move == "again":
+            targets = options.targets_in_round
+            solving = costs.solving(options.hand_size, targets) if self.attempt.closed else 0
+            return dealing + solving + page_costs.drawing(targets)
+        hand_size, targets = len(turned.numbers), len(turned.targets)
+        if move == "hint":
+            return page_costs.PAGE + costs.solving(hand_size)
+        if move == "check":
+            return _marking(self._written) + page_costs.drawing(targets)
+        scoring = costs.solving(hand_size, targets) + _marking(self.progress.answers)
+        if move == "next":
+            return scoring + dealing
+        is_over = self.progress.handed_in or self.attempt.closed
+        return page_costs.drawing(targets) + (scoring if is_over else 0)
+
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {} if self.attempt.graded else {"next": self._next_round}
@@ -42,33 +66,38 @@ class NumbersController(Controller[NumbersGame]):
         return {"call": self._call} if self._awaits_call else {"turn": self._turn}
 
     def save_sheet(self) -> None:
-        written = [self.fields.get(f"answer-{at}", "") for at in range(len(self._turned.targets))]
-        self.progress.answers = [answer[:_KEPT_OF_AN_ANSWER] for answer in written]
+        self.progress.answers = self._written
         if self.attempt.graded and len(json.dumps(self.progress.answers)) > _ROOM_IN_A_TOKEN:
             raise PageError(400, "error.long_answers.title", "error.long_answers")
 
-    async def grade(self) -> tuple[int, int]:
-        scored = await self._score(self._turned)
+    def grade(self) -> tuple[int, int]:
+        scored = self._score(self._turned)
         return scored.players[0].total, scored.best_possible
 
-    async def view(self) -> View:
+    def view(self) -> View:
         if self.progress.turned:
             return View("numbers/answer.html", {"round": self.progress.turned})
         if self._awaits_call:
             return View("numbers/call.html")
-        return View("numbers/targets.html", {"round": await self._deal()})
+        return View("numbers/targets.html", {"round": self._deal()})
 
-    async def result(self) -> View:
+    def result(self) -> View:
         if not self.progress.turned and self._awaits_call:
-            return await self.view()
-        round_ = self.progress.turned or await self._deal()
-        return View("numbers/result.html", {"round": round_, "scored": await self._score(round_)})
+            return self.view()
+        round_ = self.progress.turned or self._deal()
+        return View("numbers/result.html", {"round": round_, "scored": self._score(round_)})
 
     @property
     def _turned(self) -> NumbersRound:
         require(self.progress.turned)
         assert self.progress.turned
         return self.progress.turned
+
+    @property
+    def _written(self) -> list[str]:
+        """The answers in the form."""
+        names = (f"answer-{at}" for at in range(len(self._turned.targets)))
+        return [self.fields.get(name, "")[:KEPT_OF_AN_ANSWER] for name in names]
 
     @property
     def _awaits_call(self) -> bool:
@@ -79,79 +108,66 @@ class NumbersController(Controller[NumbersGame]):
             and any(len(counts) > 1 for counts in self.game.draw_choices().values())
         )
 
-    async def _deal(self) -> NumbersRound:
-        return await deal_round(
-            self.site.run,
+    def _deal(self) -> NumbersRound:
+        return deal_round(
             self.game,
             self.attempt.activity.level,
             self.attempt.ticket.seed,
             self.progress.round,
+            self.budget,
             after=self.progress.last_round,
             split=self.progress.split,
             keep_numbers=self.progress.keep_numbers,
         )
 
-    async def _score(self, round_: NumbersRound) -> ScoredRound:
-        numbers, targets = round_.numbers, round_.targets
+    def _score(self, round_: NumbersRound) -> ScoredRound:
         players = [NumbersPlayer(expressions=self.progress.answers)]
-        return await self.site.run(
-            lambda budget: self.game.score_round(numbers, targets, players, budget=budget),
-            cost=costs.solving(len(numbers), len(targets))
-            + costs.marking(len(targets), sum(map(len, self.progress.answers))),
-        )
+        return self.game.score_round(round_.numbers, round_.targets, players, budget=self.budget)
 
-    async def _call(self) -> None:
+    def _call(self) -> None:
         self.progress.split = {}
         for at, pile in enumerate(self.game.options.piles):
             count = PileForm.from_fields({"pile": self.fields.get(f"pile-{at}")}, self.game).pile
             if count is not None:
                 self.progress.split[pile.name] = count
 
-    async def _turn(self) -> None:
-        self.progress.turned = await self._deal()
+    def _turn(self) -> None:
+        self.progress.turned = self._deal()
         if self.attempt.graded:
             self.progress.turned.piles.clear()  # no round follows, and the token stays small
         self.attempt.start_clock()
 
-    async def _check(self) -> PartialReply:
+    def _check(self) -> PartialReply:
         """Save the answers as they stand, and give feedback on each."""
         self.save_sheet()
-        round_, answers = self._turned, self.progress.answers
+        feedback = map(self._feedback, self.progress.answers, self._turned.targets)
+        return {"feedback": list(limits.bounded(feedback, MAX_REPLY, self.budget))}
 
-        def mark_all(budget: Budget) -> list[Verdict]:
-            verdicts = []
-            for answer, target in zip(answers, round_.targets, strict=True):
-                budget.check()
-                verdicts.append(self.game.mark(answer, round_.numbers, target))
-            return verdicts
+    def _feedback(self, answer: str, target: int) -> str:
+        verdict = self.game.mark(answer, self._turned.numbers, target)
+        return "".join(self.site.render("numbers/feedback.html", answer=answer, verdict=verdict))
 
-        cost = costs.marking(len(answers), sum(map(len, answers)))
-        verdicts = await self.site.run(mark_all, cost=cost)
-        feedback = [
-            self.site.render("numbers/feedback.html", answer=answer, verdict=verdict)
-            for answer, verdict in zip(answers, verdicts, strict=True)
-        ]
-        return {"feedback": feedback}
-
-    async def _hint(self) -> PartialReply:
+    def _hint(self) -> PartialReply:
         round_ = self._turned
         require(round_.targets)
         asked = HintForm.from_fields(self.fields, round_)
         most = hints.LEVELS if self.attempt.shows_solutions else hints.LEVELS_WITHOUT_STEPS
         if not self.attempt.has_hints or asked.level > most:
             raise PageError(403, "error.no_hint.title", "error.no_hint")
-        numbers, target = round_.numbers, round_.targets[asked.index]
-        hint = await self.site.run(
-            lambda budget: self.game.hint(numbers, target, asked.level, budget=budget),
-            cost=costs.solving(len(numbers)),
-        )
+        target = round_.targets[asked.index]
+        hint = self.game.hint(round_.numbers, target, asked.level, budget=self.budget)
         return {"hint": hint.text, "is_last": asked.level == most}
 
-    async def _next_round(self) -> None:
-        points, _ = await self.grade()
+    def _next_round(self) -> None:
+        points, _ = self.grade()
         self.attempt.progress = Progress(
             round=self.progress.round + 1,
             last_round=self.progress.turned,
             keep_numbers=bool(self.fields.get("keep_numbers")),
             earlier_points=self.progress.earlier_points + points,
         )
+
+
+def _marking(answers: list[str]) -> float:
+    """Spaces cost next to nothing, and working in lines has many."""
+    return costs.marking(len(answers), sum(len(each) - each.count(" ") for each in answers))

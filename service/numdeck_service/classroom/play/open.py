@@ -15,13 +15,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.attempt import Progress, Ticket
-from numdeck_service.classroom.play.controller import Controller
 from numdeck_service.classroom.play.moves import MoveEndpoint
 from numdeck_service.classroom.site import Site
-from numdeck_service.variants import AnyGame
 
 _LINK_VERSION = "1"
 
@@ -46,13 +46,14 @@ class OpenPlay:
     """The chooser, and the pages under /play."""
 
     site: Site
+    gradebook = None
 
     @property
     def routes(self) -> list[Route]:
         return [
-            Route("/", self._choose),
-            Route("/play", self._play),
-            Route("/play/new", self._new_link),
+            self.site.route("/", self._choose),
+            self.site.route("/play", self._play),
+            self.site.route("/play/new", self._new_link),
             Route("/play/move", MoveEndpoint(self.site, self).respond, methods=["POST"]),
         ]
 
@@ -62,23 +63,20 @@ class OpenPlay:
         return Ticket(link.activity, link.seed, key)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
-        return Progress.model_validate_json(text)
+        return Progress.model_validate_json(limits.check_json(text.encode()))
 
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         return progress.model_dump_json(exclude_defaults=True)
 
-    async def record_grade(self, controller: Controller[AnyGame]) -> None:
-        """Open play has no gradebook."""
-
-    async def _choose(self, request: Request) -> Response:
+    def _choose(self, request: Request, budget: Budget) -> Response:
         return self.site.page(request, "choose.html")
 
-    async def _new_link(self, request: Request) -> Response:
+    def _new_link(self, request: Request, budget: Budget) -> Response:
         chosen = SeededActivity.from_fields(request.query_params, self.site.games)
         query = _query(chosen.activity, chosen.seed or new_seed())
         return RedirectResponse(f"../play?{query}", 303)
 
-    async def _play(self, request: Request) -> Response:
+    def _play(self, request: Request, budget: Budget) -> Response:
         ticket = self.read_ticket(request.url.query)
         link = _query(ticket.activity, ticket.seed)
         fields = urlencode(ticket.activity.to_fields())

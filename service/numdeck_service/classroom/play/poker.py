@@ -6,8 +6,9 @@ from typing import Annotated
 from pydantic import ValidationInfo, field_validator
 
 from numdeck_service import costs
+from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.activity import Multiplier
-from numdeck_service.classroom.dealing import Seats, deal_poker, neighbor_seat, score_poker
+from numdeck_service.classroom.dealing import SEATS, Seats, deal_poker, neighbor_seat, score_poker
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between, not_allowed
 from numdeck_service.classroom.play.attempt import SheetRow
@@ -16,7 +17,6 @@ from numdeck_service.errors import InvalidError
 from numdeck_service.poker import Arrangement, Claim, Mark, PokerGame, ScoredGame
 from numdeck_service.poker.options import MAX_PRESSES
 
-_KEPT_OF_A_COLUMN = 40
 _UNREADABLE_POINTS = -1
 """Stands for points that are not a number, so that they are marked wrong and not blank."""
 _WHAT_IF_ROWS = 24
@@ -51,6 +51,17 @@ class RootForm(Form):
 
 
 class PokerController(Controller[PokerGame]):
+    def cost(self, move: str) -> float:
+        if move == "root":
+            return page_costs.PAGE
+        is_over = self.progress.handed_in or self.attempt.closed
+        is_row_written = len(self.progress.rows) >= self.progress.round
+        is_reviewed = move == "record" or (move == "look" and is_row_written)
+        what_ifs = self._rounds if is_over else is_reviewed
+        what_if = costs.exploring(self.game.options.cards_per_hand) + page_costs.PAGE
+        hands = SEATS * self._rounds
+        return costs.scoring_poker(hands) + page_costs.drawing(hands) + what_ifs * what_if
+
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {}
@@ -64,27 +75,26 @@ class PokerController(Controller[PokerGame]):
 
     def save_sheet(self) -> None:
         if len(self.progress.rows) < len(self.progress.orders):
-            kept = {name: text[:_KEPT_OF_A_COLUMN] for name, text in self.fields.items()}
-            self.progress.rows.append(SheetRow.from_fields(kept))
+            self.progress.rows = [*self.progress.rows, SheetRow.from_fields(self.fields)]
 
-    async def grade(self) -> tuple[int, int]:
+    def grade(self) -> tuple[int, int]:
         """One mark for each column of each row, so the luck of the cards plays no part."""
         return self._marks(self._score(self._seats(self._rounds)))
 
-    async def view(self) -> View:
+    def view(self) -> View:
         moves, number = self.moves(), self.progress.round
         if "multiply" in moves:
             return View("poker/multiplier.html")
         if "turn" in moves:
-            return View("poker/order.html", await self._face_up(number - 1))
+            return View("poker/order.html", self._face_up(number - 1))
         if "record" in moves:
-            return View("poker/record.html", await self._face_up(number))
-        return View("poker/review.html", await self._face_up(number, what_if_from=number))
+            return View("poker/record.html", self._face_up(number))
+        return View("poker/review.html", self._face_up(number, what_if_from=number))
 
-    async def result(self) -> View:
+    def result(self) -> View:
         if self._awaits_multiplier:
-            return await self.view()
-        return View("poker/result.html", await self._face_up(self._rounds, what_if_from=1))
+            return self.view()
+        return View("poker/result.html", self._face_up(self._rounds, what_if_from=1))
 
     @property
     def _rounds(self) -> int:
@@ -119,7 +129,7 @@ class PokerController(Controller[PokerGame]):
         right = sum(column.mark is Mark.RIGHT for check in checks for column in check)
         return right, self._rounds * len(Claim._fields)
 
-    async def _face_up(self, rounds: int, what_if_from: int | None = None) -> dict[str, object]:
+    def _face_up(self, rounds: int, what_if_from: int | None = None) -> dict[str, object]:
         """The templates' values for the first rounds, whose cards are all face up."""
         seats = self._seats(rounds)
         scored = self._score(seats)
@@ -128,7 +138,7 @@ class PokerController(Controller[PokerGame]):
         if what_if_from and self.attempt.shows_solutions:
             for number in range(what_if_from, rounds + 1):
                 if not self.game.options.is_sum(number):
-                    what_if[number] = await self._what_if(seats, neighbor, number)
+                    what_if[number] = self._what_if(seats, neighbor, number)
         return {
             "multiplier": self._multiplier,
             "seats": seats,
@@ -138,22 +148,18 @@ class PokerController(Controller[PokerGame]):
             "what_if": what_if,
         }
 
-    async def _what_if(
-        self, seats: Seats, neighbor: int | None, number: int
-    ) -> Sequence[Arrangement]:
+    def _what_if(self, seats: Seats, neighbor: int | None, number: int) -> Sequence[Arrangement]:
         """The best orders of the player's cards, and the one that was played."""
         cards = seats[0][number - 1]
         neighbor_cards = () if neighbor is None else seats[neighbor][number - 1]
-        explored = await self.site.run(
-            lambda _: self.game.explore(
-                cards, round=number, multiplier=self._multiplier, neighbor_cards=neighbor_cards
-            ),
-            cost=costs.exploring(len(cards)),
+        self.budget.check()
+        explored = self.game.explore(
+            cards, round=number, multiplier=self._multiplier, neighbor_cards=neighbor_cards
         )
         orders = enumerate(explored.arrangements)
         return [order for at, order in orders if at < _WHAT_IF_ROWS or order.cards == cards]
 
-    async def _choose_multiplier(self) -> None:
+    def _choose_multiplier(self) -> None:
         self.progress.multiplier = MultiplierForm.from_fields(self.fields).multiplier
         if not self.progress.multiplier:
             raise PageError(400, "error.no_multiplier.title", "error.no_multiplier")
@@ -165,24 +171,24 @@ class PokerController(Controller[PokerGame]):
         except InvalidError:
             raise PageError(400, "error.large_multiplier.title", "error.large_multiplier") from None
 
-    async def _turn(self) -> None:
+    def _turn(self) -> None:
         as_dealt = "".join(map(str, range(self.game.options.cards_per_hand)))
         order = OrderForm.from_fields(self.fields, as_dealt).order or as_dealt
-        self.progress.orders.append([int(place) for place in order])
+        self.progress.orders = [*self.progress.orders, [int(place) for place in order]]
         self.attempt.start_clock()
 
-    async def _press_root(self) -> PartialReply:
+    def _press_root(self) -> PartialReply:
         """The display after some presses on whatever was keyed in, right or wrong."""
         pressed = RootForm.from_fields(self.fields)
         return {"display": self.game.press_root(pressed.keyed, pressed.presses)}
 
-    async def _record(self) -> None:
+    def _record(self) -> None:
         self.save_sheet()
 
-    async def _next_round(self) -> None:
+    def _next_round(self) -> None:
         self.progress.round += 1
         if self.game.options.is_sum(self.progress.round):
-            self.progress.orders.append([])
+            self.progress.orders = [*self.progress.orders, []]
 
 
 def _claim(row: SheetRow) -> Claim:

@@ -15,16 +15,15 @@ from typing import Any, Protocol
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import Route
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.gradebook import Gradebook, GradebookContext, Outcome
+from numdeck_service.classroom.gradebook import Gradebook, GradebookContext
 from numdeck_service.classroom.play.attempt import Progress, Ticket
-from numdeck_service.classroom.play.controller import Controller
 from numdeck_service.classroom.play.moves import MoveEndpoint
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site, root_of
-from numdeck_service.variants import AnyGame
 
 _SHAPES_THE_DEAL = ("variant", "level", "caller", "multiplier")
 
@@ -46,10 +45,10 @@ class SealedPlay:
     gradebook: Gradebook
 
     @property
-    def routes(self) -> list[BaseRoute]:
+    def routes(self) -> list[Route]:
         """The page at /class and its endpoints below it. Mount them at the site's root."""
         move = MoveEndpoint(self.site, self).respond
-        return [Route("/class", self._page), Route("/class/move", move, methods=["POST"])]
+        return [self.site.route("/class", self._page), Route("/class/move", move, methods=["POST"])]
 
     def start(
         self,
@@ -100,14 +99,7 @@ class SealedPlay:
         written = progress.model_dump(mode="json", exclude_defaults=True)
         return self.sealer.seal({"key": ticket.key, "progress": written})
 
-    async def record_grade(self, controller: Controller[AnyGame]) -> Outcome:
-        context = controller.attempt.ticket.context
-        assert context is not None
-        score, maximum = await controller.grade()
-        abandoned = controller.progress.late and not score
-        return await self.gradebook.record(context, score, maximum, abandoned)
-
-    async def _page(self, request: Request) -> Response:
+    def _page(self, request: Request, budget: Budget) -> Response:
         return self.site.page(request, "class.html")
 
 

@@ -4,6 +4,7 @@ import { Drafts } from "./draft.js";
 import { word } from "./messages.js";
 
 const TIMEOUT_MS = 90_000; // a hand-in waits for the gradebook, which may retry
+const LONGEST_FIELD = 2002; // UTF-16 units for the 1,001 characters that the server keeps
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 export const form = document.getElementById("table");
@@ -93,7 +94,9 @@ async function post(move, extra) {
 }
 
 async function request(move, progress, fields) {
-  for (const name in fields) fields[name] = String(fields[name]).replace(LONE_SURROGATE, "\ufffd");
+  for (const name in fields) {
+    fields[name] = String(fields[name]).slice(0, LONGEST_FIELD).replace(LONE_SURROGATE, "\ufffd");
+  }
   let response, reply;
   try {
     response = await fetch(form.dataset.endpoint, {

@@ -1,0 +1,56 @@
+"""The most that a page reads and writes. Each check comes before the work that it bounds."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.errors import PageError
+
+KIB = 1024
+MAX_ADDRESS = 16 * KIB
+"""Bytes in a page's path and query, or in a ticket, which stands for them."""
+MAX_FIELDS = 200
+"""Fields in a query, or in a form from a learning platform."""
+MAX_PAGE = 8_000_000
+"""Characters in a page."""
+
+_MOST_JSON_STRINGS = 4_000
+_MOST_BYTES_BETWEEN_STRINGS = 64 * KIB
+# The closing quote is optional, so that no match fails and is tried again from the next quote.
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+
+
+def check_size(size: int, limit: int) -> None:
+    """Refuse a request if a part of it has more bytes than the limit."""
+    if size > limit:
+        raise PageError(413, "error.too_large.title", "error.too_many_bytes", limit=limit)
+
+
+def check_field_count(count: int) -> None:
+    if count > MAX_FIELDS:
+        raise PageError(413, "error.too_large.title", "error.too_many_fields", limit=MAX_FIELDS)
+
+
+def check_address(address: bytes) -> None:
+    if len(address) > MAX_ADDRESS:
+        raise PageError(414, "error.too_large.title", "error.long_address", limit=MAX_ADDRESS)
+    check_field_count(address.count(b"&") + 1)
+
+
+def check_json(text: bytes) -> bytes:
+    """Refuse JSON of very many values. Pydantic builds them all before it checks any length."""
+    rest, strings = _JSON_STRING.subn(b"", text, _MOST_JSON_STRINGS + 1)
+    if strings > _MOST_JSON_STRINGS or len(rest) > _MOST_BYTES_BETWEEN_STRINGS:
+        raise PageError(413, "error.too_large.title", "error.too_many_values")
+    return text
+
+
+def bounded(pieces: Iterable[str], limit: int, budget: Budget) -> Iterator[str]:
+    """The pieces of a reply, while the budget lasts, and up to `limit` characters in all."""
+    length = 0
+    for piece in pieces:
+        budget.check()
+        length += len(piece)
+        if length > limit:
+            raise PageError(400, "error.long_reply.title", "error.long_reply", limit=limit)
+        yield piece

@@ -1,0 +1,57 @@
+"""What a browser may send to the tool: forms, their limits, and HEAD."""
+
+import httpx
+import pytest
+
+from tests.classroom.lti.courses import pupil
+
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+MULTIPART = {"Content-Type": "multipart/form-data; boundary=x"}
+PART = b'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\n1\r\n'
+
+
+@pytest.mark.parametrize("step", ["login", "launch", "deep-link", "register"])
+@pytest.mark.parametrize(
+    ("headers", "body", "status", "words"),
+    [
+        (FORM, b"a" * 163_841, 413, "at most 163,840 bytes"),
+        (FORM, b"&" * 200, 413, "at most 200 fields"),
+        (MULTIPART, PART * 201 + b"--x--", 413, "at most 200 fields"),
+        (MULTIPART, b"--x\r\nA: b\r\n\r\n1\r\n--x--", 400, "not well-formed"),
+    ],
+    ids=["bytes", "fields", "parts", "nameless"],
+)
+def test_a_form_past_a_limit_is_refused(visitor, school, step, headers, body, status, words):
+    page = visitor.request("POST", f"{school.url}/lti/{step}", headers, content=body)
+    assert page.status == status
+    assert words in page.text
+
+
+def test_a_launch_may_be_multipart(visitor, platform):
+    form = visitor.log_in(platform.visit(pupil(), platform.add_link()))
+    assert visitor.request("POST", form.action, data=form.fields, files={"a": b"a file"}).ticket
+
+
+def test_a_long_registration_token_is_not_echoed(visitor, school):
+    fields = {"openid_configuration": school.url, "registration_token": '"' * 20_000}
+    assert visitor.request("POST", f"{school.url}/lti/register", data=fields).status == 413
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/class", "/static/lti/link.js", "/lti/jwks", "/lti/login", "/lti/cookie", "/lti/launch"],
+)
+def test_head_is_answered_as_get_is(school, path):
+    url = school.balancer.replicas[0].http + path
+    head, get = httpx.head(url), httpx.get(url)
+    assert (head.status_code, head.content) == (get.status_code, b"")
+    assert head.headers["content-length"] == get.headers["content-length"]
+
+
+def test_a_head_uses_up_no_step_of_a_login_or_a_registration(visitor, platform, school):
+    replica = school.balancer.replicas[0].http
+    login = visitor.get(platform.visit(pupil(), platform.add_link())).forms[0]
+    assert httpx.head(f"{replica}/lti/login", params=login.fields).status_code == 303
+    assert visitor.submit(visitor.submit(login).forms[0]).ticket
+    assert httpx.head(platform.registration_url.replace(school.url, replica)).status_code == 200
+    assert not platform.registered

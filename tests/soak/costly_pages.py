@@ -1,0 +1,71 @@
+"""The dearest requests known for the open pages of a server with default settings.
+
+Some are answered and some refused. None may stall the worker or exhaust its memory.
+"""
+
+import json
+
+_ROUND = {"numbers": [75, 10, 7, 6, 4, 2], "targets": [274], "target_cards": [], "piles": {}}
+_EIGHT = [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003]
+_TARGETS = list(range(999_001, 1_000_001))
+_SLOW_WORKING = "7/3=2/7=\n" * 25
+_CLASS = "fill=class&pupils=60&seed=a"
+_HARD = "variant=twenty-four&level=hard&form=competition"
+_SMALLEST_CARDS = _ROUND | {"numbers": [3, 3, 2, 2, 1, 1]}
+
+
+def move(name, progress=None, fields=None, variant="ordinals"):
+    """The method, path and body of a move in open play."""
+    sent = {"ticket": f"v=1&seed=a&variant={variant}", "move": name, "fields": fields or {}}
+    if progress:
+        sent["progress"] = json.dumps(progress, separators=(",", ":"))
+    return "POST", "/play/move", json.dumps(sent, separators=(",", ":")).encode()
+
+
+def turned(**round_):
+    """The progress of a round whose cards are face up."""
+    return {"started_at": 1, "turned": _ROUND | round_}
+
+
+def sheet(answer, count):
+    return {f"answer-{at}": answer for at in range(count)}
+
+
+_THOUSAND = turned(targets=_TARGETS)
+
+COSTLY_PAGES = [
+    ("500,000 targets", *move("look", turned(targets=[1] * 500_000))),
+    ("250,000 targets", *move("look", turned(targets=[1] * 250_000))),
+    ("20,000 wrong targets", *move("look", turned(targets=[-1] * 20_000))),
+    ("1,000 targets", *move("look", _THOUSAND)),
+    ("1,000 slow answers", *move("hand-in", _THOUSAND, sheet(_SLOW_WORKING, 1000), "twenty-four")),
+    ("1,000 answers echoed", *move("check", _THOUSAND, sheet("&" * 500, 1000))),
+    ("eight numbers", *move("hand-in", turned(numbers=_EIGHT, targets=_TARGETS))),
+    ("a hint for eight numbers", *move("hint", turned(numbers=_EIGHT, targets=[999_983]))),
+    ("slow working", *move("check", turned(targets=[24] * 18), sheet(_SLOW_WORKING, 18))),
+    ("slow working, light", *move("check", turned(targets=[24] * 7), sheet(_SLOW_WORKING, 7))),
+    (
+        "kept numbers that never score",
+        *move("look", {"last_round": _SMALLEST_CARDS, "keep_numbers": True}, variant="countdown"),
+    ),
+    (
+        "kept numbers that are never hard",
+        *move(
+            "look",
+            {"last_round": _SMALLEST_CARDS, "keep_numbers": True},
+            variant="countdown&level=hard",
+        ),
+    ),
+    ("40,000 fields", *move("look", fields=dict.fromkeys(map(str, range(40_000)), ""))),
+    ("a field of escapes", *move("look", fields={"a": "\\" * 270_000})),
+    ("half a megabyte of brackets", "POST", "/play/move", b"[" * 500_000),
+    ("a 4 MB move", *move("look", fields={"a": "a" * 4_000_000})),
+    ("a hard key", "GET", f"/print/key?{_HARD}&{_CLASS}", None),
+    ("hard sheets", "GET", f"/print/sheets?variant=ordinals&level=hard&{_CLASS}", None),
+    ("a key", "GET", f"/print/key?variant=ordinals&{_CLASS}", None),
+    ("a poker key", "GET", f"/print/key?variant=poker-neighbor&{_CLASS}", None),
+    ("a query of escapes", "GET", "/print/sheets?variant=ordinals&a=" + "%26" * 5_000, None),
+    ("a query of 8,000 fields", "GET", "/play?" + "a&" * 8_000, None),
+    ("a deep path", "GET", "/a" * 8_000, None),
+    ("the chooser", "GET", "/", None),
+]
