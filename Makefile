@@ -1,5 +1,11 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
-BIN := .venv/bin
+SCRIPTS := bin
+endif
+export BIN := .venv/$(SCRIPTS)
 LOWEST := .venv-lowest
 PINNED := --quiet --constraint constraints.txt
 
@@ -9,15 +15,15 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: setup serve solver test test-lowest test-packaging lint breaking generate
 .PHONY: bench image soak fuzz
 
-$(BIN)/pip:
+$(BIN)/activate:
 	$(PYTHON) -m venv .venv
 
-.venv/serving: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/serving: pyproject.toml constraints.txt | $(BIN)/activate
 	$(BIN)/pip install $(PINNED) --editable '.[traces]'
 	touch $@
 
 # The tools are large, and uv installs them ten times faster than pip.
-.venv/ready: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/ready: pyproject.toml constraints.txt | $(BIN)/activate
 	$(BIN)/pip install $(PINNED) uv
 	$(BIN)/uv pip install $(PINNED) --python .venv --editable '.[dev,traces]'
 	touch $@ .venv/serving
@@ -58,7 +64,7 @@ LOWEST_TESTS ?= tests/api tests/client tests/variants tests/test_messages.py \
 # Two versions of Numba would overwrite each other's cache.
 test-lowest: $(LOWEST)/ready
 	NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/solver" \
-		$(LOWEST)/bin/pytest -m 'not browser' $(LOWEST_TESTS) $(ARGS)
+		$(LOWEST)/$(SCRIPTS)/pytest -m 'not browser' $(LOWEST_TESTS) $(ARGS)
 
 test-packaging: solver
 	$(BIN)/pytest -m packaging tests/test_packaging.py

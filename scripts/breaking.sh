@@ -8,6 +8,6 @@ trap 'rm -rf "$earlier"' EXIT
 for commit in $(git log --format=%h -- protos); do
   mkdir "$earlier/$commit"
   git archive "$commit:protos" | tar -x -C "$earlier/$commit"
-  .venv/bin/buf breaking protos --against "$earlier/$commit"
+  "${BIN:-.venv/bin}/buf" breaking protos --against "$earlier/$commit"
   echo "The contract keeps the promises of $commit."
 done

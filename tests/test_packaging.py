@@ -69,6 +69,25 @@ def test_a_git_url_serves_with_the_newest_dependencies(tmp_path):
     assert_serves([venv / "bin" / "numdeck"], tmp_path)
 
 
+# The oldest and the newest Python of each system in docs/installing.md.
+SYSTEMS = {
+    "x86_64-manylinux_2_28": ("3.11", "3.14"),
+    "aarch64-manylinux_2_28": ("3.11", "3.14"),
+    "aarch64-apple-darwin": ("3.11", "3.14"),
+    "x86_64-apple-darwin": ("3.11", "3.13"),
+    "x86_64-pc-windows-msvc": ("3.11", "3.14"),
+}
+
+
+@pytest.mark.parametrize(
+    ("system", "python"), [(system, python) for system in SYSTEMS for python in SYSTEMS[system]]
+)
+def test_the_pinned_versions_have_wheels(system, python):
+    project = ROOT / "pyproject.toml", "--all-extras", "--only-binary=:all:"
+    target = "--python", sys.executable, "--python-platform", system, "--python-version", python
+    assert "\nnumba==" in run(UV[0], "pip", "compile", *project, *target, *PINNED)
+
+
 def assert_the_client_plays(folder, server, *versions):
     bin_ = install(folder / "venv", ROOT / "client", *versions)
     frozen = run(*PIP, "--python", bin_.parent, "freeze")
