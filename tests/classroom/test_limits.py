@@ -4,8 +4,10 @@ import json
 
 import httpx
 import pytest
+from pydantic import ValidationError
 
 from numdeck_service.classroom import limits
+from numdeck_service.classroom.play.attempt import Progress
 from tests.classroom.seat import RefusedError, Seat, answers, text_of
 from tests.servers import start_server
 from tests.soak.costly_pages import COSTLY_PAGES, move, sheet, turned
@@ -94,6 +96,12 @@ def test_a_request_past_a_limit_is_told_the_limit(rest, sent, status, words):
     said = refusal(rest, *sent)
     assert said.startswith(str(status))
     assert words in said
+
+
+def test_a_list_or_dict_of_wrong_items_makes_one_error():
+    with pytest.raises(ValidationError) as refused:
+        Progress.model_validate_json(json.dumps(turned(piles={"a": [-1] * 200, "b": [-1]})))
+    assert refused.value.error_count() == 1
 
 
 def test_a_poker_column_is_cut_to_its_limit(rest):

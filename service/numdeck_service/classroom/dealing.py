@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.limits import at_most
 from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, TargetSet
 from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES, MAX_TARGET, MAX_TARGETS
@@ -21,9 +22,9 @@ _MOST_CARDS_IN_A_PILE = 200
 
 BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 PileName = Annotated[str, Field(max_length=40)]
-_PileCards = Annotated[list[BoundedInt], Field(max_length=_MOST_CARDS_IN_A_PILE)]
+_PileCards = Annotated[list[BoundedInt], at_most(_MOST_CARDS_IN_A_PILE)]
 _Digit = Annotated[int, Field(ge=0, le=9)]
-_TargetCards = Annotated[list[_Digit], Field(min_length=CARDS_IN_SET, max_length=CARDS_IN_SET)]
+_TargetCards = Annotated[list[_Digit], at_most(CARDS_IN_SET), Field(min_length=CARDS_IN_SET)]
 Seats = list[list[Cards]]
 """Each seat's cards in each round of poker. The player is seat 0, and a sum has no cards."""
 
@@ -31,10 +32,10 @@ Seats = list[list[Cards]]
 class NumbersRound(BaseModel):
     """One round of the numbers game, as a page's progress stores it."""
 
-    numbers: Annotated[list[BoundedInt], Field(max_length=MAX_NUMBERS)]
-    targets: Annotated[list[BoundedInt], Field(max_length=MAX_TARGETS)]
-    target_cards: Annotated[list[_TargetCards], Field(max_length=MAX_SETS)]
-    piles: Annotated[dict[PileName, _PileCards], Field(max_length=MAX_PILES + 1)]
+    numbers: Annotated[list[BoundedInt], at_most(MAX_NUMBERS)]
+    targets: Annotated[list[BoundedInt], at_most(MAX_TARGETS)]
+    target_cards: Annotated[list[_TargetCards], at_most(MAX_SETS)]
+    piles: Annotated[dict[PileName, _PileCards], at_most(MAX_PILES + 1)]
     """The piles of numbers, and any pile of target cards."""
 
     @property

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydantic import Field
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import PageError
@@ -18,6 +21,11 @@ _MOST_JSON_STRINGS = 4_000
 _MOST_BYTES_BETWEEN_STRINGS = 64 * KIB
 # The closing quote is optional, so that no match fails and is tried again from the next quote.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+
+
+def at_most(items: int) -> Any:
+    """Annotates a list or dict. Checking stops at the first wrong item, as each error is large."""
+    return Field(max_length=items, fail_fast=True)
 
 
 def check_size(size: int, limit: int) -> None:

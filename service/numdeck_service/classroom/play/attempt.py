@@ -9,6 +9,7 @@ from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, us
 from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
 from numdeck_service.classroom.gradebook import GradebookContext, Outcome
+from numdeck_service.classroom.limits import at_most
 from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
 from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
 from numdeck_service.options import MAX_POINTS
@@ -25,7 +26,7 @@ _MOST_CARDS = 6
 
 _Answer = Annotated[str, Field(max_length=KEPT_OF_AN_ANSWER)]
 _Column = Annotated[str, AfterValidator(lambda text: text[:_KEPT_OF_A_COLUMN])]
-_Order = Annotated[list[Annotated[int, Field(ge=0, lt=_MOST_CARDS)]], Field(max_length=_MOST_CARDS)]
+_Order = Annotated[list[Annotated[int, Field(ge=0, lt=_MOST_CARDS)]], at_most(_MOST_CARDS)]
 
 
 class SheetRow(Form):
@@ -61,17 +62,17 @@ class Progress(BaseModel):
     # The numbers game
     last_round: NumbersRound | None = None
     keep_numbers: bool = False
-    split: Annotated[dict[PileName, BoundedInt], Field(max_length=MAX_PILES)] | None = None
+    split: Annotated[dict[PileName, BoundedInt], at_most(MAX_PILES)] | None = None
     turned: NumbersRound | None = None
-    answers: Annotated[list[_Answer], Field(max_length=MAX_TARGETS)] = []
+    answers: Annotated[list[_Answer], at_most(MAX_TARGETS)] = []
     """As they last arrived in time."""
     earlier_points: Annotated[int, Field(ge=0, le=_MOST_ROUNDS * MAX_TARGETS * MAX_POINTS)] = 0
 
     # Calculator Poker
     multiplier: BoundedInt | None = None
-    orders: Annotated[list[_Order], Field(max_length=_MOST_POKER_ROUNDS)] = []
+    orders: Annotated[list[_Order], at_most(_MOST_POKER_ROUNDS)] = []
     """For each hand turned over: where each card lay when it was dealt."""
-    rows: Annotated[list[SheetRow], Field(max_length=_MOST_POKER_ROUNDS)] = []
+    rows: Annotated[list[SheetRow], at_most(_MOST_POKER_ROUNDS)] = []
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class MoveRequest(BaseModel):
     ticket: str
     progress: str = ""
     move: _Name = "look"
-    fields: Annotated[dict[_Name, str], Field(max_length=MAX_TARGETS + 100)] = {}
+    fields: Annotated[dict[_Name, str], limits.at_most(MAX_TARGETS + 100)] = {}
 
 
 @dataclass(frozen=True)
