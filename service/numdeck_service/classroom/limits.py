@@ -47,6 +47,8 @@ def check_address(address: bytes) -> None:
 
 def check_json(text: bytes) -> bytes:
     """Refuse JSON of very many values. Pydantic builds them all before it checks any length."""
+    if len(text) <= 2 * _MOST_JSON_STRINGS:  # too short to pass a limit, as most moves are
+        return text
     rest, strings = _JSON_STRING.subn(b"", text, _MOST_JSON_STRINGS + 1)
     if strings > _MOST_JSON_STRINGS or len(rest) > _MOST_BYTES_BETWEEN_STRINGS:
         raise PageError(413, "error.too_large.title", "error.too_many_values")

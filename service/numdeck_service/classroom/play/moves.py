@@ -98,7 +98,8 @@ class MoveEndpoint:
         try:
             body = await request.body()
             limits.check_size(len(body), self._most_bytes)
-            move = await shielded(self._receive(body, time()))
+            received = self._receive(body, time())
+            move = await (shielded(received) if self.play.gradebook else received)
             return await self._run(move, partial(self._reply, move))
         except ValidationError as error:
             return error_reply(_unreadable(error))
