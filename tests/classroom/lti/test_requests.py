@@ -1,9 +1,13 @@
-"""What a browser may send to the tool: forms, their limits, and HEAD."""
+"""What a browser may send to the tool: forms, their limits, HEAD, and a hang-up."""
+
+import json
 
 import httpx
 import pytest
 
 from tests.classroom.lti.courses import pupil
+from tests.classroom.seat import Seat
+from tests.servers import connect, wait_until
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=x"}
@@ -55,3 +59,17 @@ def test_a_head_uses_up_no_step_of_a_login_or_a_registration(visitor, platform, 
     assert visitor.submit(visitor.submit(login).forms[0]).ticket
     assert httpx.head(platform.registration_url.replace(school.url, replica)).status_code == 200
     assert not platform.registered
+
+
+def test_a_grade_is_sent_although_the_pupil_hangs_up(visitor, platform, school):
+    user, link, replica = pupil(), platform.add_link(counts="last"), school.balancer.replicas[0]
+    with httpx.Client(base_url=replica.http) as http:
+        seat = Seat(http, "/class/move", visitor.launch(platform.visit(user, link)).ticket)
+        seat.move("turn")
+    body = json.dumps({"ticket": seat.ticket, "progress": seat.progress, "move": "hand-in"})
+    head = f"POST /class/move HTTP/1.1\r\nHost: a\r\nContent-Length: {len(body)}\r\n\r\n"
+    platform.gradebook.mishaps["scores"] = [503]
+    with connect(replica) as browser:
+        browser.sendall((head + body).encode())
+        wait_until(lambda: "scores" in platform.gradebook.calls)
+    wait_until(lambda: user.id in link.grades)
