@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -98,6 +99,12 @@ def wait_until(condition, seconds=10):
         assert time.monotonic() < give_up, f"still waiting after {seconds} s"
         time.sleep(0.02)
     return outcome
+
+
+def peak_megabytes(server):
+    """The most memory that a server of one worker has had. Only Linux keeps this."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def metric(server, name, **labels):

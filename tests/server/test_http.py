@@ -57,7 +57,7 @@ def test_a_wrong_path_verb_or_query_says_what_is_right(rest):
         (gzip.compress(BODY), "gzip", 200),
         (gzip.compress(BODY.ljust(8 * LIMIT)), "gzip", 413),
         (gzip.compress(BODY)[:-4], "gzip", 400),
-        (BODY, "br", 400),
+        (BODY, "br", 415),
     ],
     ids=["at the limit", "past it", "chunked", "gzip", "gzip past it", "gzip cut short", "brotli"],
 )
@@ -65,6 +65,26 @@ def test_the_size_limit_holds_however_the_body_comes(rest, content, encoding, st
     content = iter(content) if isinstance(content, list) else content
     response = rest.post("/v1/score-hand", content=content, headers={"content-encoding": encoding})
     assert response.status_code == status
+
+
+def test_an_unknown_encoding_is_told_the_known_ones(rest):
+    for path in ("/v1/score-hand", "/play/move"):
+        refused = rest.post(path, content=BODY, headers={"content-encoding": "zstd"})
+        assert (refused.status_code, refused.headers["accept-encoding"]) == (415, "gzip, deflate")
+        assert "Content-Encoding: must be gzip or deflate" in refused.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *["/v1/variants", "/v1/variant-schema.json", "/openapi.json", "/healthz"],
+        *["/docs", "/docs/try-it.js", "/", "/print"],
+    ],
+)
+def test_head_works_wherever_get_does(rest, path):
+    head, got = rest.head(path), rest.get(path)
+    assert (head.status_code, head.content) == (200, b"")
+    assert int(head.headers["content-length"]) == len(got.content)
 
 
 def test_an_oversized_body_is_refused_before_it_is_sent(server):

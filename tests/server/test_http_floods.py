@@ -1,17 +1,15 @@
 """Many HTTP connections at once."""
 
-import gzip
 import json
 import signal
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
-import pytest
-
+from numdeck import v1
+from tests.costly_calls import DEAR_LIGHT_SOLVE
+from tests.flood import Rest
 from tests.servers import connect, start_server, wait_until
 
-LIMIT = 4 * 1024 * 1024
-BODY = b'{"number": "142"}'
 MANY = 900
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
 HAND = json.dumps({"numbers": [100, 75, 50, 25, 9, 8], "targets": [*range(9001, 9041)]})
@@ -31,37 +29,39 @@ def paused(server):
         server.process.send_signal(signal.SIGCONT)
 
 
-@pytest.mark.parametrize("path", ["/v1/score-hand", "/play"])
-def test_unfinished_uploads_are_shed_once_they_fill_their_room(server, rest, path):
-    def status(body, path=path, **headers):
-        return rest.post(path, content=body, headers=headers).status_code
-
-    long, usual = BODY.ljust(100_000), status(BODY)
-    cut_short = gzip.compress(b" " * 17_000)[:-4]  # refused at once, so it displaces no upload
-    head = f"POST {path} HTTP/1.1\r\nHost: a\r\nContent-Length: {LIMIT}\r\n\r\n".encode()
-    with ExitStack() as uploads:
-        for _ in range(16):
-            uploads.enter_context(connect(server)).sendall(head + b" " * (LIMIT - 1))
-        wait_until(lambda: status(cut_short, **{"content-encoding": "gzip"}) == 429)
-        assert status(long) == 429
-        assert status(BODY) == usual
-        assert status(long, "/play" if path.startswith("/v1") else "/v1/score-hand") != 429
-    wait_until(lambda: status(long) == usual)
-
-
-def test_a_backlog_of_light_calls_is_shed_with_a_hint(server):
+def at_once(server, requests):
+    """Send each request on a connection of its own, all at one moment, and give the replies."""
     with ExitStack() as stack:
-        connections = [stack.enter_context(connect(server)) for _ in range(MANY)]
+        connections = [stack.enter_context(connect(server)) for _ in requests]
         for connection in connections:
             connection.sendall(HEALTH)
             assert connection.recv(65536).startswith(OK)
         with paused(server):
-            for connection in connections:
-                connection.sendall(LIGHT_SOLVE)
-        replies = [connection.recv(65536) for connection in connections]
+            for connection, request in zip(connections, requests, strict=True):
+                connection.sendall(request)
+        return [connection.recv(65536) for connection in connections]
+
+
+def test_a_burst_of_light_calls_is_answered(server):
+    hand = Rest.encode(v1.ScoreHandRequest(number="142"))
+    assert all(reply.startswith(OK) for reply in at_once(server, [hand] * MANY))
+
+
+def test_a_flood_of_light_calls_is_refused_with_a_hint_ahead_of_the_answers():
+    dear = Rest.encode(DEAR_LIGHT_SOLVE)
+    with start_server() as server:
+        at_once(server, [dear] * 40)  # the server learns what they cost
+        replies = at_once(server, [dear] * MANY)
+        statuses = wait_until(lambda: statuses_once(server, 40 + MANY))
     refusals = [reply for reply in replies if not reply.startswith(OK)]
-    assert 0 < len(refusals) <= MANY - 250  # a call or two just answered may count in the 256
+    assert MANY / 2 < len(refusals) < MANY
     assert all(b"retry-after: 1" in refusal for refusal in refusals)
+    assert "OK" in statuses[MANY // 2 :]
+
+
+def statuses_once(server, count):
+    statuses = [entry["status"] for entry in server.entries() if entry["message"] == "call"]
+    return statuses if len(statuses) == count else None
 
 
 def test_new_connections_are_let_in_while_the_worker_is_busy(server):

@@ -1,14 +1,16 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import grpc
 import httpx
+import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from numdeck import Client, NumdeckError, OverloadedError, v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
+from tests.costly_calls import CHAINS, DEAR_LIGHT_SOLVE
 from tests.servers import metric, start_server, wait_until
 from tests.transports import RefusedError, over_rest, through
 
@@ -50,6 +52,25 @@ def test_a_full_server_sheds_heavy_calls_and_answers_the_rest(narrow):
         assert (
             health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest()).status == 1
         )
+
+
+def test_a_round_is_heavy_by_the_length_of_its_answers(narrow):
+    short = CHAINS | {"players": [{"expressions": ["7*3+2"]}] * 39}
+    with filled(narrow), httpx.Client(base_url=narrow.http) as http:
+        assert http.post("/v1/score-round", json=CHAINS).status_code == 429
+        assert http.post("/v1/score-round", json=short).status_code == 200
+
+
+def test_a_heavy_call_waits_for_half_its_budget_at_most():
+    with (
+        start_server("--heavy-calls", 1, "--work-seconds", 2) as server,
+        grpc.insecure_channel(server.grpc) as channel,
+    ):
+        calls = [
+            ScoringServiceStub(channel).Batch.future(v1.BatchRequest(calls=ENDLESS_CALLS))
+            for _ in range(2)
+        ]
+        assert sorted(call.code().name for call in calls) == ["OK", "RESOURCE_EXHAUSTED"]
 
 
 def test_the_client_waits_out_an_overload(narrow):
@@ -128,24 +149,46 @@ def stalled(channel, method, count):
         done.set()
 
 
-def test_a_backlog_of_grpc_calls_is_shed_with_a_hint(narrow):
-    def is_shed():
-        # The server starts more threads for stalled calls, so the backlog needs topping up.
-        calls.extend(stack.enter_context(stalled(channel, score_hand, 30)))
-        with pytest.raises(NumdeckError) as failed:
-            client.score_hand(number="142", timeout=0.5)
-        return isinstance(failed.value, OverloadedError)
+def test_stalled_grpc_calls_make_way_for_others():
+    with (
+        start_server("--http-timeout", 600) as server,
+        grpc.insecure_channel(server.grpc) as channel,
+        stalled(channel, "/grpc.health.v1.Health/Check", 40),
+        stalled(channel, "/grpc.health.v1.Health/Watch", 40),
+        stalled(channel, "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", 40),
+        stalled(channel, "/numdeck.v1.ScoringService/ScoreHand", 80),
+    ):
+        health = health_pb2_grpc.HealthStub(channel)
+        assert health.Check(health_pb2.HealthCheckRequest(), timeout=30).status == 1
+        scored = ScoringServiceStub(channel).ScoreHand(
+            v1.ScoreHandRequest(number="142"), timeout=30
+        )
+        assert scored.hand.points == 31
 
-    score_hand = "/numdeck.v1.ScoringService/ScoreHand"
-    with grpc.insecure_channel(narrow.grpc) as channel, Client(narrow.grpc, retries=0) as client:
-        with ExitStack() as stack:
-            stack.enter_context(stalled(channel, "/grpc.health.v1.Health/Check", 10))
-            calls = stack.enter_context(stalled(channel, score_hand, 280))
-            wait_until(is_shed)
-            health = health_pb2_grpc.HealthStub(channel)
-            assert health.Check(health_pb2.HealthCheckRequest(), timeout=10).status == 1
-        wait_until(lambda: all(call.done() for call in calls))
-        assert client.score_hand(number="142").hand.points == 31
+
+def test_watchers_of_health_hold_no_threads(narrow):
+    threads = psutil.Process(narrow.process.pid).num_threads
+    with grpc.insecure_channel(narrow.grpc) as channel:
+        watches, before = [], threads()
+        for _ in range(100):
+            watches.append(
+                health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
+            )
+            assert next(watches[-1]).status == 1
+        assert threads() < before + 50
+
+
+def test_a_flood_of_light_grpc_calls_is_shed_and_spares_health():
+    with start_server() as server, grpc.insecure_channel(server.grpc) as channel:
+        solve = ScoringServiceStub(channel).SolveTarget
+        calls = [solve.future(DEAR_LIGHT_SOLVE) for _ in range(2000)]
+        health = health_pb2_grpc.HealthStub(channel)
+        assert health.Check(health_pb2.HealthCheckRequest(), timeout=30).status == 1
+        assert not all(call.done() for call in calls)
+        codes = {call.code().name for call in calls}
+        refused = next(call for call in calls if call.code().name == "RESOURCE_EXHAUSTED")
+    assert codes == {"OK", "RESOURCE_EXHAUSTED", "CANCELLED"}
+    assert "try again in a second" in refused.details()
 
 
 def test_a_grpc_call_whose_request_never_comes_is_cancelled():

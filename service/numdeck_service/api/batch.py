@@ -1,7 +1,7 @@
 """Batch: many calls under one budget, each failing alone."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NoReturn, Protocol
 
 from google.protobuf.message import Message
 from grpc import StatusCode
@@ -9,7 +9,8 @@ from grpc import StatusCode
 from numdeck import v1
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
-from numdeck_service.api.limits import MAX_CALLS, MAX_MESSAGE_BYTES
+from numdeck_service.api.limits import MAX_CALLS, MAX_JSON_BYTES, MAX_MESSAGE_BYTES
+from numdeck_service.budget import UNLIMITED
 from numdeck_service.checks import check_list
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.limits import MAX_RESULTS, check_results
@@ -17,41 +18,56 @@ from numdeck_service.numbers_game.limits import MAX_RESULTS, check_results
 _KEYS = ", ".join(field.json_name for field in v1.Call.DESCRIPTOR.fields)
 _BYTES_KEPT_FOR_A_RESULT = 128
 """Room for a result's framing, or for the error that stands in for one too large."""
+_TOO_LARGE = CallError.too_large("response").as_result()
+_TOO_LARGE_AS_JSON = CallError.too_large("response's JSON", MAX_JSON_BYTES).as_result()
 
 
 class Batchable(Protocol):
     """What a batch needs of a row of the table of RPCs."""
 
     @property
-    def handler(self) -> Callable[[Any, Context], Message]: ...
+    def handler(self) -> Callable[[Any, Context], Message | bytes]: ...
     @property
     def results(self) -> Callable[[Any], int]: ...
 
 
-def batch(
-    request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchable]
-) -> v1.BatchResponse:
-    calls = [_unpack(call) for call in check_list("calls", request.calls, 0, MAX_CALLS)]
-    asked = [rpcs[key].results(inner) for key, inner in calls if key]
+def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchable]) -> bytes:
+    """The response, written result by result, so that the budget covers the writing as well."""
+    calls = request.calls  # never listed, since a long batch parses each only as it is read
+    check_list("calls", range(len(calls)), 0, MAX_CALLS)
+    asked = [rpcs[key].results(inner) for key, inner in map(_unpack, calls) if key]
     # A call that is past the limit by itself fails by itself.
     check_results("calls", sum(count for count in asked if count <= MAX_RESULTS))
 
-    response = v1.BatchResponse()
-    room = MAX_MESSAGE_BYTES - _BYTES_KEPT_FOR_A_RESULT * len(calls)
-    for key, inner in calls:
+    write = context.codec.write_result
+    kept = _BYTES_KEPT_FOR_A_RESULT * len(calls)
+    room, json_room = MAX_MESSAGE_BYTES - kept, MAX_JSON_BYTES - 2 * kept
+
+    def answer(unanswered: Iterator[v1.Call], context: Context) -> tuple[bytes, int]:
+        key, inner = _unpack(next(unanswered))
+        outcome = rpcs[key].handler(inner, context) if key else _refuse_empty()
+        assert isinstance(outcome, Message), "only a batch writes its own response"
+        size = outcome.ByteSize()
+        return write(key, outcome, context.budget) if size <= room else b"", size
+
+    results = []
+    unanswered = iter(calls)
+    for _ in range(len(calls)):
         try:
-            outcome = context.run(rpcs[key].handler if key else _refuse_empty, inner)
+            result, size = context.run(answer, unanswered)
         except CallError as error:
             if error.code is StatusCode.CANCELLED:  # nobody is left to read the results
                 raise
-            key, outcome = "error", error.as_result()
-        size = outcome.ByteSize()
+            outcome = error.as_result()
+            result, size = write("error", outcome, UNLIMITED), outcome.ByteSize()
         if size > room:
-            key, outcome = "error", CallError.too_large("response").as_result()
+            result = write("error", _TOO_LARGE, UNLIMITED)
+        elif len(result) > json_room:
+            result = write("error", _TOO_LARGE_AS_JSON, UNLIMITED)
         else:
-            room -= size
-        getattr(response.results.add(), key).CopyFrom(outcome)
-    return response
+            room, json_room = room - size, json_room - len(result)
+        results.append(result)
+    return context.codec.join_results(results)
 
 
 def _unpack(call: v1.Call) -> tuple[str, Message]:
@@ -59,5 +75,5 @@ def _unpack(call: v1.Call) -> tuple[str, Message]:
     return (key, getattr(call, key)) if key else ("", call)
 
 
-def _refuse_empty(call: Message, context: Context) -> Message:
+def _refuse_empty() -> NoReturn:
     raise InvalidError("calls", f"must each hold one of {_KEYS}")

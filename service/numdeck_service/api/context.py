@@ -1,15 +1,17 @@
 """What a handler is given beside its request: the games, and a budget."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, Protocol, TypeVar
 
 from google.protobuf import json_format
 
 from numdeck import v1
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.codecs import PROTOBUF, Codec
 from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.errors import (
     AbandonedError,
     InvalidError,
@@ -43,11 +45,11 @@ class GameRequest(Protocol):
 
 @dataclass(slots=True)
 class Context:
-    """The games that a request may name, and the budget of its call."""
+    """The games that a request may name, and the budget and codec of its call."""
 
     catalogue: Catalogue
-    budget: Budget = UNLIMITED
-    ends_at_callers_deadline: bool = False
+    budget: CallBudget = field(default_factory=lambda: CallBudget(math.inf))
+    codec: Codec = PROTOBUF
 
     def game(self, request: GameRequest, kind: type[OneGame]) -> OneGame:
         """The game that a request names, under its config. It must be of this kind."""
@@ -63,22 +65,17 @@ class Context:
         game = self.catalogue.find(request.variant or DEFAULTS[NumbersGame.kind])
         return _configured(game, request) if request.HasField("config") else game
 
-    def run(self, handler: Callable[[Request, "Context"], Response], request: Request) -> Response:
-        """Call a handler, turning each error of the library into a CallError."""
+    def run(self, step: Callable[[Request, "Context"], Response], request: Request) -> Response:
+        """Call a handler or the like, turning each error of the library into a CallError."""
         try:
             self.budget.check()
-            return handler(request, self)
+            return step(request, self)
         except InvalidError as fault:
             raise CallError.invalid(fault) from None
         except NoSuchDealError as error:
             raise CallError(Reason.ERROR_REASON_NO_SUCH_DEAL, str(error)) from None
-        except AbandonedError:
-            raise CallError.cancelled() from None
-        except OutOfTimeError:
-            if self.ends_at_callers_deadline:
-                raise CallError.deadline_passed() from None
-            message = "this is more work than one call may do: ask for less at once"
-            raise CallError(Reason.ERROR_REASON_TOO_MUCH_WORK, message) from None
+        except (AbandonedError, OutOfTimeError):
+            raise self.budget.error() from None
 
 
 def _configured(game: AnyGame, request: GameRequest) -> AnyGame:

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from numdeck import v1
+from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
 
 Reason = v1.ErrorReason
@@ -43,8 +44,9 @@ class CallError(Exception):
         return cls(Reason.ERROR_REASON_INVALID_REQUEST, str(fault), fault)
 
     @classmethod
-    def too_large(cls, what: str) -> Self:
-        return cls(Reason.ERROR_REASON_TOO_LARGE, f"the {what} must be at most 4 MiB: ask for less")
+    def too_large(cls, what: str, most: int = MAX_MESSAGE_BYTES) -> Self:
+        message = f"the {what} must be at most {most >> 20} MiB: ask for less"
+        return cls(Reason.ERROR_REASON_TOO_LARGE, message)
 
     @classmethod
     def overloaded(cls) -> Self:
@@ -58,6 +60,13 @@ class CallError(Exception):
     @classmethod
     def cancelled(cls) -> Self:
         return cls(Reason.ERROR_REASON_CANCELLED, "the caller went away")
+
+    def detached(self) -> Self:
+        """This error with no traceback, which would keep its request in memory, parsed."""
+        self.__traceback__ = self.__context__ = None
+        if self.fault:
+            self.fault.__traceback__ = self.fault.__context__ = None
+        return self
 
     @property
     def is_overload(self) -> bool:

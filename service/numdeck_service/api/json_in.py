@@ -7,15 +7,21 @@ from functools import cache
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
-from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
+from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.checks import LONGEST_LIST
 from numdeck_service.contract import is_duration, map_value
 from numdeck_service.errors import InvalidError, echo_name, one_of
 
 Convert = Callable[[Any], Any]
+Reader = Callable[[Message, Any, Budget], object]
+"""Checks a JSON value, and writes it into a message."""
 
+_SHORT_TEXT = 64 * 1024
+_MOST_PARTS = 500_000
+"""More lists, or fields, than a valid request has room for. Each takes 100 bytes once decoded."""
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _INT32 = range(-(2**31), 2**31)
 _NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -24,85 +30,119 @@ _DURATION = re.compile(r"-?[0-9]{1,11}(\.[0-9]{1,9})?s")
 _decode = json.JSONDecoder(object_pairs_hook=tuple).decode
 
 
-def parse(body: bytes, kind: type[Message]) -> Message:
+def parse(body: bytes, kind: type[Message], budget: Budget = UNLIMITED) -> Message:
     """Read a request, raising InvalidError for anything that is not one."""
     try:
-        sent = _decode(body.decode(json.detect_encoding(body))) if body else ()
+        text = body.decode(json.detect_encoding(body)) if body else "{}"
+        sent = _decode(text) if len(text) <= _SHORT_TEXT else _decode_long(text, budget)
     except RecursionError:
         raise InvalidError("body", "must not be nested so deeply") from None
+    except InvalidError:
+        raise
     except ValueError as error:
         raise InvalidError("body", f"must be JSON: {str(error)[:120]}") from None
     if type(sent) is not tuple:
         raise InvalidError("body", "must be a JSON object", _shown(sent))
-    return kind(**_object_reader(kind.DESCRIPTOR)(sent))
+    request = kind()
+    _object_reader(kind.DESCRIPTOR)(request, sent, budget)
+    return request
+
+
+def _decode_long(text: str, budget: Budget) -> Any:
+    # Calling Python code also lets other threads have the GIL.
+    def make_object(pairs: list[Any]) -> tuple[Any, ...]:
+        budget.check()
+        return tuple(pairs)
+
+    def leave_out(string: re.Match[str]) -> str:
+        budget.check()
+        return ""
+
+    def is_past_limit(text: str) -> bool:
+        return max(text.count("["), text.count(":")) > _MOST_PARTS
+
+    if is_past_limit(text) and is_past_limit(_STRING.sub(leave_out, text)):
+        raise InvalidError("body", f"must hold at most {_MOST_PARTS:,} lists, and as many fields")
+    return json.loads(text, object_pairs_hook=make_object)
 
 
 @cache
-def _object_reader(descriptor: Descriptor) -> Convert:
-    """Check an object, and give it as keyword arguments for the message's constructor."""
+def _object_reader(descriptor: Descriptor) -> Reader:
     readers = {}
     for field in descriptor.fields:
         # Each field fills a slot, which the members of a oneof share.
         slot = field.containing_oneof.name if field.containing_oneof else field.name
-        readers[field.name] = readers[field.json_name] = field.name, slot, _field_reader(field)
+        readers[field.name] = readers[field.json_name] = field, slot, _field_reader(field)
 
-    def read_object(sent: Any) -> dict[str, Any]:
+    def read_object(message: Message, sent: Any, budget: Budget) -> None:
         if type(sent) is not tuple:
             raise InvalidError("", "must be an object", _shown(sent))
-        arguments = {}
         filled: dict[str, str] = {}
         for key, value in sent:
             if key not in readers:
                 known = one_of((field.json_name for field in descriptor.fields), key)
                 raise InvalidError(echo_name(key), f"is not a field; use {known}")
-            name, slot, read = readers[key]
+            field, slot, read = readers[key]
             if value is None:
                 continue
             if slot in filled:
                 raise InvalidError(key, f"cannot go with the {filled[slot]} before it")
             filled[slot] = key
             try:
-                arguments[name] = read(value)
+                read(message, value, budget)
             except InvalidError as error:
-                error.move_under(descriptor.fields_by_name[name].json_name)
+                error.move_under(field.json_name)
                 raise
-        return arguments
 
     return read_object
 
 
-def _field_reader(field: FieldDescriptor) -> Convert:
+def _field_reader(field: FieldDescriptor) -> Reader:
+    name = field.name
     if value := map_value(field):
-        return _map_reader(_field_reader(value))
+        read_map = _map_reader(_scalar_reader(value))
+        return lambda message, sent, _: getattr(message, name).update(read_map(sent))
     if is_duration(field):
-        read: Convert = _read_duration
-    elif field.message_type:
-        read = _object_reader(field.message_type)
-    elif field.enum_type:
-        read = _enum_reader(field.enum_type)
-    elif field.name in ("expression", "expressions"):
-        read = _read_answer
-    else:
-        read = _SCALAR_READERS[field.type]
-    return _list_reader(read) if field.is_repeated else read
+        return lambda message, sent, _: getattr(message, name).FromJsonString(_read_duration(sent))
+    if not field.message_type:
+        read = _scalar_reader(field)
+        if field.is_repeated:
+            return lambda message, sent, _: getattr(message, name).extend(_read_list(read, sent))
+        return lambda message, sent, _: setattr(message, name, read(sent))
+    read_object = _object_reader(field.message_type)
+
+    def read_one(message: Message, sent: Any, budget: Budget) -> None:
+        getattr(message, name).SetInParent()
+        read_object(getattr(message, name), sent, budget)
+
+    def read_many(message: Message, sent: Any, budget: Budget) -> None:
+        budget.check()
+        add = getattr(message, name).add
+        _read_list(lambda item: read_object(add(), item, budget), sent)
+
+    return read_many if field.is_repeated else read_one
 
 
-def _list_reader(read: Convert) -> Convert:
-    def read_list(sent: Any) -> list[Any]:
-        if type(sent) is not list:
-            raise InvalidError("", "must be a list", _shown(sent))
-        if sent and type(sent[0]) is tuple:
-            _check_length(sent)
-        items: list[Any] = []
-        try:
-            for item in sent:
-                items.append(read(item))
-        except InvalidError as error:
-            error.move_under(f"[{len(items)}]")
-            raise
-        return items
+def _scalar_reader(field: FieldDescriptor) -> Convert:
+    if field.enum_type:
+        return _enum_reader(field.enum_type)
+    if field.name in ("expression", "expressions"):
+        return _read_answer
+    return _SCALAR_READERS[field.type]
 
-    return read_list
+
+def _read_list(read: Convert, sent: Any) -> list[Any]:
+    if type(sent) is not list:
+        raise InvalidError("", "must be a list", _shown(sent))
+    if sent and type(sent[0]) is tuple:
+        _check_length(sent)
+    try:
+        for at, item in enumerate(sent):
+            sent[at] = read(item)  # in place, so that an object is freed once it is a message
+    except InvalidError as error:
+        error.move_under(f"[{at}]")
+        raise
+    return sent
 
 
 def _map_reader(read: Convert) -> Convert:
@@ -170,12 +210,10 @@ def _read_bool(sent: Any) -> bool:
     return sent
 
 
-def _read_duration(sent: Any) -> Duration:
+def _read_duration(sent: Any) -> str:
     if type(sent) is not str or not _DURATION.fullmatch(sent):
         raise InvalidError("", 'must be seconds as text, such as "90s"', _shown(sent))
-    duration = Duration()
-    duration.FromJsonString(sent)
-    return duration
+    return sent
 
 
 _SCALAR_READERS: dict[int, Convert] = {

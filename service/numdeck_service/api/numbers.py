@@ -36,7 +36,10 @@ def validate_expression(
 def score_round(request: v1.ScoreRoundRequest, context: Context) -> v1.ScoreRoundResponse:
     game, players = context.game(request, NumbersGame), keywords(request).get("players", ())
     scored = game.score_round(request.numbers, request.targets, players, budget=context.budget)
-    response = fill(v1.ScoreRoundResponse(), scored)
+    response = fill(v1.ScoreRoundResponse(), scored._replace(players=()))
+    for sheet in scored.players:
+        context.budget.check()
+        fill(response.players.add(), sheet)
     _fit_in_one_message(response)
     return response
 

@@ -31,7 +31,7 @@ def listed(items: Sequence[Item]) -> Sequence[Item]:
     return items[:] if len(items) <= LONGEST_LIST else items
 
 
-class _Converted:
+class LazyList:
     """A repeated field whose items are converted as they are read, so a long one costs nothing."""
 
     def __init__(self, read: Callable[[Any], Any], items: Sequence[Any]) -> None:
@@ -58,7 +58,7 @@ def _reader(field: FieldDescriptor) -> tuple[str, Callable[[Any], Any] | None]:
         read = keywords
     else:
         return field.name, listed if field.is_repeated else None
-    return field.name, partial(_Converted, read) if field.is_repeated else read
+    return field.name, partial(LazyList, read) if field.is_repeated else read
 
 
 def _claimed_combination(number: int) -> str | int | None:

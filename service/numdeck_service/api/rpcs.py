@@ -24,11 +24,12 @@ class Rpc:
     name: str
     path: str
     """Its route over REST."""
-    handler: Callable[[Any, Context], Message]
+    handler: Callable[[Any, Context], Message | bytes]
+    """Gives the response, or its bytes in the context's codec."""
     example: Mapping[str, Any]
     """A request as JSON, for OpenAPI and the page that tries it."""
     cost: Callable[[Any, Context], float] = lambda request, context: 0
-    """An estimate of its seconds, beyond those of reading the request."""
+    """An estimate of its seconds."""
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions and alternatives a request asks for."""
     verb: str = "POST"
@@ -36,6 +37,11 @@ class Rpc:
     @cached_property
     def request_type(self) -> type[Message]:
         message: type[Message] = getattr(v1, SERVICE.methods_by_name[self.name].input_type.name)
+        return message
+
+    @cached_property
+    def response_type(self) -> type[Message]:
+        message: type[Message] = getattr(v1, SERVICE.methods_by_name[self.name].output_type.name)
         return message
 
     @property
@@ -48,7 +54,7 @@ class Rpc:
         return to_snake(self.name)
 
 
-def _batch(request: v1.BatchRequest, context: Context) -> v1.BatchResponse:
+def _batch(request: v1.BatchRequest, context: Context) -> bytes:
     return batch.batch(request, context, _BY_KEY)
 
 
@@ -70,7 +76,8 @@ RPCS = (
         "/v1/validate-expression",
         numbers.validate_expression,
         {"numbers": _HAND, "target": 274, "expression": "75*4 - 10*2 - 6"},
-        results=lambda request: 1,
+        lambda request, context: costs.marking(1, len(request.expression)),
+        lambda request: 1,
     ),
     Rpc(
         "ScoreGame",

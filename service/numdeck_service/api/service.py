@@ -1,21 +1,22 @@
 """Answering one request within its budget, whatever the transport."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 from google.protobuf.message import Message
 
 from numdeck_service import costs
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.codecs import PROTOBUF, Codec
 from numdeck_service.api.context import Context
+from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.api.rpcs import Rpc
-from numdeck_service.budget import Budget
-from numdeck_service.errors import InvalidError
 from numdeck_service.variants import Catalogue
 
-_LONGEST_REPLY_SECONDS = 0.2
+
+class HeavyCallError(Exception):
+    """A request that was taken for light has turned out, once parsed, to be heavy."""
 
 
 @dataclass(frozen=True)
@@ -25,28 +26,26 @@ class Service:
     catalogue: Catalogue
     work_seconds: float = WORK_SECONDS
 
-    def call(
-        self,
-        rpc: Rpc,
-        request: Message,
-        time_left: float = math.inf,
-        is_wanted: Callable[[], bool] | None = None,
-    ) -> Message:
-        """Answer a request, or raise CallError. `time_left` is until the caller's deadline."""
-        seconds = self.work_seconds
-        has_near_deadline = time_left < seconds + _LONGEST_REPLY_SECONDS
-        if has_near_deadline:  # stop just short, so that a batch's finished results still arrive
-            seconds = min(seconds, time_left - min(time_left / 10, _LONGEST_REPLY_SECONDS))
-        budget = Budget(seconds, is_wanted)
-        return Context(self.catalogue, budget, has_near_deadline).run(rpc.handler, request)
+    def answer(
+        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, only_light: bool = False
+    ) -> bytes:
+        """Parse a request, answer it and write the response, or raise CallError."""
 
-    @cached_property
-    def _unbudgeted(self) -> Context:
-        return Context(self.catalogue)
+        def answer(sent: bytes, context: Context) -> bytes:
+            request = codec.read(sent, rpc.request_type, budget)
+            if only_light and rpc.cost(request, context) > costs.LIGHT:
+                raise HeavyCallError
+            response = rpc.handler(request, context)
+            return response if isinstance(response, bytes) else codec.write(response, budget)
 
-    def is_heavy(self, rpc: Rpc, request: Message) -> bool:
-        """Whether the call may take more than a few milliseconds, and so should wait its turn."""
         try:
-            return rpc.cost(request, self._unbudgeted) > costs.LIGHT
-        except InvalidError:
-            return False  # it will be refused at once
+            return Context(self.catalogue, budget, codec).run(answer, sent)
+        except CallError as error:
+            failure = error.detached()
+        raise failure
+
+    def call(self, rpc: Rpc, request: Message, time_left: float = math.inf) -> Message:
+        """`answer`, for a caller in this process. `time_left` is until its deadline."""
+        budget = CallBudget(self.work_seconds, time_left)
+        answered = self.answer(rpc, PROTOBUF, request.SerializeToString(), budget)
+        return rpc.response_type.FromString(answered)

@@ -6,6 +6,7 @@ import logging
 import signal
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from numdeck_service.api import Service
 from numdeck_service.classroom.app import build_app
@@ -15,8 +16,10 @@ from numdeck_service.server import ports
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.grpc.server import GrpcServer
+from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
 from numdeck_service.server.http.server import HttpServer
+from numdeck_service.server.open_files import connection_limits
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import metrics
 from numdeck_service.server.telemetry.calls import FLUSH_SECONDS, Telemetry
@@ -32,7 +35,8 @@ class Worker:
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
         self._keys, self._telemetry = ApiKeys(settings.all_keys), Telemetry(settings)
-        classroom = build_app(settings, catalogue, self._admission.run, bool(self._keys))
+        run = partial(pages.run, self._admission)
+        classroom = build_app(settings, catalogue, run, bool(self._keys))
         self._app = HttpApp(self._admission, self._keys, self._telemetry, classroom)
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
@@ -42,30 +46,24 @@ class Worker:
     def serve(self, on_ready: Callable[[], object]) -> None:
         """Serve until SIGTERM or SIGINT, then drain."""
         settings = self._settings
-        listener = ports.listen(settings, "http_port", shared=settings.workers > 1)
-        http = HttpServer(settings, self._app, listener)
-        grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry)
+        limits = connection_limits()
+        listening = ports.listen(settings, "http_port", shared=settings.workers > 1)
+        http = HttpServer(settings, self._app, listening, limits)
+        grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry, limits.grpc)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signal_number, lambda *_: self._stopping.set())
 
-        async def sweep() -> None:
-            while True:
-                await asyncio.sleep(FLUSH_SECONDS)
-                self._admission.drop_the_stale()
-                grpc.arrivals.sweep()
-                self._telemetry.flush()
-
         async def run() -> None:
             grpc.start()
-            serving = asyncio.create_task(http.serve([listener]))
+            serving = asyncio.create_task(http.serve([]))
             metrics.WORKERS.set(1)
             on_ready()
-            sweeping = asyncio.create_task(sweep())
+            sweeping = asyncio.create_task(sweep(http.sweep, grpc.sweep, self._telemetry.flush))
             while not (self._stopping.is_set() or serving.done()):
                 await asyncio.sleep(FLUSH_SECONDS)
             log.info("draining")
             self._app.is_serving = False
-            grpc.report_not_serving()
+            await asyncio.to_thread(grpc.report_not_serving)
             await asyncio.sleep(settings.drain_seconds)
             http.should_exit = True
             await asyncio.gather(serving, asyncio.to_thread(grpc.stop, settings.grace_seconds))
@@ -75,5 +73,21 @@ class Worker:
             with asyncio.Runner(loop_factory=http.config.get_loop_factory()) as runner:
                 runner.run(run())
         finally:
-            self._admission.close()
+            self._admission.heavy.close()
             self._telemetry.close()
+
+
+async def sweep(*chores: Callable[[], object]) -> None:
+    """Do the chores for ever. One that fails is logged, and is tried again with the others."""
+    failing = set()
+    while True:
+        await asyncio.sleep(FLUSH_SECONDS)
+        for chore in chores:
+            try:
+                chore()
+            except Exception:
+                if chore not in failing:
+                    log.exception("%s has begun to fail", chore.__qualname__)
+                failing.add(chore)
+            else:
+                failing.discard(chore)

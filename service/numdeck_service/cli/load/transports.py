@@ -14,11 +14,10 @@ import httptools
 import orjson
 from google.protobuf.message import Message
 
-from numdeck import v1
 from numdeck_service import network
 from numdeck_service.api import rpc_for
 from numdeck_service.api.json_out import to_dict, to_json
-from numdeck_service.api.rpcs import RPCS, SERVICE
+from numdeck_service.api.rpcs import RPCS
 from numdeck_service.cli.connection import Access, ssl_context
 
 OK = "OK"
@@ -74,8 +73,7 @@ class Grpc:
         return rpc_for(request).name, request.SerializeToString()
 
     def decode(self, request: Message, response: bytes) -> object:
-        kind = getattr(v1, SERVICE.methods_by_name[rpc_for(request).name].output_type.name)
-        return to_dict(kind.FromString(response))
+        return to_dict(rpc_for(request).response_type.FromString(response))
 
     async def send(self, encoded: tuple[str, bytes]) -> Outcome:
         stub = next(self._stubs[encoded[0]])

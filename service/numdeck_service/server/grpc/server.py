@@ -1,65 +1,114 @@
-"""The gRPC transport, with health and reflection."""
+"""The gRPC server: grpcio's own, with its limits set."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, NoReturn, cast
+from typing import Any
 
 import grpc
-from google.protobuf.message import DecodeError, Message
 
-from numdeck_service.api import RPCS, CallError, Rpc
+from numdeck_service.api import RPCS
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.errors import InvalidError
 from numdeck_service.network import address
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.grpc import health
-from numdeck_service.server.grpc.arrivals import Arrivals, Handler
+from numdeck_service.server.admission.light import MOST_WAITING_THREADS
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
+from numdeck_service.server.grpc.handlers import RefusingInterceptor, rpc_handler
+from numdeck_service.server.grpc.health import Health
 from numdeck_service.server.grpc.reflection import reflection_methods
-from numdeck_service.server.grpc.threads import Threads
+from numdeck_service.server.grpc.transfers import MOST_THREADS, Transfers
 from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import Telemetry
 
-_RUNNING_THREADS = 4
-_LONGEST_BACKLOG = 256
-"""Calls that may wait for a thread. More are refused with a hint."""
-_RPCS_BY_PATH = {rpc.grpc_path: rpc for rpc in RPCS}
+_MOST_PENDING = 320
+"""Calls of one method that Python has yet to look at. gRPC cancels any more at once."""
+_HANDSHAKE_SECONDS = 5
 
 
 class GrpcServer:
     def __init__(
-        self, settings: Settings, admission: Admission, keys: ApiKeys, telemetry: Telemetry
+        self,
+        settings: Settings,
+        admission: Admission,
+        keys: ApiKeys,
+        telemetry: Telemetry,
+        most_connections: int,
     ) -> None:
-        threads = Threads(_RUNNING_THREADS)
-        self._server = grpc.server(
-            cast(ThreadPoolExecutor, threads),
-            options=[
-                ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-                ("grpc.so_reuseport", int(settings.workers > 1)),
-                # Clients reconnect now and then, and so spread over new workers and replicas.
-                ("grpc.max_connection_age_ms", 60_000),
-                ("grpc.max_connection_age_grace_ms", int(2000 * settings.grace_seconds)),
-            ],
+        self._transfers = transfers = Transfers(settings.http_timeout)
+        self._health_transfers = Transfers(settings.http_timeout)
+        self._health = Health(self._health_transfers)
+        interceptor = RefusingInterceptor(
+            keys,
+            lambda: admission.on_threads.refuses() or transfers.refuses(),
+            self._health_transfers.refuses,
+            telemetry,
         )
-        self.arrivals = Arrivals(settings.http_timeout, threads)
-        self._health = health.Health()
-        methods = self._health.methods(self.arrivals) | reflection_methods()
-        for path, rpc in _RPCS_BY_PATH.items():
-            methods[path] = self.arrivals.unary(_handler(rpc, admission, threads, telemetry))
-        self._server.add_generic_rpc_handlers([_Door(methods, keys, threads, telemetry)])
+        # Every wait has a limit on its callers, so health always finds a thread. They are started
+        # only as needed.
+        threads = MOST_WAITING_THREADS + admission.heavy.places + 2 * MOST_THREADS
+        self._server = grpc.server(
+            ThreadPoolExecutor(threads, thread_name_prefix="grpc"),
+            interceptors=[interceptor],
+            options=_options(settings, most_connections),
+        )
+        methods = self._health.methods()
+        methods |= {path: _as_transfer(m, transfers) for path, m in reflection_methods().items()}
+        methods |= {
+            rpc.grpc_path: rpc_handler(rpc, admission, transfers, telemetry) for rpc in RPCS
+        }
+        # Registered, each method has pending calls of its own, so a flood of one spares health.
+        for path, handler in methods.items():
+            _, service, name = path.split("/")
+            self._server.add_registered_method_handlers(service, {name: handler})
         _listen(self._server, settings)
 
     def start(self) -> None:
         self._server.start()
 
+    def sweep(self) -> None:
+        self._transfers.sweep()
+        self._health_transfers.sweep()
+
     def report_not_serving(self) -> None:
-        self._health.enter_graceful_shutdown()
+        self._health.report_not_serving()
 
     def stop(self, grace: float) -> None:
         """Take no more calls, and wait up to `grace` seconds for those under way."""
         self._health.end_watches()
         self._server.stop(grace).wait()
+
+
+def _options(settings: Settings, most_connections: int) -> list[tuple[str, int]]:
+    return [
+        ("grpc.so_reuseport", int(settings.workers > 1)),
+        ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+        ("grpc.server.max_pending_requests", _MOST_PENDING),
+        ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING),
+        # Or gRPC would buffer whole requests, by the gigabyte, before any is asked for.
+        ("grpc.http2.bdp_probe", 0),
+        ("grpc.http2.lookahead_bytes", UNCOUNTED_BYTES),
+        ("grpc.max_allowed_incoming_connections", most_connections),
+        ("grpc.server_handshake_timeout_ms", 1000 * _HANDSHAKE_SECONDS),
+        # Clients reconnect now and then, and so spread over new workers and replicas.
+        ("grpc.max_connection_age_ms", 60_000),
+        ("grpc.max_connection_age_grace_ms", int(2000 * settings.grace_seconds)),
+    ]
+
+
+def _as_transfer(method: Any, transfers: Transfers) -> Any:
+    """A two-way stream waits for its caller throughout, so all of it counts as a transfer."""
+
+    def stream(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
+        transfers.begin(context)
+        try:
+            yield from method.stream_stream(requests, context)
+        finally:
+            transfers.end(context)
+
+    return grpc.stream_stream_rpc_method_handler(
+        stream, method.request_deserializer, method.response_serializer
+    )
 
 
 def _listen(server: grpc.Server, settings: Settings) -> None:
@@ -75,79 +124,3 @@ def _listen(server: grpc.Server, settings: Settings) -> None:
             server.add_insecure_port(where)
     except RuntimeError:
         raise cannot_listen(settings, "grpc_port", "it is taken") from None
-
-
-def _handler(rpc: Rpc, admission: Admission, threads: Threads, telemetry: Telemetry) -> Handler:
-    """Takes and gives bytes, so that a garbled request is refused like any other bad one."""
-    parse, service = rpc.request_type.FromString, admission.service
-
-    def handle(sent: bytes, context: grpc.ServicerContext) -> bytes:
-        call = CallRecord("grpc", rpc.name, dict(context.invocation_metadata()))  # type: ignore[arg-type]
-        try:
-            try:
-                request = parse(sent)
-            except DecodeError:
-                allowed = f"must be a {rpc.request_type.DESCRIPTOR.full_name}, with text in UTF-8"
-                raise InvalidError("body", allowed) from None
-            if service.is_heavy(rpc, request):
-                work = partial(service.call, rpc, request)
-                turn = admission.submit(work, context.time_remaining(), context.is_active)
-                with threads.waiting():
-                    response: Message = turn.result()
-            else:
-                response = service.call(rpc, request, context.time_remaining())
-            context.set_trailing_metadata(((REQUEST_ID, call.request_id),))
-            return response.SerializeToString()
-        except Exception as error:
-            _abort(context, call, error)
-        finally:
-            telemetry.finish(call)
-
-    return handle
-
-
-def _abort(context: grpc.ServicerContext, call: CallRecord, cause: Exception) -> NoReturn:
-    error = call.fail(cause)
-    status = error.as_status().SerializeToString()
-    context.set_trailing_metadata(
-        ((REQUEST_ID, call.request_id), ("grpc-status-details-bin", status))
-    )
-    context.abort(error.code, error.message)
-
-
-class _Door(grpc.GenericRpcHandler):
-    """Finds each call's method, or turns it away before it queues. Health is always let in."""
-
-    def __init__(
-        self, methods: dict[str, Any], keys: ApiKeys, threads: Threads, telemetry: Telemetry
-    ) -> None:
-        self._methods = methods
-        self._keys = keys
-        self._threads = threads
-        self._telemetry = telemetry
-        self._refusing_threads = ThreadPoolExecutor(2, thread_name_prefix="refusals")
-
-    def service(self, details: Any) -> Any:
-        if not details.method.startswith(health.PATH):
-            try:
-                if self._keys:
-                    self._keys.check(dict(details.invocation_metadata).get("authorization", ""))
-                if len(self._threads.backlog) >= _LONGEST_BACKLOG:
-                    raise CallError.overloaded()
-            except CallError as error:
-                return self._refusal(details, error)
-        return self._methods.get(details.method)
-
-    def _refusal(self, details: Any, error: CallError) -> Any:
-        rpc = _RPCS_BY_PATH.get(details.method)
-        call = CallRecord("grpc", rpc.name if rpc else "other", dict(details.invocation_metadata))
-
-        def refuse(requests: object, context: grpc.ServicerContext) -> NoReturn:
-            try:
-                _abort(context, call, error)
-            finally:
-                self._telemetry.finish(call)
-
-        refuse.experimental_thread_pool = self._refusing_threads  # type: ignore[attr-defined]
-        # As a stream, so that it answers without waiting for the request.
-        return grpc.stream_unary_rpc_method_handler(refuse)

@@ -6,28 +6,34 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import orjson
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from numdeck_service.api import RPCS
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.errors import echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.http import openapi, rest
-from numdeck_service.server.http.bodies import Body, Room
-from numdeck_service.server.http.replies import Reply, error_reply
+from numdeck_service.server.admission.memory import Reservation
+from numdeck_service.server.http import openapi, pages, rest
+from numdeck_service.server.http.bodies import ENCODINGS, UnknownEncodingError
+from numdeck_service.server.http.exchange import Exchange
+from numdeck_service.server.http.listener import IS_SPARE
+from numdeck_service.server.http.replies import Reply, error_reply, overload_reply
 from numdeck_service.server.telemetry import metrics
-from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 from numdeck_service.variants import json_schema
 
-_REQUEST_ID = REQUEST_ID.encode()
+_READING = ("GET", "HEAD")
 _OWN_FILES_ONLY = (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'")
+_CLOSE = (b"connection", b"close")
 
 
 class Route(NamedTuple):
     name: str
-    answer: Callable[[CallRecord, Scope, Receive], Awaitable[Reply]]
-    verbs: tuple[str, ...] = ("GET", "HEAD")
+    answer: Callable[[Exchange], Awaitable[Reply | None]]
+    """Gives the reply, unless it has sent one itself."""
+    verbs: tuple[str, ...] = _READING
+    """Empty for any."""
     needs_key: bool = False
     is_recorded: bool = True
 
@@ -37,16 +43,21 @@ class HttpApp:
         self, admission: Admission, keys: ApiKeys, telemetry: Telemetry, classroom: ASGIApp
     ) -> None:
         self.is_serving = True
+        self._admission = admission
         self._keys = keys
         self._telemetry = telemetry
-        self._classroom = classroom
-        # Pages need no key, so they may not take the room of the RPCs.
-        self._room_for_pages, room = Room(), Room()
+        self._pages = Route("page", partial(pages.serve, classroom, admission), ())
+        self._health = Route("health", self._report_health, is_recorded=False)
         self._routes = {
-            rpc.path: Route(rpc.name, partial(rest.answer, rpc, admission, room), (rpc.verb,), True)
+            rpc.path: Route(
+                rpc.name,
+                partial(rest.answer, rpc, admission),
+                _READING if rpc.verb == "GET" else (rpc.verb,),
+                needs_key=True,
+            )
             for rpc in RPCS
         } | {
-            "/healthz": Route("health", self._health, is_recorded=False),
+            "/healthz": self._health,
             "/metrics": Route("metrics", self._metrics, needs_key=True, is_recorded=False),
             "/openapi.json": _document(lambda: Reply(orjson.dumps(openapi.document(bool(keys))))),
             "/v1/variant-schema.json": _document(lambda: Reply(orjson.dumps(json_schema()))),
@@ -57,85 +68,67 @@ class HttpApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path, admission = scope["path"], self._admission
+        route = self._routes.get(path) or (_NO_ROUTE if path.startswith("/v1/") else self._pages)
         headers = {key.decode("latin-1"): text.decode("latin-1") for key, text in scope["headers"]}
-        route = self._routes.get(scope["path"])
-        if route is None and not scope["path"].startswith("/v1/"):
-            await self._page(CallRecord("http", "page", headers), scope, receive, send)
-            return
-
-        call = CallRecord("http", route.name if route else "other", headers)
-        try:
-            reply = await self._answer(route, call, scope, receive)
-        except Exception as error:
-            reply = error_reply(call.fail(error))
-        await _send(reply, call, send)
-        if route is None or route.is_recorded:
+        call = CallRecord("http", route.name, headers)
+        memory = admission.memory if route.needs_key else admission.keyless_memory
+        with Reservation(memory) as reserved:
+            exchange = Exchange(scope, receive, send, call, reserved)
+            try:
+                if reply := await self._answer(route, exchange):
+                    reserved.resize(len(reply.body))
+            except Exception as error:
+                reserved.release()
+                reply = _failure(call, error)
+            if reply:
+                await exchange.reply(reply)
+        if route.is_recorded:
             self._telemetry.finish(call)
 
-    async def _answer(
-        self, route: Route | None, call: CallRecord, scope: Scope, receive: Receive
-    ) -> Reply:
-        if route is None:
-            paths = one_of((rpc.path for rpc in RPCS), scope["path"])
-            message = f"nothing is served at {echo(scope['path'])}; use {paths}"
-            raise CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, message)
-        if scope["method"] not in route.verbs:
+    async def _answer(self, route: Route, exchange: Exchange) -> Reply | None:
+        scope, call = exchange.scope, exchange.call
+        if IS_SPARE in scope["state"]:
+            if route is self._health:
+                return (await self._report_health(exchange))._replace(headers=(_CLOSE,))
+            return error_reply(call.fail(CallError.overloaded()), 503, (_CLOSE,))
+        if route.verbs and scope["method"] not in route.verbs:
             verbs = ", ".join(route.verbs)
             error = CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, f"this path takes only {verbs}")
             return error_reply(call.fail(error), 405, ((b"allow", verbs.encode()),))
         if route.needs_key:
             self._keys.check(call.headers.get("authorization", ""))
-        return await route.answer(call, scope, receive)
+        return await route.answer(exchange)
 
-    async def _health(self, call: CallRecord, scope: Scope, receive: Receive) -> Reply:
+    async def _report_health(self, exchange: Exchange) -> Reply:
         if self.is_serving:
             return Reply(b'{"status":"SERVING"}')
         return Reply(b'{"status":"NOT_SERVING"}', 503)
 
-    async def _metrics(self, call: CallRecord, scope: Scope, receive: Receive) -> Reply:
+    async def _metrics(self, exchange: Exchange) -> Reply:
         return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
 
-    async def _page(self, call: CallRecord, scope: Scope, receive: Receive, send: Send) -> None:
-        """Hand a request to the classroom, under the same size limit, ID and log as any other."""
-        has_begun = False
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        async def send_with_id(event: Message) -> None:
-            nonlocal has_begun
-            if event["type"] == "http.response.start":
-                has_begun, call.status = True, str(event["status"])
-                event["headers"] = [*event["headers"], (_REQUEST_ID, call.request_id.encode())]
-            await send(event)
-
-        try:
-            with Body(self._room_for_pages) as body:
-                unread = [{"type": "http.request", "body": await body.read(call.headers, receive)}]
-                await self._classroom(scope, replay, send_with_id)
-        except Exception as error:
-            reply = error_reply(call.fail(error))
-            if not has_begun:
-                await _send(reply, call, send)
-        self._telemetry.finish(call)
+def _failure(call: CallRecord, cause: Exception) -> Reply:
+    error = call.fail(cause)
+    if isinstance(cause, UnknownEncodingError):
+        return error_reply(error, 415, ((b"accept-encoding", ", ".join(ENCODINGS).encode()),))
+    return overload_reply(error.message) if error.is_overload else error_reply(error)
 
 
-async def _send(reply: Reply, call: CallRecord, send: Send) -> None:
-    headers = [
-        (b"content-type", reply.media_type),
-        (b"content-length", b"%d" % len(reply.body)),
-        (b"x-content-type-options", b"nosniff"),
-        (_REQUEST_ID, call.request_id.encode()),
-        *reply.headers,
-    ]
-    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
-    await send({"type": "http.response.body", "body": reply.body})
+async def _name_the_routes(exchange: Exchange) -> Reply:
+    path = exchange.scope["path"]
+    message = f"nothing is served at {echo(path)}; use {one_of((rpc.path for rpc in RPCS), path)}"
+    raise CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, message)
+
+
+_NO_ROUTE = Route("other", _name_the_routes, ())
 
 
 def _document(make: Callable[[], Reply]) -> Route:
     made = cache(make)
 
-    async def answer(call: CallRecord, scope: Scope, receive: Receive) -> Reply:
+    async def answer(exchange: Exchange) -> Reply:
         return made()
 
     return Route("docs", answer)

@@ -1,35 +1,58 @@
-"""One HTTP connection: Uvicorn's, and what the limits need to know of it."""
+"""One HTTP connection: Uvicorn's, with the limits that it lacks.
+
+This leans on Uvicorn's internals, so its version has an upper bound. For each fault that is
+guarded against here, a test shows that Uvicorn still has it.
+"""
 
 import asyncio
 import math
 import re
 import time
+from typing import Any
 
+from uvicorn import Config
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.server import ServerState
 
-from numdeck_service.server.http.rest import BACKLOGGED_SINCE
+from numdeck_service.api import CallError
+from numdeck_service.server.admission.memory import Memory, Reservation
 from numdeck_service.server.http.writes import WholeReplies
 
 _LARGEST_HEAD = 64 * 1024
-_LONG_BACKLOG = 256
+_MOST_PIPELINED = 128
+_BYTES_FOR_A_HEADER, _BYTES_FOR_A_REQUEST = 100, 3000
+"""What Uvicorn keeps of each, beyond its text."""
 _GOODBYE_SECONDS = 1
 _UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*(?=\r\n)", re.IGNORECASE)
 
 
 class Connection(HttpToolsProtocol):
-    """Notes since when the server has been waiting for its client."""
+    """Limits what a client can make the server hold, and notes since when it is waited for."""
 
     waiting_since = math.inf
-    _head_bytes: int | None = 0
-    """Bytes received of the request's head; None once its body has begun."""
+    _is_in_head = True
+    _head_bytes = 0
+    _complaint = ""
+
+    def __init__(
+        self, config: Config, server_state: ServerState, memory: Memory, state: dict[str, Any]
+    ) -> None:
+        super().__init__(config, server_state, state)
+        self.lost = asyncio.Event()
+        self._reserved = Reservation(memory)
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._replies = WholeReplies(transport)
         self.waiting_since = time.monotonic()
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._reserved.release()
+        self.lost.set()
+
     def data_received(self, data: bytes) -> None:
-        if self._head_bytes is not None:
+        if self._is_in_head:
             head, gap, body = data.partition(b"\r\n\r\n")
             self._head_bytes += len(head)
             if self._head_bytes > _LARGEST_HEAD:
@@ -37,7 +60,22 @@ class Connection(HttpToolsProtocol):
                 return
             # Java offers an upgrade by default, and the parser would then skip the body.
             data = _UPGRADE.sub(b"", head + gap) + body
+        size = self._head_bytes
         super().data_received(data)
+        size += _BYTES_FOR_A_HEADER * len(self.headers or ())
+        if self.pipeline:
+            size += len(data) + sum(_BYTES_FOR_A_REQUEST + len(c.body) for c, _ in self.pipeline)
+        try:
+            self._reserved.resize(size)
+        except CallError:
+            self.transport.abort()
+
+    def send_400_response(self, msg: str) -> None:
+        super().send_400_response(self._complaint or msg)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self.waiting_since = time.monotonic()
 
     def shutdown(self) -> None:
         super().shutdown()
@@ -50,15 +88,16 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
 
     def on_headers_complete(self) -> None:
-        self._head_bytes = None
+        if len(self.pipeline) >= _MOST_PIPELINED:
+            self._complaint = f"At most {_MOST_PIPELINED} requests may be pipelined."
+            raise ValueError(self._complaint)  # the only way to stop the parser
+        self._is_in_head = False
         super().on_headers_complete()
         self.cycle.transport = self._replies  # type: ignore[assignment]
-        if len(self.tasks) > _LONG_BACKLOG:
-            self.scope["state"][BACKLOGGED_SINCE] = time.monotonic()
 
     def on_message_complete(self) -> None:
         super().on_message_complete()
-        self._head_bytes = 0
+        self._is_in_head, self._head_bytes = True, 0
         if not self.cycle.response_complete and not self.flow.write_paused:
             self.waiting_since = math.inf
 

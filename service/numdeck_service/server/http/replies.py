@@ -1,5 +1,6 @@
 """What an HTTP call is answered with."""
 
+from functools import cache
 from typing import NamedTuple
 
 import orjson
@@ -44,3 +45,9 @@ def error_reply(error: CallError, status: int = 0, headers: tuple[Header, ...] =
         "details": [{"@type": url, **to_dict(detail)} for url, detail in error.details().items()],
     }
     return Reply(orjson.dumps({"error": body}), status, headers=headers)
+
+
+@cache
+def overload_reply(message: str) -> Reply:
+    """Made once, since in a flood each refusal is paid for with answers."""
+    return error_reply(CallError(Reason.ERROR_REASON_OVERLOADED, message))

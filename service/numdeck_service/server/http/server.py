@@ -1,4 +1,4 @@
-"""Uvicorn, with limits on slow, idle and greedy connections."""
+"""The HTTP server: Uvicorn, with limits on its connections."""
 
 import asyncio
 import math
@@ -6,39 +6,45 @@ import socket
 import ssl
 import time
 from collections.abc import Generator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
+from numdeck_service.server.admission.memory import Memory
 from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
+from numdeck_service.server.open_files import ConnectionLimits
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry.calls import REQUEST_ID
 
-_MOST_CONNECTIONS = 4096
+_HEADS_BYTES = 16 * 1024 * 1024
+"""For long headers and pipelined requests, on all connections together."""
 _CORS_HEADERS = ("authorization", "content-encoding", "traceparent", "tracestate")
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, settings: Settings, app: ASGIApp, listener: socket.socket) -> None:
-        self._listener = listener
-        self._opening: set[asyncio.Task[None]] = set()
+    """Serve with `serve([])`, since the listening is done here."""
+
+    def __init__(
+        self, settings: Settings, app: ASGIApp, listening: socket.socket, limits: ConnectionLimits
+    ) -> None:
+        self._listening, self._limits = listening, limits
         self._timeout = settings.http_timeout
         if settings.cors_origins:
             app = CORSMiddleware(
                 app,
                 allow_origins=settings.cors_origins,
-                allow_methods=["GET", "POST"],
+                allow_methods=["GET", "HEAD", "POST"],
                 allow_headers=[*_CORS_HEADERS, REQUEST_ID, TIMEOUT_HEADER],
                 expose_headers=["retry-after", REQUEST_ID],
             )
         authority = settings.tls_client_ca
         config = uvicorn.Config(
             app,
-            http=Connection,
             ws="none",
             lifespan="off",
             interface="asgi3",
@@ -46,7 +52,6 @@ class HttpServer(uvicorn.Server):
             access_log=False,
             server_header=False,
             proxy_headers=False,
-            limit_concurrency=_MOST_CONNECTIONS,
             timeout_keep_alive=math.ceil(settings.http_timeout),
             timeout_graceful_shutdown=math.ceil(settings.grace_seconds),
             ssl_certfile=settings.tls_cert,
@@ -61,29 +66,17 @@ class HttpServer(uvicorn.Server):
         """Leave signals to the worker, which has gRPC to drain as well."""
         yield
 
-    async def on_tick(self, counter: int) -> bool:
-        if not self.should_exit:
-            self._accept_the_waiting()
-        # One sweep costs less than a timer for each request.
-        if counter % 5 == 0:
-            too_long_ago = time.monotonic() - self._timeout
-            for connection in list(self.server_state.connections):
-                if isinstance(connection, Connection) and connection.waiting_since < too_long_ago:
-                    connection.transport.abort()
-        return await super().on_tick(counter)
+    async def main_loop(self) -> None:
+        connect = partial(Connection, self.config, self.server_state, Memory(_HEADS_BYTES))
+        listener = Listener(self._listening, connect, self.config.ssl, self._limits, self._timeout)
+        async with asyncio.TaskGroup() as tasks:
+            accepting = tasks.create_task(listener.accept())
+            await super().main_loop()
+            accepting.cancel()
 
-    def _accept_the_waiting(self) -> None:
-        """Uvloop accepts one connection in each turn of the loop, too few when turns are long."""
-        with suppress(OSError):  # none is left, or no file can be opened
-            for _ in range(self.config.backlog):
-                opening = asyncio.create_task(self._open(self._listener.accept()[0]))
-                self._opening.add(opening)
-                opening.add_done_callback(self._opening.discard)
-
-    async def _open(self, accepted: socket.socket) -> None:
-        make = partial(Connection, self.config, self.server_state, self.lifespan.state)
-        loop = asyncio.get_running_loop()
-        with suppress(OSError):  # a failed handshake
-            _, connection = await loop.connect_accepted_socket(make, accepted, ssl=self.config.ssl)
-            if self.should_exit:  # too late for Uvicorn to have told it
-                connection.shutdown()
+    def sweep(self) -> None:
+        """Drop the clients that are too slow. That costs less than a timer for each request."""
+        too_long_ago = time.monotonic() - self._timeout
+        for connection in list(self.server_state.connections):
+            if isinstance(connection, Connection) and connection.waiting_since < too_long_ago:
+                connection.transport.abort()

@@ -46,8 +46,7 @@ class CallRecord:
             message = f"a fault in the server, logged under request ID {self.request_id}"
             error = CallError(Reason.ERROR_REASON_INTERNAL, message)
         self.status, self.reason = error.code.name, error.reason
-        # Without its traceback, the error no longer keeps the request alive in a cycle.
-        return error.with_traceback(None)
+        return error.detached()
 
 
 class Telemetry:

@@ -1,0 +1,56 @@
+"""The budget of one call, which runs from its arrival: through its wait, parsing and writing."""
+
+import math
+import time
+
+from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.budget import Budget
+from numdeck_service.errors import AbandonedError
+
+_LONGEST_REPLY_SECONDS = 0.2
+_LONG_WAIT = 0.1
+"""The share of its seconds that a call may lose in a queue, and still be too much work."""
+
+
+class CallBudget(Budget):
+    """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
+
+    __slots__ = ("_is_abandoned", "_is_callers", "_waited", "arrived", "work_seconds")
+
+    def __init__(self, work_seconds: float, time_left: float = math.inf) -> None:
+        # Stop just short of the deadline, so that a batch's finished results still arrive.
+        usable = max(0.9 * time_left, time_left - _LONGEST_REPLY_SECONDS)
+        super().__init__(min(work_seconds, usable))
+        self.arrived = time.monotonic()
+        self.work_seconds = work_seconds
+        self._is_callers = usable < work_seconds
+        self._is_abandoned = False
+        self._waited = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    def end_wait(self) -> None:
+        """Note that the work begins only now."""
+        self._waited = time.monotonic() - self.arrived
+
+    def abandon(self) -> None:
+        """Stop the work, whose caller has gone."""
+        self._is_abandoned = True
+
+    def check(self) -> None:
+        if self._is_abandoned:
+            raise AbandonedError("this work is no longer wanted")
+        super().check()
+
+    def error(self) -> CallError:
+        """What to tell the caller once the budget is spent."""
+        if self._is_abandoned:
+            return CallError.cancelled()
+        if self._is_callers:
+            return CallError.deadline_passed()
+        if self._waited > _LONG_WAIT * self.work_seconds:
+            return CallError.overloaded()
+        message = "this is more work than one call may do: ask for less at once"
+        return CallError(Reason.ERROR_REASON_TOO_MUCH_WORK, message)

@@ -1,0 +1,127 @@
+"""The queue of heavy work, which runs on a few threads kept for it."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Callable
+from concurrent import futures
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from numdeck_service.api import CallError
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.limits import MAX_MESSAGE_BYTES
+from numdeck_service.server.telemetry.metrics import HEAVY_CALLS
+
+Result = TypeVar("Result")
+OnHangUp = Callable[[Callable[[], None]], bool]
+"""Takes a function to call when the caller goes. Gives False if they have gone already."""
+
+_MOST_BYTES_PARSED = MAX_MESSAGE_BYTES * 9 // 8
+"""A request may take forty times its size once parsed, so the largest run one at a time."""
+
+# A light call takes the GIL a dozen times, and would wait a whole interval for each behind a heavy
+# one. At other times the short interval would only add switches.
+_SWITCH_SECONDS = sys.getswitchinterval()
+_SWITCH_SECONDS_WHEN_BUSY = 0.00005
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Any]
+    size: int
+    budget: CallBudget
+    outcome: futures.Future[Any] = field(default_factory=futures.Future)
+
+    @property
+    def longest_wait(self) -> float:
+        """Half its budget. With less left, work would often be begun in vain."""
+        return min(self.budget.work_seconds / 2, self.budget.seconds_left)
+
+
+class HeavyQueue:
+    """Runs so many jobs at once, lets so many wait, and refuses the rest at once."""
+
+    def __init__(self, running: int, waiting: int) -> None:
+        self._most_running = running
+        self.places = running + waiting
+        self._running: set[_Job] = set()
+        self._waiting: list[_Job] = []
+        self._threads = futures.ThreadPoolExecutor(running, thread_name_prefix="heavy")
+        self._lock = threading.Lock()
+
+    async def run(self, work: Callable[[], Result], size: int, budget: CallBudget) -> Result:
+        """Run work that parses `size` bytes. Cancelling the task abandons it."""
+        job = self._submit(work, size, budget)
+        timer = asyncio.get_running_loop().call_later(job.longest_wait, self._withdraw, job)
+        try:
+            result: Result = await asyncio.wrap_future(job.outcome)
+            return result
+        finally:
+            timer.cancel()
+            self._abandon(job)
+
+    def run_on_thread(
+        self, work: Callable[[], Result], size: int, budget: CallBudget, on_hang_up: OnHangUp
+    ) -> Result:
+        """`run`, for a thread that may block."""
+        job = self._submit(work, size, budget)
+        if not on_hang_up(partial(self._abandon, job)):
+            self._abandon(job)
+        if not futures.wait([job.outcome], job.longest_wait).done:
+            self._withdraw(job)
+        result: Result = job.outcome.result()
+        return result
+
+    def close(self) -> None:
+        """Stop whatever is still running."""
+        for job in [*self._waiting, *self._running]:
+            self._abandon(job)
+        self._threads.shutdown()
+
+    def _submit(self, work: Callable[[], Any], size: int, budget: CallBudget) -> _Job:
+        job = _Job(work, size, budget)
+        job.outcome.set_running_or_notify_cancel()  # only this class ends it
+        with self._lock:
+            if len(self._running) + len(self._waiting) == self.places:
+                raise CallError.overloaded()
+            self._waiting.append(job)
+            self._advance()
+        return job
+
+    def _abandon(self, job: _Job) -> None:
+        job.budget.abandon()
+        self._withdraw(job)
+
+    def _withdraw(self, job: _Job) -> None:
+        """Refuse a job, unless it has begun."""
+        with self._lock:
+            if job not in self._waiting:
+                return
+            self._waiting.remove(job)
+            self._advance()
+        job.budget.end_wait()
+        job.outcome.set_exception(job.budget.error())
+
+    def _advance(self) -> None:
+        """Begin the oldest jobs that there is a thread and memory for."""
+        for job in list(self._waiting):
+            parsed = job.size + sum(other.size for other in self._running)
+            if len(self._running) < self._most_running and parsed <= _MOST_BYTES_PARSED:
+                self._waiting.remove(job)
+                self._running.add(job)
+                self._threads.submit(self._run, job)
+        HEAVY_CALLS.set(len(self._running) + len(self._waiting))
+        sys.setswitchinterval(_SWITCH_SECONDS_WHEN_BUSY if self._running else _SWITCH_SECONDS)
+
+    def _run(self, job: _Job) -> None:
+        job.budget.end_wait()
+        try:
+            end = partial(job.outcome.set_result, job.work())
+        except Exception as error:
+            end = partial(job.outcome.set_exception, error)
+        with self._lock:  # before the caller hears, so that its next call finds the place
+            self._running.remove(job)
+            self._advance()
+        end()

@@ -1,0 +1,118 @@
+"""The queues of light work, which runs where it arrives: on the event loop, or a gRPC thread."""
+
+import asyncio
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sized
+from typing import Any, TypeVar
+
+from numdeck_service import costs
+from numdeck_service.api import CallError
+from numdeck_service.api.budgets import CallBudget
+
+Result = TypeVar("Result")
+
+MOST_WAITING_THREADS = 256
+_MOST_WAITING_TASKS = 2048
+_BURST_SECONDS = 3.0
+"""The work that may wait. It is enough for a whole school to press Check at once."""
+_FLOOD_SECONDS = 0.1
+"""The same, once calls are being refused: a long queue would then only make every answer late."""
+_CALM_SECONDS = 1.0
+"""A flood is over after this long without a refusal."""
+_SLICE_SECONDS = 0.04
+_NEWEST_WEIGHT = 0.05
+
+
+class _LightQueue:
+    """Estimates the work that is waiting from the time that recent calls took."""
+
+    def __init__(self, waiting: Sized, most_waiting: int) -> None:
+        self._waiting, self._most_waiting = waiting, most_waiting
+        self._mean_seconds = 0.0
+        self._seconds_worked = 0.0
+        self._last_refusal = -math.inf
+
+    def refuses(self) -> bool:
+        """Whether a call that arrives now must be refused."""
+        if not (waiting := len(self._waiting)):
+            return False
+        now = time.monotonic()
+        allowed = _FLOOD_SECONDS if now < self._last_refusal + _CALM_SECONDS else _BURST_SECONDS
+        if waiting < self._most_waiting and waiting * self._mean_seconds <= allowed:
+            return False
+        self._last_refusal = now
+        return True
+
+    def _run_timed(self, work: Callable[[], Result], cost: float) -> Result:
+        started = time.monotonic()
+        try:
+            return work()
+        finally:
+            seconds = max(time.monotonic() - started, cost)
+            self._seconds_worked += seconds
+            # Capped, so that one slow call, such as a template's first, is not taken for a flood.
+            sample = min(seconds, 2 * costs.LIGHT)
+            self._mean_seconds += _NEWEST_WEIGHT * (sample - self._mean_seconds)
+
+
+class LoopQueue(_LightQueue):
+    """Runs work on the event loop in slices, between which health and refusals are answered."""
+
+    def __init__(self) -> None:
+        self._jobs: deque[tuple[Callable[[], Any], float, CallBudget, asyncio.Future[Any]]]
+        self._jobs = deque()
+        super().__init__(self._jobs, _MOST_WAITING_TASKS)
+
+    async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
+        if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
+            return self._run_timed(work, cost)
+        if self.refuses():
+            raise CallError.overloaded()
+        loop = asyncio.get_running_loop()
+        if not self._jobs:
+            loop.call_soon(self._run_slice)
+        outcome: asyncio.Future[Result] = loop.create_future()
+        self._jobs.append((work, cost, budget, outcome))
+        return await outcome
+
+    def _run_slice(self) -> None:
+        self._seconds_worked = 0.0
+        while self._jobs and self._seconds_worked < _SLICE_SECONDS:
+            work, cost, budget, outcome = self._jobs.popleft()
+            if outcome.cancelled():
+                continue
+            budget.end_wait()
+            try:
+                outcome.set_result(self._run_timed(work, cost))
+            except Exception as error:
+                outcome.set_exception(error)
+        if self._jobs:
+            asyncio.get_running_loop().call_soon(self._run_slice)
+
+
+class ThreadQueue(_LightQueue):
+    """Lets threads work one at a time, since more would only take the GIL from each other.
+
+    Ask `refuses` first, before the call is given a thread.
+    """
+
+    def __init__(self) -> None:
+        self._budgets: set[CallBudget] = set()
+        super().__init__(self._budgets, MOST_WAITING_THREADS)
+        self._turn = threading.Lock()
+
+    def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
+        if not self._turn.acquire(blocking=False):
+            self._budgets.add(budget)
+            has_turn = self._turn.acquire(timeout=budget.seconds_left)
+            self._budgets.remove(budget)
+            budget.end_wait()
+            if not has_turn:
+                raise budget.error()
+        try:
+            return self._run_timed(work, cost)
+        finally:
+            self._turn.release()

@@ -1,0 +1,48 @@
+"""A limit on the bytes of requests and responses that a worker holds for its callers."""
+
+import threading
+from typing import Self
+
+from numdeck_service.api import CallError
+
+UNCOUNTED_BYTES = 16 * 1024
+"""A message up to this size is not counted, so that long ones cannot crowd it out."""
+
+
+class Memory:
+    """Bytes that many calls share."""
+
+    def __init__(self, size: int) -> None:
+        self._free = size
+        self._lock = threading.Lock()
+
+    def take(self, size: int) -> None:
+        """Take so many bytes, or give them back if that is negative. Raises CallError."""
+        with self._lock:
+            if size > self._free:
+                raise CallError.overloaded()
+            self._free -= size
+
+
+class Reservation:
+    """One call's part of a Memory. As a context manager, it is released at the end."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self.size = 0
+
+    def resize(self, size: int) -> None:
+        """Hold so many bytes in all. Raises CallError if they are not free."""
+        size = size if size > UNCOUNTED_BYTES else 0
+        if size != self.size:
+            self._memory.take(size - self.size)
+            self.size = size
+
+    def release(self) -> None:
+        self.resize(0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.resize(0)

@@ -1,0 +1,44 @@
+"""One HTTP request and its response, as ASGI carries them."""
+
+from typing import NamedTuple
+
+from starlette.types import Message, Receive, Scope, Send
+
+from numdeck_service.server.admission.memory import Reservation
+from numdeck_service.server.http.replies import Reply
+from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord
+
+_REQUEST_ID = REQUEST_ID.encode()
+_END_OF_BODY = {"type": "http.response.body"}
+
+
+class Exchange(NamedTuple):
+    scope: Scope
+    receive: Receive
+    send: Send
+    call: CallRecord
+    reserved: Reservation
+    """Holds the request's body, and then the response's."""
+
+    async def reply(self, reply: Reply) -> None:
+        headers = [
+            (b"content-type", reply.media_type),
+            (b"content-length", b"%d" % len(reply.body)),
+            (b"x-content-type-options", b"nosniff"),
+            *reply.headers,
+        ]
+        await self.send_head(
+            {"type": "http.response.start", "status": reply.status, "headers": headers}
+        )
+        await self.send_body({"type": "http.response.body", "body": reply.body})
+
+    async def send_head(self, event: Message) -> None:
+        event["headers"] = [*event["headers"], (_REQUEST_ID, self.call.request_id.encode())]
+        await self.send(event)
+
+    async def send_body(self, event: Message) -> None:
+        """If memory is reserved for the body, return only once the client has taken it."""
+        if self.reserved.size and not event.get("more_body"):
+            await self.send({**event, "more_body": True})
+            event = _END_OF_BODY
+        await self.send(event)

@@ -1,0 +1,63 @@
+"""The classroom's pages, under the same admission, limits and log as any other request."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from starlette.types import ASGIApp, Message
+
+from numdeck_service.api import CallError
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.errors import BusyError
+from numdeck_service.errors import OutOfTimeError
+from numdeck_service.server.admission import Admission
+from numdeck_service.server.http.bodies import read_body, until_hang_up
+from numdeck_service.server.http.exchange import Exchange
+
+Result = TypeVar("Result")
+
+
+async def run(admission: Admission, work: Callable[[Budget], Result], *, cost: float) -> Result:
+    """The classroom's `Runner`."""
+    budget = CallBudget(admission.service.work_seconds)
+
+    def work_if_in_time() -> Result:
+        try:
+            budget.check()
+            return work(budget)
+        except OutOfTimeError:
+            if budget.error().is_overload:
+                raise BusyError from None
+            raise
+
+    try:
+        return await admission.run(work_if_in_time, cost, budget)
+    except CallError:
+        raise BusyError from None
+
+
+async def serve(classroom: ASGIApp, admission: Admission, exchange: Exchange) -> None:
+    """Hand a request to the classroom. What it raises once the response has begun is only noted."""
+    scope, receive, _, call, reserved = exchange
+    body, _ = await read_body(exchange, admission)
+    unread, has_begun = [{"type": "http.request", "body": body}], False
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    async def send(event: Message) -> None:
+        nonlocal has_begun
+        if event["type"] != "http.response.start":
+            return await exchange.send_body(event)
+        watching.cancel()
+        reserved.resize(int(dict(event["headers"]).get(b"content-length", 0)))
+        has_begun, call.status = True, str(event["status"])
+        return await exchange.send_head(event)
+
+    try:
+        async with until_hang_up(receive) as watching:
+            await classroom(scope, replay, send)
+    except Exception as error:
+        if not has_begun:
+            raise
+        call.fail(error)
