@@ -12,11 +12,12 @@ import pytest
 from numdeck import v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from tests.classroom.seat import ONE_LINE, WORKING, Seat, answers, text_of
-from tests.servers import metric, start_server, wait_until
+from tests.servers import connect, metric, start_server, wait_until
 
 LARGE_VARIANTS = Path(__file__).with_name("large_variants")
 LIGHT = "/print/sheets?variant=countdown&fill=deal&seed=a"
 HEAVY = f"{LIGHT}&level=easy"
+ENDLESS_KEY = "/print/key?variant=eight-numbers&form=competition&fill=class&seed=a"
 ENDLESS = {
     "numbers": [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003],
     "targets": [999_983],
@@ -27,7 +28,8 @@ ENDLESS = {
 @pytest.fixture(scope="module")
 def narrow():
     """One heavy call at a time, and a budget so long that only a cancellation ends it."""
-    with start_server("--heavy-calls", 1, "--heavy-queue", 0, "--work-seconds", 600) as server:
+    flags = ["--heavy-calls", 1, "--heavy-queue", 0, "--work-seconds", 600]
+    with start_server(*flags, "--variants", LARGE_VARIANTS) as server:
         yield server
 
 
@@ -52,9 +54,18 @@ def test_a_full_queue_turns_away_only_the_heavy_pages(narrow):
     assert get(narrow, HEAVY).startswith("200")
 
 
+def test_a_key_stops_when_its_caller_hangs_up(narrow):
+    """Solving this key would take minutes."""
+    with connect(narrow) as browser:
+        browser.sendall(f"GET {ENDLESS_KEY} HTTP/1.1\r\nHost: a\r\n\r\n".encode())
+        wait_for_heavy_calls(narrow, 1)
+    narrow.wait_for_entry(method="page", status="CANCELLED")
+    wait_for_heavy_calls(narrow, 0)
+
+
 def test_a_spent_budget_gets_a_page_that_says_so():
     with start_server("--work-seconds", 0.1, "--variants", LARGE_VARIANTS) as server:
-        page = get(server, "/print/key?variant=eight-numbers&form=competition&fill=deal&seed=a")
+        page = get(server, ENDLESS_KEY)
     assert page.startswith("503 That cannot be played")
     assert "Ask for less" in page
 
