@@ -1,8 +1,13 @@
-"""A server as the soak tests see it: a target for load, and its memory."""
+"""A server as the soak tests see it: a target for load, its health and its memory."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
 
 import psutil
 
 from numdeck_service.cli.load import Target
+from tests.servers import peak_megabytes
 
 
 def target(server, transport):
@@ -20,3 +25,18 @@ def megabytes(server):
 def assert_all_right(report):
     assert not report.errors
     assert not report.wrong_answers
+
+
+@contextmanager
+def watched(server, name):
+    """Hold a server to its promises during the block: health within 1 s, and under 512 MB."""
+    command = [sys.executable, "-m", "tests.soak.probe", server.http, server.grpc]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as probe:
+        probe.stdout.readline()
+        yield
+        over_http, over_grpc = map(float, probe.communicate(timeout=60)[0].split())
+    peak = peak_megabytes(server)
+    print(f"\n{name}: health in {over_http:.2f} s and {over_grpc:.2f} s, peak {peak:.0f} MB")
+    assert max(over_http, over_grpc) < 1
+    assert peak < 512
+    assert {entry["level"] for entry in server.entries()} == {"info"}

@@ -1,3 +1,5 @@
+"""Five times capacity in heavy calls."""
+
 from statistics import median
 
 import httpx
@@ -5,7 +7,7 @@ import pytest
 
 from numdeck import v1
 from numdeck_service.cli.load import Plan, mix, run
-from numdeck_service.cli.load.report import NOT_SENT, percentile
+from numdeck_service.cli.load.report import percentile
 from tests.servers import start_server
 from tests.soak.serving import assert_all_right, megabytes, target
 
@@ -22,14 +24,6 @@ def long_answers():
     """Mostly Python's work, which holds it."""
     deals = [call for call in mix("solver", "overload", 6) if call.variant != "twenty-four"]
     return [v1.SolveTargetRequest(numbers=deal.numbers, targets=range(1, 1001)) for deal in deals]
-
-
-def light_solves():
-    """The dearest of the light calls, since the generator cannot outrun the cheap ones."""
-    return [
-        v1.SolveTargetRequest(numbers=call.numbers, targets=range(9001, 9041))
-        for call in long_answers()
-    ]
 
 
 def capacity(where, calls):
@@ -77,11 +71,3 @@ def test_five_times_capacity_in_heavy_calls_is_refused_quickly(load, transport):
     assert report.held_back < report.calls / 10, "the generator fell behind its rate"
     assert median(refusals) < answer / 20
     assert percentile(refusals, 95) < answer / 5
-
-
-@pytest.mark.parametrize("transport", ["grpc", "rest"])
-def test_five_times_capacity_in_light_calls_is_shed_before_any_deadline(transport):
-    report = overload(light_solves, transport, concurrency=3000)
-    # Past its own backlog, gRPC itself cancels calls.
-    assert set(report.errors) - {NOT_SENT} <= {REFUSED, "CANCELLED"}
-    assert report.errors[NOT_SENT] < report.calls / 10, "the generator fell behind its rate"

@@ -1,0 +1,81 @@
+"""Under any requests, with default settings, a worker stays healthy, small and on time."""
+
+import gzip
+import http.client
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+import pytest
+
+from tests.costly_calls import LIMIT, costly_calls
+from tests.servers import start_server
+from tests.soak.serving import watched
+from tests.transports import BY_NAME
+
+BUDGET_SECONDS = 5
+CALLS = costly_calls()
+
+
+def over_http(server, verb, path, body, count, headers=None):
+    """Give each call's status, and its seconds from when its request was sent."""
+
+    def call(_):
+        connection = http.client.HTTPConnection(server.http.removeprefix("http://"), timeout=60)
+        try:
+            connection.request(verb, path, body, headers or {})
+            started = time.monotonic()
+            response = connection.getresponse()
+            response.read()
+            return response.status, time.monotonic() - started
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as callers:
+        return list(callers.map(call, range(count)))
+
+
+def over_grpc(server, path, body, count, compression=None):
+    def call(_):
+        started = time.monotonic()
+        try:
+            method(body, timeout=60)
+            status = "OK"
+        except grpc.RpcError as error:
+            status = error.code().name
+        return status, time.monotonic() - started
+
+    with (
+        grpc.insecure_channel(server.grpc, compression=compression) as channel,
+        ThreadPoolExecutor(count) as callers,
+    ):
+        method = channel.unary_unary(path)
+        return list(callers.map(call, range(count)))
+
+
+def check(name, send, budget=BUDGET_SECONDS):
+    with start_server() as server, watched(server, name):
+        statuses, seconds = zip(*send(server), strict=True)
+        print(f"\n{dict(Counter(statuses))}, the last in {max(seconds):.1f} s", end="")
+    assert not {500, "INTERNAL", "UNKNOWN", "UNAVAILABLE"} & set(statuses)
+    assert max(seconds) < budget + 1
+
+
+@pytest.mark.parametrize("call", [c for c in CALLS if c.protobuf], ids=lambda call: call.name)
+def test_grpc(call):
+    path = BY_NAME[call.rpc].grpc_path
+    check(f"gRPC, {call.name}", lambda server: over_grpc(server, path, call.protobuf, call.count))
+
+
+@pytest.mark.parametrize("call", [c for c in CALLS if c.json], ids=lambda call: call.name)
+def test_rest(call):
+    path = BY_NAME[call.rpc].path
+    check(f"REST, {call.name}", lambda s: over_http(s, "POST", path, call.json, call.count))
+
+
+def test_compressed_bodies():
+    body, headers = gzip.compress(bytes(LIMIT)), {"content-encoding": "gzip"}
+    check("REST, gzip", lambda server: over_http(server, "POST", "/v1/deal", body, 500, headers))
+    path, body = BY_NAME["Deal"].grpc_path, bytes(75 * LIMIT)
+    check("gRPC, gzip", lambda server: over_grpc(server, path, body, 2, grpc.Compression.Gzip))
