@@ -5,7 +5,6 @@ import time
 
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.budget import Budget
-from numdeck_service.errors import AbandonedError
 
 _LONGEST_REPLY_SECONDS = 0.2
 _LONG_WAIT = 0.1
@@ -15,16 +14,16 @@ _LONG_WAIT = 0.1
 class CallBudget(Budget):
     """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
 
-    __slots__ = ("_is_abandoned", "_is_callers", "_waited", "arrived", "work_seconds")
+    __slots__ = ("_is_callers", "_waited", "arrived", "work_seconds")
 
     def __init__(self, work_seconds: float, time_left: float = math.inf) -> None:
         # Stop just short of the deadline, so that a batch's finished results still arrive.
         usable = max(0.9 * time_left, time_left - _LONGEST_REPLY_SECONDS)
-        super().__init__(min(work_seconds, usable))
         self.arrived = time.monotonic()
         self.work_seconds = work_seconds
         self._is_callers = usable < work_seconds
-        self._is_abandoned = False
+        self._deadline = self.arrived + (usable if self._is_callers else work_seconds)
+        self._is_wanted = None
         self._waited = 0.0
 
     @property
@@ -37,16 +36,11 @@ class CallBudget(Budget):
 
     def abandon(self) -> None:
         """Stop the work, whose caller has gone."""
-        self._is_abandoned = True
-
-    def check(self) -> None:
-        if self._is_abandoned:
-            raise AbandonedError("this work is no longer wanted")
-        super().check()
+        self._is_wanted = lambda: False
 
     def error(self) -> CallError:
         """What to tell the caller once the budget is spent."""
-        if self._is_abandoned:
+        if self._is_wanted and not self._is_wanted():
             return CallError.cancelled()
         if self._is_callers:
             return CallError.deadline_passed()

@@ -46,7 +46,7 @@ class Admission:
         codec: Codec,
         sent: bytes,
         budget: CallBudget,
-        until_hang_up: AbstractAsyncContextManager[object],
+        until_hang_up: Callable[[], AbstractAsyncContextManager[object]],
     ) -> bytes:
         """Answer an RPC for the event loop. Only a heavy call is worth watching for a hang-up."""
         work = partial(self.service.answer, rpc, codec, sent, budget)
@@ -55,7 +55,7 @@ class Admission:
                 return await self.on_loop.run(partial(work, only_light=True), cost, budget)
             except HeavyCallError:
                 pass
-        async with until_hang_up:
+        async with until_hang_up():
             return await self.heavy.run(work, len(sent), budget)
 
     def answer_on_thread(

@@ -45,7 +45,7 @@ class HeavyQueue:
 
     def __init__(self, running: int, waiting: int) -> None:
         self._most_running = running
-        self.places = running + waiting
+        self._places = running + waiting
         self._running: set[_Job] = set()
         self._waiting: list[_Job] = []
         self._threads = futures.ThreadPoolExecutor(running, thread_name_prefix="heavy")
@@ -84,7 +84,7 @@ class HeavyQueue:
         job = _Job(work, size, budget)
         job.outcome.set_running_or_notify_cancel()  # only this class ends it
         with self._lock:
-            if len(self._running) + len(self._waiting) == self.places:
+            if len(self._running) + len(self._waiting) == self._places:
                 raise CallError.overloaded()
             self._waiting.append(job)
             self._advance()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 import grpc
 
@@ -11,12 +11,12 @@ from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.network import address
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.admission.light import MOST_WAITING_THREADS
 from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.grpc.handlers import RefusingInterceptor, rpc_handler
 from numdeck_service.server.grpc.health import Health
 from numdeck_service.server.grpc.reflection import reflection_methods
-from numdeck_service.server.grpc.transfers import MOST_THREADS, Transfers
+from numdeck_service.server.grpc.threads import Threads
+from numdeck_service.server.grpc.transfers import Transfers
 from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry.calls import Telemetry
@@ -44,11 +44,9 @@ class GrpcServer:
             self._health_transfers.refuses,
             telemetry,
         )
-        # Every wait has a limit on its callers, so health always finds a thread. They are started
-        # only as needed.
-        threads = MOST_WAITING_THREADS + admission.heavy.places + 2 * MOST_THREADS
+        self._threads = Threads()  # the interceptor bounds them, since every wait has its limit
         self._server = grpc.server(
-            ThreadPoolExecutor(threads, thread_name_prefix="grpc"),
+            cast(ThreadPoolExecutor, self._threads),
             interceptors=[interceptor],
             options=_options(settings, most_connections),
         )
@@ -67,6 +65,7 @@ class GrpcServer:
         self._server.start()
 
     def sweep(self) -> None:
+        self._threads.sweep()
         self._transfers.sweep()
         self._health_transfers.sweep()
 
@@ -80,6 +79,7 @@ class GrpcServer:
 
 
 def _options(settings: Settings, most_connections: int) -> list[tuple[str, int]]:
+    """Before 1.84, grpcio would hold all of a request that is too long, or that inflates to be."""
     return [
         ("grpc.so_reuseport", int(settings.workers > 1)),
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),

@@ -1,15 +1,14 @@
 """The gRPC calls that are waiting for their callers, which gRPC itself would do for ever."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
+from queue import Empty, SimpleQueue
 
 import grpc
 
 from numdeck_service.server.admission.light import MOST_WAITING_THREADS
 
 _PLACES = 16
-MOST_THREADS = _PLACES + MOST_WAITING_THREADS
 _SLOW_SECONDS = 0.2
 
 
@@ -21,7 +20,9 @@ class Transfers:
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
-        self._places = threading.Semaphore(_PLACES)
+        self._places: SimpleQueue[None] = SimpleQueue()  # a Semaphore costs ten times as much
+        for _ in range(_PLACES):
+            self._places.put(None)
         self._waiting: set[grpc.ServicerContext] = set()
         self._receiving: dict[grpc.ServicerContext, float] = {}
         self._sending: dict[grpc.ServicerContext, float] = {}
@@ -32,15 +33,17 @@ class Transfers:
 
     def begin(self, context: grpc.ServicerContext) -> None:
         """Wait for a place. `end` gives it back."""
-        if not self._places.acquire(blocking=False):
+        try:
+            self._places.get_nowait()
+        except Empty:
             self._waiting.add(context)
-            self._places.acquire()
+            self._places.get()
             self._waiting.remove(context)
         self._receiving[context] = time.monotonic()
 
     def end(self, context: grpc.ServicerContext) -> None:
         del self._receiving[context]
-        self._places.release()
+        self._places.put(None)
 
     def receive(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
         """The request of a unary call. Its handler poses as a stream's, so as to begin first."""

@@ -1,6 +1,7 @@
 """The RPCs over REST."""
 
 import math
+from functools import partial
 
 from numdeck_service.api import Rpc
 from numdeck_service.api.codecs import JSON
@@ -18,7 +19,8 @@ async def answer(rpc: Rpc, admission: Admission, exchange: Exchange) -> Reply:
         raise InvalidError("query", "must be empty: fields go in the JSON body", query)
     time_left = _time_left(exchange.call.headers.get("x-request-timeout"))
     sent, budget = await read_body(exchange, admission, time_left)
-    return Reply(await admission.answer(rpc, JSON, sent, budget, until_hang_up(exchange.receive)))
+    watch = partial(until_hang_up, exchange.receive)
+    return Reply(await admission.answer(rpc, JSON, sent, budget, watch))
 
 
 def _time_left(header: str | None) -> float:
