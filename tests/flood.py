@@ -4,7 +4,7 @@ import selectors
 import socket
 import struct
 import time
-from collections import deque
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import cycle
 
@@ -33,7 +33,7 @@ class Outcome:
 class Rest:
     """An HTTP/1.1 connection, with one call at a time."""
 
-    connections, calls_at_once = 1500, 1
+    connections, calls_at_once = 4000, 1
 
     def __init__(self, connection, outcome):
         self.connection, self.outcome, self.unread = connection, outcome, b""
@@ -44,9 +44,10 @@ class Rest:
         head = f"POST {rpc_for(request).path} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n"
         return head.encode() + body
 
-    def send(self, call, due):
+    def begin(self, call, due):
+        """Give the bytes to send."""
         self.due = due
-        self.connection.sendall(call)
+        return call
 
     def receive(self, received):
         """Give the count of calls that have ended."""
@@ -77,7 +78,7 @@ class Grpc:
         message = request.SerializeToString()
         return rpc_for(request).grpc_path, struct.pack(">BI", 0, len(message)) + message
 
-    def send(self, call, due):
+    def begin(self, call, due):
         path, message = call
         self.stream += 2
         self.due[self.stream] = due
@@ -90,7 +91,7 @@ class Grpc:
                 for name, text in (named | {"te": "trailers"}).items()
             )
         opening = frame(HEADERS, END_HEADERS, self.stream, headers)
-        self.connection.sendall(opening + frame(DATA, END_STREAM, self.stream, message))
+        return opening + frame(DATA, END_STREAM, self.stream, message)
 
     def receive(self, received):
         unread, at, before = self.unread + received, 0, len(self.due)
@@ -125,17 +126,24 @@ def flood(server, kind, requests, seconds, rate=None):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             selector.register(connection, selectors.EVENT_READ, kind(connection, outcome))
         callers = [key.data for key in selector.get_map().values()]
-        free = deque(callers * (kind.calls_at_once if rate else 1))
+        free = callers * (kind.calls_at_once if rate else 1)
         started, sent = time.monotonic(), 0
         while (now := time.monotonic()) < started + seconds:
+            unsent = defaultdict(list)  # one write for a tick's calls, as gRPC's own clients make
             for _ in range(int((now - started) * rate) - sent if rate else len(free)):
                 sent += 1
                 if free:
-                    free.popleft().send(next(calls), started + sent / rate if rate else now)
+                    caller = free.pop()  # the last used, as in any pool
+                    due = started + sent / rate if rate else now
+                    unsent[caller].append(caller.begin(next(calls), due))
                 else:
                     outcome.held_back += 1
-            for key, _ in selector.select(TICK):
-                received = key.fileobj.recv(1 << 18)
+            for caller, parts in unsent.items():
+                caller.connection.sendall(b"".join(parts))
+            if rate:
+                time.sleep(TICK)
+            for key, _ in selector.select(0 if rate else TICK):
+                received = key.fileobj.recv(1 << 16)
                 assert received, "the server closed a connection"
                 free += [key.data] * key.data.receive(received)
         for caller in callers:

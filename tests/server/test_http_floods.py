@@ -4,11 +4,15 @@ import json
 import signal
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from unittest.mock import Mock
+
+from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck import v1
+from numdeck_service.server.http.floods import PROMPT_AT_ONCE, Floods
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Rest
-from tests.servers import connect, start_server, wait_until
+from tests.servers import connect, metric, start_server, wait_until
 
 MANY = 900
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
@@ -57,6 +61,47 @@ def test_a_flood_of_light_calls_is_refused_with_a_hint_ahead_of_the_answers():
     assert MANY / 2 < len(refusals) < MANY
     assert all(b"retry-after: 1" in refusal for refusal in refusals)
     assert "OK" in statuses[MANY // 2 :]
+
+
+def test_calls_that_join_a_flood_are_refused_from_their_heads():
+    dear, hand = Rest.encode(DEAR_LIGHT_SOLVE), Rest.encode(v1.ScoreHandRequest(number="142"))
+    from_a_page = hand.replace(b"\r\n", b"\r\nOrigin: https://app.example\r\n", 1)
+    with start_server("--cors-origins", "https://app.example") as server, ExitStack() as stack:
+        at_once(server, [dear] * 40)  # the server learns what they cost
+        *flooding, late = [stack.enter_context(connect(server)) for _ in range(MANY)]
+
+        def ask(request):
+            late.sendall(request)
+            return late.recv(65536)
+
+        assert ask(HEALTH).startswith(OK)
+        with paused(server):
+            for connection in flooding:
+                connection.sendall(dear)
+        flooding[0].recv(1)
+        wait_until(lambda: metric(server, "numdeck_shed_calls_total"))
+        plain, for_a_page, health = ask(hand), ask(from_a_page), ask(HEALTH)
+        for connection in flooding[1:]:
+            connection.recv(1)
+        assert ask(hand).startswith(OK)
+        shed = {"method": "ScoreHand", "status": "RESOURCE_EXHAUSTED"}
+        wait_until(lambda: metric(server, "numdeck_calls_total", **shed) == 2)
+    assert plain.startswith(b"HTTP/1.1 429")
+    assert b"retry-after: 1" in plain
+    assert b"x-request-id" not in plain
+    assert for_a_page.endswith(plain.partition(b"\r\n\r\n")[2])
+    assert b"access-control-allow-origin" in for_a_page
+    assert health.startswith(OK)
+
+
+def test_connections_that_are_refused_too_fast_are_paused_and_then_read_again():
+    floods, transports = Floods(lambda: False), [Mock() for _ in range(3)]
+    flows = [*map(FlowControl, transports)]
+    for flow in [flows[0]] * PROMPT_AT_ONCE + flows[1:]:
+        floods.refuse(b"/v1/deal", flow)
+    assert [flow.read_paused for flow in flows] == [False, True, True]
+    wait_until(lambda: floods.sweep() or transports[2].resume_reading.called)
+    assert not any(flow.read_paused for flow in flows)
 
 
 def statuses_once(server, count):

@@ -2,17 +2,19 @@
 
 import os
 from contextlib import contextmanager
+from itertools import product
 from random import Random
 from statistics import median
 
 import pytest
 
 from numdeck import v1
+from numdeck_service.server.open_files import connection_limits
 from tests.flood import Grpc, Rest, flood
 from tests.servers import start_server
 from tests.soak.serving import watched
 
-SECONDS = 10
+SECONDS = 8
 
 
 def solves(count, targets):
@@ -30,6 +32,8 @@ LOADS = {
     "eighteen targets": solves(18, range(100, 1000)),
     "one target": solves(1, range(100, 1000)),
 }
+PACED = ("one target", Rest)
+"""Refusing all of this flood at once would take the whole core."""
 
 
 @contextmanager
@@ -44,21 +48,45 @@ def pinned_server():
         os.sched_setaffinity(0, cores)
 
 
-@pytest.mark.parametrize("kind", [Grpc, Rest])
-@pytest.mark.parametrize("load", LOADS)
-def test_goodput_holds_and_refusals_are_quick(load, kind):
-    calls, name = LOADS[load], f"{kind.__name__}, {load}"
-    with pinned_server() as server, watched(server, name):
-        flood(server, kind, calls, 1)  # to warm it up
-        capacity = len(flood(server, kind, calls, 4).answers) / 4
-        outcome = flood(server, kind, calls, SECONDS, 5 * capacity)
-        goodput = len(outcome.answers) / SECONDS / capacity
-        held_back = outcome.held_back / (5 * capacity * SECONDS)
+def one_flood(server, kind, calls):
+    """Capacity is measured on both sides of the flood, since a machine's speed drifts."""
+    before = len(flood(server, kind, calls, 2).answers) / 2
+    outcome = flood(server, kind, calls, SECONDS, 5 * before)
+    flood(server, kind, calls, 1)  # while the queue empties
+    capacity = (before + len(flood(server, kind, calls, 2).answers) / 2) / 2
+    return (
+        capacity,
+        len(outcome.answers) / SECONDS / capacity,
+        outcome.held_back / (5 * before * SECONDS),
+        median(outcome.answers),
+        median(outcome.refusals),
+    )
+
+
+def floods(load, kind):
+    """The medians of three floods: goodput, the share of calls held back and a refusal's time."""
+    connection_limits()  # which raises this process's limit on open files too
+    with pinned_server() as server, watched(server, f"{kind.__name__}, {load}"):
+        flood(server, kind, LOADS[load], 1)  # to warm it up
+        three = [one_flood(server, kind, LOADS[load]) for _ in range(3)]
+        capacity, goodput, held_back, answer, refusal = map(median, zip(*three, strict=True))
         print(
-            f"\ncapacity {capacity:.0f}/s, goodput {goodput:.0%} in {median(outcome.answers):.3f} s,"
-            f" {held_back:.0%} held back, refused in {median(outcome.refusals or [0]):.3f} s",
+            f"\ncapacity {capacity:.0f}/s, goodput {goodput:.0%} in {answer:.3f} s,"
+            f" {held_back:.0%} held back, refused in {refusal:.3f} s",
             end="",
         )
+    return goodput, held_back, refusal
+
+
+@pytest.mark.parametrize(
+    ("load", "kind"), [case for case in product(LOADS, [Grpc, Rest]) if case != PACED]
+)
+def test_goodput_holds_and_refusals_are_quick(load, kind):
+    goodput, held_back, refusal = floods(load, kind)
     assert held_back < 0.1, "the generator fell behind its rate"
     assert goodput >= 0.7
-    assert median(outcome.refusals) < 0.1
+    assert refusal < 0.1
+
+
+def test_goodput_holds_when_refusals_must_be_paced():
+    assert floods(*PACED)[0] >= 0.7

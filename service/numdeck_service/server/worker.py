@@ -48,7 +48,7 @@ class Worker:
         settings = self._settings
         limits = connection_limits()
         listening = ports.listen(settings, "http_port", shared=settings.workers > 1)
-        http = HttpServer(settings, self._app, listening, limits)
+        http = HttpServer(settings, self._app, self._admission.on_loop.expect, listening, limits)
         grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry, limits.grpc)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signal_number, lambda *_: self._stopping.set())

@@ -15,14 +15,16 @@ from numdeck_service.api.budgets import CallBudget
 Result = TypeVar("Result")
 
 MOST_WAITING_THREADS = 256
-_MOST_WAITING_TASKS = 2048
+_MOST_WAITING_TASKS = 1024
 _BURST_SECONDS = 3.0
 """The work that may wait. It is enough for a whole school to press Check at once."""
-_FLOOD_SECONDS = 0.1
-"""The same, once calls are being refused: a long queue would then only make every answer late."""
-_CALM_SECONDS = 1.0
-"""A flood is over after this long without a refusal."""
-_SLICE_SECONDS = 0.04
+_LONG_CALLS, _LONG_SECONDS = 256, 0.1
+"""A queue with more calls and more work than this is long."""
+_FLOOD_SECONDS = 0.04
+"""The work that may wait in a flood, when a long queue would only make every answer late."""
+_TURNING_SECONDS = 1.0
+"""A queue that stays long for this time begins a flood, and this time with no refusal ends it."""
+_SLICE_SECONDS = 0.02
 _NEWEST_WEIGHT = 0.05
 
 
@@ -34,14 +36,19 @@ class _LightQueue:
         self._mean_seconds = 0.0
         self._seconds_worked = 0.0
         self._last_refusal = -math.inf
+        self._last_short = time.monotonic()
 
-    def refuses(self) -> bool:
-        """Whether a call that arrives now must be refused."""
-        if not (waiting := len(self._waiting)):
+    def refuses(self, expected: int = 0) -> bool:
+        """Whether a call must be refused that comes behind those waiting and those `expected`."""
+        if not (waiting := len(self._waiting) + expected):
             return False
-        now = time.monotonic()
-        allowed = _FLOOD_SECONDS if now < self._last_refusal + _CALM_SECONDS else _BURST_SECONDS
-        if waiting < self._most_waiting and waiting * self._mean_seconds <= allowed:
+        now, work = time.monotonic(), waiting * self._mean_seconds
+        if waiting <= _LONG_CALLS or work <= _LONG_SECONDS:
+            self._last_short = now
+        lately = now - _TURNING_SECONDS
+        is_flood = self._last_short < lately or lately < self._last_refusal
+        allowed = _FLOOD_SECONDS if is_flood else _BURST_SECONDS
+        if waiting < self._most_waiting and work <= allowed:
             return False
         self._last_refusal = now
         return True
@@ -65,6 +72,15 @@ class LoopQueue(_LightQueue):
         self._jobs: deque[tuple[Callable[[], Any], float, CallBudget, asyncio.Future[Any]]]
         self._jobs = deque()
         super().__init__(self._jobs, _MOST_WAITING_TASKS)
+        self._expected = 0
+
+    def expect(self) -> bool:
+        """Whether there is room for a call whose head is read now, and which joins next turn."""
+        if not self._jobs:
+            return True
+        has_room = not self.refuses(self._expected)
+        self._expected += has_room
+        return has_room
 
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
         if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
@@ -79,7 +95,7 @@ class LoopQueue(_LightQueue):
         return await outcome
 
     def _run_slice(self) -> None:
-        self._seconds_worked = 0.0
+        self._seconds_worked, self._expected = 0.0, 0
         while self._jobs and self._seconds_worked < _SLICE_SECONDS:
             work, cost, budget, outcome = self._jobs.popleft()
             if outcome.cancelled():

@@ -16,6 +16,7 @@ from uvicorn.server import ServerState
 
 from numdeck_service.api import CallError
 from numdeck_service.server.admission.memory import Memory, Reservation
+from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.writes import WholeReplies
 
 _LARGEST_HEAD = 64 * 1024
@@ -31,15 +32,22 @@ class Connection(HttpToolsProtocol):
 
     waiting_since = math.inf
     _is_in_head = True
+    _is_refused = False
     _head_bytes = 0
     _complaint = ""
 
     def __init__(
-        self, config: Config, server_state: ServerState, memory: Memory, state: dict[str, Any]
+        self,
+        config: Config,
+        server_state: ServerState,
+        memory: Memory,
+        floods: Floods,
+        state: dict[str, Any],
     ) -> None:
         super().__init__(config, server_state, state)
         self.lost = asyncio.Event()
         self._reserved = Reservation(memory)
+        self._floods = floods
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -92,14 +100,33 @@ class Connection(HttpToolsProtocol):
             self._complaint = f"At most {_MOST_PIPELINED} requests may be pipelined."
             raise ValueError(self._complaint)  # the only way to stop the parser
         self._is_in_head = False
-        super().on_headers_complete()
-        self.cycle.transport = self._replies  # type: ignore[assignment]
+        self._is_refused = not self._floods.has_room() and self._can_refuse()
+        if self._is_refused:
+            self.transport.write(self._floods.refuse(self.url, self.flow))
+        else:
+            super().on_headers_complete()
+            self.cycle.transport = self._replies  # type: ignore[assignment]
+
+    def _can_refuse(self) -> bool:
+        """Whether this is a plain REST call whose reply may be written now."""
+        return (
+            (self.cycle is None or self.cycle.response_complete)
+            and not (self.flow.write_paused or self.expect_100_continue)
+            and self.parser.get_method() == b"POST"
+            and self.parser.should_keep_alive()
+            and self._floods.takes(self.url, self.headers)
+        )
+
+    def on_body(self, body: bytes) -> None:
+        if not self._is_refused:
+            super().on_body(body)
 
     def on_message_complete(self) -> None:
-        super().on_message_complete()
         self._is_in_head, self._head_bytes = True, 0
-        if not self.cycle.response_complete and not self.flow.write_paused:
-            self.waiting_since = math.inf
+        if not self._is_refused:
+            super().on_message_complete()
+            if not self.cycle.response_complete and not self.flow.write_paused:
+                self.waiting_since = math.inf
 
     def on_response_complete(self) -> None:
         self._replies.flush()

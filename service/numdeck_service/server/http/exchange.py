@@ -21,14 +21,8 @@ class Exchange(NamedTuple):
     """Holds the request's body, and then the response's."""
 
     async def reply(self, reply: Reply) -> None:
-        headers = [
-            (b"content-type", reply.media_type),
-            (b"content-length", b"%d" % len(reply.body)),
-            (b"x-content-type-options", b"nosniff"),
-            *reply.headers,
-        ]
         await self.send_head(
-            {"type": "http.response.start", "status": reply.status, "headers": headers}
+            {"type": "http.response.start", "status": reply.status, "headers": reply.all_headers()}
         )
         await self.send_body({"type": "http.response.body", "body": reply.body})
 

@@ -29,6 +29,14 @@ class Reply(NamedTuple):
     media_type: bytes = b"application/json"
     headers: tuple[Header, ...] = ()
 
+    def all_headers(self) -> list[Header]:
+        return [
+            (b"content-type", self.media_type),
+            (b"content-length", b"%d" % len(self.body)),
+            (b"x-content-type-options", b"nosniff"),
+            *self.headers,
+        ]
+
 
 def error_reply(error: CallError, status: int = 0, headers: tuple[Header, ...] = ()) -> Reply:
     """An error in the form of Google's AIP-193."""

@@ -5,7 +5,7 @@ import math
 import socket
 import ssl
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from functools import partial
 
@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from numdeck_service.server.admission.memory import Memory
 from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
 from numdeck_service.server.open_files import ConnectionLimits
@@ -30,8 +31,14 @@ class HttpServer(uvicorn.Server):
     """Serve with `serve([])`, since the listening is done here."""
 
     def __init__(
-        self, settings: Settings, app: ASGIApp, listening: socket.socket, limits: ConnectionLimits
+        self,
+        settings: Settings,
+        app: ASGIApp,
+        has_room: Callable[[], bool],
+        listening: socket.socket,
+        limits: ConnectionLimits,
     ) -> None:
+        self._floods = Floods(has_room)
         self._listening, self._limits = listening, limits
         self._timeout = settings.http_timeout
         if settings.cors_origins:
@@ -67,7 +74,8 @@ class HttpServer(uvicorn.Server):
         yield
 
     async def main_loop(self) -> None:
-        connect = partial(Connection, self.config, self.server_state, Memory(_HEADS_BYTES))
+        heads = Memory(_HEADS_BYTES)
+        connect = partial(Connection, self.config, self.server_state, heads, self._floods)
         listener = Listener(self._listening, connect, self.config.ssl, self._limits, self._timeout)
         async with asyncio.TaskGroup() as tasks:
             accepting = tasks.create_task(listener.accept())
@@ -76,6 +84,7 @@ class HttpServer(uvicorn.Server):
 
     def sweep(self) -> None:
         """Drop the clients that are too slow. That costs less than a timer for each request."""
+        self._floods.sweep()
         too_long_ago = time.monotonic() - self._timeout
         for connection in list(self.server_state.connections):
             if isinstance(connection, Connection) and connection.waiting_since < too_long_ago:

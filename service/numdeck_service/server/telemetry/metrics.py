@@ -38,6 +38,12 @@ def count(transport: str, method: str, status: str, seconds: float) -> None:
     durations.observe(seconds)
 
 
+def count_shed(transport: str, method: str, calls: int) -> None:
+    """Count calls that were refused too early to be timed."""
+    _CALLS.labels(transport, method, "RESOURCE_EXHAUSTED").inc(calls)
+    SHED_CALLS.inc(calls)
+
+
 @cache
 def _series(transport: str, method: str, status: str) -> tuple[Counter, Histogram]:
     return _CALLS.labels(transport, method, status), _SECONDS.labels(transport, method)
