@@ -86,6 +86,7 @@ generate: setup
 bench: setup
 	$(BIN)/python -m tests.benchmarks.kernel
 	$(BIN)/python -m tests.benchmarks.serving
+	$(BIN)/python -m tests.benchmarks.parts
 	$(BIN)/python -m tests.benchmarks.dealing
 	$(BIN)/python -m tests.benchmarks.footprint
 

@@ -5,16 +5,20 @@ import http.client
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import grpc
+import httpx
 import pytest
 
+from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import LIMIT, costly_calls
-from tests.servers import start_server
+from tests.servers import connect, start_server
+from tests.soak.costly_pages import COSTLY_PAGES
 from tests.soak.serving import watched
 from tests.transports import BY_NAME
 
-BUDGET_SECONDS = 5
+BUDGET_SECONDS, PRINTING_SECONDS = 5, 45
 CALLS = costly_calls()
 
 
@@ -72,6 +76,30 @@ def test_grpc(call):
 def test_rest(call):
     path = BY_NAME[call.rpc].path
     check(f"REST, {call.name}", lambda s: over_http(s, "POST", path, call.json, call.count))
+
+
+@pytest.mark.parametrize("page", COSTLY_PAGES, ids=lambda page: page[0])
+def test_pages(page):
+    name, verb, path, body = page
+    budget = PRINTING_SECONDS if path.startswith("/print/") else BUDGET_SECONDS
+    check(f"Pages, {name}", lambda server: over_http(server, verb, path, body, 40), budget)
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"",
+        b"GET / HTTP/1.1\r\nX: " + b"x" * 15_000,
+        b"POST /v1/deal HTTP/1.1\r\nContent-Length: 4000000\r\n\r\n" + b" " * 16_000,
+    ],
+    ids=["silent", "half a head", "half a body"],
+)
+def test_more_connections_than_the_limit(sent, request):
+    count = connection_limits().http + 500  # which raises this process's limit on open files too
+    with start_server() as server, watched(server, request.node.name), ExitStack() as stack:
+        for _ in range(count):
+            stack.enter_context(connect(server)).sendall(sent)
+        assert httpx.post(server.http + "/v1/deal", json={}).status_code == 503
 
 
 def test_compressed_bodies():

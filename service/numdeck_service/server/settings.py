@@ -65,13 +65,13 @@ class Settings(ClassroomSettings, BaseSettings):
     """Origins, separated by commas, whose pages may call REST."""
 
     work_seconds: Seconds = WORK_SECONDS
-    """The most work that one call may do."""
+    """Seconds for one call from its arrival: to wait, to be parsed, to work and to be written."""
     heavy_calls: Annotated[int, Field(ge=1, le=16)] = 2
     """Heavy calls that a worker runs at once."""
     heavy_queue: Annotated[int, Field(ge=0, le=256)] = 32
     """Heavy calls that may wait in a worker. Any more are refused."""
     http_timeout: Seconds = 20
-    """Seconds that a client may take to send a request, or an HTTP one to read or stay idle."""
+    """Seconds that a client may take to send a request or read a response, or to idle on HTTP."""
     drain_seconds: Annotated[float, Field(ge=0, le=3600)] = 0
     """Seconds to go on serving after SIGTERM turns health off, so that a balancer can notice."""
 
@@ -93,7 +93,7 @@ class Settings(ClassroomSettings, BaseSettings):
 
     @property
     def grace_seconds(self) -> float:
-        """Time enough for a call to wait its turn and then do all the work that it may."""
+        """A call's budget, and as long again to receive it and to send its response."""
         return 2 * self.work_seconds + 1
 
     @cached_property

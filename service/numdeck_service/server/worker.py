@@ -15,6 +15,7 @@ from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.server import ports
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
+from numdeck_service.server.admission.memory import share_one_heap
 from numdeck_service.server.grpc.server import GrpcServer
 from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
@@ -32,6 +33,7 @@ class Worker:
     def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
         """Do all that is slow, so that nothing listens before it can answer."""
         self._settings = settings
+        share_one_heap()
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
         self._keys, self._telemetry = ApiKeys(settings.all_keys), Telemetry(settings)

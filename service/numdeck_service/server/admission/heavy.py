@@ -1,7 +1,6 @@
 """The queue of heavy work, which runs on a few threads kept for it."""
 
 import asyncio
-import sys
 import threading
 from collections.abc import Callable
 from concurrent import futures
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
+from numdeck_service.server.admission import gil
 from numdeck_service.server.telemetry.metrics import HEAVY_CALLS
 
 Result = TypeVar("Result")
@@ -20,11 +20,6 @@ OnHangUp = Callable[[Callable[[], None]], bool]
 
 _MOST_BYTES_PARSED = MAX_MESSAGE_BYTES * 9 // 8
 """A request may take forty times its size once parsed, so the largest run one at a time."""
-
-# A light call takes the GIL a dozen times, and would wait a whole interval for each behind a heavy
-# one. At other times the short interval would only add switches.
-_SWITCH_SECONDS = sys.getswitchinterval()
-_SWITCH_SECONDS_WHEN_BUSY = 0.00005
 
 
 @dataclass(eq=False)
@@ -113,12 +108,12 @@ class HeavyQueue:
                 self._running.add(job)
                 self._threads.submit(self._run, job)
         HEAVY_CALLS.set(len(self._running) + len(self._waiting))
-        sys.setswitchinterval(_SWITCH_SECONDS_WHEN_BUSY if self._running else _SWITCH_SECONDS)
 
     def _run(self, job: _Job) -> None:
         job.budget.end_wait()
         try:
-            end = partial(job.outcome.set_result, job.work())
+            with gil.shared():
+                end = partial(job.outcome.set_result, job.work())
         except Exception as error:
             end = partial(job.outcome.set_exception, error)
         with self._lock:  # before the caller hears, so that its next call finds the place

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
+from numdeck_service.server.admission import gil
 
 Result = TypeVar("Result")
 
@@ -56,7 +57,10 @@ class _LightQueue:
     def _run_timed(self, work: Callable[[], Result], cost: float) -> Result:
         started = time.monotonic()
         try:
-            return work()
+            if self._mean_seconds < gil.USUAL_SECONDS:
+                return work()
+            with gil.shared():  # or calls would wait unseen, before their budgets begin
+                return work()
         finally:
             seconds = max(time.monotonic() - started, cost)
             self._seconds_worked += seconds

@@ -1,5 +1,7 @@
 """A limit on the bytes of requests and responses that a worker holds for its callers."""
 
+import ctypes
+import platform
 import threading
 from typing import Self
 
@@ -7,6 +9,13 @@ from numdeck_service.api import CallError
 
 UNCOUNTED_BYTES = 16 * 1024
 """A message up to this size is not counted, so that long ones cannot crowd it out."""
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Keep glibc from giving threads heaps of their own, each of which stays at its largest."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Memory:

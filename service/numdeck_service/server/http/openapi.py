@@ -23,7 +23,9 @@ _FAILURES = {
     "400": "The request is wrong, or no deal meets it.",
     "401": "The API key is missing or wrong.",
     "413": "The request or its response would be past 4 MiB.",
+    "415": "The Content-Encoding is neither gzip nor deflate.",
     "429": "The server is busy (with Retry-After), or the call is too much work (without).",
+    "503": "The worker has too many connections.",
     "504": f"The time given in {TIMEOUT_HEADER} has passed.",
 }
 _HEADERS = {
