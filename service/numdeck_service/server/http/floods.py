@@ -10,7 +10,7 @@ from numdeck_service.api import RPCS, CallError
 from numdeck_service.server.http.replies import Header, overload_reply
 from numdeck_service.server.telemetry import metrics
 
-PROMPT_AT_ONCE, _PROMPT_A_SECOND, _PACED_A_SECOND = 4096, 10_000, 4_000
+PROMPT_AT_ONCE, _PROMPT_A_SECOND, _PACED_A_SECOND = 4096, 10_000, 3_000
 """Refusals. Many more than the prompt ones would leave too little of a core for answers."""
 _NAMES_BY_PATH = {rpc.path.encode(): rpc.name for rpc in RPCS if rpc.verb == "POST"}
 _REPLY = overload_reply(CallError.overloaded().message)
