@@ -1,7 +1,7 @@
 """The threads that run gRPC's calls.
 
-With ThreadPoolExecutor a light call costs a tenth more (docs/speed.md). This leans on how little
-grpcio asks of its pool, so grpcio has an upper bound, and a test shows that it asks no more.
+With ThreadPoolExecutor a light call costs more (docs/speed.md). This leans on how little grpcio
+asks of its pool, so grpcio has an upper bound, and a test shows that it asks no more.
 """
 
 import threading
