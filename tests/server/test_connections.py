@@ -1,7 +1,7 @@
 """The limits on connections, which follow from the limit on open files."""
 
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import pytest
@@ -72,10 +72,39 @@ def test_pipelining_has_a_limit(server):
         assert b"At most 128 requests may be pipelined" in connection.recv(1000)
 
 
-def test_long_headers_on_many_connections_have_a_limit(few_files):
-    with silent(few_files.http, 20) as connections:
+def test_the_count_of_headers_has_a_limit(server):
+    with connect(server) as connection:
+        connection.sendall(HEALTH[:-2] + b"a:\r\n" * 2001 + b"\r\n")
+        assert b"At most 2000 headers may be sent at once" in connection.recv(1000)
+
+
+MANY_HEADERS = HEALTH[:-2] + b"a:\r\n" * 1900
+CHUNKED = b"POST /v1/deal HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
+
+
+@pytest.mark.parametrize(
+    ("count", "first", "then"),
+    [
+        pytest.param(100, MANY_HEADERS, b"", id="unfinished"),
+        pytest.param(100, MANY_HEADERS + b"\r\n", b"GET /", id="answered"),
+        pytest.param(400, HEALTH + HEALTH[:-2] + b"a: " + b"x" * 60_000, b"", id="pipelined"),
+        pytest.param(20, CHUNKED + b"a: " + b"x" * 1_000_000, b"", id="in a trailer"),
+    ],
+)
+def test_long_headers_on_many_connections_have_a_limit(server, count, first, then):
+    def is_dropped(connection):
+        connection.setblocking(False)
+        try:
+            return connection.recv(1000) == b""
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
+    with silent(server.http, count) as connections:
         for connection in connections:
-            connection.sendall(b"GET /healthz HTTP/1.1\r\n" + b"a:\r\n" * 15_000)
-        connections[-1].settimeout(10)
-        assert connections[-1].recv(1000) == b""
-        assert score(few_files).is_success
+            with suppress(ConnectionError):
+                connection.sendall(first)
+                if then:
+                    connection.recv(1000)
+                    connection.sendall(then)
+        wait_until(lambda: any(map(is_dropped, connections)))
+        assert score(server).is_success

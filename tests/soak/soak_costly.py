@@ -5,7 +5,7 @@ import http.client
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import grpc
 import httpx
@@ -100,6 +100,26 @@ def test_more_connections_than_the_limit(sent, request):
         for _ in range(count):
             stack.enter_context(connect(server)).sendall(sent)
         assert httpx.post(server.http + "/v1/deal", json={}).status_code == 503
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        (b"GET /healthz HTTP/1.1\r\nX: " + b"x" * 60_000 + b"\r\n\r\n") * 120,
+        b"GET /healthz HTTP/1.1\r\n" + b"a:\r\n" * 1900 + b"\r\nGET /",
+        b"POST /v1/deal HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nX: " + b"x" * LIMIT,
+    ],
+    ids=["pipelined", "many", "a trailer"],
+)
+def test_long_headers(sent, request):
+    def send(connection):
+        with suppress(ConnectionError):
+            connection.sendall(sent)
+
+    with start_server() as server, watched(server, request.node.name), ExitStack() as stack:
+        with ThreadPoolExecutor(300) as callers:
+            list(callers.map(send, [stack.enter_context(connect(server)) for _ in range(300)]))
+        assert httpx.post(server.http + "/v1/deal", json={}, timeout=30).is_success
 
 
 def test_compressed_bodies():

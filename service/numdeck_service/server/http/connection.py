@@ -8,7 +8,9 @@ import asyncio
 import math
 import re
 import time
-from typing import Any
+from collections import deque
+from itertools import chain, islice
+from typing import Any, NoReturn
 
 from uvicorn import Config
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -21,6 +23,8 @@ from numdeck_service.server.http.writes import WholeReplies
 
 _LARGEST_HEAD = 64 * 1024
 _MOST_PIPELINED = 128
+_MOST_HEADERS_IN_A_READ = 2000
+"""More would keep the loop from the other connections."""
 _BYTES_FOR_A_HEADER, _BYTES_FOR_A_REQUEST = 100, 3000
 """What Uvicorn keeps of each, beyond its text."""
 _GOODBYE_SECONDS = 1
@@ -32,8 +36,12 @@ class Connection(HttpToolsProtocol):
 
     waiting_since = math.inf
     _is_in_head = True
+    _is_in_request = False
     _is_refused = False
     _head_bytes = 0
+    _arriving_bytes = 0
+    """Of the unfinished request, apart from its body: trailers too, and parts of headers."""
+    _body_bytes_in_read = _headers_in_read = 0
     _complaint = ""
 
     def __init__(
@@ -48,6 +56,8 @@ class Connection(HttpToolsProtocol):
         self.lost = asyncio.Event()
         self._reserved = Reservation(memory)
         self._floods = floods
+        self._heads: deque[int] = deque(maxlen=_MOST_PIPELINED + 1)
+        """The sizes of the whole requests' heads, newest first."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -68,15 +78,23 @@ class Connection(HttpToolsProtocol):
                 return
             # Java offers an upgrade by default, and the parser would then skip the body.
             data = _UPGRADE.sub(b"", head + gap) + body
-        size = self._head_bytes
+        self._body_bytes_in_read = self._headers_in_read = 0
         super().data_received(data)
-        size += _BYTES_FOR_A_HEADER * len(self.headers or ())
-        if self.pipeline:
-            size += len(data) + sum(_BYTES_FOR_A_REQUEST + len(c.body) for c, _ in self.pipeline)
+        if self._is_in_request:
+            self._arriving_bytes += len(data) - self._body_bytes_in_read
         try:
-            self._reserved.resize(size)
+            self._reserved.resize(self._held_bytes())
         except CallError:
             self.transport.abort()
+
+    def _held_bytes(self) -> int:
+        """Uvicorn keeps the last request that it began, even once answered, and all that follow."""
+        size = sum(islice(self._heads, 1 + len(self.pipeline)))
+        if self.pipeline:
+            size += sum(_BYTES_FOR_A_REQUEST + len(cycle.body) for cycle, _ in self.pipeline)
+        if self._is_in_request:
+            size += self._arriving_bytes + _BYTES_FOR_A_HEADER * len(self.headers)
+        return size
 
     def send_400_response(self, msg: str) -> None:
         super().send_400_response(self._complaint or msg)
@@ -93,12 +111,22 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        self._is_in_request, self._arriving_bytes = True, 0
         self.waiting_since = time.monotonic()
+
+    def _stop_parsing(self, complaint: str) -> NoReturn:
+        self._complaint = complaint
+        raise ValueError(complaint)  # which Uvicorn turns into a 400
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self._headers_in_read += 1
+        if self._headers_in_read > _MOST_HEADERS_IN_A_READ:
+            self._stop_parsing(f"At most {_MOST_HEADERS_IN_A_READ} headers may be sent at once.")
+        super().on_header(name, value)
 
     def on_headers_complete(self) -> None:
         if len(self.pipeline) >= _MOST_PIPELINED:
-            self._complaint = f"At most {_MOST_PIPELINED} requests may be pipelined."
-            raise ValueError(self._complaint)  # the only way to stop the parser
+            self._stop_parsing(f"At most {_MOST_PIPELINED} requests may be pipelined.")
         self._is_in_head = False
         self._is_refused = not self._floods.has_room() and self._can_refuse()
         if self._is_refused:
@@ -118,12 +146,17 @@ class Connection(HttpToolsProtocol):
         )
 
     def on_body(self, body: bytes) -> None:
+        self._body_bytes_in_read += len(body)
         if not self._is_refused:
             super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._is_in_head, self._head_bytes = True, 0
-        if not self._is_refused:
+        self._is_in_request, self._is_in_head, self._head_bytes = False, True, 0
+        if self._is_refused:
+            self.headers.clear()
+        else:
+            text = len(self.url) + sum(map(len, chain(*self.headers)))
+            self._heads.appendleft(text + _BYTES_FOR_A_HEADER * len(self.headers))
             super().on_message_complete()
             if not self.cycle.response_complete and not self.flow.write_paused:
                 self.waiting_since = math.inf
