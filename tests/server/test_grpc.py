@@ -31,6 +31,12 @@ def test_health(channel, service):
     assert health.status == health_pb2.HealthCheckResponse.SERVING
 
 
+@pytest.mark.parametrize("sent", [b"\xff", b"x" * 2000], ids=["garbled", "long"])
+def test_a_bad_request_for_health_is_the_callers_fault(channel, sent):
+    call = channel.unary_unary("/grpc.health.v1.Health/Check").future(sent)
+    assert call.code() is grpc.StatusCode.INVALID_ARGUMENT
+
+
 def test_grpcurl_plays_by_reflection(server):
     def grpcurl(method, request):
         command = [program("grpcurl"), "-plaintext", "-d", json.dumps(request), server.grpc]

@@ -1,12 +1,15 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from queue import SimpleQueue
 
 import grpc
 import httpx
 import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from numdeck import Client, NumdeckError, OverloadedError, v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
@@ -166,6 +169,17 @@ def test_stalled_grpc_calls_make_way_for_others():
         assert scored.hand.points == 31
 
 
+def test_calls_from_a_distant_caller_wait_for_each_other(narrow):
+    def after_round_trips():
+        time.sleep(0.5)
+        yield v1.ScoreHandRequest(number="142").SerializeToString()
+
+    with grpc.insecure_channel(narrow.grpc) as channel:
+        score = channel.stream_unary("/numdeck.v1.ScoringService/ScoreHand")
+        calls = [score.future(after_round_trips()) for _ in range(30)]
+        assert {call.code().name for call in calls} == {"OK"}
+
+
 def test_watchers_of_health_hold_no_threads(narrow):
     threads = psutil.Process(narrow.process.pid).num_threads
     with grpc.insecure_channel(narrow.grpc) as channel:
@@ -191,10 +205,18 @@ def test_a_flood_of_light_grpc_calls_is_shed_and_spares_health():
     assert "try again in a second" in refused.details()
 
 
-def test_a_grpc_call_whose_request_never_comes_is_cancelled():
+def test_a_grpc_call_whose_request_never_comes_is_cancelled_but_reflection_stays_open():
+    question, questions = reflection_pb2.ServerReflectionRequest(list_services=""), SimpleQueue()
     with (
         start_server("--http-timeout", 0.3) as server,
         grpc.insecure_channel(server.grpc) as channel,
-        stalled(channel, "/numdeck.v1.ScoringService/ScoreHand", 1) as [call],
     ):
-        assert call.exception(timeout=10).code() is grpc.StatusCode.CANCELLED
+        stub = reflection_pb2_grpc.ServerReflectionStub(channel)
+        answers = stub.ServerReflectionInfo(iter(questions.get, None))
+        questions.put(question)
+        first = next(answers)
+        with stalled(channel, "/numdeck.v1.ScoringService/ScoreHand", 1) as [call]:
+            assert call.exception(timeout=10).code() is grpc.StatusCode.CANCELLED
+        questions.put(question)
+        questions.put(None)
+        assert list(answers) == [first]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import grpc
+from google.protobuf.message import DecodeError
 from grpc_health.v1 import health
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
@@ -66,7 +67,10 @@ class Health:
         sent = self._transfers.receive(requests, context)
         if len(sent) > _LONGEST_REQUEST:
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the request must be at most 1 KiB")
-        request = HealthCheckRequest.FromString(sent)
+        try:
+            request = HealthCheckRequest.FromString(sent)
+        except DecodeError:
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the request is no HealthCheckRequest")
         if request.service not in ("", SERVICE.full_name):
             request.service = "unknown"  # the servicer would keep each name for ever
         return request

@@ -1,5 +1,6 @@
 """The gRPC server: grpcio's own, with its limits set."""
 
+import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
@@ -24,6 +25,8 @@ from numdeck_service.server.telemetry.calls import Telemetry
 _MOST_PENDING = 320
 """Calls of one method that Python has yet to look at. gRPC cancels any more at once."""
 _HANDSHAKE_SECONDS = 5
+_PATIENCE_SECONDS = 2
+"""A distant caller takes a few round trips to send a request, and is not to be cancelled for it."""
 
 
 class GrpcServer:
@@ -35,13 +38,15 @@ class GrpcServer:
         telemetry: Telemetry,
         most_connections: int,
     ) -> None:
-        self._transfers = transfers = Transfers(settings.http_timeout)
-        self._health_transfers = Transfers(settings.http_timeout)
-        self._health = Health(self._health_transfers)
+        calls = Transfers(settings.http_timeout, _PATIENCE_SECONDS)
+        streams = Transfers(math.inf, _PATIENCE_SECONDS)  # tools keep one open while they run
+        probes = Transfers(settings.http_timeout, patience=0)
+        self._transfers = calls, streams, probes
+        self._health = Health(probes)
         interceptor = RefusingInterceptor(
             keys,
-            lambda: admission.on_threads.refuses() or transfers.refuses(),
-            self._health_transfers.refuses,
+            lambda: admission.on_threads.refuses() or calls.refuses() or streams.refuses(),
+            probes.refuses,
             telemetry,
         )
         self._threads = Threads()  # the interceptor bounds them, since every wait has its limit
@@ -51,10 +56,8 @@ class GrpcServer:
             options=_options(settings, most_connections),
         )
         methods = self._health.methods()
-        methods |= {path: _as_transfer(m, transfers) for path, m in reflection_methods().items()}
-        methods |= {
-            rpc.grpc_path: rpc_handler(rpc, admission, transfers, telemetry) for rpc in RPCS
-        }
+        methods |= {path: _as_transfer(m, streams) for path, m in reflection_methods().items()}
+        methods |= {rpc.grpc_path: rpc_handler(rpc, admission, calls, telemetry) for rpc in RPCS}
         # Registered, each method has pending calls of its own, so a flood of one spares health.
         for path, handler in methods.items():
             _, service, name = path.split("/")
@@ -66,8 +69,8 @@ class GrpcServer:
 
     def sweep(self) -> None:
         self._threads.sweep()
-        self._transfers.sweep()
-        self._health_transfers.sweep()
+        for transfers in self._transfers:
+            transfers.sweep()
 
     def report_not_serving(self) -> None:
         self._health.report_not_serving()

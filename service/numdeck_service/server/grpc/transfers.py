@@ -15,15 +15,16 @@ _SLOW_SECONDS = 0.2
 class Transfers:
     """Limits the requests being received, each of which holds a thread and up to 4 MiB.
 
-    A slow one is cancelled if another call needs its place, and any at the time-out.
+    A slow one is cancelled once another call has waited `patience` seconds for its place, and any
+    at the time-out.
     """
 
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
+    def __init__(self, timeout: float, patience: float) -> None:
+        self._timeout, self._patience = timeout, patience
         self._places: SimpleQueue[None] = SimpleQueue()  # a Semaphore costs ten times as much
         for _ in range(_PLACES):
             self._places.put(None)
-        self._waiting: set[grpc.ServicerContext] = set()
+        self._waiting: dict[grpc.ServicerContext, float] = {}
         self._receiving: dict[grpc.ServicerContext, float] = {}
         self._sending: dict[grpc.ServicerContext, float] = {}
 
@@ -36,9 +37,9 @@ class Transfers:
         try:
             self._places.get_nowait()
         except Empty:
-            self._waiting.add(context)
+            self._waiting[context] = time.monotonic()
             self._places.get()
-            self._waiting.remove(context)
+            del self._waiting[context]
         self._receiving[context] = time.monotonic()
 
     def end(self, context: grpc.ServicerContext) -> None:
@@ -74,6 +75,7 @@ class Transfers:
             if since < now - self._timeout:
                 context.cancel()
         slow = [context for context, since in receiving.items() if since < now - _SLOW_SECONDS]
+        overdue = sum(since < now - self._patience for since in self._waiting.copy().values())
         # The newest go first, since an honest upload loses least that way.
-        for context in slow[::-1][: len(self._waiting)]:
+        for context in slow[::-1][:overdue]:
             context.cancel()
