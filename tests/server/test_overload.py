@@ -192,6 +192,13 @@ def test_watchers_of_health_hold_no_threads(narrow):
         assert threads() < before + 50
 
 
+def test_a_burst_of_light_grpc_calls_is_answered_with_no_retry():
+    with start_server() as server, grpc.insecure_channel(server.grpc) as channel:
+        score = ScoringServiceStub(channel).ScoreHand
+        calls = [score.future(v1.ScoreHandRequest(number="142")) for _ in range(1000)]
+        assert {call.code().name for call in calls} == {"OK"}
+
+
 def test_a_flood_of_light_grpc_calls_is_shed_and_spares_health():
     with start_server() as server, grpc.insecure_channel(server.grpc) as channel:
         solve = ScoringServiceStub(channel).SolveTarget

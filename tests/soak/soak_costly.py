@@ -11,6 +11,7 @@ import grpc
 import httpx
 import pytest
 
+from numdeck_service.api import RPCS
 from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import LIMIT, costly_calls
 from tests.servers import connect, start_server
@@ -83,6 +84,20 @@ def test_pages(page):
     name, verb, path, body = page
     budget = PRINTING_SECONDS if path.startswith("/print/") else BUDGET_SECONDS
     check(f"Pages, {name}", lambda server: over_http(server, verb, path, body, 40), budget)
+
+
+def test_every_grpc_method_flooded_at_once():
+    """gRPC holds the start of each call that is pending."""
+    body = b"\xff" * 40_000
+    with (
+        start_server() as server,
+        watched(server, "gRPC, every method"),
+        grpc.insecure_channel(server.grpc) as channel,
+    ):
+        methods = [channel.unary_unary(rpc.grpc_path) for rpc in RPCS]
+        calls = [method.future(body, timeout=60) for method in methods * 1300]
+        codes = {call.code().name for call in calls}
+    assert codes <= {"INVALID_ARGUMENT", "RESOURCE_EXHAUSTED", "CANCELLED"}
 
 
 @pytest.mark.parametrize(

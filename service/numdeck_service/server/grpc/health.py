@@ -35,8 +35,8 @@ class Health:
         watch.experimental_non_blocking = True  # type: ignore[attr-defined]
         write: Callable[[Any], bytes] = HealthCheckResponse.SerializeToString
         return {
-            PATH + "Check": grpc.stream_unary_rpc_method_handler(self._check, None, write),
-            PATH + "Watch": grpc.stream_stream_rpc_method_handler(watch, None, write),
+            "Check": grpc.stream_unary_rpc_method_handler(self._check, None, write),
+            "Watch": grpc.stream_stream_rpc_method_handler(watch, None, write),
         }
 
     def report_not_serving(self) -> None:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 
 import grpc
+from grpc_health.v1.health import SERVICE_NAME
 
 from numdeck_service.api import RPCS
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
@@ -22,8 +23,8 @@ from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry.calls import Telemetry
 
-_MOST_PENDING = 320
-"""Calls of one method that Python has yet to look at. gRPC cancels any more at once."""
+_MOST_PENDING = 1000
+"""Calls that Python has yet to look at, which take 28 KB each. gRPC cancels any more at once."""
 _HANDSHAKE_SECONDS = 5
 _PATIENCE_SECONDS = 2
 """A distant caller takes a few round trips to send a request, and is not to be cancelled for it."""
@@ -55,13 +56,11 @@ class GrpcServer:
             interceptors=[interceptor],
             options=_options(settings, most_connections),
         )
-        methods = self._health.methods()
+        methods = {rpc.grpc_path: rpc_handler(rpc, admission, calls, telemetry) for rpc in RPCS}
         methods |= {path: _as_transfer(m, streams) for path, m in reflection_methods().items()}
-        methods |= {rpc.grpc_path: rpc_handler(rpc, admission, calls, telemetry) for rpc in RPCS}
-        # Registered, each method has pending calls of its own, so a flood of one spares health.
-        for path, handler in methods.items():
-            _, service, name = path.split("/")
-            self._server.add_registered_method_handlers(service, {name: handler})
+        self._server.add_generic_rpc_handlers([_Methods(methods)])
+        # A registered method has pending calls of its own, so a flood of the others spares health.
+        self._server.add_registered_method_handlers(SERVICE_NAME, self._health.methods())
         _listen(self._server, settings)
 
     def start(self) -> None:
@@ -79,6 +78,16 @@ class GrpcServer:
         """Take no more calls, and wait up to `grace` seconds for those under way."""
         self._health.end_watches()
         self._server.stop(grace).wait()
+
+
+class _Methods(grpc.GenericRpcHandler):
+    """Handlers by their paths. Not being registered, they share one limit on pending calls."""
+
+    def __init__(self, handlers: dict[str, Any]) -> None:
+        self._handlers = handlers
+
+    def service(self, details: grpc.HandlerCallDetails) -> Any:
+        return self._handlers.get(details.method)
 
 
 def _options(settings: Settings, most_connections: int) -> list[tuple[str, int]]:
