@@ -1,5 +1,6 @@
 """The `numdeck` command. A command's module is imported only when it is used, to start quickly."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -51,6 +52,8 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # gRPC's own lines would repeat our errors, and are not JSON. It may read this on import.
+        os.environ.setdefault("GRPC_VERBOSITY", "NONE")
         with one_line_errors():
             return super().invoke(ctx)
 

@@ -26,7 +26,6 @@ from numdeck_service.cli.connection import (
     Command,
     access_options,
     setting,
-    silence_grpc,
     split_address,
     was_typed,
 )
@@ -79,7 +78,6 @@ class Backend:
         if not self.server:
             # Nobody else waits for this process, so only --timeout bounds its work.
             return LocalClient(self.variants, timeout=self.timeout, work_seconds=math.inf)
-        silence_grpc()
         key, tls = self.access.api_key, self.access.tls or False
         timeout = self.timeout or _SERVER_TIMEOUT
         return Client(self.server, api_key=key, tls=tls, timeout=timeout, retries=_RETRIES)

@@ -1,6 +1,5 @@
 """The flags that say how to reach a server: its key, and TLS."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -95,11 +94,6 @@ def ssl_context(tls: Tls) -> "SSLContext":
         message = "must be a PEM certificate that matches the unencrypted --client-key"
         raise click.BadParameter(message, param_hint="--client-cert") from None
     return context
-
-
-def silence_grpc() -> None:
-    """Stop gRPC logging failed handshakes, since the error that follows says the same."""
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
 
 def _key(key: str | None, file: Path | None) -> str | None:

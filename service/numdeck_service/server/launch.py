@@ -17,7 +17,6 @@ log = logging.getLogger(__name__)
 
 def serve(settings: Settings) -> None:
     """Serve until told to stop. Raises SettingsError or VariantFileError if it cannot start."""
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its own lines would not be JSON
     for name in ("PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"):
         os.environ.pop(name, None)  # or prometheus_client would keep the metrics in files there
     catalogue = Catalogue.load(settings.variants)

@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from numdeck import Tls
 from numdeck_service.cli import terminal
 from numdeck_service.cli.arguments import Amount
-from numdeck_service.cli.connection import Access, access_options, silence_grpc, split_address
+from numdeck_service.cli.connection import Access, access_options, split_address
 from numdeck_service.cli.load import MIXES, Plan, Report, Target, UnreachableError, mix, run
 from numdeck_service.cli.load.report import PERCENTILES
 from numdeck_service.cli.terminal import bar, counted, facts, table, text
@@ -141,7 +141,6 @@ def _target(
 
 
 def _run(target: Target, mix_name: str, seed: str, distinct: int | None, plan: Plan) -> Report:
-    silence_grpc()
     size = distinct or MIXES[mix_name].size
     with terminal.progress("Load") as advance:
 
