@@ -3,10 +3,11 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.cli.running import HAND, answered, refused
-from tests.servers import NUMDECK, clean_environment, free_port
+from tests.servers import NUMDECK, clean_environment, free_port, wait_until
 
 
 @pytest.mark.parametrize(
@@ -131,9 +132,11 @@ def test_ctrl_c(tmp_path):
         tmp_path / "slow",
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    with (tmp_path / "slow").open("w"):  # opens once the command is reading
+    with (tmp_path / "slow").open("w"):  # opens once the command has opened it
+        # Python would not notice a signal that came just as its read began.
+        wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
         process.send_signal(signal.SIGINT)
-        assert process.communicate() == ("", "Error: interrupted\n")
+        assert process.communicate(timeout=30) == ("", "Error: interrupted\n")
     assert process.returncode == 130
 
 
