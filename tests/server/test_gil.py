@@ -17,6 +17,6 @@ def test_heavy_work_shares_the_gil():
 
 
 def test_light_work_shares_it_once_calls_have_been_long():
-    queue = ThreadQueue()
+    queue = ThreadQueue(60)
     during = [queue.run(sys.getswitchinterval, costs.LIGHT, CallBudget(60)) for _ in range(30)]
     assert during[-1] < during[0] == sys.getswitchinterval()

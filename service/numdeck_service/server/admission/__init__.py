@@ -28,7 +28,8 @@ class Admission:
 
     def __init__(self, service: Service, heavy_calls: int, heavy_queue: int) -> None:
         self.service = service
-        self.on_loop, self.on_threads = LoopQueue(), ThreadQueue()
+        self.on_loop = LoopQueue(service.work_seconds)
+        self.on_threads = ThreadQueue(service.work_seconds)
         self.heavy = HeavyQueue(heavy_calls, heavy_queue)
         self.memory = Memory(40 * _MIB)
         self.keyless_memory = Memory(24 * _MIB)

@@ -17,8 +17,8 @@ Result = TypeVar("Result")
 
 MOST_WAITING_THREADS = 256
 _MOST_WAITING_TASKS = 1024
-_BURST_SECONDS = 3.0
-"""The work that may wait. It is enough for a whole school to press Check at once."""
+_BURST_SHARE = 0.6
+"""The work that may wait, as a share of a call's budget. With more, calls would wait in vain."""
 _LONG_CALLS, _LONG_SECONDS = 256, 0.1
 """A queue with more calls and more work than this is long."""
 _FLOOD_SECONDS = 0.04
@@ -32,8 +32,9 @@ _NEWEST_WEIGHT = 0.05
 class _LightQueue:
     """Estimates the work that is waiting from the time that recent calls took."""
 
-    def __init__(self, waiting: Sized, most_waiting: int) -> None:
+    def __init__(self, waiting: Sized, most_waiting: int, work_seconds: float) -> None:
         self._waiting, self._most_waiting = waiting, most_waiting
+        self._burst_seconds = _BURST_SHARE * work_seconds
         self._mean_seconds = 0.0
         self._seconds_worked = 0.0
         self._last_refusal = -math.inf
@@ -48,7 +49,7 @@ class _LightQueue:
             self._last_short = now
         lately = now - _TURNING_SECONDS
         is_flood = self._last_short < lately or lately < self._last_refusal
-        allowed = _FLOOD_SECONDS if is_flood else _BURST_SECONDS
+        allowed = _FLOOD_SECONDS if is_flood else self._burst_seconds
         if waiting < self._most_waiting and work <= allowed:
             return False
         self._last_refusal = now
@@ -72,10 +73,10 @@ class _LightQueue:
 class LoopQueue(_LightQueue):
     """Runs work on the event loop in slices, between which health and refusals are answered."""
 
-    def __init__(self) -> None:
+    def __init__(self, work_seconds: float) -> None:
         self._jobs: deque[tuple[Callable[[], Any], float, CallBudget, asyncio.Future[Any]]]
         self._jobs = deque()
-        super().__init__(self._jobs, _MOST_WAITING_TASKS)
+        super().__init__(self._jobs, _MOST_WAITING_TASKS, work_seconds)
         self._expected = 0
 
     def expect(self) -> bool:
@@ -119,9 +120,9 @@ class ThreadQueue(_LightQueue):
     Ask `refuses` first, before the call is given a thread.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, work_seconds: float) -> None:
         self._budgets: set[CallBudget] = set()
-        super().__init__(self._budgets, MOST_WAITING_THREADS)
+        super().__init__(self._budgets, MOST_WAITING_THREADS, work_seconds)
         self._turn = threading.Lock()
 
     def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:

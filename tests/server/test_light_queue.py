@@ -1,0 +1,32 @@
+"""How much light work may wait. The calls state their cost, so the machine's speed is no matter."""
+
+import asyncio
+
+import pytest
+
+from numdeck_service import costs
+from numdeck_service.api import CallError
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.server.admission.light import LoopQueue
+
+COST = 2 * costs.LIGHT
+"""The most that a queue counts for one call."""
+
+
+@pytest.mark.parametrize(("work_seconds", "answered"), [(1, 30), (5, 150), (8, 240)])
+def test_a_burst_may_fill_three_fifths_of_the_budget(work_seconds, answered):
+    async def burst():
+        queue = LoopQueue(work_seconds)
+
+        def call():
+            return queue.run(lambda: "OK", COST, CallBudget(work_seconds))
+
+        for _ in range(200):  # the queue learns the cost
+            await call()
+        return await asyncio.gather(*(call() for _ in range(250)), return_exceptions=True)
+
+    outcomes = asyncio.run(burst())
+    assert outcomes.count("OK") == pytest.approx(answered, abs=1)
+    assert all(
+        isinstance(late, CallError) and late.is_overload for late in outcomes[answered + 1 :]
+    )
