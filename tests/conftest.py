@@ -27,12 +27,15 @@ def client(server):
 
 
 @pytest.fixture(scope="session")
-def patient_client():
-    """For calls that take seconds, and so could outlast the usual budget on a busy machine."""
-    with (
-        start_server("--work-seconds", 60) as server,
-        Client(server.grpc, timeout=60) as connected,
-    ):
+def patient_server():
+    """For calls and bursts that take seconds, which on a busy machine outlast the usual budget."""
+    with start_server("--work-seconds", 60) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def patient_client(patient_server):
+    with Client(patient_server.grpc, timeout=60) as connected:
         yield connected
 
 

@@ -1,8 +1,5 @@
 """The pages behind a real server's queues."""
 
-import json
-from contextlib import ExitStack, closing
-from http.client import HTTPConnection
 from pathlib import Path
 
 import grpc
@@ -11,7 +8,8 @@ import pytest
 
 from numdeck import v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
-from tests.classroom.seat import ONE_LINE, WORKING, Seat, answers, text_of
+from tests.classroom.crowd import pupils_answered
+from tests.classroom.seat import ONE_LINE, WORKING, text_of
 from tests.servers import connect, metric, start_server, wait_until
 
 LARGE_VARIANTS = Path(__file__).with_name("large_variants")
@@ -71,16 +69,6 @@ def test_a_spent_budget_gets_a_page_that_says_so():
 
 
 @pytest.mark.parametrize("answer", [ONE_LINE, WORKING], ids=["one line", "working"])
-def test_300_pupils_who_press_check_at_once_are_all_answered(server, rest, answer):
-    seat = Seat.at_link(rest, variant="ordinals")
-    seat.move("turn")
-    fields = answers(*[answer] * 18)
-    feedback = seat.move("check", fields)["feedback"]
-    check = {"ticket": seat.ticket, "progress": seat.progress, "move": "check", "fields": fields}
-    address, body = server.http.removeprefix("http://"), json.dumps(check, ensure_ascii=False)
-    with ExitStack() as stack:
-        pupils = [stack.enter_context(closing(HTTPConnection(address))) for _ in range(300)]
-        for pupil in pupils:
-            pupil.request("POST", "/play/move", body.encode())
-        replies = [json.load(pupil.getresponse()) for pupil in pupils]
-    assert sum(reply.get("feedback") == feedback for reply in replies) == 300
+def test_300_pupils_who_press_check_at_once_are_all_answered(patient_server, answer):
+    """That they fit the usual budget is a matter of speed, which `make soak` shows."""
+    assert pupils_answered(patient_server, 300, answer) == 300

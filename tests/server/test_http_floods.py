@@ -1,11 +1,11 @@
 """Many HTTP connections at once."""
 
 import json
-import signal
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from unittest.mock import Mock
 
+import psutil
 from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck import v1
@@ -20,17 +20,19 @@ HAND = json.dumps({"numbers": [100, 75, 50, 25, 9, 8], "targets": [*range(9001, 
 LIGHT_SOLVE = (
     f"POST /v1/solve-target HTTP/1.1\r\nContent-Length: {len(HAND)}\r\n\r\n{HAND}".encode()
 )
-OK = b"HTTP/1.1 200"
+OK, REFUSED = b"HTTP/1.1 200", b"HTTP/1.1 429"
 
 
 @contextmanager
 def paused(server):
     """All that is sent meanwhile reaches the server at once."""
-    server.process.send_signal(signal.SIGSTOP)
+    process = psutil.Process(server.process.pid)
+    process.suspend()
     try:
+        wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
         yield
     finally:
-        server.process.send_signal(signal.SIGCONT)
+        process.resume()
 
 
 def at_once(server, requests):
@@ -46,9 +48,9 @@ def at_once(server, requests):
         return [connection.recv(65536) for connection in connections]
 
 
-def test_a_burst_of_light_calls_is_answered(server):
+def test_a_burst_of_light_calls_is_answered(patient_server):
     hand = Rest.encode(v1.ScoreHandRequest(number="142"))
-    assert all(reply.startswith(OK) for reply in at_once(server, [hand] * MANY))
+    assert all(reply.startswith(OK) for reply in at_once(patient_server, [hand] * MANY))
 
 
 def test_a_flood_of_light_calls_is_refused_with_a_hint_ahead_of_the_answers():
@@ -78,15 +80,15 @@ def test_calls_that_join_a_flood_are_refused_from_their_heads():
         with paused(server):
             for connection in flooding:
                 connection.sendall(dear)
-        flooding[0].recv(1)
-        wait_until(lambda: metric(server, "numdeck_shed_calls_total"))
+        # Nothing slow may come between these lines: a second with no refusal ends a flood.
+        assert flooding.pop().recv(65536).startswith(REFUSED)
         plain, for_a_page, health = ask(hand), ask(from_a_page), ask(HEALTH)
-        for connection in flooding[1:]:
+        for connection in flooding:
             connection.recv(1)
         assert ask(hand).startswith(OK)
         shed = {"method": "ScoreHand", "status": "RESOURCE_EXHAUSTED"}
         wait_until(lambda: metric(server, "numdeck_calls_total", **shed) == 2)
-    assert plain.startswith(b"HTTP/1.1 429")
+    assert plain.startswith(REFUSED)
     assert b"retry-after: 1" in plain
     assert b"x-request-id" not in plain
     assert for_a_page.endswith(plain.partition(b"\r\n\r\n")[2])

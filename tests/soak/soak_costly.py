@@ -13,6 +13,8 @@ import pytest
 
 from numdeck_service.api import RPCS
 from numdeck_service.server.open_files import connection_limits
+from tests.classroom.crowd import pupils_answered
+from tests.classroom.seat import ONE_LINE, WORKING
 from tests.costly_calls import LIMIT, costly_calls
 from tests.servers import connect, start_server
 from tests.soak.costly_pages import COSTLY_PAGES
@@ -135,6 +137,12 @@ def test_long_headers(sent, request):
         with ThreadPoolExecutor(300) as callers:
             list(callers.map(send, [stack.enter_context(connect(server)) for _ in range(300)]))
         assert httpx.post(server.http + "/v1/deal", json={}, timeout=30).is_success
+
+
+@pytest.mark.parametrize("answer", [ONE_LINE, WORKING], ids=["one line", "working"])
+def test_300_pupils_who_press_check_at_once(answer, request):
+    with start_server() as server, watched(server, request.node.name):
+        assert pupils_answered(server, 300, answer) == 300
 
 
 def test_compressed_bodies():
