@@ -130,7 +130,9 @@ def test_new_connections_are_let_in_while_the_worker_is_busy(server):
 
 
 def test_connections_that_come_as_a_busy_worker_stops_do_not_hold_it_up():
-    with start_server("--drain-seconds", 0.3) as server, ExitStack() as stack:
+    # No time-out ends before this test's own, so the worker stops only if nothing holds it up.
+    patient = ("--work-seconds", 60, "--http-timeout", 120)
+    with start_server("--drain-seconds", 0.3, *patient) as server, ExitStack() as stack:
         for connection in [stack.enter_context(connect(server)) for _ in range(30)]:
             connection.sendall(LIGHT_SOLVE * 30)
         server.process.terminate()
