@@ -1,3 +1,4 @@
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -22,3 +23,14 @@ def guarded(tmp_path_factory):
         yield SimpleNamespace(
             grpc=server.grpc, http=server.http, ca=ca, cert=cert, key=key, tls=tls
         )
+
+
+@pytest.fixture
+def heeding_ctrl_c():
+    """Commands heed Ctrl-C, which they would ignore if pytest ran as a background job.
+
+    `preexec_fn` would not do: it runs gRPC's fork handlers, which may write to the command's pipes.
+    """
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

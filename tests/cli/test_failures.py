@@ -125,13 +125,9 @@ def test_a_closed_pipe():
     assert process.returncode == 141
 
 
-def test_ctrl_c(tmp_path):
+def test_ctrl_c(tmp_path, heeding_ctrl_c):
     os.mkfifo(tmp_path / "slow")
-    process = start(
-        "batch",
-        tmp_path / "slow",
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    process = start("batch", tmp_path / "slow")
     with (tmp_path / "slow").open("w"):  # opens once the command has opened it
         # Python would not notice a signal that came just as its read began.
         wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)

@@ -184,7 +184,7 @@ def test_the_figures_of_known_timings():
     assert "30 ms behind" in behind
 
 
-def test_ctrl_c_keeps_the_figures_so_far():
+def test_ctrl_c_keeps_the_figures_so_far(heeding_ctrl_c):
     seen = []
     with faulty_server(lambda turn, answer: seen.append(turn)) as target:
         flags = f"--mix class --distinct 1 --duration 60 --json --server http://{target.address}"
@@ -193,7 +193,6 @@ def test_ctrl_c_keeps_the_figures_so_far():
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=clean_environment(),
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         wait_until(lambda: len(seen) > 20, seconds=60)
         process.send_signal(signal.SIGINT)
