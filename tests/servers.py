@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 NUMDECK = str(Path(sys.executable).with_name("numdeck"))
@@ -85,6 +86,18 @@ def clean_environment(**settings):
 def connect(server):
     url = httpx.URL(server.http)
     return socket.create_connection((url.host, url.port), timeout=10)
+
+
+@contextmanager
+def paused(server):
+    """All that is sent meanwhile reaches the server at once."""
+    process = psutil.Process(server.process.pid)
+    process.suspend()
+    try:
+        wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
+        yield
+    finally:
+        process.resume()
 
 
 def free_port():

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 from openapi_spec_validator import validate
 
-from tests.servers import connect, start_server
+from tests.servers import connect, paused, start_server
 
 LIMIT = 4 * 1024 * 1024
 BODY = b'{"number": "142"}'
@@ -103,6 +103,18 @@ def test_endless_headers_are_cut_off(server, ending):
     with connect(server) as connection:
         connection.sendall(HEAD + b"X: " + b"x" * 70_000 + ending)
         assert b"headers are too large" in read_to_end(connection)
+
+
+@pytest.mark.parametrize("late", [1, 2, 3])
+def test_a_body_is_not_taken_for_headers_when_their_end_is_split(server, rest, late):
+    body = BODY.ljust(70_000)
+    head = HEAD + b"Content-Length: %d\r\n\r\n" % len(body)
+    with connect(server) as connection:
+        connection.sendall(head[:-late])
+        rest.get("/healthz")  # by when the server has read that
+        with paused(server):
+            connection.sendall(head[-late:] + body)
+        assert connection.recv(100).startswith(b"HTTP/1.1 200")
 
 
 @pytest.mark.parametrize("protocol", [b"h2c", b"TLS/1.2"])

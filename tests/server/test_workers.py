@@ -136,7 +136,7 @@ def test_sigterm_turns_health_off_drains_and_exits_0(workers):
         wait_until(lambda: have_ended(family))
 
 
-def test_a_handshake_that_ends_as_a_worker_stops_does_not_hold_it_up(tmp_path):
+def test_no_tls_connection_holds_up_a_worker_that_is_stopping(tmp_path):
     authority, pem, context = trustme.CA(), tmp_path / "both.pem", ssl.create_default_context()
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
     authority.configure_trust(context)
@@ -144,8 +144,9 @@ def test_a_handshake_that_ends_as_a_worker_stops_does_not_hold_it_up(tmp_path):
     def shake_hands(connection):
         return context.wrap_socket(connection, server_hostname="127.0.0.1")
 
+    patient = ("--work-seconds", 60, "--http-timeout", 120)
     with (
-        start_server("--tls-cert", pem, "--tls-key", pem, "--work-seconds", 60) as server,
+        start_server("--tls-cert", pem, "--tls-key", pem, *patient) as server,
         connect(server) as late,
         shake_hands(connect(server)) as idle,
         shake_hands(connect(server)) as calling,
@@ -160,4 +161,4 @@ def test_a_handshake_that_ends_as_a_worker_stops_does_not_hold_it_up(tmp_path):
             assert secured.recv(1) == b""
         calling.sendall(b"{}")
         assert calling.recv(1000).startswith(b"HTTP/1.1 200")
-        assert server.process.wait(30) == 0
+        assert server.process.wait(20) == 0  # Uvloop by itself waits 30 s for a goodbye

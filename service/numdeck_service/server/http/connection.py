@@ -37,7 +37,9 @@ class Connection(HttpToolsProtocol):
     waiting_since = math.inf
     _is_in_head = True
     _is_in_request = False
-    _is_refused = False
+    _is_refused = _is_stopping = False
+    _last_bytes = b""
+    """Of the unfinished request, since the blank line after its head may span two reads."""
     _head_bytes = 0
     _arriving_bytes = 0
     """Of the unfinished request, apart from its body: trailers too, and parts of headers."""
@@ -71,17 +73,19 @@ class Connection(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         if self._is_in_head:
-            head, gap, body = data.partition(b"\r\n\r\n")
+            head, gap, body = (self._last_bytes + data).partition(b"\r\n\r\n")
+            head = (head + gap)[len(self._last_bytes) :]
             self._head_bytes += len(head)
             if self._head_bytes > _LARGEST_HEAD:
                 self.send_400_response("The request's headers are too large.")
                 return
             # Java offers an upgrade by default, and the parser would then skip the body.
-            data = _UPGRADE.sub(b"", head + gap) + body
+            data = _UPGRADE.sub(b"", head) + body
         self._body_bytes_in_read = self._headers_in_read = 0
         super().data_received(data)
         if self._is_in_request:
             self._arriving_bytes += len(data) - self._body_bytes_in_read
+            self._last_bytes = (self._last_bytes + data[-3:])[-3:]
         try:
             self._reserved.resize(self._held_bytes())
         except CallError:
@@ -105,7 +109,11 @@ class Connection(HttpToolsProtocol):
 
     def shutdown(self) -> None:
         super().shutdown()
-        # Closing TLS waits for a goodbye, which an idle client never sends.
+        self._is_stopping = True
+        self._limit_goodbye()
+
+    def _limit_goodbye(self) -> None:
+        """Closing TLS waits for a goodbye, which an idle client never sends."""
         if self.scheme == "https" and self.transport.is_closing() and not self.flow.write_paused:
             self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)
 
@@ -152,6 +160,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         self._is_in_request, self._is_in_head, self._head_bytes = False, True, 0
+        self._last_bytes = b""
         if self._is_refused:
             self.headers.clear()
         else:
@@ -167,3 +176,5 @@ class Connection(HttpToolsProtocol):
             self.cycle.body = bytearray()  # or a refused call's would stay with the connection
         self.waiting_since = time.monotonic()
         super().on_response_complete()
+        if self._is_stopping:
+            self._limit_goodbye()
