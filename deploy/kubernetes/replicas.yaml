@@ -53,7 +53,7 @@ spec:
               sleep: { seconds: 35 } # DNS may take 30 s to show the balancer its successor
           resources:
             # One worker fills one core. The second is for the solver's threads.
-            requests: { cpu: "1", memory: 384Mi }
+            requests: { cpu: "1", memory: 512Mi }
             limits: { cpu: "2", memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
