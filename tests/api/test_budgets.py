@@ -3,11 +3,12 @@
 import json
 import math
 import time
+from unittest.mock import Mock
 
 import pytest
 
 from numdeck import v1
-from numdeck_service.api import CallError, Service, batch
+from numdeck_service.api import CallError, Service, batch, budgets
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.codecs import JSON, PROTOBUF
 from numdeck_service.api.json_out import to_json
@@ -92,3 +93,16 @@ def test_a_budget_spent_on_waiting_is_overload_and_not_too_much_work():
         budget.end_wait()
     assert prompt.error().reason == v1.ErrorReason.ERROR_REASON_TOO_MUCH_WORK
     assert queued.error().reason == v1.ErrorReason.ERROR_REASON_OVERLOADED
+
+
+def test_a_budget_is_spent_in_its_turns_and_not_between_them(monkeypatch):
+    clock = Mock(**{"monotonic.return_value": 0})
+    monkeypatch.setattr(budgets, "time", clock)
+    budget = CallBudget(5)
+    with budget.turn():
+        clock.monotonic.return_value += 2
+    clock.monotonic.return_value += 60
+    with budget.turn():
+        budget.end_wait()
+        assert budget.seconds_left == 3
+    assert budget.error().reason == v1.ErrorReason.ERROR_REASON_TOO_MUCH_WORK

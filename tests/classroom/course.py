@@ -80,7 +80,7 @@ class Course:
         self.grades.append((context["pupil"], score, maximum))
         return self.outcome
 
-    async def run(self, work, *, cost):
+    async def run(self, work, *, cost, own_budget=False):
         if next(self.is_busy, False):
             raise BusyError
         self.heavy_calls += cost > costs.LIGHT

@@ -45,8 +45,10 @@ def test_a_full_queue_turns_away_only_the_heavy_pages(narrow):
         batch = v1.BatchRequest(calls=[{"solve_target": ENDLESS}] * 1000)
         running = ScoringServiceStub(channel).Batch.future(batch)
         wait_for_heavy_calls(narrow, 1)
+        shed = metric(narrow, "numdeck_shed_calls_total")
         assert get(narrow, HEAVY).startswith("503 The table is busy")
         assert get(narrow, LIGHT).startswith("200")
+        assert metric(narrow, "numdeck_shed_calls_total") == shed + 1
         assert running.cancel()
     wait_for_heavy_calls(narrow, 0)
     assert get(narrow, HEAVY).startswith("200")
@@ -62,7 +64,7 @@ def test_a_key_stops_when_its_caller_hangs_up(narrow):
 
 
 def test_a_spent_budget_gets_a_page_that_says_so():
-    with start_server("--work-seconds", 0.1, "--variants", LARGE_VARIANTS) as server:
+    with start_server("--work-seconds", 1, "--variants", LARGE_VARIANTS) as server:
         page = get(server, ENDLESS_KEY)
     assert page.startswith("503 That cannot be played")
     assert "Ask for less" in page

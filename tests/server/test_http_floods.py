@@ -2,17 +2,17 @@
 
 import json
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from unittest.mock import Mock
 
-import psutil
 from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck import v1
 from numdeck_service.server.http.floods import PROMPT_AT_ONCE, Floods
+from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Rest
-from tests.servers import connect, metric, start_server, wait_until
+from tests.servers import connect, metric, paused, start_server, wait_until
 
 MANY = 900
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
@@ -21,18 +21,6 @@ LIGHT_SOLVE = (
     f"POST /v1/solve-target HTTP/1.1\r\nContent-Length: {len(HAND)}\r\n\r\n{HAND}".encode()
 )
 OK, REFUSED = b"HTTP/1.1 200", b"HTTP/1.1 429"
-
-
-@contextmanager
-def paused(server):
-    """All that is sent meanwhile reaches the server at once."""
-    process = psutil.Process(server.process.pid)
-    process.suspend()
-    try:
-        wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
-        yield
-    finally:
-        process.resume()
 
 
 def at_once(server, requests):
@@ -94,6 +82,16 @@ def test_calls_that_join_a_flood_are_refused_from_their_heads():
     assert for_a_page.endswith(plain.partition(b"\r\n\r\n")[2])
     assert b"access-control-allow-origin" in for_a_page
     assert health.startswith(OK)
+
+
+def test_moves_that_were_let_in_are_answered_although_a_flood_begins():
+    """A move is read in one turn and made in another."""
+    look = json.dumps({"ticket": "v=1&seed=a&variant=countdown"})
+    move = f"POST /play/move HTTP/1.1\r\nContent-Length: {len(look)}\r\n\r\n{look}".encode()
+    connection_limits()  # which raises this process's limit on open files too
+    with start_server("--work-seconds", 60) as server:
+        replies = at_once(server, [move] * 2000)
+    assert 1024 <= sum(reply.startswith(OK) for reply in replies) < 2000
 
 
 def test_connections_that_are_refused_too_fast_are_paused_and_then_read_again():

@@ -1,6 +1,7 @@
 """How much light work may wait. The calls state their cost, so the machine's speed is no matter."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -30,3 +31,19 @@ def test_a_burst_may_fill_three_fifths_of_the_budget(work_seconds, answered):
     assert all(
         isinstance(late, CallError) and late.is_overload for late in outcomes[answered + 1 :]
     )
+
+
+@pytest.mark.parametrize(("work_seconds", "is_refused"), [(5, True), (600, False)])
+def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(work_seconds, is_refused):
+    async def join_a_long_queue():
+        queue = LoopQueue(work_seconds)
+        await queue.run(lambda: "OK", COST, CallBudget(work_seconds))
+        calls = [queue.run(lambda: "OK", COST, CallBudget(work_seconds)) for _ in range(300)]
+        waiting = asyncio.gather(*calls, return_exceptions=True)
+        await asyncio.sleep(0)
+        time.sleep(1.01)
+        refuses = queue.refuses()
+        await waiting
+        return refuses
+
+    assert asyncio.run(join_a_long_queue()) is is_refused

@@ -15,7 +15,9 @@ from numdeck_service.api import RPCS
 from numdeck_service.server.open_files import connection_limits
 from tests.classroom.crowd import pupils_answered
 from tests.classroom.seat import ONE_LINE, WORKING
-from tests.costly_calls import LIMIT, costly_calls
+from tests.costly_calls import DEAR_LIGHT_SOLVE, LIMIT, costly_calls
+from tests.flood import Rest
+from tests.server.test_http_floods import at_once
 from tests.servers import connect, start_server
 from tests.soak.costly_pages import COSTLY_PAGES
 from tests.soak.serving import watched
@@ -86,6 +88,23 @@ def test_pages(page):
     name, verb, path, body = page
     budget = PRINTING_SECONDS if path.startswith("/print/") else BUDGET_SECONDS
     check(f"Pages, {name}", lambda server: over_http(server, verb, path, body, 40), budget)
+
+
+def test_a_costly_move_behind_light_calls():
+    """The move's wait to be read counts against its budget."""
+    [page] = [page[1:] for page in COSTLY_PAGES if page[0] == "eight numbers"]
+    dear = Rest.encode(DEAR_LIGHT_SOLVE)
+
+    def send(server):
+        at_once(server, [dear] * 100)  # the server learns what they cost
+        with ExitStack() as stack:
+            for connection in [stack.enter_context(connect(server)) for _ in range(120)]:
+                connection.sendall(dear)
+            [(status, seconds)] = over_http(server, *page, 1)
+        assert seconds > 1, "the move was refused at once, which shows nothing"
+        return [(status, seconds)]
+
+    check("Pages, a costly move behind light calls", send)
 
 
 def test_every_grpc_method_flooded_at_once():

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.budget import Budget
@@ -14,15 +16,16 @@ _LONG_WAIT = 0.1
 class CallBudget(Budget):
     """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
 
-    __slots__ = ("_is_callers", "_waited", "arrived", "work_seconds")
+    __slots__ = ("_is_callers", "_waited", "_waiting_since", "has_had_turn", "work_seconds")
 
     def __init__(self, work_seconds: float, time_left: float = math.inf) -> None:
         # Stop just short of the deadline, so that a batch's finished results still arrive.
         usable = max(0.9 * time_left, time_left - _LONGEST_REPLY_SECONDS)
-        self.arrived = time.monotonic()
+        self._waiting_since = now = time.monotonic()
+        self.has_had_turn = False
         self.work_seconds = work_seconds
         self._is_callers = usable < work_seconds
-        self._deadline = self.arrived + (usable if self._is_callers else work_seconds)
+        self._deadline = now + (usable if self._is_callers else work_seconds)
         self._is_wanted = None
         self._waited = 0.0
 
@@ -32,7 +35,22 @@ class CallBudget(Budget):
 
     def end_wait(self) -> None:
         """Note that the work begins only now."""
-        self._waited = time.monotonic() - self.arrived
+        self._waited += self._restart_wait()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """One of a call's several turns. The time between them, a platform's, is not counted."""
+        if self.has_had_turn:
+            self.extend(self._restart_wait())
+        try:
+            yield
+        finally:
+            self.has_had_turn = True
+            self._restart_wait()
+
+    def _restart_wait(self) -> float:
+        began, self._waiting_since = self._waiting_since, time.monotonic()
+        return self._waiting_since - began
 
     def abandon(self) -> None:
         """Stop the work, whose caller has gone."""

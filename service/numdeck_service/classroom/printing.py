@@ -147,7 +147,7 @@ class Printing:
         async with _in_time():
             cost = _solving_cost(order)
             keys = [
-                await self.site.run(partial(_solve, order, *dealt), cost=cost)
+                await self.site.run(partial(_solve, order, *dealt), cost=cost, own_budget=True)
                 for dealt in await self._deal_set(order)
             ]
         return await self._page(request, order, "key", keys)
@@ -166,6 +166,7 @@ class Printing:
         return await self.site.run(
             lambda budget: page(budget=budget, game=game, order=order, sheets=sheets, query=query),
             cost=len(sheets) * page_costs.drawing(order.rows),
+            own_budget=True,
         )
 
     async def _deal_set(self, order: PrintOrder) -> list[tuple[str, Sheet]]:
@@ -174,7 +175,9 @@ class Printing:
         cost = _dealing_cost(order)
         for tried in range(order.sheet_count + _MOST_REPEATS):
             seed = f"{order.seed}/{tried + 1}" if tried else order.seed
-            sheet = await self.site.run_uncertain(partial(_deal, order, seed), cost=cost)
+            sheet = await self.site.run_uncertain(
+                partial(_deal, order, seed), cost=cost, own_budget=True
+            )
             if all(sheet != other for _, other in dealt):
                 dealt.append((seed, sheet))
             if len(dealt) == order.sheet_count:

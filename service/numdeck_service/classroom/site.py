@@ -50,9 +50,12 @@ PRIVATE_HEADERS = {
 
 
 class Runner(Protocol):
-    async def __call__(self, work: Callable[[Budget], Result], *, cost: float) -> Result:
-        """Run work in its turn, within a budget. `cost` is an estimate, as `costs` gives them.
+    async def __call__(
+        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+    ) -> Result:
+        """Run work in its turn. `cost` is an estimate, as `costs` gives them.
 
+        All the work for one request shares one budget, except any that has its `own_budget`.
         Raises BusyError if there is no room, and whatever the work raises. If the browser hangs
         up, the request's task is cancelled, and that spends the budget.
         """
@@ -85,17 +88,20 @@ class Site:
 
         return Route(path, endpoint)
 
-    async def run_uncertain(self, work: Callable[[Budget], Result], *, cost: float) -> Result:
+    async def run_uncertain(
+        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+    ) -> Result:
         """Run work that can take far longer than its estimate, as a deal can.
 
         If light work runs long, it is stopped and begun again as heavy, so it must be repeatable.
         """
+        run = partial(self.run, own_budget=own_budget)
         if cost <= costs.LIGHT:
             try:
-                return await self.run(lambda budget: work(_while_light(budget)), cost=cost)
+                return await run(lambda budget: work(_while_light(budget)), cost=cost)
             except _NotLightError:
                 cost = costs.SEARCH
-        return await self.run(work, cost=cost)
+        return await run(work, cost=cost)
 
     def render(self, template: str, /, **values: object) -> Iterator[str]:
         """A template's text in pieces, so that `limits.bounded` can stop it part-way."""

@@ -127,11 +127,12 @@ class MoveEndpoint:
 
     async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
         """A graded hand-in waits for room, since the same move sent again might be late."""
+        run = partial(self.site.run_uncertain, work, cost=move.cost, own_budget=move.sends_grade)
         for _ in range(_TRIES_WHEN_BUSY - 1 if move.sends_grade else 0):
             with suppress(BusyError):
-                return await self.site.run_uncertain(work, cost=move.cost)
+                return await run()
             await asyncio.sleep(_PAUSE_WHEN_BUSY)
-        return await self.site.run_uncertain(work, cost=move.cost)
+        return await run()
 
     def _read(self, body: bytes, now: float, budget: Budget) -> _PendingMove:
         """The move in a body. A sheet is handed in here, which leaves a grade and a look."""

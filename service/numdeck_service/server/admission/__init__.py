@@ -37,9 +37,10 @@ class Admission:
 
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
         """Run work for the event loop. If the task is cancelled, the budget is abandoned."""
-        if cost <= costs.LIGHT:
-            return await self.on_loop.run(work, cost, budget)
-        return await self.heavy.run(work, 0, budget)
+        with budget.turn():
+            if cost <= costs.LIGHT:
+                return await self.on_loop.run(work, cost, budget)
+            return await self.heavy.run(work, 0, budget)
 
     async def answer(
         self,

@@ -53,9 +53,11 @@ class HeavyQueue:
         try:
             result: Result = await asyncio.wrap_future(job.outcome)
             return result
+        except asyncio.CancelledError:
+            self._abandon(job)
+            raise
         finally:
             timer.cancel()
-            self._abandon(job)
 
     def run_on_thread(
         self, work: Callable[[], Result], size: int, budget: CallBudget, on_hang_up: OnHangUp

@@ -21,10 +21,12 @@ _BURST_SHARE = 0.6
 """The work that may wait, as a share of a call's budget. With more, calls would wait in vain."""
 _LONG_CALLS, _LONG_SECONDS = 256, 0.1
 """A queue with more calls and more work than this is long."""
+_LONG_SHARE = 0.2
+"""A queue that stays long for this share of a call's budget begins a flood."""
 _FLOOD_SECONDS = 0.04
 """The work that may wait in a flood, when a long queue would only make every answer late."""
-_TURNING_SECONDS = 1.0
-"""A queue that stays long for this time begins a flood, and this time with no refusal ends it."""
+_CALM_SECONDS = 1.0
+"""This time with no refusal ends a flood."""
 _SLICE_SECONDS = 0.02
 _NEWEST_WEIGHT = 0.05
 
@@ -35,6 +37,7 @@ class _LightQueue:
     def __init__(self, waiting: Sized, most_waiting: int, work_seconds: float) -> None:
         self._waiting, self._most_waiting = waiting, most_waiting
         self._burst_seconds = _BURST_SHARE * work_seconds
+        self._most_long_seconds = _LONG_SHARE * work_seconds
         self._mean_seconds = 0.0
         self._seconds_worked = 0.0
         self._last_refusal = -math.inf
@@ -47,8 +50,8 @@ class _LightQueue:
         now, work = time.monotonic(), waiting * self._mean_seconds
         if waiting <= _LONG_CALLS or work <= _LONG_SECONDS:
             self._last_short = now
-        lately = now - _TURNING_SECONDS
-        is_flood = self._last_short < lately or lately < self._last_refusal
+        has_stayed_long = now - self._last_short > self._most_long_seconds
+        is_flood = has_stayed_long or now - self._last_refusal < _CALM_SECONDS
         allowed = _FLOOD_SECONDS if is_flood else self._burst_seconds
         if waiting < self._most_waiting and work <= allowed:
             return False
@@ -90,13 +93,15 @@ class LoopQueue(_LightQueue):
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
         if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
             return self._run_timed(work, cost)
-        if self.refuses():
+        # A call's later turns go first and are not refused, or its earlier ones would be wasted.
+        if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
         loop = asyncio.get_running_loop()
         if not self._jobs:
             loop.call_soon(self._run_slice)
         outcome: asyncio.Future[Result] = loop.create_future()
-        self._jobs.append((work, cost, budget, outcome))
+        join = self._jobs.appendleft if budget.has_had_turn else self._jobs.append
+        join((work, cost, budget, outcome))
         return await outcome
 
     def _run_slice(self) -> None:

@@ -1,12 +1,14 @@
 """The classroom's pages, under the same admission, limits and log as any other request."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TypeVar
 
 from starlette.types import ASGIApp, Message
 
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.errors import Reason
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import BusyError
 from numdeck_service.errors import OutOfTimeError
@@ -16,10 +18,14 @@ from numdeck_service.server.http.exchange import Exchange
 
 Result = TypeVar("Result")
 
+_requests_budget: ContextVar[CallBudget] = ContextVar("budget")
 
-async def run(admission: Admission, work: Callable[[Budget], Result], *, cost: float) -> Result:
+
+async def run(
+    admission: Admission, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+) -> Result:
     """The classroom's `Runner`."""
-    budget = CallBudget(admission.service.work_seconds)
+    budget = CallBudget(admission.service.work_seconds) if own_budget else _requests_budget.get()
 
     def work_if_in_time() -> Result:
         try:
@@ -39,7 +45,8 @@ async def run(admission: Admission, work: Callable[[Budget], Result], *, cost: f
 async def serve(classroom: ASGIApp, admission: Admission, exchange: Exchange) -> None:
     """Hand a request to the classroom. What it raises once the response has begun is only noted."""
     scope, receive, _, call, reserved = exchange
-    body, _ = await read_body(exchange, admission)
+    body, budget = await read_body(exchange, admission)
+    _requests_budget.set(budget)
     unread, has_begun = [{"type": "http.request", "body": body}], False
 
     async def replay() -> Message:
@@ -50,8 +57,11 @@ async def serve(classroom: ASGIApp, admission: Admission, exchange: Exchange) ->
         if event["type"] != "http.response.start":
             return await exchange.send_body(event)
         watching.cancel()
-        reserved.resize(int(dict(event["headers"]).get(b"content-length", 0)))
+        headers = dict(event["headers"])
+        reserved.resize(int(headers.get(b"content-length", 0)))
         has_begun, call.status = True, str(event["status"])
+        if b"retry-after" in headers:
+            call.reason = Reason.ERROR_REASON_OVERLOADED
         return await exchange.send_head(event)
 
     try:
