@@ -69,7 +69,9 @@ async def _show_error(site: Site, request: Request, error: Exception) -> Respons
         shown = _FAULT  # Starlette raises the error again, for the log
     if not isinstance(shown, BusyError):
         with suppress(BusyError, GameError):
-            return await site.run(lambda _: site.error_page(request, shown), cost=page_costs.PAGE)
+            return await site.run(
+                lambda _: site.error_page(request, shown), cost=page_costs.PAGE, own_budget=True
+            )
     return site.error_page(request, BusyError())
 
 
