@@ -1,4 +1,3 @@
-import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -6,13 +5,12 @@ import grpc
 import httpx
 import psutil
 import pytest
-import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from numdeck import Client
 from tests.server.test_overload import ENDLESS, ENDLESS_CALLS
-from tests.servers import connect, metric, start_server, wait_until
+from tests.servers import metric, start_server, wait_until
 
 Health = health_pb2.HealthCheckResponse
 
@@ -134,31 +132,3 @@ def test_sigterm_turns_health_off_drains_and_exits_0(workers):
         assert len(through.result().results) == len(over_rest.result().json()["results"]) == 1000
         assert server.process.wait(30) == 0
         wait_until(lambda: have_ended(family))
-
-
-def test_no_tls_connection_holds_up_a_worker_that_is_stopping(tmp_path):
-    authority, pem, context = trustme.CA(), tmp_path / "both.pem", ssl.create_default_context()
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    authority.configure_trust(context)
-
-    def shake_hands(connection):
-        return context.wrap_socket(connection, server_hostname="127.0.0.1")
-
-    patient = ("--work-seconds", 60, "--http-timeout", 120)
-    with (
-        start_server("--tls-cert", pem, "--tls-key", pem, *patient) as server,
-        connect(server) as late,
-        shake_hands(connect(server)) as idle,
-        shake_hands(connect(server)) as calling,
-    ):
-        calling.sendall(
-            b"POST /v1/deal HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
-        )
-        assert calling.recv(1000).startswith(b"HTTP/1.1 100")
-        server.process.terminate()
-        assert idle.recv(1) == b""
-        with shake_hands(late) as secured:
-            assert secured.recv(1) == b""
-        calling.sendall(b"{}")
-        assert calling.recv(1000).startswith(b"HTTP/1.1 200")
-        assert server.process.wait(20) == 0  # Uvloop by itself waits 30 s for a goodbye

@@ -7,8 +7,10 @@ guarded against here, a test shows that Uvicorn still has it.
 import asyncio
 import math
 import re
+import socket
 import time
 from collections import deque
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NoReturn
 
@@ -27,7 +29,6 @@ _MOST_HEADERS_IN_A_READ = 2000
 """More would keep the loop from the other connections."""
 _BYTES_FOR_A_HEADER, _BYTES_FOR_A_REQUEST = 100, 3000
 """What Uvicorn keeps of each, beyond its text."""
-_GOODBYE_SECONDS = 1
 _UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*(?=\r\n)", re.IGNORECASE)
 
 
@@ -52,18 +53,21 @@ class Connection(HttpToolsProtocol):
         server_state: ServerState,
         memory: Memory,
         floods: Floods,
+        accepted: socket.socket,
         state: dict[str, Any],
     ) -> None:
         super().__init__(config, server_state, state)
         self.lost = asyncio.Event()
         self._reserved = Reservation(memory)
-        self._floods = floods
+        self._floods, self._socket = floods, accepted
         self._heads: deque[int] = deque(maxlen=_MOST_PIPELINED + 1)
         """The sizes of the whole requests' heads, newest first."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._replies = WholeReplies(transport)
+        if self.scheme == "https":  # whose own buffer fills only once the one beneath it is full
+            transport.set_write_buffer_limits(high=1)
         self.waiting_since = time.monotonic()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -110,12 +114,13 @@ class Connection(HttpToolsProtocol):
     def shutdown(self) -> None:
         super().shutdown()
         self._is_stopping = True
-        self._limit_goodbye()
+        self._skip_goodbye()
 
-    def _limit_goodbye(self) -> None:
+    def _skip_goodbye(self) -> None:
         """Closing TLS waits for a goodbye, which an idle client never sends."""
         if self.scheme == "https" and self.transport.is_closing() and not self.flow.write_paused:
-            self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)
+            with suppress(OSError):  # the client has gone already
+                self._socket.shutdown(socket.SHUT_RD)  # `abort` would lose what is still unsent
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
@@ -177,4 +182,4 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
         super().on_response_complete()
         if self._is_stopping:
-            self._limit_goodbye()
+            self._skip_goodbye()

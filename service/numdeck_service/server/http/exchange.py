@@ -33,6 +33,8 @@ class Exchange(NamedTuple):
     async def send_body(self, event: Message) -> None:
         """If memory is reserved for the body, return only once the client has taken it."""
         if self.reserved.size and not event.get("more_body"):
-            await self.send({**event, "more_body": True})
+            # TLS tells of a full buffer only at the write after the one that fills it.
+            for part in slice(-1), slice(-1, None):
+                await self.send({**event, "body": event["body"][part], "more_body": True})
             event = _END_OF_BODY
         await self.send(event)

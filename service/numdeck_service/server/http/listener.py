@@ -32,7 +32,7 @@ class Listener:
     def __init__(
         self,
         listening: socket.socket,
-        connect: Callable[[dict[str, Any]], Connection],
+        connect: Callable[[socket.socket, dict[str, Any]], Connection],
         tls: ssl.SSLContext | None,
         limits: ConnectionLimits,
         timeout: float,
@@ -79,7 +79,7 @@ class Listener:
 
     async def _hold(self, accepted: socket.socket, state: dict[str, Any]) -> None:
         """Lasts as long as the connection. Cancelling it drops the connection."""
-        loop, connection = asyncio.get_running_loop(), self._connect(state)
+        loop, connection = asyncio.get_running_loop(), self._connect(accepted, state)
         with suppress(OSError):  # a failed handshake
             transport, _ = await loop.connect_accepted_socket(
                 lambda: connection, accepted, **self._tls
