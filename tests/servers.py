@@ -18,6 +18,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 NUMDECK = str(Path(sys.executable).with_name("numdeck"))
 START_SECONDS = 300  # the first start compiles the solver
+PATIENT = ("--work-seconds", 60, "--http-timeout", 120)
+"""Flags with which none of a server's time-outs ends before a test's own."""
 
 
 @dataclass
@@ -89,9 +91,9 @@ def connect(server):
 
 
 @contextmanager
-def paused(server):
-    """All that is sent meanwhile reaches the server at once."""
-    process = psutil.Process(server.process.pid)
+def paused(pid):
+    """Stop a process until the block ends. All that is sent meanwhile reaches it at once."""
+    process = psutil.Process(pid)
     process.suspend()
     try:
         wait_until(lambda: process.status() == psutil.STATUS_STOPPED)

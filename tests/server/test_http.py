@@ -112,7 +112,7 @@ def test_a_body_is_not_taken_for_headers_when_their_end_is_split(server, rest, l
     with connect(server) as connection:
         connection.sendall(head[:-late])
         rest.get("/healthz")  # by when the server has read that
-        with paused(server):
+        with paused(server.process.pid):
             connection.sendall(head[-late:] + body)
         assert connection.recv(100).startswith(b"HTTP/1.1 200")
 

@@ -12,7 +12,7 @@ from numdeck_service.server.http.floods import PROMPT_AT_ONCE, Floods
 from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Rest
-from tests.servers import connect, metric, paused, start_server, wait_until
+from tests.servers import PATIENT, connect, metric, paused, start_server, wait_until
 
 MANY = 900
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
@@ -30,7 +30,7 @@ def at_once(server, requests):
         for connection in connections:
             connection.sendall(HEALTH)
             assert connection.recv(65536).startswith(OK)
-        with paused(server):
+        with paused(server.process.pid):
             for connection, request in zip(connections, requests, strict=True):
                 connection.sendall(request)
         return [connection.recv(65536) for connection in connections]
@@ -65,7 +65,7 @@ def test_calls_that_join_a_flood_are_refused_from_their_heads():
             return late.recv(65536)
 
         assert ask(HEALTH).startswith(OK)
-        with paused(server):
+        with paused(server.process.pid):
             for connection in flooding:
                 connection.sendall(dear)
         # Nothing slow may come between these lines: a second with no refusal ends a flood.
@@ -116,7 +116,7 @@ def test_new_connections_are_let_in_while_the_worker_is_busy(server):
         for connection in busy:
             connection.sendall(HEALTH)
             assert connection.recv(65536).startswith(OK)
-        with paused(server):
+        with paused(server.process.pid):
             # A connection has one call answered in each turn of the loop, and Uvloop by itself
             # accepts one connection a turn.
             for connection in busy:
@@ -128,9 +128,7 @@ def test_new_connections_are_let_in_while_the_worker_is_busy(server):
 
 
 def test_connections_that_come_as_a_busy_worker_stops_do_not_hold_it_up():
-    # No time-out ends before this test's own, so the worker stops only if nothing holds it up.
-    patient = ("--work-seconds", 60, "--http-timeout", 120)
-    with start_server("--drain-seconds", 0.3, *patient) as server, ExitStack() as stack:
+    with start_server("--drain-seconds", 0.3, *PATIENT) as server, ExitStack() as stack:
         for connection in [stack.enter_context(connect(server)) for _ in range(30)]:
             connection.sendall(LIGHT_SOLVE * 30)
         server.process.terminate()

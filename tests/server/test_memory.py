@@ -19,6 +19,8 @@ from tests.transports import BY_NAME
 
 BODY = b'{"number": "142"}'
 CALLS = {call.name: call for call in costly_calls()}
+LONG_ANSWER = Rest.encode(ParseDict({"calls": [{"scoreGame": ABSENT}] * 2}, v1.BatchRequest()))
+"""A request whose response has 5.8 MB, which is more than the system's buffers take."""
 
 
 @pytest.fixture(scope="module")
@@ -82,11 +84,8 @@ def test_unfinished_uploads_are_shed_once_they_fill_their_memory(server, rest, p
 
 @contextmanager
 def unread_over_rest(server):
-    """A response of 5.8 MB, which is more than the system's buffers take."""
     with connect(server) as connection:
-        connection.sendall(
-            Rest.encode(ParseDict({"calls": [{"scoreGame": ABSENT}] * 2}, v1.BatchRequest()))
-        )
+        connection.sendall(LONG_ANSWER)
         connection.settimeout(60)
         connection.recv(1, socket.MSG_PEEK)
         yield

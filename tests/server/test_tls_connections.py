@@ -7,25 +7,18 @@ from http.client import HTTPResponse
 
 import pytest
 import trustme
-from google.protobuf.json_format import ParseDict
 
-from numdeck import v1
-from tests.costly_calls import ABSENT
-from tests.flood import Rest
-from tests.servers import connect, start_server
+from tests.server.test_memory import LONG_ANSWER
+from tests.servers import PATIENT, connect, start_server
 
 AUTHORITY = trustme.CA()
-LONG_ANSWER = Rest.encode(ParseDict({"calls": [{"scoreGame": ABSENT}] * 2}, v1.BatchRequest()))
-"""Its response has 5.8 MB, which is more than the system's buffers take."""
 
 
 @pytest.fixture
 def server(tmp_path):
-    """None of its time-outs ends before a test's own."""
     pem = tmp_path / "both.pem"
     AUTHORITY.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    patient = ("--work-seconds", 60, "--http-timeout", 120)
-    with start_server("--tls-cert", pem, "--tls-key", pem, *patient) as started:
+    with start_server("--tls-cert", pem, "--tls-key", pem, *PATIENT) as started:
         yield started
 
 

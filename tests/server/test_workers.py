@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import grpc
 import httpx
@@ -10,7 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from numdeck import Client
 from tests.server.test_overload import ENDLESS, ENDLESS_CALLS
-from tests.servers import metric, start_server, wait_until
+from tests.servers import metric, paused, start_server, wait_until
 
 Health = health_pb2.HealthCheckResponse
 
@@ -41,15 +40,6 @@ def series_of(server):
     }
 
 
-@contextmanager
-def suspended(process):
-    process.suspend()
-    try:
-        yield
-    finally:
-        process.resume()
-
-
 @pytest.fixture(scope="module")
 def pair(tmp_path_factory):
     """Two workers, whose every folder for metrics or temporary files has gone."""
@@ -77,12 +67,12 @@ def test_a_stalled_worker_counts_as_it_last_did(pair):
         [other] = [
             w for w in workers_of(pair) if here not in [c.raddr for c in w.net_connections()]
         ]
-        with suspended(other):
+        with paused(other.pid):
             assert "numdeck_workers 2.0" in kept.get("/metrics").text
 
 
 def test_a_stalled_supervisor_fails_a_scrape_and_no_call(pair):
-    with suspended(psutil.Process(pair.process.pid)):
+    with paused(pair.process.pid):
         assert "supervisor" in httpx.get(pair.http + "/metrics").json()["error"]["message"]
         assert httpx.get(pair.http + "/v1/variants").is_success
     wait_until(lambda: httpx.get(pair.http + "/metrics").is_success)

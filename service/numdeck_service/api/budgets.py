@@ -39,7 +39,7 @@ class CallBudget(Budget):
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """One of a call's several turns. The time between them, a platform's, is not counted."""
+        """One of a call's turns. Time between turns, as in waiting for an LMS, is not counted."""
         if self.has_had_turn:
             self.extend(self._restart_wait())
         try:

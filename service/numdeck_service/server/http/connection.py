@@ -1,7 +1,7 @@
 """One HTTP connection: Uvicorn's, with the limits that it lacks.
 
 This leans on Uvicorn's internals, so its version has an upper bound. For each fault that is
-guarded against here, a test shows that Uvicorn still has it.
+guarded against here, a test shows that Uvicorn still has it or, for TLS, that the guard works.
 """
 
 import asyncio
