@@ -31,6 +31,7 @@ class Methods(ABC):
         target_cards: Iterable[int] | None = None,
         piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -47,6 +48,8 @@ class Methods(ABC):
             table.
         piles: Numbers: the piles of the last response, to go on without shuffling.
         difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
+        avoid_hands: Numbers: up to 1,000 hands not to deal, such as those that a class has already
+            met.
         """
         request = build(
             v1.DealRequest,
@@ -59,6 +62,7 @@ class Methods(ABC):
             target_cards=target_cards,
             piles=piles,
             difficulty=difficulty,
+            avoid_hands=avoid_hands,
         )
         response: v1.DealResponse = self.call(request, timeout=timeout)
         return response
@@ -110,6 +114,7 @@ class Methods(ABC):
         numbers: Iterable[int] | None = None,
         targets: Iterable[int] | None = None,
         max_alternatives: int | None = None,
+        gentle: bool | None = None,
         timeout: float | None = None,
     ) -> v1.SolveTargetResponse:
         """Finds the simplest solution, or the proved nearest value, for each target.
@@ -120,6 +125,8 @@ class Methods(ABC):
             1,000.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         max_alternatives: How many other solutions to list for each target, 0 to 100.
+        gentle: Whether to give, of the equally simple solutions, the one whose steps take the least
+            effort.
         """
         request = build(
             v1.SolveTargetRequest,
@@ -128,6 +135,7 @@ class Methods(ABC):
             numbers=numbers,
             targets=targets,
             max_alternatives=max_alternatives,
+            gentle=gentle,
         )
         response: v1.SolveTargetResponse = self.call(request, timeout=timeout)
         return response
@@ -187,6 +195,7 @@ class Methods(ABC):
         numbers: Iterable[int] | None = None,
         targets: Iterable[int] | None = None,
         players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
+        gentle: bool | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreRoundResponse:
         """Marks every player's answers to a round of the numbers game.
@@ -196,6 +205,7 @@ class Methods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
+        gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
         """
         request = build(
             v1.ScoreRoundRequest,
@@ -204,6 +214,7 @@ class Methods(ABC):
             numbers=numbers,
             targets=targets,
             players=players,
+            gentle=gentle,
         )
         response: v1.ScoreRoundResponse = self.call(request, timeout=timeout)
         return response
@@ -258,7 +269,8 @@ class Methods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         target: The target, 1 to 1,000,000.
         level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
-            step. 4: the whole working. 1 if absent.
+            step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
+            last operation and 2 the numbers to start with.
         """
         request = build(
             v1.GetHintRequest,
@@ -269,6 +281,29 @@ class Methods(ABC):
             level=level,
         )
         response: v1.GetHintResponse = self.call(request, timeout=timeout)
+        return response
+
+    def rate_puzzle(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        timeout: float | None = None,
+    ) -> v1.RatePuzzleResponse:
+        """Rates how hard a person finds each target, as an effort and as one to five stars.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
+            1,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        """
+        request = build(
+            v1.RatePuzzleRequest, variant=variant, config=config, numbers=numbers, targets=targets
+        )
+        response: v1.RatePuzzleResponse = self.call(request, timeout=timeout)
         return response
 
     def batch(
@@ -312,6 +347,7 @@ class AsyncMethods(ABC):
         target_cards: Iterable[int] | None = None,
         piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -328,6 +364,8 @@ class AsyncMethods(ABC):
             table.
         piles: Numbers: the piles of the last response, to go on without shuffling.
         difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
+        avoid_hands: Numbers: up to 1,000 hands not to deal, such as those that a class has already
+            met.
         """
         request = build(
             v1.DealRequest,
@@ -340,6 +378,7 @@ class AsyncMethods(ABC):
             target_cards=target_cards,
             piles=piles,
             difficulty=difficulty,
+            avoid_hands=avoid_hands,
         )
         response: v1.DealResponse = await self.call(request, timeout=timeout)
         return response
@@ -391,6 +430,7 @@ class AsyncMethods(ABC):
         numbers: Iterable[int] | None = None,
         targets: Iterable[int] | None = None,
         max_alternatives: int | None = None,
+        gentle: bool | None = None,
         timeout: float | None = None,
     ) -> v1.SolveTargetResponse:
         """Finds the simplest solution, or the proved nearest value, for each target.
@@ -401,6 +441,8 @@ class AsyncMethods(ABC):
             1,000.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         max_alternatives: How many other solutions to list for each target, 0 to 100.
+        gentle: Whether to give, of the equally simple solutions, the one whose steps take the least
+            effort.
         """
         request = build(
             v1.SolveTargetRequest,
@@ -409,6 +451,7 @@ class AsyncMethods(ABC):
             numbers=numbers,
             targets=targets,
             max_alternatives=max_alternatives,
+            gentle=gentle,
         )
         response: v1.SolveTargetResponse = await self.call(request, timeout=timeout)
         return response
@@ -468,6 +511,7 @@ class AsyncMethods(ABC):
         numbers: Iterable[int] | None = None,
         targets: Iterable[int] | None = None,
         players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
+        gentle: bool | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreRoundResponse:
         """Marks every player's answers to a round of the numbers game.
@@ -477,6 +521,7 @@ class AsyncMethods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
+        gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
         """
         request = build(
             v1.ScoreRoundRequest,
@@ -485,6 +530,7 @@ class AsyncMethods(ABC):
             numbers=numbers,
             targets=targets,
             players=players,
+            gentle=gentle,
         )
         response: v1.ScoreRoundResponse = await self.call(request, timeout=timeout)
         return response
@@ -539,7 +585,8 @@ class AsyncMethods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         target: The target, 1 to 1,000,000.
         level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
-            step. 4: the whole working. 1 if absent.
+            step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
+            last operation and 2 the numbers to start with.
         """
         request = build(
             v1.GetHintRequest,
@@ -550,6 +597,29 @@ class AsyncMethods(ABC):
             level=level,
         )
         response: v1.GetHintResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def rate_puzzle(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        timeout: float | None = None,
+    ) -> v1.RatePuzzleResponse:
+        """Rates how hard a person finds each target, as an effort and as one to five stars.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
+            1,000.
+        targets: 1 to 1,000 targets, each 1 to 1,000,000.
+        """
+        request = build(
+            v1.RatePuzzleRequest, variant=variant, config=config, numbers=numbers, targets=targets
+        )
+        response: v1.RatePuzzleResponse = await self.call(request, timeout=timeout)
         return response
 
     async def batch(

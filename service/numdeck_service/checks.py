@@ -36,6 +36,12 @@ def check_range(field: str, value: int, low: int, high: int) -> int:
     return value
 
 
+def check_flag(field: str, value: bool) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidError(field, "must be true or false", value)
+    return value
+
+
 def check_text(field: str, text: str, longest: float = MAX_TEXT) -> str:
     """Text of at most `longest` characters."""
     if not isinstance(text, str):

@@ -19,8 +19,16 @@ def reading(size: int) -> float:
     return 0.6e-6 * size
 
 
-def solving(hand_size: int, targets: int = 1) -> float:
-    return SEARCH if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY else 200e-6 + 80e-6 * targets
+def solving(hand_size: int, targets: int = 1, gentle: bool = False) -> float:
+    if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY:
+        return SEARCH
+    return 200e-6 + 80e-6 * targets + gentle * (100e-6 + 60e-6 * targets)
+
+
+def rating(hand_size: int, targets: int) -> float:
+    if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY:
+        return SEARCH
+    return 300e-6 + min(80e-6 * targets, 3e-3) + 5e-6 * targets
 
 
 def marking(answers: int, characters: int) -> float:

@@ -134,7 +134,11 @@ def print_hardest_calls():
         microseconds = median(
             timing.time_solving([], [(numbers, [target])], rules) for _ in range(3)
         )
-        options = ", ".join(name for name, is_on in rules._asdict().items() if is_on)
+        options = ", ".join(
+            name
+            for name, is_on in rules._asdict().items()
+            if is_on is True and name != "allow_negatives"
+        )
         print(f"{microseconds / 1000:8.1f} ms  {numbers} to {target} {options}")
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from numdeck_service.numbers_game.solver.kernel import Workspace, count_slice, solve_slice
 from numdeck_service.numbers_game.solver.records import layout
+from numdeck_service.numbers_game.solver.rules import encode
 
 
 def stay_on_one_core():
@@ -31,14 +32,14 @@ def time_baseline(program, hands):
     return float(run.stdout.split()[-1])
 
 
-def time_solving(warm_up, calls, rules):
+def time_solving(warm_up, calls, rules, gentle=False):
     """Calls of (numbers, targets) in a compiled loop, down to the text of expressions and steps.
 
     The tables hold only what the warm-up's calls left in them.
     """
     hands, targets = (np.array(column) for column in zip(*warm_up, *calls, strict=True))
     memory, start = _empty_workspace(), len(warm_up)
-    style = (tuple(rules), False)  # as text, not postfix
+    style = (encode(rules), gentle, False)  # as text, not postfix
     _solve_each(memory, hands[:start], targets[:start], *style)
     timed = cpu_microseconds(_solve_each, memory, hands[start:], targets[start:], *style)
     return timed / len(calls)
@@ -47,7 +48,7 @@ def time_solving(warm_up, calls, rules):
 def time_sweep(hands, targets, rules):
     """Counts for every hand and target, from empty tables."""
     fewest = np.zeros((len(hands), len(targets)), np.uint8)
-    job = (np.array(hands), np.array(targets), *rules, fewest)
+    job = (np.array(hands), np.array(targets), encode(rules), fewest)
     memory = _empty_workspace()
 
     def sweep():
@@ -69,8 +70,8 @@ def _empty_workspace():
 
 
 @numba.njit
-def _solve_each(memory, hands, targets, rules, as_postfix):
+def _solve_each(memory, hands, targets, *style):
     for call in range(len(hands)):
         slices = 0
-        while not solve_slice(memory, slices == 0, hands[call], targets[call], *rules, as_postfix):
+        while not solve_slice(memory, slices == 0, hands[call], targets[call], *style):
             slices += 1

@@ -1,7 +1,15 @@
 # Generated from protos/ by `make generate`. DO NOT EDIT.
 """The messages and enums of numdeck.v1, gathered from the generated modules."""
 
-from numdeck.v1.deal_pb2 import DealRequest, DealResponse, NumbersDeal, Pile, PokerDeal, TargetSet
+from numdeck.v1.deal_pb2 import (
+    DealRequest,
+    DealResponse,
+    NumbersDeal,
+    NumbersHand,
+    Pile,
+    PokerDeal,
+    TargetSet,
+)
 from numdeck.v1.errors_pb2 import (
     BadRequest,
     Error,
@@ -19,6 +27,9 @@ from numdeck.v1.numbers_pb2 import (
     NumbersPlayer,
     Problem,
     ProblemCode,
+    RatePuzzleRequest,
+    RatePuzzleResponse,
+    Rating,
     ScoreRoundRequest,
     ScoreRoundResponse,
     Solution,
@@ -60,6 +71,7 @@ from numdeck.v1.variants_pb2 import (
     Notation,
     NumberForm,
     NumbersConfig,
+    Operation,
     PileConfig,
     PointBand,
     PokerConfig,
@@ -103,7 +115,9 @@ __all__ = [
     "NumberForm",
     "NumbersConfig",
     "NumbersDeal",
+    "NumbersHand",
     "NumbersPlayer",
+    "Operation",
     "Pile",
     "PileConfig",
     "PlayedHand",
@@ -113,6 +127,9 @@ __all__ = [
     "PokerPlayer",
     "Problem",
     "ProblemCode",
+    "RatePuzzleRequest",
+    "RatePuzzleResponse",
+    "Rating",
     "RecordingSheet",
     "Result",
     "RetryInfo",

@@ -46,6 +46,7 @@ class DealRequest(google.protobuf.message.Message):
     TARGET_CARDS_FIELD_NUMBER: builtins.int
     PILES_FIELD_NUMBER: builtins.int
     DIFFICULTY_FIELD_NUMBER: builtins.int
+    AVOID_HANDS_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     seed: builtins.str
@@ -78,6 +79,10 @@ class DealRequest(google.protobuf.message.Message):
     def difficulty(self) -> numdeck.v1.variants_pb2.Difficulty:
         """Numbers: deal only a round that is this hard. It cannot go with `piles`."""
 
+    @property
+    def avoid_hands(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___NumbersHand]:
+        """Numbers: up to 1,000 hands not to deal, such as those that a class has already met."""
+
     def __init__(
         self,
         *,
@@ -90,12 +95,33 @@ class DealRequest(google.protobuf.message.Message):
         target_cards: collections.abc.Iterable[builtins.int] | None = ...,
         piles: collections.abc.Iterable[global___Pile] | None = ...,
         difficulty: numdeck.v1.variants_pb2.Difficulty | None = ...,
+        avoid_hands: collections.abc.Iterable[global___NumbersHand] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_player_count", b"_player_count", "config", b"config", "difficulty", b"difficulty", "player_count", b"player_count"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "avoid_hands", b"avoid_hands", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_player_count", b"_player_count"]) -> typing.Literal["player_count"] | None: ...
 
 global___DealRequest = DealRequest
+
+@typing.final
+class NumbersHand(google.protobuf.message.Message):
+    """A hand of the numbers game."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: builtins.int
+    @property
+    def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """Its numbers, in any order."""
+
+    def __init__(
+        self,
+        *,
+        numbers: collections.abc.Iterable[builtins.int] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["numbers", b"numbers"]) -> None: ...
+
+global___NumbersHand = NumbersHand
 
 @typing.final
 class DealResponse(google.protobuf.message.Message):

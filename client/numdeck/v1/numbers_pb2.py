@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from numdeck.v1 import variants_pb2 as numdeck_dot_v1_dot_variants__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18numdeck/v1/numbers.proto\x12\nnumdeck.v1\x1a\x19numdeck/v1/variants.proto\"\x85\x01\n\x12SolveTargetRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0f\n\x07targets\x18\x04 \x03(\x05\x12\x18\n\x10max_alternatives\x18\x05 \x01(\x05\">\n\x13SolveTargetResponse\x12\'\n\tsolutions\x18\x01 \x03(\x0b\x32\x14.numdeck.v1.Solution\"\xd4\x01\n\x08Solution\x12\x0e\n\x06target\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x05\x12\r\n\x05\x65xact\x18\x03 \x01(\x08\x12\x10\n\x08\x64istance\x18\x04 \x01(\x05\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x06 \x01(\x05\x12\x12\n\nexpression\x18\x07 \x01(\t\x12\x1f\n\x05steps\x18\x08 \x03(\x0b\x32\x10.numdeck.v1.Step\x12-\n\x0c\x61lternatives\x18\t \x03(\x0b\x32\x17.numdeck.v1.Alternative\"X\n\x0b\x41lternative\x12\x14\n\x0cnumbers_used\x18\x01 \x01(\x05\x12\x12\n\nexpression\x18\x02 \x01(\t\x12\x1f\n\x05steps\x18\x03 \x03(\x0b\x32\x10.numdeck.v1.Step\"E\n\x04Step\x12\x0c\n\x04left\x18\x01 \x01(\t\x12\x10\n\x08operator\x18\x02 \x01(\t\x12\r\n\x05right\x18\x03 \x01(\t\x12\x0e\n\x06result\x18\x04 \x01(\t\"\x85\x01\n\x19ValidateExpressionRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x12\n\nexpression\x18\x05 \x01(\t\"B\n\x1aValidateExpressionResponse\x12$\n\x07verdict\x18\x01 \x01(\x0b\x32\x13.numdeck.v1.Verdict\"\xc9\x01\n\x07Verdict\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x0e\n\x06result\x18\x03 \x01(\t\x12\x15\n\x08\x64istance\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x06 \x01(\x05\x12\x1f\n\x05steps\x18\x07 \x03(\x0b\x32\x10.numdeck.v1.Step\x12%\n\x08problems\x18\x08 \x03(\x0b\x32\x13.numdeck.v1.ProblemB\x0b\n\t_distance\"\xda\x01\n\x07Problem\x12%\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x17.numdeck.v1.ProblemCode\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x12\x12\n\nmessage_id\x18\x05 \x01(\t\x12\x35\n\targuments\x18\x06 \x03(\x0b\x32\".numdeck.v1.Problem.ArgumentsEntry\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x96\x01\n\x11ScoreRoundRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0f\n\x07targets\x18\x04 \x03(\x05\x12*\n\x07players\x18\x05 \x03(\x0b\x32\x19.numdeck.v1.NumbersPlayer\"2\n\rNumbersPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x65xpressions\x18\x02 \x03(\t\"\x8f\x01\n\x12ScoreRoundResponse\x12(\n\x07players\x18\x01 \x03(\x0b\x32\x17.numdeck.v1.MarkedSheet\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x15\n\rbest_possible\x18\x03 \x01(\x05\x12\'\n\tsolutions\x18\x04 \x03(\x0b\x32\x14.numdeck.v1.Solution\"_\n\x0bMarkedSheet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x08verdicts\x18\x02 \x03(\x0b\x32\x13.numdeck.v1.Verdict\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x0c\n\x04rank\x18\x04 \x01(\x05\"\x84\x01\n\x0eGetHintRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x12\n\x05level\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_level\"\xe2\x02\n\x0fGetHintResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06levels\x18\x02 \x01(\x05\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x12\n\nmessage_id\x18\x04 \x01(\t\x12=\n\targuments\x18\x05 \x03(\x0b\x32*.numdeck.v1.GetHintResponse.ArgumentsEntry\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x12\r\n\x05value\x18\x07 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x08 \x01(\x05\x12\x0f\n\x07numbers\x18\t \x03(\x05\x12#\n\tlast_step\x18\n \x01(\x0b\x32\x10.numdeck.v1.Step\x12\x1f\n\x05steps\x18\x0b \x03(\x0b\x32\x10.numdeck.v1.Step\x12\x12\n\nexpression\x18\x0c \x01(\t\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xa2\x03\n\x0bProblemCode\x12\x1c\n\x18PROBLEM_CODE_UNSPECIFIED\x10\x00\x12\x16\n\x12PROBLEM_CODE_EMPTY\x10\x01\x12\x17\n\x13PROBLEM_CODE_SYNTAX\x10\x02\x12\x1a\n\x16PROBLEM_CODE_AMBIGUOUS\x10\x03\x12\x1c\n\x18PROBLEM_CODE_NOT_ALLOWED\x10\x04\x12\x19\n\x15PROBLEM_CODE_TOO_LONG\x10\x05\x12!\n\x1dPROBLEM_CODE_NUMBER_NOT_DEALT\x10\x06\x12\x1e\n\x1aPROBLEM_CODE_NUMBER_REUSED\x10\x07\x12\x1f\n\x1bPROBLEM_CODE_NUMBERS_UNUSED\x10\x08\x12!\n\x1dPROBLEM_CODE_INEXACT_DIVISION\x10\t\x12!\n\x1dPROBLEM_CODE_DIVISION_BY_ZERO\x10\n\x12\"\n\x1ePROBLEM_CODE_STEP_NOT_POSITIVE\x10\x0b\x12!\n\x1dPROBLEM_CODE_WRONG_ARITHMETIC\x10\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18numdeck/v1/numbers.proto\x12\nnumdeck.v1\x1a\x19numdeck/v1/variants.proto\"\x95\x01\n\x12SolveTargetRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0f\n\x07targets\x18\x04 \x03(\x05\x12\x18\n\x10max_alternatives\x18\x05 \x01(\x05\x12\x0e\n\x06gentle\x18\x06 \x01(\x08\">\n\x13SolveTargetResponse\x12\'\n\tsolutions\x18\x01 \x03(\x0b\x32\x14.numdeck.v1.Solution\"\xd4\x01\n\x08Solution\x12\x0e\n\x06target\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x05\x12\r\n\x05\x65xact\x18\x03 \x01(\x08\x12\x10\n\x08\x64istance\x18\x04 \x01(\x05\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x06 \x01(\x05\x12\x12\n\nexpression\x18\x07 \x01(\t\x12\x1f\n\x05steps\x18\x08 \x03(\x0b\x32\x10.numdeck.v1.Step\x12-\n\x0c\x61lternatives\x18\t \x03(\x0b\x32\x17.numdeck.v1.Alternative\"X\n\x0b\x41lternative\x12\x14\n\x0cnumbers_used\x18\x01 \x01(\x05\x12\x12\n\nexpression\x18\x02 \x01(\t\x12\x1f\n\x05steps\x18\x03 \x03(\x0b\x32\x10.numdeck.v1.Step\"E\n\x04Step\x12\x0c\n\x04left\x18\x01 \x01(\t\x12\x10\n\x08operator\x18\x02 \x01(\t\x12\r\n\x05right\x18\x03 \x01(\t\x12\x0e\n\x06result\x18\x04 \x01(\t\"j\n\x11RatePuzzleRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0f\n\x07targets\x18\x04 \x03(\x05\"9\n\x12RatePuzzleResponse\x12#\n\x07ratings\x18\x01 \x03(\x0b\x32\x12.numdeck.v1.Rating\"I\n\x06Rating\x12\x0e\n\x06target\x18\x01 \x01(\x05\x12\x10\n\x08solvable\x18\x02 \x01(\x08\x12\x0e\n\x06\x65\x66\x66ort\x18\x03 \x01(\x05\x12\r\n\x05stars\x18\x04 \x01(\x05\"\x85\x01\n\x19ValidateExpressionRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x12\n\nexpression\x18\x05 \x01(\t\"B\n\x1aValidateExpressionResponse\x12$\n\x07verdict\x18\x01 \x01(\x0b\x32\x13.numdeck.v1.Verdict\"\xc9\x01\n\x07Verdict\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x0e\n\x06result\x18\x03 \x01(\t\x12\x15\n\x08\x64istance\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06points\x18\x05 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x06 \x01(\x05\x12\x1f\n\x05steps\x18\x07 \x03(\x0b\x32\x10.numdeck.v1.Step\x12%\n\x08problems\x18\x08 \x03(\x0b\x32\x13.numdeck.v1.ProblemB\x0b\n\t_distance\"\xda\x01\n\x07Problem\x12%\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x17.numdeck.v1.ProblemCode\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x12\x12\n\nmessage_id\x18\x05 \x01(\t\x12\x35\n\targuments\x18\x06 \x03(\x0b\x32\".numdeck.v1.Problem.ArgumentsEntry\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xa6\x01\n\x11ScoreRoundRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0f\n\x07targets\x18\x04 \x03(\x05\x12*\n\x07players\x18\x05 \x03(\x0b\x32\x19.numdeck.v1.NumbersPlayer\x12\x0e\n\x06gentle\x18\x06 \x01(\x08\"2\n\rNumbersPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x65xpressions\x18\x02 \x03(\t\"\x8f\x01\n\x12ScoreRoundResponse\x12(\n\x07players\x18\x01 \x03(\x0b\x32\x17.numdeck.v1.MarkedSheet\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x15\n\rbest_possible\x18\x03 \x01(\x05\x12\'\n\tsolutions\x18\x04 \x03(\x0b\x32\x14.numdeck.v1.Solution\"_\n\x0bMarkedSheet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x08verdicts\x18\x02 \x03(\x0b\x32\x13.numdeck.v1.Verdict\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x0c\n\x04rank\x18\x04 \x01(\x05\"\x84\x01\n\x0eGetHintRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0f\n\x07numbers\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x12\n\x05level\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_level\"\xa1\x03\n\x0fGetHintResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06levels\x18\x02 \x01(\x05\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x12\n\nmessage_id\x18\x04 \x01(\t\x12=\n\targuments\x18\x05 \x03(\x0b\x32*.numdeck.v1.GetHintResponse.ArgumentsEntry\x12\r\n\x05\x65xact\x18\x06 \x01(\x08\x12\r\n\x05value\x18\x07 \x01(\x05\x12\x14\n\x0cnumbers_used\x18\x08 \x01(\x05\x12\x0f\n\x07numbers\x18\t \x03(\x05\x12#\n\tlast_step\x18\n \x01(\x0b\x32\x10.numdeck.v1.Step\x12\x1f\n\x05steps\x18\x0b \x03(\x0b\x32\x10.numdeck.v1.Step\x12\x12\n\nexpression\x18\x0c \x01(\t\x12\x15\n\rlast_operator\x18\r \x01(\t\x12\x15\n\rfirst_numbers\x18\x0e \x03(\x05\x12\x0f\n\x07is_last\x18\x0f \x01(\x08\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xc2\x03\n\x0bProblemCode\x12\x1c\n\x18PROBLEM_CODE_UNSPECIFIED\x10\x00\x12\x16\n\x12PROBLEM_CODE_EMPTY\x10\x01\x12\x17\n\x13PROBLEM_CODE_SYNTAX\x10\x02\x12\x1a\n\x16PROBLEM_CODE_AMBIGUOUS\x10\x03\x12\x1c\n\x18PROBLEM_CODE_NOT_ALLOWED\x10\x04\x12\x19\n\x15PROBLEM_CODE_TOO_LONG\x10\x05\x12!\n\x1dPROBLEM_CODE_NUMBER_NOT_DEALT\x10\x06\x12\x1e\n\x1aPROBLEM_CODE_NUMBER_REUSED\x10\x07\x12\x1f\n\x1bPROBLEM_CODE_NUMBERS_UNUSED\x10\x08\x12!\n\x1dPROBLEM_CODE_INEXACT_DIVISION\x10\t\x12!\n\x1dPROBLEM_CODE_DIVISION_BY_ZERO\x10\n\x12\"\n\x1ePROBLEM_CODE_STEP_NOT_POSITIVE\x10\x0b\x12!\n\x1dPROBLEM_CODE_WRONG_ARITHMETIC\x10\x0c\x12\x1e\n\x1aPROBLEM_CODE_STEP_NEGATIVE\x10\rb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -26,40 +26,46 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_PROBLEM_ARGUMENTSENTRY']._serialized_options = b'8\001'
   _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._options = None
   _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._serialized_options = b'8\001'
-  _globals['_PROBLEMCODE']._serialized_start=2213
-  _globals['_PROBLEMCODE']._serialized_end=2631
+  _globals['_PROBLEMCODE']._serialized_start=2550
+  _globals['_PROBLEMCODE']._serialized_end=3000
   _globals['_SOLVETARGETREQUEST']._serialized_start=68
-  _globals['_SOLVETARGETREQUEST']._serialized_end=201
-  _globals['_SOLVETARGETRESPONSE']._serialized_start=203
-  _globals['_SOLVETARGETRESPONSE']._serialized_end=265
-  _globals['_SOLUTION']._serialized_start=268
-  _globals['_SOLUTION']._serialized_end=480
-  _globals['_ALTERNATIVE']._serialized_start=482
-  _globals['_ALTERNATIVE']._serialized_end=570
-  _globals['_STEP']._serialized_start=572
-  _globals['_STEP']._serialized_end=641
-  _globals['_VALIDATEEXPRESSIONREQUEST']._serialized_start=644
-  _globals['_VALIDATEEXPRESSIONREQUEST']._serialized_end=777
-  _globals['_VALIDATEEXPRESSIONRESPONSE']._serialized_start=779
-  _globals['_VALIDATEEXPRESSIONRESPONSE']._serialized_end=845
-  _globals['_VERDICT']._serialized_start=848
-  _globals['_VERDICT']._serialized_end=1049
-  _globals['_PROBLEM']._serialized_start=1052
-  _globals['_PROBLEM']._serialized_end=1270
-  _globals['_PROBLEM_ARGUMENTSENTRY']._serialized_start=1222
-  _globals['_PROBLEM_ARGUMENTSENTRY']._serialized_end=1270
-  _globals['_SCOREROUNDREQUEST']._serialized_start=1273
-  _globals['_SCOREROUNDREQUEST']._serialized_end=1423
-  _globals['_NUMBERSPLAYER']._serialized_start=1425
-  _globals['_NUMBERSPLAYER']._serialized_end=1475
-  _globals['_SCOREROUNDRESPONSE']._serialized_start=1478
-  _globals['_SCOREROUNDRESPONSE']._serialized_end=1621
-  _globals['_MARKEDSHEET']._serialized_start=1623
-  _globals['_MARKEDSHEET']._serialized_end=1718
-  _globals['_GETHINTREQUEST']._serialized_start=1721
-  _globals['_GETHINTREQUEST']._serialized_end=1853
-  _globals['_GETHINTRESPONSE']._serialized_start=1856
-  _globals['_GETHINTRESPONSE']._serialized_end=2210
-  _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._serialized_start=1222
-  _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._serialized_end=1270
+  _globals['_SOLVETARGETREQUEST']._serialized_end=217
+  _globals['_SOLVETARGETRESPONSE']._serialized_start=219
+  _globals['_SOLVETARGETRESPONSE']._serialized_end=281
+  _globals['_SOLUTION']._serialized_start=284
+  _globals['_SOLUTION']._serialized_end=496
+  _globals['_ALTERNATIVE']._serialized_start=498
+  _globals['_ALTERNATIVE']._serialized_end=586
+  _globals['_STEP']._serialized_start=588
+  _globals['_STEP']._serialized_end=657
+  _globals['_RATEPUZZLEREQUEST']._serialized_start=659
+  _globals['_RATEPUZZLEREQUEST']._serialized_end=765
+  _globals['_RATEPUZZLERESPONSE']._serialized_start=767
+  _globals['_RATEPUZZLERESPONSE']._serialized_end=824
+  _globals['_RATING']._serialized_start=826
+  _globals['_RATING']._serialized_end=899
+  _globals['_VALIDATEEXPRESSIONREQUEST']._serialized_start=902
+  _globals['_VALIDATEEXPRESSIONREQUEST']._serialized_end=1035
+  _globals['_VALIDATEEXPRESSIONRESPONSE']._serialized_start=1037
+  _globals['_VALIDATEEXPRESSIONRESPONSE']._serialized_end=1103
+  _globals['_VERDICT']._serialized_start=1106
+  _globals['_VERDICT']._serialized_end=1307
+  _globals['_PROBLEM']._serialized_start=1310
+  _globals['_PROBLEM']._serialized_end=1528
+  _globals['_PROBLEM_ARGUMENTSENTRY']._serialized_start=1480
+  _globals['_PROBLEM_ARGUMENTSENTRY']._serialized_end=1528
+  _globals['_SCOREROUNDREQUEST']._serialized_start=1531
+  _globals['_SCOREROUNDREQUEST']._serialized_end=1697
+  _globals['_NUMBERSPLAYER']._serialized_start=1699
+  _globals['_NUMBERSPLAYER']._serialized_end=1749
+  _globals['_SCOREROUNDRESPONSE']._serialized_start=1752
+  _globals['_SCOREROUNDRESPONSE']._serialized_end=1895
+  _globals['_MARKEDSHEET']._serialized_start=1897
+  _globals['_MARKEDSHEET']._serialized_end=1992
+  _globals['_GETHINTREQUEST']._serialized_start=1995
+  _globals['_GETHINTREQUEST']._serialized_end=2127
+  _globals['_GETHINTRESPONSE']._serialized_start=2130
+  _globals['_GETHINTRESPONSE']._serialized_end=2547
+  _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._serialized_start=1480
+  _globals['_GETHINTRESPONSE_ARGUMENTSENTRY']._serialized_end=1528
 # @@protoc_insertion_point(module_scope)

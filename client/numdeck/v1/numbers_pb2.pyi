@@ -35,7 +35,7 @@ class _ProblemCodeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     PROBLEM_CODE_AMBIGUOUS: _ProblemCode.ValueType  # 3
     """It can be read in two ways."""
     PROBLEM_CODE_NOT_ALLOWED: _ProblemCode.ValueType  # 4
-    """It uses maths that is not in the game, such as a power."""
+    """It uses maths that is not in the game, such as a power or an operation that is off."""
     PROBLEM_CODE_TOO_LONG: _ProblemCode.ValueType  # 5
     """It is past a limit on length or depth."""
     PROBLEM_CODE_NUMBER_NOT_DEALT: _ProblemCode.ValueType  # 6
@@ -52,6 +52,8 @@ class _ProblemCodeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     """A step gives zero or less where steps must be positive."""
     PROBLEM_CODE_WRONG_ARITHMETIC: _ProblemCode.ValueType  # 12
     """A stated result is false."""
+    PROBLEM_CODE_STEP_NEGATIVE: _ProblemCode.ValueType  # 13
+    """A step gives less than zero where that is not allowed."""
 
 class ProblemCode(_ProblemCode, metaclass=_ProblemCodeEnumTypeWrapper):
     """The kinds of problem that an answer can have."""
@@ -65,7 +67,7 @@ PROBLEM_CODE_SYNTAX: ProblemCode.ValueType  # 2
 PROBLEM_CODE_AMBIGUOUS: ProblemCode.ValueType  # 3
 """It can be read in two ways."""
 PROBLEM_CODE_NOT_ALLOWED: ProblemCode.ValueType  # 4
-"""It uses maths that is not in the game, such as a power."""
+"""It uses maths that is not in the game, such as a power or an operation that is off."""
 PROBLEM_CODE_TOO_LONG: ProblemCode.ValueType  # 5
 """It is past a limit on length or depth."""
 PROBLEM_CODE_NUMBER_NOT_DEALT: ProblemCode.ValueType  # 6
@@ -82,6 +84,8 @@ PROBLEM_CODE_STEP_NOT_POSITIVE: ProblemCode.ValueType  # 11
 """A step gives zero or less where steps must be positive."""
 PROBLEM_CODE_WRONG_ARITHMETIC: ProblemCode.ValueType  # 12
 """A stated result is false."""
+PROBLEM_CODE_STEP_NEGATIVE: ProblemCode.ValueType  # 13
+"""A step gives less than zero where that is not allowed."""
 global___ProblemCode = ProblemCode
 
 @typing.final
@@ -95,10 +99,13 @@ class SolveTargetRequest(google.protobuf.message.Message):
     NUMBERS_FIELD_NUMBER: builtins.int
     TARGETS_FIELD_NUMBER: builtins.int
     MAX_ALTERNATIVES_FIELD_NUMBER: builtins.int
+    GENTLE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     max_alternatives: builtins.int
     """How many other solutions to list for each target, 0 to 100."""
+    gentle: builtins.bool
+    """Whether to give, of the equally simple solutions, the one whose steps take the least effort."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -119,9 +126,10 @@ class SolveTargetRequest(google.protobuf.message.Message):
         numbers: collections.abc.Iterable[builtins.int] | None = ...,
         targets: collections.abc.Iterable[builtins.int] | None = ...,
         max_alternatives: builtins.int = ...,
+        gentle: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["config", b"config", "max_alternatives", b"max_alternatives", "numbers", b"numbers", "targets", b"targets", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "gentle", b"gentle", "max_alternatives", b"max_alternatives", "numbers", b"numbers", "targets", b"targets", "variant", b"variant"]) -> None: ...
 
 global___SolveTargetRequest = SolveTargetRequest
 
@@ -147,7 +155,9 @@ global___SolveTargetResponse = SolveTargetResponse
 
 @typing.final
 class Solution(google.protobuf.message.Message):
-    """The nearest positive whole value to a target, made with the fewest numbers."""
+    """The nearest positive whole value to a target, made with the fewest numbers. Where all must be
+    used and there is no +, they may make no such value: `value` and `numbersUsed` are then 0.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -256,6 +266,93 @@ class Step(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["left", b"left", "operator", b"operator", "result", b"result", "right", b"right"]) -> None: ...
 
 global___Step = Step
+
+@typing.final
+class RatePuzzleRequest(google.protobuf.message.Message):
+    """Asks how hard a person finds each target."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: builtins.int
+    CONFIG_FIELD_NUMBER: builtins.int
+    NUMBERS_FIELD_NUMBER: builtins.int
+    TARGETS_FIELD_NUMBER: builtins.int
+    variant: builtins.str
+    """A variant's name; `ordinals` if absent."""
+    @property
+    def config(self) -> numdeck.v1.variants_pb2.Config:
+        """Options that override the variant's."""
+
+    @property
+    def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to 1,000."""
+
+    @property
+    def targets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """1 to 1,000 targets, each 1 to 1,000,000."""
+
+    def __init__(
+        self,
+        *,
+        variant: builtins.str = ...,
+        config: numdeck.v1.variants_pb2.Config | None = ...,
+        numbers: collections.abc.Iterable[builtins.int] | None = ...,
+        targets: collections.abc.Iterable[builtins.int] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "numbers", b"numbers", "targets", b"targets", "variant", b"variant"]) -> None: ...
+
+global___RatePuzzleRequest = RatePuzzleRequest
+
+@typing.final
+class RatePuzzleResponse(google.protobuf.message.Message):
+    """The ratings of a hand's targets."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RATINGS_FIELD_NUMBER: builtins.int
+    @property
+    def ratings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Rating]:
+        """One rating for each target, in order."""
+
+    def __init__(
+        self,
+        *,
+        ratings: collections.abc.Iterable[global___Rating] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["ratings", b"ratings"]) -> None: ...
+
+global___RatePuzzleResponse = RatePuzzleResponse
+
+@typing.final
+class Rating(google.protobuf.message.Message):
+    """How hard a person finds one target. It is the same in every release."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TARGET_FIELD_NUMBER: builtins.int
+    SOLVABLE_FIELD_NUMBER: builtins.int
+    EFFORT_FIELD_NUMBER: builtins.int
+    STARS_FIELD_NUMBER: builtins.int
+    target: builtins.int
+    """The target that was asked for."""
+    solvable: builtins.bool
+    """Whether it can be made exactly. If not, its effort and stars are 0."""
+    effort: builtins.int
+    """From 1 up. Each 4 more means half the chance that ordinary steps reach the target."""
+    stars: builtins.int
+    """From 1 to 5: the variant's band for that effort."""
+    def __init__(
+        self,
+        *,
+        target: builtins.int = ...,
+        solvable: builtins.bool = ...,
+        effort: builtins.int = ...,
+        stars: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["effort", b"effort", "solvable", b"solvable", "stars", b"stars", "target", b"target"]) -> None: ...
+
+global___Rating = Rating
 
 @typing.final
 class ValidateExpressionRequest(google.protobuf.message.Message):
@@ -436,8 +533,11 @@ class ScoreRoundRequest(google.protobuf.message.Message):
     NUMBERS_FIELD_NUMBER: builtins.int
     TARGETS_FIELD_NUMBER: builtins.int
     PLAYERS_FIELD_NUMBER: builtins.int
+    GENTLE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
+    gentle: builtins.bool
+    """Whether the model solutions are the gentle ones, as in SolveTarget."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -462,9 +562,10 @@ class ScoreRoundRequest(google.protobuf.message.Message):
         numbers: collections.abc.Iterable[builtins.int] | None = ...,
         targets: collections.abc.Iterable[builtins.int] | None = ...,
         players: collections.abc.Iterable[global___NumbersPlayer] | None = ...,
+        gentle: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["config", b"config", "numbers", b"numbers", "players", b"players", "targets", b"targets", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "gentle", b"gentle", "numbers", b"numbers", "players", b"players", "targets", b"targets", "variant", b"variant"]) -> None: ...
 
 global___ScoreRoundRequest = ScoreRoundRequest
 
@@ -577,7 +678,8 @@ class GetHintRequest(google.protobuf.message.Message):
     """The target, 1 to 1,000,000."""
     level: builtins.int
     """1: whether it can be made, and with how many numbers. 2: which ones. 3: the last step.
-    4: the whole working. 1 if absent.
+    4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the last
+    operation and 2 the numbers to start with.
     """
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
@@ -636,6 +738,9 @@ class GetHintResponse(google.protobuf.message.Message):
     LAST_STEP_FIELD_NUMBER: builtins.int
     STEPS_FIELD_NUMBER: builtins.int
     EXPRESSION_FIELD_NUMBER: builtins.int
+    LAST_OPERATOR_FIELD_NUMBER: builtins.int
+    FIRST_NUMBERS_FIELD_NUMBER: builtins.int
+    IS_LAST_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The hint, for the pupil."""
     levels: builtins.int
@@ -652,6 +757,10 @@ class GetHintResponse(google.protobuf.message.Message):
     """How many numbers the simplest solution uses."""
     expression: builtins.str
     """At level 4: the solution on one line."""
+    last_operator: builtins.str
+    """Where all the numbers must be used and the target can be made: the last step's sign."""
+    is_last: builtins.bool
+    """Whether the solution is now known, so that a higher level tells nothing new."""
     @property
     def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
         """The message's arguments by name, for an app that words it itself."""
@@ -668,6 +777,10 @@ class GetHintResponse(google.protobuf.message.Message):
     def steps(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Step]:
         """At level 4: the whole working."""
 
+    @property
+    def first_numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """From level 2, if the solution uses the whole hand: the two numbers to start with."""
+
     def __init__(
         self,
         *,
@@ -683,8 +796,11 @@ class GetHintResponse(google.protobuf.message.Message):
         last_step: global___Step | None = ...,
         steps: collections.abc.Iterable[global___Step] | None = ...,
         expression: builtins.str = ...,
+        last_operator: builtins.str = ...,
+        first_numbers: collections.abc.Iterable[builtins.int] | None = ...,
+        is_last: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["last_step", b"last_step"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "exact", b"exact", "expression", b"expression", "last_step", b"last_step", "level", b"level", "levels", b"levels", "message_id", b"message_id", "numbers", b"numbers", "numbers_used", b"numbers_used", "steps", b"steps", "text", b"text", "value", b"value"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "exact", b"exact", "expression", b"expression", "first_numbers", b"first_numbers", "is_last", b"is_last", "last_operator", b"last_operator", "last_step", b"last_step", "level", b"level", "levels", b"levels", "message_id", b"message_id", "numbers", b"numbers", "numbers_used", b"numbers_used", "steps", b"steps", "text", b"text", "value", b"value"]) -> None: ...
 
 global___GetHintResponse = GetHintResponse

@@ -70,6 +70,7 @@ class Call(google.protobuf.message.Message):
     SCORE_ROUND_FIELD_NUMBER: builtins.int
     EXPLORE_HAND_FIELD_NUMBER: builtins.int
     GET_HINT_FIELD_NUMBER: builtins.int
+    RATE_PUZZLE_FIELD_NUMBER: builtins.int
     @property
     def deal(self) -> numdeck.v1.deal_pb2.DealRequest:
         """A call of Deal."""
@@ -102,6 +103,10 @@ class Call(google.protobuf.message.Message):
     def get_hint(self) -> numdeck.v1.numbers_pb2.GetHintRequest:
         """A call of GetHint."""
 
+    @property
+    def rate_puzzle(self) -> numdeck.v1.numbers_pb2.RatePuzzleRequest:
+        """A call of RatePuzzle."""
+
     def __init__(
         self,
         *,
@@ -113,10 +118,11 @@ class Call(google.protobuf.message.Message):
         score_round: numdeck.v1.numbers_pb2.ScoreRoundRequest | None = ...,
         explore_hand: numdeck.v1.poker_pb2.ExploreHandRequest | None = ...,
         get_hint: numdeck.v1.numbers_pb2.GetHintRequest | None = ...,
+        rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleRequest | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle"] | None: ...
 
 global___Call = Call
 
@@ -135,6 +141,7 @@ class Result(google.protobuf.message.Message):
     SCORE_ROUND_FIELD_NUMBER: builtins.int
     EXPLORE_HAND_FIELD_NUMBER: builtins.int
     GET_HINT_FIELD_NUMBER: builtins.int
+    RATE_PUZZLE_FIELD_NUMBER: builtins.int
     @property
     def error(self) -> numdeck.v1.errors_pb2.Error:
         """Why this call failed. It spoils no other."""
@@ -171,6 +178,10 @@ class Result(google.protobuf.message.Message):
     def get_hint(self) -> numdeck.v1.numbers_pb2.GetHintResponse:
         """The response of GetHint."""
 
+    @property
+    def rate_puzzle(self) -> numdeck.v1.numbers_pb2.RatePuzzleResponse:
+        """The response of RatePuzzle."""
+
     def __init__(
         self,
         *,
@@ -183,9 +194,10 @@ class Result(google.protobuf.message.Message):
         score_round: numdeck.v1.numbers_pb2.ScoreRoundResponse | None = ...,
         explore_hand: numdeck.v1.poker_pb2.ExploreHandResponse | None = ...,
         get_hint: numdeck.v1.numbers_pb2.GetHintResponse | None = ...,
+        rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleResponse | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle"] | None: ...
 
 global___Result = Result

@@ -60,6 +60,11 @@ class ScoringServiceStub(object):
                 request_serializer=numdeck_dot_v1_dot_numbers__pb2.GetHintRequest.SerializeToString,
                 response_deserializer=numdeck_dot_v1_dot_numbers__pb2.GetHintResponse.FromString,
                 )
+        self.RatePuzzle = channel.unary_unary(
+                '/numdeck.v1.ScoringService/RatePuzzle',
+                request_serializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.SerializeToString,
+                response_deserializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.FromString,
+                )
         self.Batch = channel.unary_unary(
                 '/numdeck.v1.ScoringService/Batch',
                 request_serializer=numdeck_dot_v1_dot_service__pb2.BatchRequest.SerializeToString,
@@ -133,6 +138,13 @@ class ScoringServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RatePuzzle(self, request, context):
+        """Rates how hard a person finds each target, as an effort and as one to five stars.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Batch(self, request, context):
         """Makes up to 1,000 calls at once, under one work budget.
         """
@@ -189,6 +201,11 @@ def add_ScoringServiceServicer_to_server(servicer, server):
                     servicer.GetHint,
                     request_deserializer=numdeck_dot_v1_dot_numbers__pb2.GetHintRequest.FromString,
                     response_serializer=numdeck_dot_v1_dot_numbers__pb2.GetHintResponse.SerializeToString,
+            ),
+            'RatePuzzle': grpc.unary_unary_rpc_method_handler(
+                    servicer.RatePuzzle,
+                    request_deserializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.FromString,
+                    response_serializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.SerializeToString,
             ),
             'Batch': grpc.unary_unary_rpc_method_handler(
                     servicer.Batch,
@@ -345,6 +362,23 @@ class ScoringService(object):
         return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/GetHint',
             numdeck_dot_v1_dot_numbers__pb2.GetHintRequest.SerializeToString,
             numdeck_dot_v1_dot_numbers__pb2.GetHintResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def RatePuzzle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/RatePuzzle',
+            numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.SerializeToString,
+            numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -172,6 +172,38 @@ NEIGHBOR_PREVIOUS: Neighbor.ValueType  # 3
 """That of the previous seat, round the table."""
 global___Neighbor = Neighbor
 
+class _Operation:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _OperationEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Operation.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    OPERATION_UNSPECIFIED: _Operation.ValueType  # 0
+    """Not given."""
+    OPERATION_ADD: _Operation.ValueType  # 1
+    """Adding."""
+    OPERATION_SUBTRACT: _Operation.ValueType  # 2
+    """Subtracting."""
+    OPERATION_MULTIPLY: _Operation.ValueType  # 3
+    """Multiplying, also where the sign is left out."""
+    OPERATION_DIVIDE: _Operation.ValueType  # 4
+    """Dividing."""
+
+class Operation(_Operation, metaclass=_OperationEnumTypeWrapper):
+    """One of the four operations."""
+
+OPERATION_UNSPECIFIED: Operation.ValueType  # 0
+"""Not given."""
+OPERATION_ADD: Operation.ValueType  # 1
+"""Adding."""
+OPERATION_SUBTRACT: Operation.ValueType  # 2
+"""Subtracting."""
+OPERATION_MULTIPLY: Operation.ValueType  # 3
+"""Multiplying, also where the sign is left out."""
+OPERATION_DIVIDE: Operation.ValueType  # 4
+"""Dividing."""
+global___Operation = Operation
+
 class _TargetSource:
     ValueType = typing.NewType("ValueType", builtins.int)
     V: typing_extensions.TypeAlias = ValueType
@@ -186,6 +218,8 @@ class _TargetSourceEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     """Different whole numbers from a range."""
     TARGET_SOURCE_FIXED: _TargetSource.ValueType  # 3
     """The same targets in every round."""
+    TARGET_SOURCE_PILES: _TargetSource.ValueType  # 4
+    """The next card of the deck, after the hand. With several piles, the deck is the last."""
 
 class TargetSource(_TargetSource, metaclass=_TargetSourceEnumTypeWrapper):
     """Where targets come from."""
@@ -198,6 +232,8 @@ TARGET_SOURCE_RANGE: TargetSource.ValueType  # 2
 """Different whole numbers from a range."""
 TARGET_SOURCE_FIXED: TargetSource.ValueType  # 3
 """The same targets in every round."""
+TARGET_SOURCE_PILES: TargetSource.ValueType  # 4
+"""The next card of the deck, after the hand. With several piles, the deck is the last."""
 global___TargetSource = TargetSource
 
 class _Notation:
@@ -497,12 +533,17 @@ class NumbersConfig(google.protobuf.message.Message):
     POINT_BANDS_FIELD_NUMBER: builtins.int
     TIME_LIMIT_FIELD_NUMBER: builtins.int
     DIFFICULTIES_FIELD_NUMBER: builtins.int
+    OPERATIONS_FIELD_NUMBER: builtins.int
+    ALLOW_NEGATIVES_FIELD_NUMBER: builtins.int
+    CLOSEST_ONLY_FIELD_NUMBER: builtins.int
+    ALLOW_TARGET_IN_HAND_FIELD_NUMBER: builtins.int
+    STAR_BANDS_FIELD_NUMBER: builtins.int
     hand_size: builtins.int
     """Numbers in a hand, 1 to 8."""
     target_source: global___TargetSource.ValueType
     """Where targets come from."""
     target_count: builtins.int
-    """Targets in a round. From cards it is 6, 12 or 18; fixed targets need none."""
+    """Targets in a round. From cards it is 6, 12 or 18, and from the piles 1 if absent."""
     target_min: builtins.int
     """For targets from a range: the lowest."""
     target_max: builtins.int
@@ -517,6 +558,12 @@ class NumbersConfig(google.protobuf.message.Message):
     """Whether a round is dealt only if all its targets can be made exactly."""
     notation: global___Notation.ValueType
     """Which ways of writing an answer are taken."""
+    allow_negatives: builtins.bool
+    """Whether a step may give less than zero. `positiveSteps` forbids that and zero too."""
+    closest_only: builtins.bool
+    """Whether only the players who are nearest to a target score for it."""
+    allow_target_in_hand: builtins.bool
+    """Whether a round may be dealt in which a target is one of the hand's numbers."""
     @property
     def piles(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PileConfig]:
         """The piles that numbers are drawn from, at most 8. Their order shapes a seeded deal."""
@@ -545,6 +592,14 @@ class NumbersConfig(google.protobuf.message.Message):
     def difficulties(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Difficulty]:
         """What easy, medium and hard mean in this variant."""
 
+    @property
+    def operations(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[global___Operation.ValueType]:
+        """The operations that may be used, 1 to 4."""
+
+    @property
+    def star_bands(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The least effort that has 2, 3, 4 and 5 stars: four rising numbers, each 1 to 1,000."""
+
     def __init__(
         self,
         *,
@@ -565,11 +620,22 @@ class NumbersConfig(google.protobuf.message.Message):
         point_bands: collections.abc.Iterable[global___PointBand] | None = ...,
         time_limit: google.protobuf.duration_pb2.Duration | None = ...,
         difficulties: collections.abc.Iterable[global___Difficulty] | None = ...,
+        operations: collections.abc.Iterable[global___Operation.ValueType] | None = ...,
+        allow_negatives: builtins.bool | None = ...,
+        closest_only: builtins.bool | None = ...,
+        allow_target_in_hand: builtins.bool | None = ...,
+        star_bands: collections.abc.Iterable[builtins.int] | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_allow_fractions", b"_allow_fractions", "_hand_size", b"_hand_size", "_notation", b"_notation", "_positive_steps", b"_positive_steps", "_solvable_only", b"_solvable_only", "_target_count", b"_target_count", "_target_max", b"_target_max", "_target_min", b"_target_min", "_target_source", b"_target_source", "_use_all", b"_use_all", "allow_fractions", b"allow_fractions", "hand_size", b"hand_size", "notation", b"notation", "positive_steps", b"positive_steps", "solvable_only", b"solvable_only", "target_count", b"target_count", "target_max", b"target_max", "target_min", b"target_min", "target_source", b"target_source", "time_limit", b"time_limit", "use_all", b"use_all"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_allow_fractions", b"_allow_fractions", "_hand_size", b"_hand_size", "_notation", b"_notation", "_positive_steps", b"_positive_steps", "_solvable_only", b"_solvable_only", "_target_count", b"_target_count", "_target_max", b"_target_max", "_target_min", b"_target_min", "_target_source", b"_target_source", "_use_all", b"_use_all", "allow_fractions", b"allow_fractions", "difficulties", b"difficulties", "draw", b"draw", "fixed_targets", b"fixed_targets", "hand_size", b"hand_size", "notation", b"notation", "piles", b"piles", "point_bands", b"point_bands", "positive_steps", b"positive_steps", "solvable_only", b"solvable_only", "target_count", b"target_count", "target_max", b"target_max", "target_min", b"target_min", "target_pile", b"target_pile", "target_source", b"target_source", "time_limit", b"time_limit", "use_all", b"use_all"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_allow_fractions", b"_allow_fractions", "_allow_negatives", b"_allow_negatives", "_allow_target_in_hand", b"_allow_target_in_hand", "_closest_only", b"_closest_only", "_hand_size", b"_hand_size", "_notation", b"_notation", "_positive_steps", b"_positive_steps", "_solvable_only", b"_solvable_only", "_target_count", b"_target_count", "_target_max", b"_target_max", "_target_min", b"_target_min", "_target_source", b"_target_source", "_use_all", b"_use_all", "allow_fractions", b"allow_fractions", "allow_negatives", b"allow_negatives", "allow_target_in_hand", b"allow_target_in_hand", "closest_only", b"closest_only", "hand_size", b"hand_size", "notation", b"notation", "positive_steps", b"positive_steps", "solvable_only", b"solvable_only", "target_count", b"target_count", "target_max", b"target_max", "target_min", b"target_min", "target_source", b"target_source", "time_limit", b"time_limit", "use_all", b"use_all"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_allow_fractions", b"_allow_fractions", "_allow_negatives", b"_allow_negatives", "_allow_target_in_hand", b"_allow_target_in_hand", "_closest_only", b"_closest_only", "_hand_size", b"_hand_size", "_notation", b"_notation", "_positive_steps", b"_positive_steps", "_solvable_only", b"_solvable_only", "_target_count", b"_target_count", "_target_max", b"_target_max", "_target_min", b"_target_min", "_target_source", b"_target_source", "_use_all", b"_use_all", "allow_fractions", b"allow_fractions", "allow_negatives", b"allow_negatives", "allow_target_in_hand", b"allow_target_in_hand", "closest_only", b"closest_only", "difficulties", b"difficulties", "draw", b"draw", "fixed_targets", b"fixed_targets", "hand_size", b"hand_size", "notation", b"notation", "operations", b"operations", "piles", b"piles", "point_bands", b"point_bands", "positive_steps", b"positive_steps", "solvable_only", b"solvable_only", "star_bands", b"star_bands", "target_count", b"target_count", "target_max", b"target_max", "target_min", b"target_min", "target_pile", b"target_pile", "target_source", b"target_source", "time_limit", b"time_limit", "use_all", b"use_all"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_allow_fractions", b"_allow_fractions"]) -> typing.Literal["allow_fractions"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_allow_negatives", b"_allow_negatives"]) -> typing.Literal["allow_negatives"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_allow_target_in_hand", b"_allow_target_in_hand"]) -> typing.Literal["allow_target_in_hand"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_closest_only", b"_closest_only"]) -> typing.Literal["closest_only"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_hand_size", b"_hand_size"]) -> typing.Literal["hand_size"] | None: ...
     @typing.overload
@@ -666,7 +732,7 @@ global___PointBand = PointBand
 @typing.final
 class Difficulty(google.protobuf.message.Message):
     """What a graded deal must be like. A target fits if it can be made exactly and its
-    simplest solution is within these bounds.
+    stars and simplest solution are within these bounds.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -677,6 +743,8 @@ class Difficulty(google.protobuf.message.Message):
     MIN_TARGETS_FIELD_NUMBER: builtins.int
     MAX_CARD_FIELD_NUMBER: builtins.int
     NEEDS_FRACTIONS_FIELD_NUMBER: builtins.int
+    MIN_STARS_FIELD_NUMBER: builtins.int
+    MAX_STARS_FIELD_NUMBER: builtins.int
     level: global___Level.ValueType
     """Start from what the variant calls easy, medium or hard; other fields override it."""
     min_numbers: builtins.int
@@ -684,11 +752,17 @@ class Difficulty(google.protobuf.message.Message):
     max_numbers: builtins.int
     """The most numbers that a fitting target's simplest solution uses."""
     min_targets: builtins.int
-    """How many targets must fit; all if absent."""
+    """How many targets must fit; all if absent. With stars and targets from cards, it is then
+    four of each six for one star, five for two, and all for more.
+    """
     max_card: builtins.int
     """The largest number that the hand may hold."""
     needs_fractions: builtins.bool
     """True: a fitting target cannot be made without a fraction. False: it can."""
+    min_stars: builtins.int
+    """The fewest stars that a fitting target has, 1 to 5."""
+    max_stars: builtins.int
+    """The most stars that a fitting target has, 1 to 5."""
     def __init__(
         self,
         *,
@@ -698,9 +772,11 @@ class Difficulty(google.protobuf.message.Message):
         min_targets: builtins.int | None = ...,
         max_card: builtins.int | None = ...,
         needs_fractions: builtins.bool | None = ...,
+        min_stars: builtins.int | None = ...,
+        max_stars: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_level", b"_level", "_max_card", b"_max_card", "_max_numbers", b"_max_numbers", "_min_numbers", b"_min_numbers", "_min_targets", b"_min_targets", "_needs_fractions", b"_needs_fractions", "level", b"level", "max_card", b"max_card", "max_numbers", b"max_numbers", "min_numbers", b"min_numbers", "min_targets", b"min_targets", "needs_fractions", b"needs_fractions"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_level", b"_level", "_max_card", b"_max_card", "_max_numbers", b"_max_numbers", "_min_numbers", b"_min_numbers", "_min_targets", b"_min_targets", "_needs_fractions", b"_needs_fractions", "level", b"level", "max_card", b"max_card", "max_numbers", b"max_numbers", "min_numbers", b"min_numbers", "min_targets", b"min_targets", "needs_fractions", b"needs_fractions"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_level", b"_level", "_max_card", b"_max_card", "_max_numbers", b"_max_numbers", "_max_stars", b"_max_stars", "_min_numbers", b"_min_numbers", "_min_stars", b"_min_stars", "_min_targets", b"_min_targets", "_needs_fractions", b"_needs_fractions", "level", b"level", "max_card", b"max_card", "max_numbers", b"max_numbers", "max_stars", b"max_stars", "min_numbers", b"min_numbers", "min_stars", b"min_stars", "min_targets", b"min_targets", "needs_fractions", b"needs_fractions"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_level", b"_level", "_max_card", b"_max_card", "_max_numbers", b"_max_numbers", "_max_stars", b"_max_stars", "_min_numbers", b"_min_numbers", "_min_stars", b"_min_stars", "_min_targets", b"_min_targets", "_needs_fractions", b"_needs_fractions", "level", b"level", "max_card", b"max_card", "max_numbers", b"max_numbers", "max_stars", b"max_stars", "min_numbers", b"min_numbers", "min_stars", b"min_stars", "min_targets", b"min_targets", "needs_fractions", b"needs_fractions"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_level", b"_level"]) -> typing.Literal["level"] | None: ...
     @typing.overload
@@ -708,7 +784,11 @@ class Difficulty(google.protobuf.message.Message):
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_max_numbers", b"_max_numbers"]) -> typing.Literal["max_numbers"] | None: ...
     @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_max_stars", b"_max_stars"]) -> typing.Literal["max_stars"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_min_numbers", b"_min_numbers"]) -> typing.Literal["min_numbers"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_min_stars", b"_min_stars"]) -> typing.Literal["min_stars"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_min_targets", b"_min_targets"]) -> typing.Literal["min_targets"] | None: ...
     @typing.overload

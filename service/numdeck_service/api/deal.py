@@ -11,7 +11,9 @@ from numdeck_service.poker import PokerGame
 
 _GAME_OF_FIELD = {
     "playerCount": "poker",
-    **dict.fromkeys(["draw", "numbers", "targetCards", "piles", "difficulty"], "numbers"),
+    **dict.fromkeys(
+        ["draw", "numbers", "targetCards", "piles", "difficulty", "avoidHands"], "numbers"
+    ),
 }
 
 
@@ -35,7 +37,7 @@ def cost(request: v1.DealRequest, context: Context) -> float:
     game = context.either_game(request)
     if isinstance(game, PokerGame):
         return costs.dealing_poker(request.player_count * game.options.rounds)
-    return deal_cost(game.options, request.HasField("difficulty"))
+    return deal_cost(game.options, request.HasField("difficulty") or bool(request.avoid_hands))
 
 
 def _refuse_other_games_fields(request: v1.DealRequest, kind: str) -> None:

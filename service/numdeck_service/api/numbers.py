@@ -1,4 +1,4 @@
-"""SolveTarget, ValidateExpression, ScoreRound and GetHint."""
+"""SolveTarget, RatePuzzle, ValidateExpression, ScoreRound and GetHint."""
 
 from numdeck import v1
 from numdeck_service import costs
@@ -14,12 +14,21 @@ from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 def solve_target(request: v1.SolveTargetRequest, context: Context) -> v1.SolveTargetResponse:
     game, most = context.game(request, NumbersGame), request.max_alternatives
     numbers, targets = listed(request.numbers), listed(request.targets)
-    found = game.solve(numbers, targets, max_alternatives=most, budget=context.budget)
+    found = game.solve(
+        numbers, targets, max_alternatives=most, gentle=request.gentle, budget=context.budget
+    )
     response = v1.SolveTargetResponse()
     for solution in found:
         write_solution(response.solutions.add(), solution)
     if most and response.ByteSize() > MAX_MESSAGE_BYTES:
         raise CallError.too_large("response")
+    return response
+
+
+def rate_puzzle(request: v1.RatePuzzleRequest, context: Context) -> v1.RatePuzzleResponse:
+    game, response = context.game(request, NumbersGame), v1.RatePuzzleResponse()
+    for rating in game.rate(request.numbers, request.targets, budget=context.budget):
+        fill(response.ratings.add(), rating)
     return response
 
 
@@ -35,7 +44,9 @@ def validate_expression(
 
 def score_round(request: v1.ScoreRoundRequest, context: Context) -> v1.ScoreRoundResponse:
     game, players = context.game(request, NumbersGame), keywords(request).get("players", ())
-    scored = game.score_round(request.numbers, request.targets, players, budget=context.budget)
+    scored = game.score_round(
+        request.numbers, request.targets, players, gentle=request.gentle, budget=context.budget
+    )
     response = fill(v1.ScoreRoundResponse(), scored._replace(players=()))
     for sheet in scored.players:
         context.budget.check()
@@ -63,13 +74,13 @@ def round_results(request: v1.ScoreRoundRequest) -> int:
 def solve_cost(request: v1.SolveTargetRequest, context: Context) -> float:
     if request.max_alternatives:
         return costs.SEARCH
-    return costs.solving(len(request.numbers), len(request.targets))
+    return costs.solving(len(request.numbers), len(request.targets), request.gentle)
 
 
 def round_cost(request: v1.ScoreRoundRequest, context: Context) -> float:
     targets = len(request.targets)
     marking = costs.marking(targets * len(request.players), request.ByteSize())
-    return costs.solving(len(request.numbers), targets) + marking
+    return costs.solving(len(request.numbers), targets, request.gentle) + marking
 
 
 def _fit_in_one_message(response: v1.ScoreRoundResponse) -> None:

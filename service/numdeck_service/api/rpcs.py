@@ -31,7 +31,7 @@ class Rpc:
     cost: Callable[[Any, Context], float] = lambda request, context: 0
     """An estimate of its seconds."""
     results: Callable[[Any], int] = lambda request: 0
-    """How many verdicts, solutions and alternatives a request asks for."""
+    """How many verdicts, solutions, alternatives and ratings a request asks for."""
     verb: str = "POST"
 
     @cached_property
@@ -106,7 +106,15 @@ RPCS = (
         "/v1/hint",
         numbers.get_hint,
         {"numbers": _HAND, "target": 274, "level": 2},
-        lambda request, context: costs.solving(len(request.numbers)),
+        lambda request, context: costs.solving(len(request.numbers), gentle=True),
+    ),
+    Rpc(
+        "RatePuzzle",
+        "/v1/rate-puzzle",
+        numbers.rate_puzzle,
+        {"numbers": _HAND, "targets": [300, 274, 953]},
+        lambda request, context: costs.rating(len(request.numbers), len(request.targets)),
+        lambda request: len(request.targets),
     ),
     Rpc(
         "Batch",

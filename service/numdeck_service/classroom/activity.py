@@ -15,12 +15,13 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, FormChoice, between, not_allowed
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import NumbersGame
-from numdeck_service.numbers_game.limits import MAX_SECONDS
+from numdeck_service.numbers_game.limits import MAX_SECONDS, MAX_STARS
 from numdeck_service.poker import PokerGame
 from numdeck_service.poker.options import MAX_MULTIPLIER
 from numdeck_service.variants import AnyGame, Catalogue
 
 MAX_SEED = 100
+STAR_LEVELS = {f"{stars}-star": stars for stars in range(1, MAX_STARS + 1)}
 
 Multiplier = Annotated[int | None, between(1, MAX_MULTIPLIER)]
 
@@ -48,9 +49,11 @@ class SplitChooser(FormChoice):
 
 
 def levels(game: AnyGame) -> list[str]:
-    """The difficulties that a game offers, as a link spells them: "easy", "medium", "hard"."""
-    difficulties = game.options.difficulties if isinstance(game, NumbersGame) else ()
-    return [each.level.name.lower() for each in difficulties if each.level]
+    """The difficulties that a game offers, as a link spells them: "1-star" and so on, "easy"."""
+    if not isinstance(game, NumbersGame):
+        return []
+    named = [each.level.name.lower() for each in game.options.difficulties if each.level]
+    return [*STAR_LEVELS, *named]
 
 
 def usual_time_limit(game: AnyGame) -> int:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
+from numdeck_service.classroom.activity import STAR_LEVELS
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.limits import at_most
 from numdeck_service.errors import InvalidError, NoSuchDealError
@@ -55,11 +56,14 @@ def deal_round(
     after: NumbersRound | None = None,
     split: Mapping[str, int] | None = None,
     keep_numbers: bool = False,
+    avoid_hands: Sequence[Sequence[int]] = (),
 ) -> NumbersRound:
     """Deal round `number` of a seed, passing over any deal in which nothing can be scored."""
     last_piles = after.piles if after and not level else {}
     piles: Sequence[Pile] = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
     numbers = after.numbers if after and keep_numbers else []
+    stars = STAR_LEVELS.get(level)
+    difficulty = {"min_stars": stars, "max_stars": stars} if stars else level or None
     for redeals in range(_MOST_REDEALS):
         round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
         try:
@@ -68,7 +72,8 @@ def deal_round(
                 draw=split,
                 numbers=numbers,
                 piles=piles,
-                difficulty=level or None,
+                difficulty=difficulty,
+                avoid_hands=avoid_hands,
                 budget=budget,
             )
         except NoSuchDealError:

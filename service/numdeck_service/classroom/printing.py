@@ -15,7 +15,7 @@ from starlette.routing import Route
 from numdeck_service import costs
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import dealing, page_costs
-from numdeck_service.classroom.activity import SeededActivity, multiplies, new_seed
+from numdeck_service.classroom.activity import STAR_LEVELS, SeededActivity, multiplies, new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import FormChoice, between
 from numdeck_service.classroom.site import Site
@@ -62,6 +62,7 @@ class PokerLine(NamedTuple):
 
 
 Sheet = Sequence[Frame] | Sequence[PokerLine]
+Hands = list[Sequence[int]]
 
 
 class PrintOrder(SeededActivity):
@@ -173,10 +174,11 @@ class Printing:
         """Each pupil's seed and sheet. The first is the deal that a link with this seed plays."""
         dealt: list[tuple[str, Sheet]] = []
         cost = _dealing_cost(order)
+        met: Hands = []
         for tried in range(order.sheet_count + _MOST_REPEATS):
             seed = f"{order.seed}/{tried + 1}" if tried else order.seed
-            sheet = await self.site.run_uncertain(
-                partial(_deal, order, seed), cost=cost, own_budget=True
+            sheet, met = await self.site.run_uncertain(
+                partial(_deal, order, seed, met), cost=cost, own_budget=True
             )
             if all(sheet != other for _, other in dealt):
                 dealt.append((seed, sheet))
@@ -185,7 +187,8 @@ class Printing:
         raise PageError(400, "error.few_deals.title", "error.few_deals", count=len(dealt))
 
 
-def _deal(order: PrintOrder, seed: str, budget: Budget) -> Sheet:
+def _deal(order: PrintOrder, seed: str, met: Hands, budget: Budget) -> tuple[Sheet, Hands]:
+    """A sheet, and the hands that the class has then met. By stars, it meets none twice."""
     game, level = order.activity.game, order.activity.level
     if isinstance(game, PokerGame):
         seats = dealing.deal_poker(game, seed)
@@ -193,17 +196,25 @@ def _deal(order: PrintOrder, seed: str, budget: Budget) -> Sheet:
         return [
             PokerLine(cards, () if seat is None else seats[seat][at])
             for at, cards in enumerate(seats[0])
-        ]
+        ], met
     frames: list[Frame] = []
     round_ = None
     for number in range(1, order.frames + _MOST_REPEATS):
-        round_ = dealing.deal_round(game, level, seed, number, budget, after=round_)
+        deal = partial(dealing.deal_round, game, level, seed, number, budget, after=round_)
+        try:
+            round_ = deal(avoid_hands=met)
+        except PageError:
+            if not met:
+                raise
+            round_, met = deal(), []  # the hands have run out, and come round again
+        if level in STAR_LEVELS:
+            met = [*met, round_.numbers]
         frame = Frame(round_.numbers, round_.targets[: order.targets_in_frame])
         if frame not in frames:
             frames.append(frame)
         if len(frames) == order.frames:
             break
-    return frames
+    return frames, met
 
 
 def _dealing_cost(order: PrintOrder) -> float:
@@ -223,17 +234,15 @@ def _solve(
         scored = dealing.score_poker(game, seats, order.activity.multiplier)
         return list(zip(sheet, scored.players[0].hands, strict=True))
     # A key shows no steps, and they would be most of its memory.
-    return [
-        (frame, [each._replace(steps=()) for each in game.solve(*frame, budget=budget)])
-        for frame in sheet
-    ]
+    solve = partial(game.solve, gentle=True, budget=budget)
+    return [(frame, [each._replace(steps=()) for each in solve(*frame)]) for frame in sheet]
 
 
 def _solving_cost(order: PrintOrder) -> float:
     game = order.activity.game
     if isinstance(game, PokerGame):
         return costs.scoring_poker(dealing.SEATS * order.rows)
-    return order.frames * costs.solving(game.options.hand_size, order.targets_in_frame)
+    return order.frames * costs.solving(game.options.hand_size, order.targets_in_frame, True)
 
 
 @asynccontextmanager

@@ -179,6 +179,7 @@ def _environment() -> jinja2.Environment:
         wording=wording,
         operations=operations,
         levels=activity.levels,
+        STAR_LEVELS=activity.STAR_LEVELS,
         multiplies=activity.multiplies,
         usual_time_limit=activity.usual_time_limit,
         DEFAULTS=DEFAULTS,

@@ -19,6 +19,7 @@ COMMANDS = {
     "solve": ("numbers:solve", "Find the simplest way to each target."),
     "check": ("numbers:check", "Mark one answer of the numbers game."),
     "hint": ("numbers:hint", "Give a hint for a target."),
+    "rate": ("numbers:rate", "Rate how hard a person finds each target."),
     "score-round": ("numbers:score_round", "Mark every player's answers to a numbers round."),
     "batch": ("batch:batch", "Make many calls at once."),
     "variants": ("variants:variants", "List, show and check variants."),

@@ -52,6 +52,16 @@ from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rul
     default=None,
     help="Whether a target must need a fraction, or must not.",
 )
+@click.option("--stars", type=int, help="The stars that a target must have, 1 to 5.")
+@click.option("--min-stars", type=int, help="The fewest stars that a target may have.")
+@click.option("--max-stars", type=int, help="The most stars that a target may have.")
+@click.option(
+    "--avoid",
+    metavar="N,N,...",
+    multiple=True,
+    callback=lambda ctx, param, hands: [arguments.whole_numbers(ctx, param, [h]) for h in hands],
+    help="A hand not to deal. May be repeated.",
+)
 @backend_options
 def deal(
     backend: Backend,
@@ -64,16 +74,23 @@ def deal(
     after: str | None,
     keep_numbers: bool,
     level: str | None,
+    stars: int | None,
+    avoid: list[list[int]],
     **bounds: Any,
 ) -> None:
     """Deal a game of Calculator Poker, or a round of the numbers game.
 
     \b
     numdeck deal --variant countdown --draw large=2 --difficulty hard
+    numdeck deal --variant twenty-four --stars 2 --avoid 1,2,3,4
     numdeck deal --json > first.json; numdeck deal --after first.json
     """
     if keep_numbers and (numbers or not after):
         raise click.UsageError("--keep-numbers needs --after, and cannot go with --numbers")
+    if stars is not None:
+        if (bounds["min_stars"], bounds["max_stars"]) != (None, None):
+            raise click.UsageError("--stars cannot go with --min-stars or --max-stars")
+        bounds |= {"min_stars": stars, "max_stars": stars}
     difficulty = {"level": level and f"LEVEL_{level.upper()}", **bounds}
     fields: Document = {
         "seed": seed,
@@ -82,6 +99,7 @@ def deal(
         "numbers": numbers,
         "targetCards": arguments.cards(target_cards, "--target-cards"),
         "difficulty": difficulty if any(v is not None for v in difficulty.values()) else None,
+        "avoidHands": [{"numbers": hand} for hand in avoid],
     }
     saved: Document = {}
     if after:

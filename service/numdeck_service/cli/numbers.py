@@ -1,4 +1,4 @@
-"""The commands of the numbers game: solve, check, hint and score-round."""
+"""The commands of the numbers game: solve, rate, check, hint and score-round."""
 
 from collections.abc import Callable
 
@@ -22,6 +22,9 @@ from numdeck_service.numbers_game import NumbersGame
 _hand_argument = click.argument("numbers", nargs=-1, callback=arguments.whole_numbers)
 _deal_option = click.option(
     "--deal", metavar="FILE", help="Take the numbers and rules of this deal; - is standard input."
+)
+_gentle_option = click.option(
+    "--gentle", is_flag=True, help="Of the simplest solutions, give the one of least effort."
 )
 
 
@@ -49,6 +52,7 @@ def _targets_option(described: str) -> Callable[[Command], Command]:
     flag_value=5,
     help="List up to N other solutions for each target; 5 if N is left out.",
 )
+@_gentle_option
 @_deal_option
 @rules_options
 @backend_options
@@ -58,6 +62,7 @@ def solve(
     numbers: list[int],
     targets: list[int],
     alternatives: int,
+    gentle: bool,
     deal: str | None,
 ) -> None:
     """Find the simplest way from NUMBERS to each target, or to the nearest value.
@@ -68,8 +73,29 @@ def solve(
     numdeck deal --json | numdeck solve --deal -
     """
     numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
-    fields = {"numbers": numbers, "targets": targets, "maxAlternatives": alternatives}
-    backend.answer(rules.request(v1.SolveTargetRequest, fields, saved), views.solve_target)
+    fields: Document = {"numbers": numbers, "targets": targets, "maxAlternatives": alternatives}
+    request = rules.request(v1.SolveTargetRequest, fields | {"gentle": gentle}, saved)
+    backend.answer(request, views.solve_target)
+
+
+@click.command()
+@_hand_argument
+@_targets_option("A target. Repeat it, or give several: 274,247 or 101-120.")
+@_deal_option
+@rules_options
+@backend_options
+def rate(
+    backend: Backend, rules: Rules, numbers: list[int], targets: list[int], deal: str | None
+) -> None:
+    """Rate how hard a person finds it to make each target from NUMBERS.
+
+    \b
+    numdeck rate 75 10 7 6 4 2 --target 300,274,953
+    numdeck rate 3 3 8 8 --variant twenty-four
+    """
+    numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
+    fields = {"numbers": numbers, "targets": targets}
+    backend.answer(rules.request(v1.RatePuzzleRequest, fields, saved), views.rate_puzzle)
 
 
 @click.command()
@@ -134,10 +160,11 @@ def hint(
 
 @click.command("score-round")
 @click.argument("file")
+@_gentle_option
 @_deal_option
 @rules_options
 @backend_options
-def score_round(backend: Backend, rules: Rules, file: str, deal: str | None) -> None:
+def score_round(backend: Backend, rules: Rules, file: str, gentle: bool, deal: str | None) -> None:
     """Mark a round. FILE holds a ScoreRound request, as JSON; - is standard input.
 
     With --deal, which gives the numbers and the targets, FILE needs only its players.
@@ -155,6 +182,7 @@ def score_round(backend: Backend, rules: Rules, file: str, deal: str | None) -> 
         numbers, targets, saved = _round(backend, rules, [], [], deal)
         document |= {"numbers": numbers, "targets": targets}
     request = rules.request(v1.ScoreRoundRequest, document, saved, document)
+    request.gentle |= gentle
     if not request.targets:
         request.targets.extend(_fixed_targets(backend, request))
     backend.answer(request, views.score_round)

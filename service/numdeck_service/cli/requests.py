@@ -30,6 +30,7 @@ _OPTIONS = {
     for name in (field.json_name, field.name, field.name.replace("_", "-"))
     for spelling in (name, f"{game.name}.{name}")
 }
+_OPERATION_OF_SIGN = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 _LARGEST_FILE = 4 * MAX_MESSAGE_BYTES  # room for indents and wide encodings
 
 
@@ -124,6 +125,8 @@ def read_numbers_deal(name: str) -> tuple[v1.NumbersDeal, Document]:
 def full_enum_name(enum: EnumDescriptor, typed: str) -> str:
     """The contract's name for a value that may lack its prefix and capitals: "two pairs"."""
     prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    if enum is v1.Operation.DESCRIPTOR:
+        typed = _OPERATION_OF_SIGN.get(typed, typed)
     return prefix + typed.upper().replace("-", "_").replace(" ", "_").removeprefix(prefix)
 
 

@@ -1,5 +1,6 @@
 """`numdeck stats`. The readable page is laid out from the same figures that --json prints."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import nsmallest
 from pathlib import Path
@@ -15,13 +16,17 @@ from numdeck_service.cli.backend import variants_option
 from numdeck_service.cli.requests import Document, Rules, rules_options
 from numdeck_service.cli.terminal import bar, counted, facts, spaced, table, text
 from numdeck_service.messages import combination_name
+from numdeck_service.numbers_game.limits import MAX_STARS
 from numdeck_service.numbers_game.options import NumbersOptions
+from numdeck_service.numbers_game.rating import dealt_efforts, even_bands
 from numdeck_service.poker.options import USUAL_PLAYERS, Combination, PokerOptions
 from numdeck_service.poker.stats import poker_stats
 from numdeck_service.variants import load_catalogue
 
 _HARDEST = 10
 _LARGEST_SAMPLE = 1_000_000
+_MOST_NUMBERS_RATED_QUICKLY = 6
+_RATED_PUZZLES, _RATED_SLOW_PUZZLES = 2_000, 100
 
 
 @click.command()
@@ -106,6 +111,18 @@ def _numbers(
             for hand in nsmallest(_HARDEST, hands, key=hands.__getitem__)
         ],
         "seconds": round(found.seconds, 4),
+    } | _stars(options, seed, sample)
+
+
+def _stars(options: NumbersOptions, seed: str, sample: int | None) -> Document:
+    """The stars of dealt puzzles, in fewer rounds where each has more to rate."""
+    is_quick = options.hand_size <= _MOST_NUMBERS_RATED_QUICKLY
+    rounds = (_RATED_PUZZLES if is_quick else _RATED_SLOW_PUZZLES) // options.targets_in_round + 1
+    efforts = dealt_efforts(options, seed, min(rounds, sample or rounds))
+    stars = Counter(map(options.stars, efforts))
+    return {
+        "byStars": {str(count): stars[count] for count in range(1, MAX_STARS + 1)},
+        "evenStarBands": even_bands(efforts) if efforts else None,
     }
 
 
@@ -154,6 +171,11 @@ def _numbers_page(figures: Document) -> Iterator[RenderableType]:
     needs = {counted(int(used), "number"): n for used, n in figures["byNumbersUsed"].items()}
     yield ""
     yield _bars("Simplest solution", "Pairs", needs | {"none": pairs - figures["solvable"]})
+    if bands := figures["evenStarBands"]:
+        stars = {counted(int(count), "star"): n for count, n in figures["byStars"].items()}
+        yield ""
+        yield _bars("Dealt at random", "Puzzles", stars)
+        yield f"For fifths, set starBands = {bands}"
     if targets > 1:
         rows = [(row["target"], _share(row["hands"], hands)) for row in figures["hardestTargets"]]
         yield ""

@@ -12,6 +12,7 @@ from numdeck_service.cli import terminal
 from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.errors import InvalidError
 from numdeck_service.variants import json_schema, load_catalogue
+from numdeck_service.variants.files import read_file, variant_files
 from numdeck_service.variants.writing import as_toml
 
 
@@ -61,8 +62,8 @@ def schema(as_json: bool) -> None:
 @terminal.json_option
 def check(folder: Path, as_json: bool) -> None:
     """Check a FOLDER of variant files, as a server would at its start."""
-    presets = {variant.name for variant in load_catalogue()}
-    own = [game for game in load_catalogue(folder) if game.name not in presets]
+    games = load_catalogue(folder)
+    own = [games.find(read_file(path).name or "") for path in variant_files(folder)]
     if not own:
         raise click.ClickException(f"{folder}: holds no .toml or .json file")
     for game in own:

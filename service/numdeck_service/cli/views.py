@@ -86,6 +86,9 @@ def solve_target(request: v1.SolveTargetRequest, response: v1.SolveTargetRespons
     for index, solution in enumerate(response.solutions):
         if index:
             yield ""
+        if not solution.value:
+            yield f"{solution.target} cannot be made, nor can any whole number above 0."
+            continue
         if not solution.exact:
             yield f"{solution.target} cannot be made. The nearest is {solution.distance} away."
         yield text(f"{solution.value} = {solution.expression}", "bold")
@@ -94,6 +97,16 @@ def solve_target(request: v1.SolveTargetRequest, response: v1.SolveTargetRespons
         yield from (f"or {other.expression}" for other in solution.alternatives)
         if request.max_alternatives and not solution.alternatives:
             yield "There is no other way."
+
+
+def rate_puzzle(request: v1.RatePuzzleRequest, response: v1.RatePuzzleResponse) -> Parts:
+    yield facts([("Numbers", spaced(request.numbers))])
+    yield ""
+    rows = [
+        (each.target, each.effort or "", "*" * each.stars or "cannot be made")
+        for each in response.ratings
+    ]
+    yield table([">Target", ">Effort", "Stars"], rows)
 
 
 def validate_expression(
@@ -179,7 +192,7 @@ def _standings(response: v1.ScoreGameResponse | v1.ScoreRoundResponse, title: st
 
 
 def _equation(solution: v1.Solution) -> str:
-    nearest = f" = {solution.value}, the nearest"
+    nearest = f" = {solution.value}, the nearest" if solution.value else "none"
     return solution.expression + ("" if solution.exact else nearest)
 
 

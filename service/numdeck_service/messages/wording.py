@@ -89,5 +89,6 @@ _FORMATS: dict[str, Callable[[str], str]] = {
     "pressed": lambda count: times(int(count)),
     "presses": lambda count: times(int(count)),
     "sent": lambda text: text[:_LONGEST_SENT],
+    "signs": lambda signs: listed(signs.split()),
 }
 """The arguments that are not shown as they stand, by name."""

@@ -8,6 +8,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards, SeededRandom, put_under, without
 from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import grading
+from numdeck_service.numbers_game.criteria import Criteria, dealable, rules_to_relax
 from numdeck_service.numbers_game.draw import legal_splits, random_splits, sort_into_piles
 from numdeck_service.numbers_game.models import NumbersDeal, Pile, TargetSet
 from numdeck_service.numbers_game.options import (
@@ -27,6 +28,7 @@ from numdeck_service.numbers_game.targets import (
 )
 
 _ATTEMPTS = 200
+_ATTEMPTS_TO_AVOID = 5_000
 
 
 class Given(NamedTuple):
@@ -36,12 +38,14 @@ class Given(NamedTuple):
     numbers: Sequence[int]
     target_cards: Sequence[int]
     piles: Sequence[Pile] = ()
+    avoid_hands: frozenset[Cards] = frozenset()
+    """Each in descending order."""
 
 
 class _Round(NamedTuple):
     """A round as the cards fell."""
 
-    numbers: Sequence[int]
+    numbers: Cards
     targets: Sequence[int]
     target_sets: Sequence[TargetCards]
     piles: dict[str, Cards]
@@ -60,7 +64,7 @@ def deal(
         dealt = _shuffle_and_deal(options, seed, given, difficulty, budget)
     return NumbersDeal(
         seed,
-        tuple(dealt.numbers),
+        dealt.numbers,
         tuple(dealt.targets),
         tuple(TargetSet(cards, targets_of(cards)) for cards in dealt.target_sets),
         tuple(Pile(name, cards) for name, cards in dealt.piles.items()),
@@ -68,45 +72,65 @@ def deal(
     )
 
 
-def deal_cost(options: NumbersOptions, is_graded: bool) -> float:
-    if is_graded or options.solvable_only:
+def deal_cost(options: NumbersOptions, has_conditions: bool) -> float:
+    if has_conditions or _is_searched_for(options):
         return costs.SEARCH
     cards = sum(len(pile.cards) for pile in options.piles) + len(options.target_pile)
     return costs.dealing_numbers(cards, options.targets_in_round)
+
+
+def _is_searched_for(options: NumbersOptions) -> bool:
+    return options.solvable_only or not options.allow_target_in_hand
 
 
 def _shuffle_and_deal(
     options: NumbersOptions, seed: str, given: Given, difficulty: Difficulty | None, budget: Budget
 ) -> _Round:
     rng = SeededRandom(seed)
-    piles = {name: rng.shuffle(cards) for name, cards in _new_piles(options).items()}
-    if not difficulty and not options.solvable_only:
-        return _turn_cards(options, rng, given, piles)
+    for _ in range(_ATTEMPTS_TO_AVOID):
+        piles = {name: rng.shuffle(cards) for name, cards in _new_piles(options).items()}
+        if difficulty or _is_searched_for(options):
+            return _search(options, rng, given, difficulty, piles, budget)
+        dealt = _turn_cards(options, rng, given, piles)
+        if dealt.numbers not in given.avoid_hands:
+            return dealt
+        budget.check()
+    raise NoSuchDealError("found no such round: name fewer avoidHands")
 
+
+def _search(
+    options: NumbersOptions,
+    rng: SeededRandom,
+    given: Given,
+    difficulty: Difficulty | None,
+    piles: Mapping[str, Cards],
+    budget: Budget,
+) -> _Round:
     splits = random_splits(options.piles, options.hand_size, given.draw or options.draw)
-    criteria = grading.Criteria.of(options, difficulty, in_sets(given.target_cards))
-    found = grading.search(criteria, rng, splits, given.numbers, budget)
-    chosen = Given(given.draw, found.numbers, sum(found.target_sets, start=()))
+    criteria = Criteria.of(options, difficulty, in_sets(given.target_cards), given.avoid_hands)
+    named = _draw(options, rng, given, piles) if given.numbers else ()
+    found = grading.search(criteria, rng, splits, named, budget)
+    numbers = given.numbers or found.numbers
+    chosen = Given(given.draw, numbers, sum(found.target_sets, start=()))
     return _turn_cards(options, rng, chosen, piles, found.targets)
 
 
 def _deal_from_piles(options: NumbersOptions, seed: str, given: Given, budget: Budget) -> _Round:
-    """Deal from the piles as they lie. An unsolvable round goes under, where that is the rule."""
+    """Deal from the piles as they lie. A round that may not be dealt goes under."""
     sent = dict(given.piles)
     piles = {name: sent[name] for name in _new_piles(options)}
     # The piles join the seed, or an app that kept its seed would get one target all evening.
     rng = SeededRandom(" ".join([seed, *(str(card) for pile in piles.values() for card in pile)]))
     for _ in range(_ATTEMPTS):
         dealt = _turn_cards(options, rng, given, piles)
-        if not options.solvable_only or grading.all_solvable(
+        if dealt.numbers not in given.avoid_hands and dealable(
             options, dealt.numbers, dealt.targets, budget
-        ):
+        ).issuperset(dealt.targets):
             return dealt
         piles = dealt.piles
         budget.check()
-    raise NoSuchDealError(
-        "these piles turn up no solvable round: deal afresh, or turn solvableOnly off"
-    )
+    advice = ", or ".join(["deal afresh", *rules_to_relax(options, given.avoid_hands)])
+    raise NoSuchDealError(f"these piles turn up no round that may be dealt: {advice}")
 
 
 def _turn_cards(
@@ -133,10 +157,25 @@ def _turn_cards(
 
     if sets:
         targets = [target for cards in sets for target in targets_of(cards)]
+    elif options.target_source is TargetSource.PILES:
+        deck = options.piles[-1].name
+        targets, after[deck] = _turn_from_deck(options, after[deck], numbers, targets)
     elif not targets:
         count = options.targets_in_round
         targets = options.fixed_targets or rng.sample(options.target_range, count)
-    return _Round(sorted(numbers, reverse=True), targets, sets, after)
+    return _Round(tuple(sorted(numbers, reverse=True)), targets, sets, after)
+
+
+def _turn_from_deck(
+    options: NumbersOptions, deck: Cards, numbers: Sequence[int], chosen: Sequence[int]
+) -> tuple[Sequence[int], Cards]:
+    """The next cards as targets, unless some are chosen, and the deck with them underneath."""
+    if not chosen:
+        # A hand that has stayed for many rounds is back at the top, but is still on the table.
+        splits = legal_splits(options.piles, options.hand_size, {})
+        held = sort_into_piles(options.piles, splits, numbers)[-1]
+        chosen = (without(deck[::-1], held) or ())[::-1][: options.targets_in_round]
+    return chosen, put_under(deck, chosen)
 
 
 def _turn_targets(
@@ -171,6 +210,8 @@ def _check_given(options: NumbersOptions, given: Given) -> None:
     if given.numbers:
         splits = legal_splits(options.piles, options.hand_size, given.draw)
         sort_into_piles(options.piles, splits, given.numbers)
+        if tuple(sorted(given.numbers, reverse=True)) in given.avoid_hands:
+            raise InvalidError("numbers", "must not be one of avoidHands", given.numbers)
     if given.target_cards:
         _check_target_cards(options, given.target_cards)
     if given.piles:

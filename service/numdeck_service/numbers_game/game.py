@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from numdeck_service.budget import UNLIMITED, Budget, check_budget
-from numdeck_service.cards import check_seed
+from numdeck_service.cards import Cards, check_seed
 from numdeck_service.checks import (
     MAX_PLAYERS,
     check_cards,
+    check_flag,
     check_list,
     check_numbers,
     check_range,
@@ -19,13 +20,15 @@ from numdeck_service.checks import (
 )
 from numdeck_service.errors import InvalidError, echo_name, inside
 from numdeck_service.game import Game
-from numdeck_service.numbers_game import dealing, hints, limits, scoring, solving
+from numdeck_service.numbers_game import dealing, hints, limits, rating, scoring, solving
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.models import (
     Hint,
     NumbersDeal,
+    NumbersHand,
     NumbersPlayer,
     Pile,
+    Rating,
     ScoredRound,
     Solution,
     Verdict,
@@ -52,13 +55,15 @@ class NumbersGame(Game[NumbersOptions]):
         target_cards: Iterable[int] = (),
         piles: Iterable[Pile | Mapping[str, Any]] = (),
         difficulty: Difficulty | Mapping[str, Any] | str | None = None,
+        avoid_hands: Iterable[NumbersHand | Mapping[str, Any] | Iterable[int]] = (),
         budget: Budget = UNLIMITED,
     ) -> NumbersDeal:
         """Deal one round. The same seed and arguments always give the same deal.
 
         `draw` calls the split, as in {"large": 2}. `numbers` and `target_cards` are already on
         the table, and stay. `piles`, from the last deal, go on without shuffling. `difficulty`
-        is "easy", "medium", "hard" or a dict of bounds, and cannot go with `piles`.
+        is "easy", "medium", "hard" or a dict of bounds such as {"max_stars": 2}, and cannot go
+        with `piles`. None of `avoid_hands` is dealt.
 
         Raises NoSuchDealError if no round meets all of these.
         """
@@ -67,6 +72,7 @@ class NumbersGame(Game[NumbersOptions]):
             check_cards("numbers", numbers, limits.MAX_NUMBERS),
             check_cards("targetCards", target_cards),
             _check_piles(piles),
+            _check_avoided(avoid_hands),
         )
         if isinstance(difficulty, str):
             difficulty = {"level": difficulty}
@@ -86,16 +92,26 @@ class NumbersGame(Game[NumbersOptions]):
         targets: Iterable[int],
         *,
         max_alternatives: int = 0,
+        gentle: bool = False,
         budget: Budget = UNLIMITED,
     ) -> tuple[Solution, ...]:
         """Find the simplest solution for each target, or for the nearest value that can be made.
 
-        Each solution lists up to `max_alternatives` others that really differ from it.
+        Each solution lists up to `max_alternatives` others that really differ from it. With
+        `gentle` it is, of the equally simple ones, that whose steps take the least effort.
         """
         numbers, targets = _check_hand(numbers), _check_targets(targets)
         most = check_range("maxAlternatives", max_alternatives, 0, limits.MAX_ALTERNATIVES)
         limits.check_results("maxAlternatives", len(targets) * (1 + most))
-        return solving.solve(self.options, numbers, targets, check_budget(budget), most)
+        gentle = check_flag("gentle", gentle)
+        return solving.solve(self.options, numbers, targets, check_budget(budget), most, gentle)
+
+    def rate(
+        self, numbers: Iterable[int], targets: Iterable[int], *, budget: Budget = UNLIMITED
+    ) -> tuple[Rating, ...]:
+        """Rate how hard a person finds each target, as an effort and as one to five stars."""
+        numbers, targets = _check_hand(numbers), _check_targets(targets)
+        return rating.rate(self.options, numbers, targets, check_budget(budget))
 
     def mark(self, answer: str, numbers: Iterable[int], target: int) -> Verdict:
         """Mark an answer as a pupil typed it. A wrong answer is a verdict, never an error."""
@@ -108,9 +124,10 @@ class NumbersGame(Game[NumbersOptions]):
         targets: Iterable[int],
         players: Iterable[NumbersPlayer | Mapping[str, Any]],
         *,
+        gentle: bool = False,
         budget: Budget = UNLIMITED,
     ) -> ScoredRound:
-        """Mark every player's answers, rank the players, and solve the round."""
+        """Mark every player's answers, rank the players, and solve the round as `solve` does."""
         numbers, targets = _check_hand(numbers), _check_targets(targets)
         players = check_list("players", players, 1, MAX_PLAYERS)
         limits.check_results("players", len(targets) * (1 + len(players)))
@@ -118,7 +135,8 @@ class NumbersGame(Game[NumbersOptions]):
         for seat, player in enumerate(players):
             with inside(f"players[{seat}]"):
                 checked.append(_check_player(player, len(targets)))
-        return scoring.score_round(self.options, numbers, targets, checked, check_budget(budget))
+        budget, gentle = check_budget(budget), check_flag("gentle", gentle)
+        return scoring.score_round(self.options, numbers, targets, checked, budget, gentle)
 
     def hint(
         self, numbers: Iterable[int], target: int, level: int = 1, *, budget: Budget = UNLIMITED
@@ -126,14 +144,14 @@ class NumbersGame(Game[NumbersOptions]):
         """Give a hint for a target.
 
         Level 1 says whether it can be made, and with how many numbers. Level 2 says which ones,
-        level 3 gives the last step, and level 4 the whole working.
+        level 3 gives the last step, and level 4 the whole working. Where they must all be used,
+        levels 1 and 2 give the last operation and the two numbers to start with instead.
         """
         numbers, target = _check_hand(numbers), _check_target(target)
         level = check_range("level", level, 1, hints.LEVELS)
-        [best] = solving.expressions(
-            numbers, [target], self.options.step_rules, check_budget(budget)
-        )
-        return hints.hint(target, best, level)
+        rules = self.options.step_rules
+        [best] = solving.expressions(numbers, [target], rules, check_budget(budget), gentle=True)
+        return hints.hint(target, best, level, len(numbers), rules.use_all)
 
 
 def _check_hand(numbers: Iterable[int]) -> list[int]:
@@ -162,6 +180,17 @@ def _check_piles(piles: Iterable[Pile | Mapping[str, Any]]) -> list[Pile]:
             name, cards = check_record("", Pile, pile)
             checked.append(Pile(check_text("name", name), check_cards("cards", cards)))
     return checked
+
+
+def _check_avoided(hands: Iterable[Any]) -> frozenset[Cards]:
+    """Each hand in descending order. It may be given as a plain list of its numbers."""
+    checked = set()
+    for index, hand in enumerate(check_list("avoidHands", hands, 0, limits.MAX_AVOIDED)):
+        with inside(f"avoidHands[{index}]"):
+            if isinstance(hand, NumbersHand | Mapping):
+                hand = check_record("", NumbersHand, hand).numbers
+            checked.add(tuple(sorted(_check_hand(hand), reverse=True)))
+    return frozenset(checked)
 
 
 def _check_player(player: NumbersPlayer | Mapping[str, Any], targets: int) -> NumbersPlayer:

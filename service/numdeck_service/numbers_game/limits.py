@@ -10,6 +10,9 @@ MAX_TARGETS = 1_000
 MAX_TARGET = 1_000_000
 MAX_DISTANCE = 2**31 - 1
 MAX_ALTERNATIVES = 100
+MAX_STARS = 5
+MAX_EFFORT = 1_000
+MAX_AVOIDED = 1_000
 MAX_RESULTS = 10_000
 MAX_SECONDS = 86_400
 MAX_FRACTION_NUMBERS = 5
@@ -22,12 +25,14 @@ FRACTION_LIMITS = (
 
 def check_results(field: str, count: int) -> None:
     if count > MAX_RESULTS:
-        allowed = f"must ask for at most {MAX_RESULTS:,} verdicts, solutions and alternatives"
+        allowed = (
+            f"must ask for at most {MAX_RESULTS:,} verdicts, solutions, alternatives and ratings"
+        )
         raise InvalidError(field, allowed, count)
 
 
 def can_solve(count: int, largest: int, rules: StepRules) -> bool:
     """Whether the solver takes a hand that is otherwise within the limits."""
-    return not rules.allow_fractions or (
+    return not rules.makes_fractions or (
         count <= MAX_FRACTION_NUMBERS and largest <= MAX_FRACTION_NUMBER
     )

@@ -17,6 +17,12 @@ class Pile(NamedTuple):
     cards: Cards = ()
 
 
+class NumbersHand(NamedTuple):
+    """A hand's numbers, in any order."""
+
+    numbers: Sequence[int] = ()
+
+
 class TargetSet(NamedTuple):
     """Three target cards, and the targets that they give."""
 
@@ -48,7 +54,11 @@ class Alternative(NamedTuple):
 
 
 class Solution(NamedTuple):
-    """The nearest positive whole value to a target, made with the fewest numbers."""
+    """The nearest positive whole value to a target, made with the fewest numbers.
+
+    Where all the numbers must be used and there is no +, they may make no such value. Its value
+    and count of numbers are then 0.
+    """
 
     target: int
     value: int
@@ -61,6 +71,17 @@ class Solution(NamedTuple):
     """The solution on one line, legal as written."""
     steps: tuple[Step, ...]
     alternatives: tuple[Alternative, ...] = ()
+
+
+class Rating(NamedTuple):
+    """How hard a person finds a target. One that cannot be made has 0 effort and 0 stars."""
+
+    target: int
+    solvable: bool
+    effort: int
+    """From 1 up. Each 4 more means half the chance that ordinary steps reach the target."""
+    stars: int
+    """From 1 to 5: the variant's band for that effort."""
 
 
 class Verdict(NamedTuple):
@@ -128,6 +149,12 @@ class Hint(NamedTuple):
     """At level 4."""
     expression: str = ""
     """At level 4."""
+    last_operator: str = ""
+    """Where all the numbers must be used and the target can be made: the last step's sign."""
+    first_numbers: Cards = ()
+    """From level 2, if the solution uses the whole hand: the two numbers to start with."""
+    is_last: bool = False
+    """Whether the solution is now known, so that a higher level tells nothing new."""
 
     @property
     def text(self) -> str:

@@ -1,5 +1,6 @@
 """The options of the numbers game."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from functools import cached_property
@@ -19,6 +20,7 @@ from pydantic import (
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.draw import Count, PileOptions, legal_splits
+from numdeck_service.numbers_game.operations import OPERATIONS
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
 from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
@@ -28,6 +30,8 @@ TARGET_PILE = "target"
 Target = Annotated[int, whole(1, limits.MAX_TARGET)]
 NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]
 TargetCount = Annotated[int, whole(1, limits.MAX_TARGETS)]
+Stars = Annotated[int, whole(1, limits.MAX_STARS)]
+Effort = Annotated[int, whole(1, limits.MAX_EFFORT)]
 FrozenSplit = Annotated[
     Mapping[str, Count], AfterValidator(lambda split: immutabledict(split)), PlainSerializer(dict)
 ]
@@ -39,14 +43,33 @@ class TargetSource(Choice):
     CARDS = "TARGET_SOURCE_CARDS"
     RANGE = "TARGET_SOURCE_RANGE"
     FIXED = "TARGET_SOURCE_FIXED"
+    PILES = "TARGET_SOURCE_PILES"
 
 
 _SOURCE_OPTIONS = {
     TargetSource.CARDS: {"targetCount", "targetPile"},
     TargetSource.RANGE: {"targetCount", "targetMin", "targetMax"},
     TargetSource.FIXED: {"fixedTargets"},
+    TargetSource.PILES: {"targetCount"},
 }
 _TARGET_OPTIONS = sorted(set().union(*_SOURCE_OPTIONS.values()))
+
+
+class OperationName(Choice):
+    """One of the four operations."""
+
+    ADD = "OPERATION_ADD"
+    SUBTRACT = "OPERATION_SUBTRACT"
+    MULTIPLY = "OPERATION_MULTIPLY"
+    DIVIDE = "OPERATION_DIVIDE"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        """People may write its sign instead: "+", "*", "×"."""
+        for name, operation in zip(cls, OPERATIONS.values(), strict=True):
+            if value in (operation.sign, operation.school_sign):
+                return name
+        return super()._missing_(value)
 
 
 class Notation(Choice):
@@ -88,12 +111,26 @@ class Difficulty(Options):
     """The largest number that the hand may hold."""
     needs_fractions: StrictBool | None = None
     """True: a fitting target cannot be made without a fraction. False: it can."""
+    min_stars: Stars | None = None
+    """The fewest stars that a fitting target has."""
+    max_stars: Stars | None = None
+    """The most stars that a fitting target has."""
+
+    @property
+    def stars(self) -> range | None:
+        """The stars that fit, if it asks for any."""
+        if not (self.min_stars or self.max_stars):
+            return None
+        return range(self.min_stars or 1, (self.max_stars or limits.MAX_STARS) + 1)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.min_numbers and self.max_numbers and self.min_numbers > self.max_numbers:
             allowed = f"must be at most maxNumbers, {self.max_numbers}"
             raise InvalidError("minNumbers", allowed, self.min_numbers)
+        if self.min_stars and not self.stars:
+            allowed = f"must be at most maxStars, {self.max_stars}"
+            raise InvalidError("minStars", allowed, self.min_stars)
         return self
 
 
@@ -109,7 +146,7 @@ class NumbersOptions(GameOptions):
     target_source: TargetSource
     """Where targets come from."""
     target_count: TargetCount | None = None
-    """Targets in a round. From cards it is 6, 12 or 18; fixed targets need none."""
+    """Targets in a round. From cards it is 6, 12 or 18, and from the piles 1 if absent."""
     target_pile: Annotated[tuple[Annotated[int, whole(0, 9)], ...], Field(max_length=200)] = ()
     """For targets from cards: the digits in the target pile."""
     target_min: Target | None = None
@@ -134,14 +171,36 @@ class NumbersOptions(GameOptions):
     """The time for a round in competition, in seconds: "1800s". "0s" means untimed."""
     difficulties: Annotated[tuple[Difficulty, ...], Field(max_length=len(Level))]
     """What easy, medium and hard mean in this variant."""
+    # Format 1 lacks the options from here on, so each default is what its rules were.
+    operations: Annotated[tuple[OperationName, ...], Field(min_length=1, max_length=4)] = tuple(
+        OperationName
+    )
+    """The operations that may be used."""
+    allow_negatives: StrictBool = True
+    """Whether a step may give less than zero. positiveSteps forbids that and zero too."""
+    closest_only: StrictBool = False
+    """Whether only the players who are nearest to a target score for it."""
+    allow_target_in_hand: StrictBool = True
+    """Whether a round may be dealt in which a target is one of the hand's numbers."""
+    star_bands: Annotated[tuple[Effort, ...], Field(min_length=4, max_length=4)] = (
+        66,
+        85,
+        101,
+        116,
+    )
+    """The least effort that has 2, 3, 4 and 5 stars."""
 
     @cached_property
     def step_rules(self) -> StepRules:
-        return StepRules(self.use_all, self.allow_fractions, self.positive_steps)
+        names = zip(OPERATIONS, OperationName, strict=True)
+        signs = "".join(sign for sign, name in names if name in self.operations)
+        return StepRules(
+            self.use_all, self.allow_fractions, self.positive_steps, self.allow_negatives, signs
+        )
 
     @property
     def targets_in_round(self) -> int:
-        return self.target_count or len(self.fixed_targets)
+        return self.target_count or len(self.fixed_targets) or 1
 
     @property
     def target_range(self) -> range:
@@ -159,6 +218,15 @@ class NumbersOptions(GameOptions):
                 return band.points
         return 0
 
+    def stars(self, effort: int) -> int:
+        """The stars for an effort. A target that cannot be made has 0 of both."""
+        return effort and 1 + bisect_right(self.star_bands, effort)
+
+    def to_dict(self) -> dict[str, Any]:
+        # Defaults are written too, or a listed variant would inherit them from another.
+        options = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        return {name: value for name, value in options.items() if value not in ([], {})}
+
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         inherited, changes = self.to_dict(), self.in_camel_case(changes)
         try:
@@ -168,6 +236,8 @@ class NumbersOptions(GameOptions):
             raise
         for name in set(_TARGET_OPTIONS) - _SOURCE_OPTIONS[source]:
             inherited.pop(name, None)  # it described the source that is being replaced
+        if source is TargetSource.PILES and self.target_source is not source:
+            inherited.pop("targetCount", None)
         return self.read(inherited | changes)
 
     @field_validator("time_limit", mode="wrap")
@@ -191,6 +261,8 @@ class NumbersOptions(GameOptions):
         for nearer, further in pairwise(self.point_bands):
             if further.within <= nearer.within or further.points > nearer.points:
                 raise InvalidError("pointBands", "must go from near to far, and never pay more")
+        if any(higher <= lower for lower, higher in pairwise(self.star_bands)):
+            raise InvalidError("starBands", "must rise", list(self.star_bands))
         levels = [difficulty.level for difficulty in self.difficulties]
         if None in levels or _repeats(levels):
             raise InvalidError("difficulties", "must each have a level of their own")
@@ -231,7 +303,8 @@ def _check_piles(options: NumbersOptions) -> None:
 def _check_targets(options: NumbersOptions) -> None:
     source, written = options.target_source, options.to_dict()
     for name in _TARGET_OPTIONS:
-        if name in _SOURCE_OPTIONS[source] and name not in written:
+        is_needed = name in _SOURCE_OPTIONS[source] and source is not TargetSource.PILES
+        if is_needed and name not in written:
             raise InvalidError(name, f"is needed with targetSource {source}")
         if name in written and name not in _SOURCE_OPTIONS[source]:
             raise InvalidError(name, f"has no meaning with targetSource {source}", written[name])
@@ -250,3 +323,9 @@ def _check_targets(options: NumbersOptions) -> None:
         if count > len(options.target_range):
             allowed = f"must be at most {len(options.target_range)}, the size of the range"
             raise InvalidError("targetCount", allowed, count)
+    elif source is TargetSource.PILES:
+        pile = options.piles[-1]
+        drawn = max(split[-1] for split in legal_splits(options.piles, options.hand_size, {}))
+        if drawn + count > len(pile.cards):
+            allowed = f"must hold {drawn + count} cards: {drawn} for the hand, and then the targets"
+            raise InvalidError(f"piles[{len(options.piles) - 1}].cards", allowed, len(pile.cards))

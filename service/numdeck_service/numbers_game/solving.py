@@ -22,29 +22,38 @@ def solve(
     targets: Sequence[int],
     budget: Budget,
     max_alternatives: int = 0,
+    gentle: bool = False,
 ) -> tuple[Solution, ...]:
     """Each target's simplest solution, with its points and any alternatives."""
     rules = options.step_rules
     if not max_alternatives:
         _check_within_limits(numbers, rules)
-        found = _solver(budget).solve(numbers, targets, rules, budget)
+        found = _solver(budget).solve(numbers, targets, rules, budget, gentle)
         return _with_points(options, targets, found, [()] * len(targets))
-    bests = expressions(numbers, targets, rules, budget)
+    bests = expressions(numbers, targets, rules, budget, gentle)
 
+    from numdeck_service.numbers_game.solver import NO_SOLUTION
     from numdeck_service.numbers_game.solver.alternatives import alternatives
 
     others = alternatives(numbers, bests, rules, max_alternatives, budget)
-    found = [(best.value, *_written(best)) for best in bests]
+    found = [(int(best.value), *_written(best)) if best else NO_SOLUTION for best in bests]
     return _with_points(options, targets, found, [tuple(map(_written, each)) for each in others])
 
 
 def expressions(
-    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget
-) -> list[Expression]:
-    """Each target's simplest solution, as an expression."""
+    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget, gentle: bool
+) -> list[Expression | None]:
+    """Each target's simplest solution, as an expression, if the numbers make any value."""
     _check_within_limits(numbers, rules)
-    found: list[Expression] = _solver(budget).expressions(numbers, targets, rules, budget)
-    return found
+    return list(_solver(budget).expressions(numbers, targets, rules, budget, gentle))
+
+
+def efforts(
+    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget
+) -> list[int]:
+    """Each target's effort, or 0 if it cannot be made."""
+    _check_within_limits(numbers, rules)
+    return list(_solver(budget).efforts(numbers, targets, rules, budget))
 
 
 def fewest_numbers(
@@ -75,7 +84,8 @@ def _with_points(
     solutions, points = [], options.points
     for target, (value, used, text, steps), listed in zip(targets, found, others, strict=True):
         distance = abs(value - target)
-        row = target, value, not distance, distance, points(distance), used, text, steps, listed
+        scored = points(distance) if value else 0
+        row = target, value, not distance, distance, scored, used, text, steps, listed
         solutions.append(_make_solution(row))
     return tuple(solutions)
 

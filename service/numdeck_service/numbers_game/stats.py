@@ -18,7 +18,7 @@ from numdeck_service.cards import Cards
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.limits import MAX_TARGETS
-from numdeck_service.numbers_game.options import NumbersOptions
+from numdeck_service.numbers_game.options import NumbersOptions, TargetSource
 from numdeck_service.numbers_game.targets import CARD_TARGETS
 
 _MOST_NUMBERS_IN_A_QUICK_HAND = 6
@@ -57,7 +57,7 @@ def numbers_stats(
     rng = random.Random(seed)
     draws = _Draws(options)
     hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, rng)})
-    every = sorted(set(options.fixed_targets)) or options.target_range or CARD_TARGETS
+    every = _possible_targets(options)
     targets = [every[index] for index in _indexes(len(every), MAX_TARGETS, rng)]
 
     solver.warm_up()
@@ -81,6 +81,12 @@ def numbers_stats(
         is_sample=draws.count > most_hands or len(every) > len(targets),
         seconds=seconds,
     )
+
+
+def _possible_targets(options: NumbersOptions) -> Sequence[int]:
+    if options.target_source is TargetSource.PILES:
+        return sorted(set(options.piles[-1].cards))
+    return sorted(set(options.fixed_targets)) or options.target_range or CARD_TARGETS
 
 
 def _indexes(count: int, most: int, rng: random.Random) -> Sequence[int]:

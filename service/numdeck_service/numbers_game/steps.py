@@ -11,6 +11,19 @@ class StepRules(NamedTuple):
     use_all: bool = False
     allow_fractions: bool = False
     positive_steps: bool = False
+    allow_negatives: bool = True
+    operations: str = "+-*/"
+    """The signs of the operations that may be used."""
+
+    @property
+    def makes_fractions(self) -> bool:
+        return self.allow_fractions and "/" in self.operations
+
+    @property
+    def needs_negatives(self) -> bool:
+        """Whether negative steps make anything new. They do where they are the only way to add."""
+        is_allowed = self.allow_negatives and not self.positive_steps
+        return is_allowed and "-" in self.operations and "+" not in self.operations
 
 
 class Step(NamedTuple):

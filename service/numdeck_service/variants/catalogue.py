@@ -1,5 +1,6 @@
 """The presets and a school's own variants, each resolved into a game."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,11 @@ AnyGame = PokerGame | NumbersGame
 
 DEFAULTS = {PokerGame.kind: "calculator-poker", NumbersGame.kind: "ordinals"}
 PRESETS = Path(__file__).with_name("presets")
+# The first release's presets. Any later one's name may be in a school's files, and yields to them.
+_RESERVED = re.compile(
+    "ordinals|countdown|twenty-four|calculator-poker"
+    "|poker-(decimals|fractions|multiples|neighbor|third-round-sum)"
+)
 
 
 def complete_game(name: str, description: str, config: Mapping[str, object]) -> AnyGame:
@@ -51,9 +57,10 @@ class Catalogue:
             assert file.name, "read_file falls back on the file's own name"
             with naming_file(path):
                 if file.name in files:
-                    first = files[file.name][0]
-                    owner = "a preset" if first.parent == PRESETS else first.name
-                    raise InvalidError("name", f"is taken by {owner}", file.name)
+                    first, _ = files.pop(file.name)
+                    if first.parent != PRESETS or _RESERVED.fullmatch(file.name):
+                        owner = "a preset" if first.parent == PRESETS else first.name
+                        raise InvalidError("name", f"is taken by {owner}", file.name)
             files[file.name] = path, file
 
         variants: dict[str, AnyGame] = {}

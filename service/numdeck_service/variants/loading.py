@@ -14,7 +14,7 @@ from numdeck_service.variants.catalogue import AnyGame, Catalogue
 Folder = str | PathLike[str] | None
 
 # Only for type checkers, so that they know which game a preset gives.
-NumbersPreset = Literal["countdown", "ordinals", "twenty-four"]
+NumbersPreset = Literal["add-and-take", "countdown", "krypto", "ordinals", "twenty-four"]
 PokerPreset = Literal[
     "calculator-poker",
     "poker-decimals",

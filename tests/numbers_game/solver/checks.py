@@ -1,6 +1,10 @@
 """Hands to try, and what must hold of every solution."""
 
+import ast
 import re
+from fractions import Fraction
+from itertools import combinations
+from math import prod
 
 from hypothesis import strategies as st
 
@@ -37,12 +41,41 @@ def assert_legal(solution, numbers, rules):
         marking = mark(lines, numbers, rules)
         assert (marking.result, marking.numbers_used, marking.problems) == expected, lines
     assert 0 < solution.value < 2**31
-    assert_brackets_hold_sums_in_products(solution.expression)
+    assert_well_written(solution.expression, rules)
 
 
-def assert_brackets_hold_sums_in_products(expression):
-    while innermost := re.search(r"\(([^()]*)\)", expression):
-        before, after = expression[: innermost.start()], expression[innermost.end() :]
-        assert re.search("[+-]", innermost[1]), expression
-        assert before.endswith(("* ", "/ ")) or after.startswith((" *", " /")), expression
-        expression = f"{before}0{after}"
+def assert_well_written(expression, rules):
+    tree = ast.parse(expression, mode="eval").body
+    assert ast.unparse(tree) == expression, "a bracket changes nothing"
+    for node in ast.walk(tree):
+        if isinstance(node, ast.BinOp) and kind_of(node.right) == kind_of(node):
+            assert kind_of(node) not in rules.operations, f"{expression} could be regrouped"
+        if isinstance(getattr(node, "op", None), ast.Div):
+            assert_divides_early(node, expression)
+
+
+def kind_of(node):
+    if not isinstance(node, ast.BinOp):
+        return None
+    return "+" if isinstance(node.op, ast.Add | ast.Sub) else "*"
+
+
+def value_of(node):
+    return eval(re.sub(r"\d+", r"Fraction(\g<0>)", ast.unparse(node)), {"Fraction": Fraction})
+
+
+def assert_divides_early(node, expression):
+    """No division of a run would have been exact after fewer factors than the next one follows."""
+    factors, divisors = [], []
+    while kind_of(node) == "*":
+        is_division = isinstance(node.op, ast.Div)
+        (divisors if is_division else factors).append(value_of(node.right))
+        node = node.left
+        if factors and isinstance(getattr(node, "op", None), ast.Div):
+            break
+    is_start = kind_of(node) != "*"
+    total = 1 if is_start else value_of(node)
+    factors += [value_of(node)] * is_start
+    for count in range(is_start, len(factors)):
+        for chosen in combinations(factors, count):
+            assert all(total * prod(chosen) % divisor for divisor in divisors), expression

@@ -8,6 +8,35 @@ from itertools import combinations, product
 from numdeck_service.numbers_game.steps import StepRules
 
 ALL_RULES = [StepRules(*flags) for flags in product([False, True], repeat=3)]
+OPERATION_SETS = ["".join(signs) for size in (1, 2, 3, 4) for signs in combinations("+-*/", size)]
+LARGEST_VALUE = 2**31 - 1
+
+
+def rules_with(operations):
+    """Each mix of useAll, fractions and the lowest step that differs under these operations."""
+    fractions = [False, True] if "/" in operations else [False]
+    lowest = [(False, True), (False, False), (True, True)] if "-" in operations else [(False, True)]
+    return [
+        StepRules(use_all, allow_fractions, *steps, operations)
+        for use_all, allow_fractions, steps in product([False, True], fractions, lowest)
+    ]
+
+
+def legal_steps(a, b, rules):
+    """Each step that two values may take, as (left, sign, right, result)."""
+    steps = [(a, "+", b, a + b), (a, "*", b, a * b)]
+    for left, right in {(a, b), (b, a)}:
+        steps.append((left, "-", right, left - right))
+        if right and left % right == 0:
+            steps.append((left, "/", right, left // right))
+        elif right and rules.allow_fractions:
+            steps.append((left, "/", right, Fraction(left, right)))
+    return [
+        step
+        for step in steps
+        if step[1] in rules.operations
+        and (step[3] > 0 or (not rules.positive_steps and (step[3] == 0 or rules.allow_negatives)))
+    ]
 
 
 def made_from_all(numbers, rules):
@@ -20,13 +49,8 @@ def made_from_all(numbers, rules):
             left = tuple(number for place, number in enumerate(hand) if mask >> place & 1)
             right = tuple(number for place, number in enumerate(hand) if not mask >> place & 1)
             for a, b in product(made(left), made(right)):
-                found.update((a + b, a - b, b - a, a * b))
-                for top, bottom in ((a, b), (b, a)):
-                    if bottom and top % bottom == 0:
-                        found.add(top // bottom)
-                    elif bottom and rules.allow_fractions:
-                        found.add(Fraction(top, bottom))
-        return {value for value in found if value > 0} if rules.positive_steps else found
+                found.update(step[3] for step in legal_steps(a, b, rules))
+        return found
 
     return made(tuple(sorted(numbers)))
 
@@ -37,7 +61,7 @@ def fewest_by_value(numbers, rules):
     for size in [len(numbers)] if rules.use_all else range(1, len(numbers) + 1):
         for subset in set(combinations(sorted(numbers), size)):
             for value in made_from_all(subset, rules):
-                if value > 0 and value.denominator == 1:
+                if 0 < value <= LARGEST_VALUE and value.denominator == 1:
                     fewest.setdefault(int(value), size)
     return fewest
 
@@ -48,5 +72,5 @@ def best_answers(fewest, targets):
     for target in targets:
         above = bisect(values, target)
         neighbours = values[max(above - 1, 0) : above + 1]
-        value = min(neighbours, key=lambda value: (abs(value - target), fewest[value], value))
-        yield value, fewest[value]
+        value = min(neighbours, key=lambda v: (abs(v - target), fewest[v], v), default=0)
+        yield value, fewest.get(value, 0)

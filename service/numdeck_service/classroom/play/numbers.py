@@ -45,14 +45,14 @@ class NumbersController(Controller[NumbersGame]):
         dealing = page_costs.dealing_round(self.game, "" if asks_for_call else activity.level)
         if not turned or move == "again":
             targets = options.targets_in_round
-            solving = costs.solving(options.hand_size, targets) if self.attempt.closed else 0
+            solving = costs.solving(options.hand_size, targets, True) if self.attempt.closed else 0
             return dealing + solving + page_costs.drawing(targets)
         hand_size, targets = len(turned.numbers), len(turned.targets)
         if move == "hint":
-            return page_costs.PAGE + costs.solving(hand_size)
+            return page_costs.PAGE + costs.solving(hand_size, gentle=True)
         if move == "check":
             return _marking(self._written) + page_costs.drawing(targets)
-        scoring = costs.solving(hand_size, targets) + _marking(self.progress.answers)
+        scoring = costs.solving(hand_size, targets, gentle=True) + _marking(self.progress.answers)
         if move == "next":
             return scoring + dealing
         is_over = self.progress.handed_in or self.attempt.closed
@@ -85,7 +85,8 @@ class NumbersController(Controller[NumbersGame]):
         if not self.progress.turned and self._awaits_call:
             return self.view()
         round_ = self.progress.turned or self._deal()
-        return View("numbers/result.html", {"round": round_, "scored": self._score(round_)})
+        scored = self._score(round_, gentle=self.attempt.shows_solutions)
+        return View("numbers/result.html", {"round": round_, "scored": scored})
 
     @property
     def _turned(self) -> NumbersRound:
@@ -120,9 +121,11 @@ class NumbersController(Controller[NumbersGame]):
             keep_numbers=self.progress.keep_numbers,
         )
 
-    def _score(self, round_: NumbersRound) -> ScoredRound:
+    def _score(self, round_: NumbersRound, gentle: bool = False) -> ScoredRound:
         players = [NumbersPlayer(expressions=self.progress.answers)]
-        return self.game.score_round(round_.numbers, round_.targets, players, budget=self.budget)
+        return self.game.score_round(
+            round_.numbers, round_.targets, players, gentle=gentle, budget=self.budget
+        )
 
     def _call(self) -> None:
         self.progress.split = {}
@@ -156,7 +159,7 @@ class NumbersController(Controller[NumbersGame]):
             raise PageError(403, "error.no_hint.title", "error.no_hint")
         target = round_.targets[asked.index]
         hint = self.game.hint(round_.numbers, target, asked.level, budget=self.budget)
-        return {"hint": hint.text, "is_last": asked.level == most}
+        return {"hint": hint.text, "is_last": hint.is_last or asked.level == most}
 
     def _next_round(self) -> None:
         points, _ = self.grade()

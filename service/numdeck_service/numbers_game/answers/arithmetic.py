@@ -54,6 +54,10 @@ class Evaluator:
     ) -> Expression | None:
         """Take one step, written between `start` and `end`."""
         operation = OPERATIONS.get(sign)
+        if operation and sign not in self.rules.operations:
+            allowed = tuple(self.rules.operations)
+            self.problems.append(problems.SWITCHED_OFF[sign].at(start, end, allowed))
+            return None
         if operation is DIVIDE and right and right.value == 0:
             self.problems.append(problems.BY_ZERO.at(start, end))
             return None
@@ -65,8 +69,12 @@ class Evaluator:
                 self.problems.append(problems.INEXACT.at(start, end, left.value, right.value))
                 return None
         # Only the step that first leaves the positive numbers is at fault.
-        elif operation is SUBTRACT and self.rules.positive_steps and made.value <= 0 < left.value:
+        elif operation is SUBTRACT and made.value <= 0 <= left.value:
             values = left.value, right.value, made.value
-            self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
+            if self.rules.positive_steps:
+                if left.value:
+                    self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
+            elif made.value and not self.rules.allow_negatives:
+                self.problems.append(problems.NEGATIVE.at(start, end, *values))
         self.worked.append(made)
         return made

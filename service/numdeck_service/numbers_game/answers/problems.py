@@ -29,6 +29,7 @@ class ProblemCode(StrEnum):
     DIVISION_BY_ZERO = "PROBLEM_CODE_DIVISION_BY_ZERO"
     STEP_NOT_POSITIVE = "PROBLEM_CODE_STEP_NOT_POSITIVE"
     WRONG_ARITHMETIC = "PROBLEM_CODE_WRONG_ARITHMETIC"
+    STEP_NEGATIVE = "PROBLEM_CODE_STEP_NEGATIVE"
 
 
 class Problem(NamedTuple):
@@ -111,6 +112,12 @@ PERCENT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.percent")
 DOUBLE_SLASH = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.double_slash")
 LEADING_MINUS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.leading_minus")
 LEADING_PLUS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.leading_plus")
+SWITCHED_OFF = {
+    "+": ProblemKind(ProblemCode.NOT_ALLOWED, "answer.no_adding", ("signs",)),
+    "-": ProblemKind(ProblemCode.NOT_ALLOWED, "answer.no_subtracting", ("signs",)),
+    "*": ProblemKind(ProblemCode.NOT_ALLOWED, "answer.no_multiplying", ("signs",)),
+    "/": ProblemKind(ProblemCode.NOT_ALLOWED, "answer.no_dividing", ("signs",)),
+}
 
 STRICT_WORKING = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_working")
 STRICT_SIGNS = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_signs")
@@ -126,6 +133,7 @@ BY_ZERO = ProblemKind(ProblemCode.DIVISION_BY_ZERO, "answer.by_zero")
 NOT_POSITIVE = ProblemKind(
     ProblemCode.STEP_NOT_POSITIVE, "answer.not_positive", ("left", "right", "result")
 )
+NEGATIVE = ProblemKind(ProblemCode.STEP_NEGATIVE, "answer.negative", ("left", "right", "result"))
 WRONG_RESULT = ProblemKind(
     ProblemCode.WRONG_ARITHMETIC, "answer.wrong_result", ("result", "stated")
 )

@@ -3,12 +3,23 @@
 Importing this package loads Numba, so import it only where something is solved.
 """
 
-from .calls import Solution, expressions, fewest_numbers, solve, sweep, warm_up
+from .calls import (
+    NO_SOLUTION,
+    Solution,
+    efforts,
+    expressions,
+    fewest_numbers,
+    solve,
+    sweep,
+    warm_up,
+)
 from .exact_values import values
 from .workspaces import reserve
 
 __all__ = [
+    "NO_SOLUTION",
     "Solution",
+    "efforts",
     "expressions",
     "fewest_numbers",
     "reserve",

@@ -60,8 +60,8 @@ def backward(operation: int, known: int, low: int, high: int) -> Window:
     if operation == TAKEN_FROM:
         return known - high, known - low
     if known == 0:
-        # Anything times zero is zero, so one value will do, and there is one this small.
-        return (0, MAX_SUM) if operation == TIMES and low == 0 else (1, 0)
+        # Zero times or over anything is zero, so one value will do, and there is one this small.
+        return (int(operation == INTO), MAX_SUM) if operation != OVER and low == 0 else (1, 0)
     if operation == TIMES:
         return quotient(low + known - 1, known), quotient(high, known)
     if operation == OVER:

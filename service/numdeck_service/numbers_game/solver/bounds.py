@@ -6,9 +6,11 @@ MAX_NUMBERS_WITH_FRACTIONS = 5
 MAX_NUMBER_WITH_FRACTIONS = 1_000
 MAX_TARGET = 1_000_000
 
-# Adding everything up is legal under all rules, so any numbers make some value up to this.
+# Any numbers make some value up to this, if they may be added, or some may be left out.
 MAX_SUM = MAX_NUMBERS * MAX_NUMBER
-# That sum is nearer to any target than a value past this.
+# Any lower value is nearer to every target than one past this.
 MAX_ANSWER = 2 * MAX_TARGET
+# Where there is none, up to seven numbers are searched as far as the API's integers go.
+MAX_FAR_ANSWER = 2**31 - 1
 # No step on the way to an answer is this large, and two such still add up within 64 bits.
 BEYOND_REACH = 4 * 10**18

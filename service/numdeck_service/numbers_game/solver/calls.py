@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,9 @@ from numdeck_service.numbers_game.operations import OPERATIONS
 from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
 from .compiling import awaits_caching
-from .kernel import count_slice, solve_slice
+from .effort import FINE_NUMBERS, puzzle_efforts
+from .kernel import count_slice, solve_slice, weigh_slice
+from .rules import encode
 from .workspaces import WORKSPACES
 from .writing import FIELD_END
 
@@ -30,20 +32,35 @@ class Solution(NamedTuple):
     steps: tuple[Step, ...]
 
 
+NO_SOLUTION = Solution(0, 0, "", ())
+"""Where every number must be used and there is no +, they may make no positive whole value."""
+
+
 def solve(
-    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
+    numbers: Sequence[int],
+    targets: Sequence[int],
+    rules: StepRules,
+    budget: Budget = UNLIMITED,
+    gentle: bool = False,
 ) -> list[Solution]:
-    """For each target the nearest positive whole value; of those the simplest, then the lower."""
-    lines = _solution_lines(numbers, targets, rules, budget, as_postfix=False)
+    """For each target the nearest positive whole value; of those the simplest, then the lower.
+
+    With `gentle`, its expression is the one whose steps take the least effort.
+    """
+    lines = _solution_lines(numbers, targets, rules, budget, gentle, as_postfix=False)
     return list(map(_read_solution, lines))
 
 
 def expressions(
-    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
-) -> list[Expression]:
-    """The solutions that `solve` gives, as expressions and not as text."""
-    lines = _solution_lines(numbers, targets, rules, budget, as_postfix=True)
-    return list(map(_read_postfix, lines))
+    numbers: Sequence[int],
+    targets: Sequence[int],
+    rules: StepRules,
+    budget: Budget = UNLIMITED,
+    gentle: bool = False,
+) -> list[Expression | None]:
+    """The solutions that `solve` gives, as expressions and not as text. None is NO_SOLUTION."""
+    lines = _solution_lines(numbers, targets, rules, budget, gentle, as_postfix=True)
+    return [_read_postfix(line) if line else None for line in lines]
 
 
 def _solution_lines(
@@ -51,16 +68,20 @@ def _solution_lines(
     targets: Sequence[int],
     rules: StepRules,
     budget: Budget,
+    gentle: bool,
     as_postfix: bool,
 ) -> list[str]:
     hand, wanted = _integers("numbers", numbers), _integers("targets", targets)
+    flags = encode(rules)
     lines: list[str] = []
     workspace = WORKSPACES.borrow()
     try:
         is_first, is_done = True, False
         while not is_done:
             budget.check()
-            is_done = solve_slice(workspace.memory, is_first, hand, wanted, *rules, as_postfix)
+            is_done = solve_slice(
+                workspace.memory, is_first, hand, wanted, flags, gentle, as_postfix
+            )
             is_first = False
             lines += workspace.read_lines()
     finally:
@@ -69,6 +90,8 @@ def _solution_lines(
 
 
 def _read_solution(line: str) -> Solution:
+    if not line:
+        return NO_SOLUTION
     fields = line.split(FIELD_END)
     field = iter(fields)
     fours = zip(field, field, field, field)  # noqa: B905 - the last two are left over
@@ -106,25 +129,48 @@ def sweep(
     fewest = np.zeros((len(hands), len(targets)), np.uint8)
     if not fewest.size:
         return fewest
-    rows = _integers("hands", hands)
-    if isinstance(targets, range):
-        wanted = np.arange(targets.start, targets.stop, targets.step, dtype=np.int64)
-    else:
-        wanted = _integers("targets", targets)
+    rows, wanted = _integers("hands", hands), _integers("targets", targets)
+    _run(count_slice, budget, rows, wanted, encode(rules), fewest)
+    return fewest
+
+
+def efforts(
+    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget = UNLIMITED
+) -> list[int]:
+    """For each target how hard a person finds it, from 1 up, or 0 if it cannot be made."""
+    hand, wanted = _integers("numbers", numbers), _integers("targets", targets)
+    # Solutions of more than six numbers count only for a target that needs so many.
+    sizes = np.full(len(wanted), FINE_NUMBERS)
+    if len(hand) > FINE_NUMBERS:
+        fewest = sweep([numbers], targets, rules, budget)[0]
+        sizes = np.where(fewest, np.maximum(fewest, FINE_NUMBERS), 0)
+    found = np.zeros(len(wanted), np.int64)
+    for size in range(FINE_NUMBERS, max(len(hand), FINE_NUMBERS) + 1):
+        if len(chosen := wanted[sizes == size]):
+            totals = np.zeros(len(chosen), np.int64)
+            _run(weigh_slice, budget, hand, chosen, encode(rules), size, totals)
+            found[sizes == size] = puzzle_efforts(totals, size)
+    listed: list[int] = found.tolist()
+    return listed
+
+
+def _run(do_slice: Callable[..., bool], budget: Budget, *arguments: object) -> None:
+    """Do all the slices of a job that writes its results into one of its arguments."""
     workspace = WORKSPACES.borrow()
     try:
         is_first, is_done = True, False
         while not is_done:
             budget.check()
-            is_done = count_slice(workspace.memory, is_first, rows, wanted, *rules, fewest)
+            is_done = do_slice(workspace.memory, is_first, *arguments)
             is_first = False
     finally:
         WORKSPACES.give_back(workspace)
-    return fewest
 
 
 def _integers(field: str, values: ArrayLike) -> NDArray[np.int64]:
     """The values as the kernel takes them. NumPy alone would cut 2.9 to 2."""
+    if type(values) is range:
+        return np.arange(values.start, values.stop, values.step, dtype=np.int64)
     given = np.array(values, order="C")
     integers = given.astype(np.int64, copy=False)
     if integers is not given and not np.array_equal(integers, given):
@@ -134,7 +180,7 @@ def _integers(field: str, values: ArrayLike) -> NDArray[np.int64]:
 
 def warm_up() -> None:
     """Load the kernel, compiling it first if need be, so that no later call has to."""
-    if awaits_caching(solve_slice) or awaits_caching(count_slice):
+    if any(map(awaits_caching, (solve_slice, count_slice, weigh_slice))):
         # The compiler never gives back its 200 MB, so a child process fills the cache. Should
         # that fail, the kernel is compiled here after all.
         subprocess.run(
@@ -150,3 +196,4 @@ def warm_up() -> None:
 def _load_kernel() -> None:
     solve([1], [1], StepRules())
     fewest_numbers([1], [1], StepRules())
+    efforts([1], [1], StepRules())

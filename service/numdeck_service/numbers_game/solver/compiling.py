@@ -15,21 +15,26 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No divisor in the kernel is ever zero, so Python's check for that is left out.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}
+# Only compiled code calls the inner functions, and wrappers for others take time to compile.
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
     """Let compiled code call this function."""
-    return register_jitable(forceinline=False, **_OPTIONS)(function)
+    return register_jitable(forceinline=False, **_INNER_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a function so small or so hot that a call would show."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(forceinline=True, **_INNER_OPTIONS)(function)
 
 
 def recursive(function: Function) -> Function:
-    """Like `compiled`, for a function that calls itself, always with the same types."""
-    return cast(Function, numba.njit(forceinline=False, **_OPTIONS)(function))
+    """Like `compiled`, for a function that calls itself, always with the same types.
+
+    Never pass it a constant. Numba takes that for another type, and the code crashes once cached.
+    """
+    return cast(Function, numba.njit(forceinline=False, **_INNER_OPTIONS)(function))
 
 
 def entry_point(function: Function) -> Function:

@@ -25,23 +25,25 @@ def values(
             found = made[subset] = set()
             for part, rest in splits_in_two(subset):
                 budget.check()
-                found |= _results(made[part], made[rest], rules.allow_fractions)
+                found |= _results(made[part], made[rest], rules)
             if rules.positive_steps:
                 found.discard(0)
-    return frozenset(made[hand])
+    return frozenset(value for value in made[hand] if value >= 0)
 
 
-def _results(ones: set[Number], others: set[Number], allow_fractions: bool) -> set[Number]:
-    """All that one step makes from a value of each set, if it is not negative."""
+def _results(ones: set[Number], others: set[Number], rules: StepRules) -> set[Number]:
+    """All that one step makes from a value of each set. It is negative only if that is needed."""
     pairs = [(one, other) if one > other else (other, one) for one in ones for other in others]
+    if rules.needs_negatives:
+        pairs += [pair[::-1] for pair in pairs]
     # Smaller over larger matters only where it can be a fraction or zero.
     has_zero = 0 in ones or 0 in others
-    divisions = pairs + [pair[::-1] for pair in pairs] if allow_fractions or has_zero else pairs
-    if has_zero:
-        divisions = [(dividend, divisor) for dividend, divisor in divisions if divisor]
+    divisions = pairs
+    if rules.allow_fractions or has_zero:
+        divisions = [pair for pair in pairs + [pair[::-1] for pair in pairs] if pair[1]]
     found: set[Any] = set()
-    for operation in OPERATIONS.values():
-        calculate = operation.calculation(allow_fractions)
+    for operation in map(OPERATIONS.__getitem__, rules.operations):
+        calculate = operation.calculation(rules.allow_fractions)
         found.update(starmap(calculate, divisions if operation is DIVIDE else pairs))
     found.discard(None)
     return found

@@ -4,14 +4,16 @@ from typing import Annotated
 
 import numpy as np
 
-from .arithmetic import INEXACT, exact_quotient, quotient
+from .arithmetic import exact_quotient, quotient
 from .bits import SMALL, Bits, put
-from .bounds import BEYOND_REACH, MAX_NUMBER, MAX_NUMBERS
+from .bounds import BEYOND_REACH, MAX_ANSWER, MAX_FAR_ANSWER, MAX_NUMBER, MAX_NUMBERS
 from .compiling import compiled, inlined
 from .pairing import pair_up
 from .records import Array, Record
+from .rules import ADDS, DIVIDES, MULTIPLIES, NEGATES, OPERATIONS, POSITIVE, SUBTRACTS, USE_ALL
 from .subsets import PARTS, SIZE, SUBSETS, distinct_subsets, is_repeat, splits
 from .tables import (
+    NO_VALUE,
     TABLE_NUMBERS,
     TableStore,
     ValueTable,
@@ -41,6 +43,8 @@ class SortedHand(Record):
     count: int
     numbers: Annotated[Array[int], MAX_NUMBERS]  # ascending, so the order sent cannot matter
     repeats: int  # a bit for each number that equals the one before
+    rules: int
+    operations: int  # those of the tables and the search, with + where a negative step can add
     least: int  # the smallest result worth having from a step: 0 or 1
     choice_count: int
     table_choice_count: int  # so many of the choices have tables
@@ -50,12 +54,11 @@ class SortedHand(Record):
 
 
 @compiled
-def take_numbers(
-    hand: SortedHand, numbers: Array[int], use_all: bool, positive_steps: bool
-) -> None:
-    hand.count = len(numbers)
-    # A zero is good for nothing but using numbers up.
-    hand.least = 0 if use_all and not positive_steps else 1
+def take_numbers(hand: SortedHand, numbers: Array[int], rules: int) -> None:
+    hand.count, hand.rules = len(numbers), rules
+    hand.operations = rules & OPERATIONS | (ADDS if rules & NEGATES else 0)
+    # A zero is good for nothing but using numbers up, and changing a sign.
+    hand.least = 0 if rules & (USE_ALL | NEGATES) and not rules & POSITIVE else 1
     # Sort without branches: a number's place is the count of smaller ones and earlier equal ones.
     for index in range(hand.count):
         position = 0
@@ -65,7 +68,7 @@ def take_numbers(
     hand.repeats = 0
     for index in range(1, hand.count):
         hand.repeats |= (hand.numbers[index] == hand.numbers[index - 1]) << index
-    choices = distinct_subsets(hand.count, hand.repeats)[-1 if use_all else 0 :]
+    choices = distinct_subsets(hand.count, hand.repeats)[-1 if rules & USE_ALL else 0 :]
     hand.choice_count, table_choice_count = len(choices), 0
     for index, subset in enumerate(choices):
         hand.choices[index] = subset
@@ -76,6 +79,11 @@ def take_numbers(
 @inlined
 def everything(hand: SortedHand) -> int:
     return (1 << hand.count) - 1
+
+
+@inlined
+def largest_answer(hand: SortedHand) -> int:
+    return MAX_FAR_ANSWER if hand.count < MAX_NUMBERS else MAX_ANSWER
 
 
 @inlined
@@ -93,18 +101,20 @@ def find_tables(hand: SortedHand) -> int:
     """Find or build the table of every small subset. Gives how many had to be built."""
     make_room(hand.store)
     built = 0
-    # A key is a subset's last number and the place of the others. The empty subset has two
-    # made-up places, which keep apart the tables with and without zero steps.
-    hand.subsets[0].place = _NOWHERE + hand.least
-    hand.subsets[0].ceiling = 1
+    # A key is a subset's last number and the place of the others. The empty subset has made-up
+    # places, which keep apart the tables of other operations, and those with zero steps.
+    hand.subsets[0].place = _NOWHERE + 2 * (hand.rules & (OPERATIONS | NEGATES)) + hand.least
+    multiplies, adds = hand.operations & MULTIPLIES != 0, hand.operations & ADDS != 0
+    hand.subsets[0].ceiling = int(multiplies)
     for index in range(hand.count):
         number = hand.numbers[index]
-        factor = max(number, 2)  # adding a one can double a value
-        cap = quotient(BEYOND_REACH, factor)
+        # A ceiling is the numbers' product, sum or largest. Adding a one can double a value.
+        factor, term = (max(number, 2), 0) if multiplies else (int(adds), number)
+        cap = quotient(BEYOND_REACH, max(factor, 1))
         for earlier in range(1 << index):
             subset = earlier | 1 << index
             before, after = hand.subsets[earlier], hand.subsets[subset]
-            after.ceiling = min(before.ceiling, cap) * factor
+            after.ceiling = min(before.ceiling, cap) * factor + term
             if SIZE[subset] <= FIVE:
                 key = before.place << _NUMBER_BITS | number
                 slot = slot_for(hand.store, key)
@@ -126,14 +136,16 @@ def _build_five(hand: SortedHand, subset: int) -> int:
     for split in range(*splits(subset)):
         part = PARTS[split]
         if not is_repeat(hand.repeats, part, subset ^ part):
-            pair_up(five, hand.store, table_of(hand, part), table_of(hand, subset ^ part), 0, SMALL)
+            knowns, others = table_of(hand, part), table_of(hand, subset ^ part)
+            pair_up(five, hand.store, knowns, others, hand.operations, 0, SMALL)
     five.words[0] &= ~hand.least  # bit 0 is the value zero
     return place
 
 
 @compiled
 def _build_table(hand: SortedHand, subset: int, last_number: int) -> int:
-    store = hand.store
+    # Two cards can be added only with a real +.
+    store, operations = hand.store, hand.operations if SIZE[subset] > 2 else hand.rules
     place = open_table(store)
     table = store.tables[place]
     if SIZE[subset] == 1:
@@ -143,10 +155,15 @@ def _build_table(hand: SortedHand, subset: int, last_number: int) -> int:
         for left in values_of(store, table_of(hand, PARTS[split])):
             for right in rights:
                 larger, smaller = max(left, right), min(left, right)
-                ratio = exact_quotient(larger, smaller) if smaller else INEXACT
-                for value in (larger + smaller, larger - smaller, larger * smaller, ratio):
+                total = larger + smaller if operations & ADDS else NO_VALUE
+                difference = larger - smaller if operations & SUBTRACTS else NO_VALUE
+                product = larger * smaller if operations & MULTIPLIES else NO_VALUE
+                ratio = NO_VALUE
+                if operations & DIVIDES and larger > 0:
+                    ratio = exact_quotient(larger, smaller) if smaller > 0 else 0
+                for value in (total, difference, product, ratio):
                     if value >= hand.least:
                         add_value(store, table, value)
-                for value in (larger + smaller, larger - smaller):
-                    put(table.sums, value, value < SMALL)
+                for value in (total, difference):
+                    put(table.sums, value, operations & ADDS != 0 and 0 <= value < SMALL)
     return place

@@ -17,19 +17,26 @@ from .bounds import (
     MAX_TARGET,
 )
 from .compiling import compiled, entry_point
-from .hand import SortedHand, find_tables, take_numbers
+from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
+from .gentle import Gentlest, gentlest
+from .hand import SortedHand, everything, find_tables, largest_answer, take_numbers
+from .ordering import Runs, in_order, without_adding
 from .rationals import Wholes, list_wholes, nearest_whole
 from .reach import Reach, find_reach, numbers_needed, suits_reach
 from .records import Array, Record
 from .retrace import retrace
+from .rules import FRACTIONS, NEGATES, USE_ALL
 from .search import EXACT, NEAR, Search, continue_search, start_search
+from .subsets import SIZE, splits
 from .tree import Tree
-from .writing import Output, has_room, write_postfix, write_solution
+from .weights import Weights, build_for_targets, build_weights, look_up, weigh
+from .writing import Output, end_line, has_room, write_postfix, write_solution
 
 # Values tried in one slice. Each takes between 3 and 60 ns.
 _WORK_PER_SLICE = 100_000
 _WORK_OF_A_TABLE = 300
 _WORK_OF_A_REACH = 1_000
+_NO_SOLUTION = -1
 
 
 class Workspace(Record):
@@ -38,11 +45,16 @@ class Workspace(Record):
     largest_target: int
     hands_done: int
     targets_done: int
+    subsets_done: int
+    splits_done: int
     hand: SortedHand
     search: Search
     reach: Reach
     wholes: Wholes
+    weights: Weights
+    gentlest: Gentlest
     tree: Tree
+    runs: Runs
     output: Output
 
 
@@ -52,34 +64,51 @@ def solve_slice(
     is_first_slice: bool,
     numbers: Array[int],
     targets: Array[int],
-    use_all: bool,
-    allow_fractions: bool,
-    positive_steps: bool,
+    rules: int,
+    is_gentle: bool,
     as_postfix: bool,
 ) -> bool:
     """Replace the output with the next targets' solutions, a line each."""
     space = memory[0]
-    search = space.search
+    search, wholes = space.search, space.wholes
     space.output.lines.length = search.work = 0
     if is_first_slice:
         space.largest_target = _largest_target(targets)
-        _start_hand(space, numbers, use_all, allow_fractions, positive_steps)
+        _start_hand(space, numbers, rules)
+        if is_gentle:
+            build_weights(space.weights, space.hand, False)
     while space.targets_done < len(targets):
-        if not has_room(space.output):
+        if not has_room(space.output) or search.work >= _WORK_PER_SLICE:
             return False
-        target = targets[space.targets_done]
-        if allow_fractions:
-            root = space.wholes.nodes[nearest_whole(space.wholes, target)]
-        elif _search(search, space.hand, target, wants_nearest=True):
+        target, root = targets[space.targets_done], _NO_SOLUTION
+        if rules & FRACTIONS:
+            if wholes.count > 0:
+                root = wholes.nodes[nearest_whole(wholes, target)]
+        elif not _search(search, space.hand, target, wants_nearest=True):
+            return False
+        elif search.best.numbers_used > 0:
             root = retrace(space.tree, space.hand, search.best)
-        else:
-            return False
-        if as_postfix:
-            write_postfix(space.output, space.tree, root)
-        else:
-            write_solution(space.output, space.tree, root)
+        if root != _NO_SOLUTION:
+            _write(space, root, is_gentle, as_postfix)
+        end_line(space.output)
         space.targets_done += 1
     return True
+
+
+@compiled
+def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> None:
+    tree, hand, node_count = space.tree, space.hand, space.tree.count
+    if hand.rules & NEGATES:
+        root = without_adding(tree, root)
+    root = in_order(space.runs, tree, root, hand.rules, False)
+    if is_gentle:
+        root = gentlest(space.gentlest, space.weights, hand, space.runs, tree, root)
+        space.search.work += space.weights.work
+    if as_postfix:
+        write_postfix(space.output, tree, root)
+    else:
+        write_solution(space.output, tree, root)
+    tree.count = node_count
 
 
 @entry_point
@@ -88,9 +117,7 @@ def count_slice(
     is_first_slice: bool,
     hands: NDArray[np.int64],
     targets: Array[int],
-    use_all: bool,
-    allow_fractions: bool,
-    positive_steps: bool,
+    rules: int,
     fewest: NDArray[np.uint8],
 ) -> bool:
     """Fill in more of `fewest[hand][target]`: the numbers needed, or 0 if it cannot be made."""
@@ -102,8 +129,8 @@ def count_slice(
     is_new_hand = is_first_slice
     while space.hands_done < len(hands):
         if is_new_hand:
-            _start_hand(space, hands[space.hands_done], use_all, allow_fractions, positive_steps)
-        if not _count_hand(space, targets, allow_fractions, fewest[space.hands_done]):
+            _start_hand(space, hands[space.hands_done], rules)
+        if not _count_hand(space, targets, fewest[space.hands_done]):
             return False
         space.hands_done += 1
         is_new_hand = True
@@ -111,13 +138,11 @@ def count_slice(
 
 
 @compiled
-def _count_hand(
-    space: Workspace, targets: Array[int], allow_fractions: bool, fewest: Array[int]
-) -> bool:
-    search, wholes = space.search, space.wholes
+def _count_hand(space: Workspace, targets: Array[int], fewest: Array[int]) -> bool:
+    search, wholes, has_fractions = space.search, space.wholes, space.hand.rules & FRACTIONS != 0
     if search.work >= _WORK_PER_SLICE:
         return False
-    if not allow_fractions and suits_reach(space.hand, len(targets), space.largest_target):
+    if not has_fractions and suits_reach(space.hand, len(targets), space.largest_target):
         find_reach(space.reach, space.hand, space.largest_target)
         for index in range(len(targets)):
             fewest[index] = numbers_needed(space.reach, targets[index])
@@ -127,15 +152,74 @@ def _count_hand(
         if search.work >= _WORK_PER_SLICE:
             return False
         target = targets[space.targets_done]
-        if allow_fractions:
+        if has_fractions:
             nearest = nearest_whole(wholes, target)
-            count = wholes.numbers_used[nearest] if wholes.values[nearest] == target else 0
+            is_made = wholes.count > 0 and wholes.values[nearest] == target
+            count = wholes.numbers_used[nearest] if is_made else 0
         elif _search(search, space.hand, target, wants_nearest=False):
             count = search.best.numbers_used
         else:
             return False
         fewest[space.targets_done] = count
         space.targets_done += 1
+    return True
+
+
+@entry_point
+def weigh_slice(
+    memory: Array[Workspace],
+    is_first_slice: bool,
+    numbers: Array[int],
+    targets: Array[int],
+    rules: int,
+    most_numbers: int,
+    totals: Array[int],
+) -> bool:
+    """Add to each target's total the weights of more of its solutions.
+
+    They are those of up to six numbers, or else those of exactly `most_numbers`.
+    """
+    space = memory[0]
+    hand, weights, is_coarse = space.hand, space.weights, most_numbers > FINE_NUMBERS
+    if is_first_slice:
+        space.largest_target = _largest_target(targets)
+        _take_hand(space, numbers, rules)
+        build_weights(weights, hand, is_coarse)
+        build_for_targets(weights, hand, targets)
+        space.subsets_done = space.splits_done = 0
+    weights.work = 0
+    fewest_numbers = hand.count if rules & USE_ALL else most_numbers if is_coarse else 1
+    while space.subsets_done < everything(hand):
+        subset = space.subsets_done + 1
+        is_wanted = fewest_numbers <= SIZE[subset] <= most_numbers
+        if is_wanted and not _weigh_subset(space, subset, targets, most_numbers, totals):
+            return False
+        space.subsets_done, space.targets_done = subset, 0
+    return True
+
+
+@compiled
+def _weigh_subset(
+    space: Workspace, subset: int, targets: Array[int], most_numbers: int, totals: Array[int]
+) -> bool:
+    weights = space.weights
+    # Each step that a shorter solution does without counts as certain.
+    shift = STEP_BITS * (most_numbers - SIZE[subset])
+    first, end = splits(subset)
+    while space.targets_done < len(targets):
+        if weights.work >= _WORK_PER_SLICE:
+            return False
+        index, split = space.targets_done, first + space.splits_done
+        target = targets[index], int(np.int64(1))  # see `recursive` on constants
+        if SIZE[subset] <= weights.table_numbers:
+            weight, split = look_up(weights, subset, target), end
+        else:
+            weight, split = weigh(weights, space.hand, subset, target, split, split + 1), split + 1
+        totals[index] += weight << shift
+        if not weights.is_coarse:
+            totals[index] = min(totals[index], ONE_CARD)
+        space.targets_done += split == end
+        space.splits_done = split - first if split < end else 0
     return True
 
 
@@ -148,27 +232,29 @@ def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) 
         continue_search(search, hand, _WORK_PER_SLICE)
         if search.goal_count > 0:
             return False
-        if search.best.numbers_used > 0 or not wants_nearest:
+        farthest = largest_answer(hand) - target + 1
+        if search.best.numbers_used > 0 or not wants_nearest or search.radius == farthest:
             return True
-        start_search(search, hand, target, NEAR if search.radius == EXACT else max(target, MAX_SUM))
+        usual = max(target, MAX_SUM)
+        radius = NEAR if search.radius == EXACT else usual if search.radius == NEAR else farthest
+        start_search(search, hand, target, radius)
 
 
 @compiled
-def _start_hand(
-    space: Workspace,
-    numbers: Array[int],
-    use_all: bool,
-    allow_fractions: bool,
-    positive_steps: bool,
-) -> None:
-    _check_numbers(numbers, allow_fractions)
-    space.targets_done = space.search.goal_count = 0
-    take_numbers(space.hand, numbers, use_all, positive_steps)
-    if allow_fractions:
+def _start_hand(space: Workspace, numbers: Array[int], rules: int) -> None:
+    _take_hand(space, numbers, rules)
+    if rules & FRACTIONS:
         list_wholes(space.wholes, space.tree, space.hand)
         space.search.work += space.tree.count
     else:
         space.search.work += _WORK_OF_A_TABLE * find_tables(space.hand)
+
+
+@compiled
+def _take_hand(space: Workspace, numbers: Array[int], rules: int) -> None:
+    _check_numbers(numbers, rules & FRACTIONS != 0)
+    space.targets_done = space.search.goal_count = 0
+    take_numbers(space.hand, numbers, rules)
 
 
 # Callers refuse such input in their own words. These checks keep a bug from corrupting memory.

@@ -4,12 +4,19 @@ from .arithmetic import quotient
 from .bits import SMALL, Bits, bit, merge, merge_shifted, put
 from .compiling import compiled, inlined
 from .records import Array
+from .rules import ADDS, DIVIDES, MULTIPLIES, SUBTRACTS
 from .tables import TableStore, ValueTable, small_values, values_of
 
 
 @compiled
 def pair_up(
-    made: Bits, store: TableStore, knowns: ValueTable, others: ValueTable, low: int, limit: int
+    made: Bits,
+    store: TableStore,
+    knowns: ValueTable,
+    others: ValueTable,
+    operations: int,
+    low: int,
+    limit: int,
 ) -> None:
     """Add the results from `low` up to `limit`, a multiple of 64. Some lower ones come too.
 
@@ -18,19 +25,27 @@ def pair_up(
     """
     rising = values_of(store, others)
     falling = rising[::-1]
+    if len(rising) == 0:
+        return
     for known in values_of(store, knowns):
         if known >= SMALL or not bit(knowns.sums, known):
-            if known < limit:
+            if operations & ADDS and known < limit:
                 merge_shifted(made, small_values(others), known, low, limit)
-            if known + low < SMALL:
-                merge_shifted(made, small_values(others), -known, low, limit)
-            _other_differences(made, known, rising, falling, low, limit)
+            if operations & SUBTRACTS:
+                if known + low < SMALL:
+                    merge_shifted(made, small_values(others), -known, low, limit)
+                _other_differences(made, known, rising, falling, low, limit)
+        if not operations & (MULTIPLIES | DIVIDES):
+            continue
         if known == 0:
-            put(made, 0, 1)
+            put(made, 0, operations & MULTIPLIES != 0 or others.largest > 0)
         elif known == 1:
             merge(made, small_values(others), limit)
         else:
-            _products_and_quotients(made, known, rising, falling, low, limit)
+            if operations & MULTIPLIES:
+                _products(made, known, rising, low, limit)
+            if operations & DIVIDES:
+                _quotients(made, known, rising, falling, low, limit)
 
 
 @inlined
@@ -50,21 +65,24 @@ def _other_differences(
 
 
 @inlined
-def _products_and_quotients(
-    made: Bits, known: int, rising: Array[int], falling: Array[int], low: int, limit: int
-) -> None:
+def _products(made: Bits, known: int, rising: Array[int], low: int, limit: int) -> None:
     largest_factor = quotient(limit - 1, known)
     for other in rising:
         if other > largest_factor:
             break
         if known * other >= low:
             put(made, known * other, 1)
-    low = max(low, 1)  # a quotient of zero is also a product
+
+
+@inlined
+def _quotients(
+    made: Bits, known: int, rising: Array[int], falling: Array[int], low: int, limit: int
+) -> None:
     for other in falling:
         if other < known * low:
             break
         put_quotient(made, other, known, limit)
-    largest_divisor = quotient(known, low) if known >= low else -1
+    largest_divisor = quotient(known, max(low, 1)) if known >= low else -1
     for other in rising:
         if other > largest_divisor:
             break

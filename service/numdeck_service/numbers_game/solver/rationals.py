@@ -5,8 +5,9 @@ from typing import Annotated
 from .arithmetic import exact_quotient
 from .bounds import MAX_ANSWER, MAX_NUMBERS_WITH_FRACTIONS
 from .compiling import compiled, inlined
-from .hand import SortedHand, everything
+from .hand import SortedHand, everything, largest_answer
 from .records import Array, Record
+from .rules import ADDS, DIVIDES, MULTIPLIES, NEGATES, SUBTRACTS
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import first_at_least, insert
 from .tree import (
@@ -20,6 +21,7 @@ from .tree import (
     add_node,
     calculate,
     is_sum_and_one,
+    subtracts,
     value_of,
 )
 
@@ -54,13 +56,15 @@ def list_wholes(wholes: Wholes, tree: Tree, hand: SortedHand) -> None:
     for subset in hand.choices[: hand.choice_count]:
         for node in range(wholes.spans[subset].start, wholes.spans[subset].end):
             value = exact_quotient(*value_of(tree, node))
-            if 0 < value <= MAX_ANSWER:
+            # Past MAX_ANSWER, only the lowest value can be an answer.
+            last = wholes.values[wholes.count - 1] if wholes.count else largest_answer(hand)
+            if 0 < value <= max(last, MAX_ANSWER):
                 _keep_if_new(wholes, value, node, SIZE[subset])
 
 
 @inlined
 def nearest_whole(wholes: Wholes, target: int) -> int:
-    """The position of the nearest value; of two, the simpler, and then the lower."""
+    """The position of the nearest value, if there is any; of two, the simpler, then the lower."""
     above = first_at_least(wholes.values, 0, wholes.count, target)
     if above == 0 or above == wholes.count:
         return max(above - 1, 0)
@@ -80,19 +84,23 @@ def _build_subset(wholes: Wholes, tree: Tree, hand: SortedHand, subset: int) -> 
             lefts, rights = wholes.spans[part], wholes.spans[subset ^ part]
             for left in range(lefts.start, lefts.end):
                 for right in range(rights.start, rights.end):
-                    _add_steps(tree, left, right, hand.least)
+                    _add_steps(tree, left, right, hand.rules, hand.least)
     wholes.spans[subset].end = tree.count
 
 
 @inlined
-def _add_steps(tree: Tree, one: int, other: int, least: int) -> None:
-    for left, operator, right in (
-        (one, ADD, other),
-        (one, SUBTRACT, other),
-        (one, MULTIPLY, other),
-        (one, DIVIDE, other),
-        (other, DIVIDE, one),
+def _add_steps(tree: Tree, one: int, other: int, rules: int, least: int) -> None:
+    if rules & NEGATES and (subtracts(tree, one) or subtracts(tree, other)):
+        rules |= ADDS
+    for rule, left, operator, right in (
+        (ADDS, one, ADD, other),
+        (SUBTRACTS, one, SUBTRACT, other),
+        (MULTIPLIES, one, MULTIPLY, other),
+        (DIVIDES, one, DIVIDE, other),
+        (DIVIDES, other, DIVIDE, one),
     ):
+        if not rules & rule:
+            continue
         numerator, denominator = calculate(value_of(tree, left), operator, value_of(tree, right))
         if numerator < 0:
             left, right, numerator = right, left, -numerator

@@ -16,6 +16,7 @@ from .compiling import compiled, inlined
 from .hand import FIVE, SortedHand, everything, five_of, table_of
 from .pairing import pair_up, put_quotient
 from .records import Array, Record
+from .rules import ADDS, DIVIDES, MULTIPLIES, NEGATES, SUBTRACTS
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import small_values, values_of
 
@@ -39,7 +40,8 @@ class Reach(Record):
 @inlined
 def suits_reach(hand: SortedHand, target_count: int, largest_target: int) -> bool:
     largest = max(largest_target, hand.numbers[hand.count - 1])
-    return hand.count <= _SIX and largest < _LIMIT and target_count >= _MIN_TARGETS
+    is_exact = not hand.rules & NEGATES  # or the tables hold more than the rules allow
+    return is_exact and hand.count <= _SIX and largest < _LIMIT and target_count >= _MIN_TARGETS
 
 
 @compiled
@@ -74,11 +76,12 @@ def numbers_needed(reach: Reach, target: int) -> int:
 
 @compiled
 def _use_all_six(made: Bits, hand: SortedHand, limit: int) -> None:
-    six = everything(hand)
+    six, operations = everything(hand), hand.operations
     for index in range(_SIX):
         five = five_of(hand, six ^ 1 << index)
-        for shift in (hand.numbers[index], -hand.numbers[index]):
-            merge_shifted(made, five, shift, 0, limit)
+        for operation, shift in ((ADDS, hand.numbers[index]), (SUBTRACTS, -hand.numbers[index])):
+            if operations & operation:
+                merge_shifted(made, five, shift, 0, limit)
     low = 1
     for split in range(*splits(six)):
         part = PARTS[split]
@@ -88,10 +91,12 @@ def _use_all_six(made: Bits, hand: SortedHand, limit: int) -> None:
             continue
         if SIZE[rest] == FIVE:
             sixth = table_of(hand, part).largest
-            _join_small_values(made, five_of(hand, rest), sixth, low, limit)
-            _divide_large_values(made, hand, rest, sixth, low, limit)
+            _join_small_values(made, five_of(hand, rest), sixth, operations, low, limit)
+            if operations & DIVIDES:
+                _divide_large_values(made, hand, rest, sixth, low, limit)
         else:
-            pair_up(made, hand.store, table_of(hand, part), table_of(hand, rest), low, limit)
+            knowns, others = table_of(hand, part), table_of(hand, rest)
+            pair_up(made, hand.store, knowns, others, operations, low, limit)
 
 
 @inlined
@@ -102,18 +107,23 @@ def _first_missing(made: Bits, value: int, limit: int) -> int:
 
 
 @inlined
-def _join_small_values(made: Bits, five: Bits, sixth: int, low: int, limit: int) -> None:
+def _join_small_values(
+    made: Bits, five: Bits, sixth: int, operations: int, low: int, limit: int
+) -> None:
     """Every step but the shifts, between the sixth number and a small value of the other five."""
-    if sixth == 1:
+    if sixth == 1 and operations & (MULTIPLIES | DIVIDES):
         merge(made, five, limit)
-        return
-    for value in range(quotient(low, sixth), quotient(limit - 1, sixth) + 1):
-        put(made, value * sixth, bit(five, value))
-    for result in range(low, min(quotient(SMALL - 1, sixth) + 1, limit)):
-        put(made, result, bit(five, result * sixth))
-    for result in range(low, sixth + 1):
-        put(made, result, bit(five, sixth - result))
-        put(made, result, bit(five, sixth // result) & (sixth % result == 0))
+    elif operations & MULTIPLIES:
+        for value in range(quotient(low, sixth), quotient(limit - 1, sixth) + 1):
+            put(made, value * sixth, bit(five, value))
+    if sixth > 1 and operations & DIVIDES:
+        for result in range(low, min(quotient(SMALL - 1, sixth) + 1, limit)):
+            put(made, result, bit(five, result * sixth))
+        for result in range(low, sixth + 1):
+            put(made, result, bit(five, sixth // result) & (sixth % result == 0))
+    if operations & SUBTRACTS:
+        for result in range(low, sixth + 1):
+            put(made, result, bit(five, sixth - result))
 
 
 @compiled
@@ -131,13 +141,16 @@ def _divide_large_values(
         if least >= too_large or is_repeat(hand.repeats, part, five ^ part):
             continue
         falling = values_of(hand.store, table_of(hand, five ^ part))[::-1]
+        largest = table_of(hand, five ^ part).largest if hand.operations & MULTIPLIES else 0
         for known in values_of(hand.store, table_of(hand, part)):
             for other in falling:
                 if other + known < least:
                     break
-                put_quotient(made, other + known, sixth, limit)
-                put_quotient(made, abs(other - known), sixth, limit)
-            if falling[0] * known >= least and 1 < math.gcd(known % sixth, sixth) < sixth:
+                if hand.operations & ADDS:
+                    put_quotient(made, other + known, sixth, limit)
+                if hand.operations & SUBTRACTS:
+                    put_quotient(made, abs(other - known), sixth, limit)
+            if largest * known >= least and 1 < math.gcd(known % sixth, sixth) < sixth:
                 for other in falling:
                     if other * known < least:
                         break

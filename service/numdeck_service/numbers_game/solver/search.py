@@ -16,7 +16,9 @@ from .bits import SMALL, may_meet
 from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
 from .hand import FIVE, SortedHand, five_of, table_of
+from .last_step import NOT_MADE, kind_of_step, last_step
 from .records import Array, Record
+from .rules import ADDS, DIVIDES, MULTIPLIES, NEGATES, SUBTRACTS, allows
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tables import NO_VALUE, TABLE_NUMBERS, lowest_value, may_complete, may_hold, values_of
 
@@ -139,6 +141,8 @@ def _split(search: Search, hand: SortedHand, index: int) -> None:
     """Go through a goal's splits, to the end or until one sets a goal that looks sure to be met."""
     goal = search.goals[index]
     first, end = splits(goal.subset)
+    if hand.operations in (ADDS, ADDS | SUBTRACTS, MULTIPLIES, MULTIPLIES | DIVIDES):
+        end = first + SIZE[goal.subset]  # all is one run, which can end with a card
     low, high = _window(search, hand, index)
     looks_sure = False
     for split in range(first + goal.splits_done, end):
@@ -172,6 +176,8 @@ def _set_goals(
     looks_sure = False
     # The last goal stacked is the first tried, and sums read more easily than quotients.
     for operation in range(OPERATION_COUNT - 1, -1, -1):
+        if not allows(hand.operations, operation):
+            continue
         lowest, highest = backward(operation, known, low, high)
         if _may_make(hand, rest, max(lowest, hand.least), highest):
             _draft_goal(search, rest, parent, operation, known)
@@ -188,6 +194,8 @@ def _try_steps(
     table = table_of(hand, rest)
     improved = False
     for operation in range(OPERATION_COUNT):
+        if not allows(hand.operations, operation):
+            continue
         lowest, highest = backward(operation, known, low, high)
         if may_hold(table, max(lowest, 0), highest):
             _draft_goal(search, rest, parent, operation, known)
@@ -206,14 +214,14 @@ def _ask_table(search: Search, hand: SortedHand, low: int, high: int) -> bool:
         value = lowest_value(hand.store, table, low, high)
         if value == NO_VALUE:
             break
-        improved |= _offer(search, value)
+        improved |= _offer(search, hand, value)
         search.work += 1
         low = value + 1
     return improved
 
 
 @compiled
-def _offer(search: Search, table_value: int) -> bool:
+def _offer(search: Search, hand: SortedHand, table_value: int) -> bool:
     """Carry a value from the drafted goal up to the hand, and keep the result if it is the best."""
     goal, value = search.goals[search.goal_count], table_value
     while goal.parent != NO_PARENT:
@@ -223,6 +231,8 @@ def _offer(search: Search, table_value: int) -> bool:
         goal = search.goals[goal.parent]
     low, high = _wanted(search, SIZE[goal.subset])
     if not low <= value <= high:
+        return False
+    if hand.rules & NEGATES and _kind_of_draft(search, hand, table_value) == NOT_MADE:
         return False
     best = search.best
     best.value = value
@@ -236,3 +246,15 @@ def _offer(search: Search, table_value: int) -> bool:
         best.path_length += 1
         index = search.goals[index].parent
     return True
+
+
+@compiled
+def _kind_of_draft(search: Search, hand: SortedHand, table_value: int) -> int:
+    """Whether a value's way from the drafted goal up to the hand can do without +."""
+    goal = search.goals[search.goal_count]
+    kind = last_step(hand, goal.subset, table_value)[0]
+    while goal.parent != NO_PARENT:
+        parent = search.goals[goal.parent]
+        kind_of_known = last_step(hand, parent.subset ^ goal.subset, goal.known)[0]
+        kind, goal = kind_of_step(goal.operation, kind_of_known, kind), parent
+    return kind

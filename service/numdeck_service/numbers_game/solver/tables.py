@@ -27,7 +27,7 @@ _SLOTS = 1 << _SLOT_BITS
 _TABLES_OF_A_HAND = 8 + 28 + 56 + 70
 _FIVES_OF_A_HAND = 56
 _VALUES_OF_A_HAND = 8 + 28 * 4 + 56 * 48 + 70 * 960
-_GOLDEN_RATIO = 0x61C8864680B583EB
+GOLDEN_RATIO = 0x61C8864680B583EB
 
 
 class ValueTable(Record):
@@ -38,7 +38,7 @@ class ValueTable(Record):
     largest: int
     # The small values themselves, then the remainders of the large ones, which rule most out.
     sieves: Annotated[Array[Bits], 2]
-    sums: Bits  # the small values whose last step can be + or -
+    sums: Bits  # the small values whose last step can be + or -, if sums may be regrouped
 
 
 class Slot(Record):
@@ -74,7 +74,7 @@ def make_room(store: TableStore) -> None:
 @inlined
 def slot_for(store: TableStore, key: int) -> Slot:
     """The slot that holds this key, or else the free one where it belongs."""
-    index = (key * _GOLDEN_RATIO >> 64 - _SLOT_BITS) & (_SLOTS - 1)
+    index = (key * GOLDEN_RATIO >> 64 - _SLOT_BITS) & (_SLOTS - 1)
     while store.slots[index].key != key and store.slots[index].key != 0:
         index = (index + 1) & (_SLOTS - 1)
     return store.slots[index]

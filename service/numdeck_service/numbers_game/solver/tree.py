@@ -1,16 +1,19 @@
 """Expression trees, as nodes in one array that point at each other by index."""
 
+import math
 from typing import Annotated
 
-from .compiling import inlined
+from .compiling import compiled, inlined, recursive
 from .records import Array, Record
 
 # An operator is its own character. A node without one is a card.
 ADD, SUBTRACT, MULTIPLY, DIVIDE = b"+-*/"
 CARD = 0
+OPERATOR_OF = (ADD, SUBTRACT, SUBTRACT, MULTIPLY, DIVIDE, DIVIDE)  # each of arithmetic.py's six
 
 # Every expression on five numbers: 5 + 10 * 5 + 10 * 75 + 5 * 1875 + 65,625.
 MAX_NODES = 75_805
+_NODES_FOR_WRITING = 100
 
 # A numerator and a positive denominator, not always in lowest terms.
 Ratio = tuple[int, int]
@@ -26,7 +29,7 @@ class Node(Record):
 
 class Tree(Record):
     count: int
-    nodes: Annotated[Array[Node], MAX_NODES]
+    nodes: Annotated[Array[Node], MAX_NODES + _NODES_FOR_WRITING]
 
 
 @inlined
@@ -42,13 +45,50 @@ def calculate(left: Ratio, operator: int, right: Ratio) -> Ratio:
 
 
 @inlined
+def lowest_terms(numerator: int, denominator: int) -> Ratio:
+    """The ratio in lowest terms. Its denominator may be negative, but not zero."""
+    if denominator == 1:
+        return numerator, 1
+    if numerator % denominator == 0:
+        return numerator // denominator, 1
+    return _reduced(numerator, denominator)
+
+
+@compiled
+def _reduced(numerator: int, denominator: int) -> Ratio:
+    common = math.gcd(numerator, denominator) * (1 if denominator > 0 else -1)
+    return numerator // common, denominator // common
+
+
+@inlined
+def magnitude(value: Ratio) -> float:
+    numerator, denominator = value
+    return abs(float(numerator) if denominator == 1 else numerator / denominator)
+
+
+@inlined
 def value_of(tree: Tree, index: int) -> Ratio:
     return tree.nodes[index].numerator, tree.nodes[index].denominator
 
 
 @inlined
 def is_sum(tree: Tree, index: int) -> bool:
-    return tree.nodes[index].operator == ADD or tree.nodes[index].operator == SUBTRACT
+    return (tree.nodes[index].operator == ADD) | (tree.nodes[index].operator == SUBTRACT)
+
+
+@inlined
+def is_same_run(tree: Tree, index: int, operand: int) -> bool:
+    """Whether a step and its operand are both sums, or both products."""
+    return (tree.nodes[operand].operator != CARD) & (is_sum(tree, index) == is_sum(tree, operand))
+
+
+@recursive
+def subtracts(tree: Tree, index: int) -> bool:
+    """Whether a node has a subtraction in it, which can be turned round to change its sign."""
+    node = tree.nodes[index]
+    if node.operator in (CARD, SUBTRACT):
+        return node.operator == SUBTRACT
+    return subtracts(tree, node.left) or subtracts(tree, node.right)
 
 
 @inlined
@@ -66,6 +106,12 @@ def add_node(tree: Tree, left: int, operator: int, right: int, value: Ratio) -> 
     node.numerator, node.denominator = value
     tree.count += 1
     return tree.count - 1
+
+
+@inlined
+def add_step(tree: Tree, left: int, operator: int, right: int) -> int:
+    numerator, denominator = calculate(value_of(tree, left), operator, value_of(tree, right))
+    return add_node(tree, left, operator, right, lowest_terms(numerator, denominator))
 
 
 @inlined

@@ -5,14 +5,15 @@ that is added (or multiplies) comes first, so no step is lower than the run's re
 division is exact. No value in it is negative.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import TypeAlias
 
 from numdeck_service.numbers_game.expressions import Expression, combine
-from numdeck_service.numbers_game.operations import ADD, OPERATIONS, Operation
+from numdeck_service.numbers_game.operations import ADD, OPERATIONS, SUBTRACT, Operation
 
 Operands: TypeAlias = list[Expression]
+Selection: TypeAlias = tuple[Expression, ...]
 
 # The two operations of each kind of run, by precedence: the direct one, then its inverse.
 _RUNS = {each.precedence: (each, each.inverse) for each in OPERATIONS.values() if each.commutes}
@@ -20,11 +21,14 @@ _ORDER = attrgetter("value", "text")
 
 
 def canonical(expression: Expression) -> Expression:
-    """The canonical form of an expression that has no negative step."""
-    if not expression.operation:
+    """The canonical form of an expression, with each negative step turned round."""
+    if not (operation := expression.operation):
         return expression
-    left, right = expression.operands
-    return join(canonical(left), expression.operation, canonical(right))
+    left, right = map(canonical, expression.operands)
+    if operation is SUBTRACT and left.value - right.value != abs(expression.value):
+        operation = SUBTRACT if right.value - left.value == abs(expression.value) else ADD
+        left, right = right, left
+    return join(left, operation, right)
 
 
 def join(left: Expression, operation: Operation, right: Expression) -> Expression:
@@ -43,8 +47,8 @@ def join(left: Expression, operation: Operation, right: Expression) -> Expressio
 
 def run_of(
     precedence: int,
-    direct: Operands,
-    inverse: Operands,
+    direct: Sequence[Expression],
+    inverse: Sequence[Expression],
     step: Callable[[Expression, Operation, Expression], Expression] = combine,
 ) -> Expression:
     """The run of these operands. Unless they are flat and sorted already, `step` must be `join`."""
@@ -79,8 +83,8 @@ def regroupings(
         return
     precedence = expression.operation.precedence
     direct, inverse = operands_of(expression, precedence)
-    inverse_selections = _selections(inverse)
-    for chosen, others in _selections(direct):
+    inverse_selections = selections(inverse)
+    for chosen, others in selections(direct):
         for chosen_inverse, other_inverse in inverse_selections:
             if not others or not (chosen or chosen_inverse):
                 continue
@@ -91,20 +95,20 @@ def regroupings(
                     yield left, right
 
 
-def _selections(operands: Operands) -> list[tuple[Operands, Operands]]:
-    """Every choice of some of the operands, with the others. Both keep their order."""
-    found: list[tuple[Operands, Operands]] = [([], [])]
+def selections(operands: Sequence[Expression]) -> list[tuple[Selection, Selection]]:
+    """Every choice of some of the operands, from none up, with the others. Both stay in order."""
+    found: list[tuple[Selection, Selection]] = [((), ())]
     for operand in operands:
         found = [
             choice
             for chosen, others in found
-            for choice in (([*chosen, operand], others), (chosen, [*others, operand]))
+            for choice in ((chosen, (*others, operand)), ((*chosen, operand), others))
         ]
     return found
 
 
 def _group(
-    precedence: int, direct: Operands, inverse: Operands, allow_fractions: bool
+    precedence: int, direct: Selection, inverse: Selection, allow_fractions: bool
 ) -> Expression | None:
     """Some of a run's operands as an expression of their own, if they can stand alone."""
     if not direct:

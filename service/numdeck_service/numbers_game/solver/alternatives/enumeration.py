@@ -41,9 +41,11 @@ _LAST_STEPS = (
 class SubsetCache:
     """The values and the splits of a hand's subsets, each worked out when it is first needed."""
 
-    def __init__(self, allow_fractions: bool, budget: Budget) -> None:
-        rules = StepRules(allow_fractions=allow_fractions, positive_steps=True)
-        self.allow_fractions = allow_fractions
+    def __init__(self, rules: StepRules, budget: Budget) -> None:
+        # The canonical form of 9 - (5 - 2) has a +, and that of 9 / (6 / 2) a *.
+        self.operations = "".join({*rules.operations.replace("-", "+-").replace("/", "*/")})
+        self.allow_fractions = rules.makes_fractions
+        rules = StepRules(False, self.allow_fractions, True, operations=self.operations)
         self.budget = budget
         self.values = cache(lambda cards: dict.fromkeys(sorted(values(cards, rules, budget))))
         self.splits = cache(_splits)
@@ -65,6 +67,7 @@ class Enumerator:
                 (each if is_left else each.inverse).calculation(subsets.allow_fractions),
             )
             for each, is_left in _LAST_STEPS
+            if each.sign in subsets.operations
         ]
 
     def expressions(self, cards: Cards, value: Number) -> Iterable[Expression]:

@@ -7,6 +7,7 @@ from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.numbers_game.expressions import Expression
 from numdeck_service.numbers_game.solver.alternatives.canonical import canonical
 from numdeck_service.numbers_game.solver.alternatives.enumeration import Enumerator, SubsetCache
+from numdeck_service.numbers_game.solver.alternatives.ordering import in_order
 from numdeck_service.numbers_game.solver.alternatives.padding import (
     PaddingDetector,
     cores,
@@ -19,7 +20,7 @@ from numdeck_service.numbers_game.steps import StepRules
 
 def alternatives(
     numbers: Sequence[int],
-    bests: Sequence[Expression],
+    bests: Sequence[Expression | None],
     rules: StepRules,
     limit: int,
     budget: Budget = UNLIMITED,
@@ -29,49 +30,46 @@ def alternatives(
     A list is shorter than `limit` only if no more exist, and is a prefix of any longer one.
     """
     hand = tuple(sorted(numbers, reverse=True))
-    subsets = SubsetCache(rules.allow_fractions, budget)
-    lister = (
-        _AllCards(hand, subsets, rules.positive_steps)
-        if rules.use_all
-        else _AnyCards(hand, subsets)
-    )
-    return [list(islice(lister.others(canonical(best)), limit)) for best in bests]
+    lister = (_AllCards if rules.use_all else _AnyCards)(hand, SubsetCache(rules, budget), rules)
+    return [list(islice(lister.others(canonical(best)), limit)) if best else [] for best in bests]
 
 
 class _AnyCards:
     """Lists alternatives where cards may be left over, so that no step may be useless."""
 
-    def __init__(self, hand: Cards, subsets: SubsetCache) -> None:
-        self._hand = hand
+    def __init__(self, hand: Cards, subsets: SubsetCache, rules: StepRules) -> None:
+        self._hand, self._rules = hand, rules
         padding = PaddingDetector(subsets.allow_fractions, subsets.budget)
         self._enumerator = Enumerator(subsets, padding.is_padded)
 
     def others(self, best: Expression) -> Iterator[Expression]:
         for size in range(len(best.cards), len(self._hand) + 1):
             for cards, _ in choices(self._hand, size):
-                for expression in self._enumerator.expressions(cards, best.value):
-                    if expression.text != best.text:
-                        yield expression
+                for form in self._enumerator.expressions(cards, best.value):
+                    if form.text != best.text and (written := in_order(form, self._rules)):
+                        yield written
 
 
 class _AllCards:
     """Lists alternatives that use every card: a core, and spare cards. Their cores must differ."""
 
-    def __init__(self, hand: Cards, subsets: SubsetCache, positive_steps: bool) -> None:
-        self._hand = hand
+    def __init__(self, hand: Cards, subsets: SubsetCache, rules: StepRules) -> None:
+        self._hand, self._rules = hand, rules
         self._budget = subsets.budget
         self._enumerator = Enumerator(subsets, has_neutral_group)
-        self._spare_cards = SpareCards(subsets, positive_steps)
+        self._spare_cards = SpareCards(subsets, rules)
 
     def others(self, best: Expression) -> Iterator[Expression]:
         shown = cores(best, self._budget)
         for size in range(len(self._hand), 0, -1):
             for cards, spare in choices(self._hand, size):
                 for core in self._enumerator.expressions(cards, best.value):
-                    expression = self._spare_cards.use_up(core, spare)
-                    if expression is None:
+                    if not self._spare_cards.are_neutral(spare):
                         break
-                    own = cores(expression, self._budget) if spare else {core.text}
-                    if shown.isdisjoint(own):
-                        shown |= own
-                        yield expression
+                    for form in self._spare_cards.use_up(core, spare):
+                        if written := in_order(form, self._rules):
+                            own = cores(form, self._budget) if spare else {core.text}
+                            if shown.isdisjoint(own):
+                                shown |= own
+                                yield written
+                            break

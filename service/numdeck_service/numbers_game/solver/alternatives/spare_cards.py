@@ -1,56 +1,72 @@
 """Using up spare cards without changing a value, where every card must be used."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cache, reduce
+from itertools import chain, islice
 
 from numdeck_service.numbers_game.expressions import Expression, card
-from numdeck_service.numbers_game.operations import ADD, MULTIPLY, SUBTRACT
+from numdeck_service.numbers_game.operations import ADD, DIVIDE, MULTIPLY, SUBTRACT, Operation
 from numdeck_service.numbers_game.solver.alternatives.canonical import join, operands_of, run_of
 from numdeck_service.numbers_game.solver.alternatives.enumeration import Enumerator, SubsetCache
 from numdeck_service.numbers_game.solver.choices import Cards, choices
+from numdeck_service.numbers_game.steps import StepRules
 
 
 class SpareCards:
-    """Makes spare cards into a neutral group, a 0 to add or a 1 to multiply by."""
+    """Makes spare cards into a neutral group: a 0 to add, or a 1 to multiply or divide by."""
 
-    def __init__(self, subsets: SubsetCache, positive_steps: bool) -> None:
-        self._subsets = subsets
-        self._positive_steps = positive_steps
+    def __init__(self, subsets: SubsetCache, rules: StepRules) -> None:
+        self._subsets, self._rules = subsets, rules
+        self._scaling = MULTIPLY if MULTIPLY.sign in rules.operations else DIVIDE
         self._expressions = Enumerator(subsets, is_padded=lambda _: False).expressions
-        self._known: dict[Cards, Expression | None] = {}
+        self._first = cache(lambda spare: list(islice(self._neutral_groups(spare), 1)))
 
-    def use_up(self, core: Expression, spare: Cards) -> Expression | None:
-        """The core with the spare cards worked in, or None if they make no neutral group."""
+    def are_neutral(self, spare: Cards) -> bool:
+        return not spare or bool(self._first(spare))
+
+    def use_up(self, core: Expression, spare: Cards) -> Iterator[Expression]:
+        """The core with the spare cards worked in. Given + and *, the first way is always legal."""
         if not spare:
-            return core
-        if spare not in self._known:
-            self._known[spare] = next(self._neutral_groups(spare), None)
-        neutral = self._known[spare]
-        return neutral and _attach(core, neutral)
+            yield core
+            return
+        for neutral in chain(self._first(spare), islice(self._neutral_groups(spare), 1, None)):
+            self._subsets.budget.check()
+            yield from _attached(core, self._scaling if neutral.value else ADD, neutral)
 
     def _neutral_groups(self, spare: Cards) -> Iterator[Expression]:
-        yield from self._expressions(spare, 1)
-        yield from self._zeros(spare)
-        if not self._positive_steps:
-            for size in range(2, len(spare)):
+        scales = self._scaling.sign in self._rules.operations
+        if scales:
+            yield from self._expressions(spare, 1)
+        if SUBTRACT.sign in self._rules.operations:
+            yield from self._zeros(spare)
+            for size in range(2, len(spare)) if scales and not self._rules.positive_steps else ():
                 for cards, others in choices(spare, size):
                     for zero in self._zeros(cards):
-                        yield reduce(_times, map(card, others), zero)
+                        yield reduce(self._scale, map(card, others), zero)
 
     def _zeros(self, cards: Cards) -> Iterator[Expression]:
         for part, rest, _ in self._subsets.splits(cards):
             for value in self._subsets.values(part):
                 for left in self._expressions(rest, value):
-                    yield join(left, SUBTRACT, next(iter(self._expressions(part, value))))
+                    for right in self._expressions(part, value):
+                        yield join(left, SUBTRACT, right)
+
+    def _scale(self, left: Expression, right: Expression) -> Expression:
+        return join(left, self._scaling, right)
 
 
-def _times(left: Expression, right: Expression) -> Expression:
-    return join(left, MULTIPLY, right)
-
-
-def _attach(core: Expression, neutral: Expression) -> Expression:
-    if neutral.value == 0:
-        return join(core, ADD, neutral)
+def _attached(core: Expression, operation: Operation, neutral: Expression) -> Iterator[Expression]:
+    """The core with a neutral group joined to each of its parts in turn."""
+    precedence = core.operation.precedence if core.operation else operation.precedence
     # Multiplying one term by 1, and not a whole sum, saves a pair of brackets.
-    (first, *added), subtracted = operands_of(core, ADD.precedence)
-    return run_of(ADD.precedence, [_times(first, neutral), *added], subtracted, join)
+    is_whole_first = precedence >= operation.precedence
+    if is_whole_first:
+        yield join(core, operation, neutral)
+    direct, inverse = operands_of(core, precedence)
+    operands = direct + inverse if core.operation else []
+    for index, operand in enumerate(operands):
+        for part in _attached(operand, operation, neutral):
+            changed = [*operands[:index], part, *operands[index + 1 :]]
+            yield run_of(precedence, changed[: len(direct)], changed[len(direct) :], join)
+    if not is_whole_first:
+        yield join(core, operation, neutral)

@@ -1,0 +1,86 @@
+"""The effort of one step, and of a puzzle from the weights of its solutions.
+
+docs/effort.md explains the model. Seeded deals rest on it, so no result here may ever change.
+"""
+
+from math import isqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .compiling import compiled, inlined
+from .records import Array
+from .tree import ADD, MULTIPLY, SUBTRACT, Ratio
+
+EASIEST_STEP = 3
+_PRODUCT = 2
+_FRACTION_OR_NEGATIVE = 8
+_HALVING = 4  # so much effort halves a weight
+_HARDEST_STEP = 32  # it weighs 1, as does any harder one
+_CHOOSING = 16  # the effort of choosing a step, which each one adds to its arithmetic
+
+FINE_NUMBERS = 6
+_COARSE_BITS = 3  # solutions of more numbers give up so many bits of each step, to fit in 64
+STEP_BITS = (_HARDEST_STEP + _CHOOSING) // _HALVING
+ONE_CARD = 1 << STEP_BITS * (FINE_NUMBERS - 1)  # the weight of a solution with no step
+
+
+def _weight(effort: int) -> int:
+    """2 to the power of a quarter of `effort`, rounded down."""
+    return isqrt(isqrt(1 << effort))
+
+
+@compiled
+def _count_digits(number: int) -> int:
+    """The binary digits of a number, in which each factor of 100, 25 or 10 counts as two."""
+    digits = 0
+    for factor in (100, 25, 10):
+        while number > 0 and number % factor == 0:
+            number, digits = number // factor, digits + 2
+    while number > 1:
+        number, digits = number >> 1, digits + 1
+    return digits + 1
+
+
+_TABULATED = 4096
+_DIGITS: Array[int] = np.array([_count_digits(number) for number in range(_TABULATED)], np.uint8)
+_STEP_WEIGHTS: Array[int] = np.array([_weight(ease) for ease in range(_HARDEST_STEP + 1)])
+_WEIGHTS = np.array([_weight(ease) for ease in range(_HALVING * 63)])
+
+
+@inlined
+def _digits(number: int) -> int:
+    return int(np.int64(_DIGITS[number])) if number < _TABULATED else _count_digits(number)
+
+
+@inlined
+def _size(value: Ratio) -> int:
+    numerator, denominator = value
+    return _digits(abs(numerator)) + (_digits(denominator) if denominator > 1 else 0)
+
+
+@compiled
+def step_effort(left: Ratio, operator: int, right: Ratio, result: Ratio) -> int:
+    """A subtraction counts as the sum that it undoes, and a division as the product."""
+    one, other = _size(left if operator in (ADD, MULTIPLY) else result), _size(right)
+    larger, smaller = max(one, other), min(one, other)
+    effort = larger + 2 * smaller if operator in (ADD, SUBTRACT) else larger * smaller + _PRODUCT
+    if max(left[1], right[1], result[1]) > 1 or min(left[0], right[0], result[0]) < 0:
+        effort += _FRACTION_OR_NEGATIVE
+    return effort
+
+
+@inlined
+def step_weight(effort: int, is_coarse: bool) -> int:
+    weight = _STEP_WEIGHTS[max(_HARDEST_STEP - effort, 0)]
+    return -(-weight >> _COARSE_BITS) if is_coarse else weight
+
+
+def puzzle_efforts(weights: NDArray[np.int64], numbers: int) -> NDArray[np.int64]:
+    """The effort for each total weight of solutions of up to six numbers, or of seven, or eight.
+
+    It is at least 1, or else 0 where there is no solution.
+    """
+    step_bits = STEP_BITS if numbers <= FINE_NUMBERS else STEP_BITS - _COARSE_BITS
+    ease = np.searchsorted(_WEIGHTS, weights, side="right") - 1
+    return np.where(weights, np.maximum(_HALVING * step_bits * (numbers - 1) - ease, 1), 0)

@@ -1,0 +1,125 @@
+"""The gentlest of a value's simplest solutions: the one whose written steps take the least effort.
+
+Expressions are built from the last step backward, and dropped once they are no gentler than the
+best so far.
+"""
+
+from typing import Annotated
+
+from .arithmetic import INTO, OPERATION_COUNT, TAKEN_FROM
+from .bounds import MAX_NUMBERS
+from .compiling import compiled, inlined, recursive
+from .effort import EASIEST_STEP, step_effort
+from .hand import SortedHand
+from .ordering import Runs, in_order
+from .records import Array, Record
+from .subsets import PARTS, SIZE, is_repeat, splits
+from .tree import CARD, OPERATOR_OF, Node, Ratio, Tree, add_node, value_of
+from .weights import ILLEGAL, Weights, effort_of, entries_of, look_up, sought_value
+
+# Known values tried for one target, in about 5 ms. Only seven or eight numbers can need more.
+_MAX_WORK = 200_000
+_WORK_OF_WRITING = 10
+
+
+class Gentlest(Record):
+    """The search for one value. Its draft is the end of the tree, from node `start` on."""
+
+    start: int
+    subsets: Annotated[Array[int], 2 * MAX_NUMBERS]  # what each node of the draft is made from
+    effort: int
+    root: int
+    node_count: int
+    nodes: Annotated[Array[Node], 3 * MAX_NUMBERS]  # the best draft, and its copy in order
+
+
+@compiled
+def gentlest(
+    best: Gentlest, weights: Weights, hand: SortedHand, runs: Runs, tree: Tree, root: int
+) -> int:
+    """The root of the gentlest expression with the value and count of numbers of the given one."""
+    best.start, best.root, best.node_count = tree.count, root, 0
+    best.effort, steps = _effort_and_steps(tree, root)
+    weights.work = 0
+    for subset in hand.choices[: hand.choice_count]:
+        if SIZE[subset] == steps + 1 > 1:
+            tree.count = best.start
+            _add_draft(best, tree, subset, value_of(tree, root))
+            _expand(best, weights, hand, runs, tree, best.start, EASIEST_STEP * steps)
+    for index in range(best.node_count):
+        tree.nodes[best.start + index] = best.nodes[index]
+    return best.root
+
+
+@recursive
+def _expand(
+    best: Gentlest,
+    weights: Weights,
+    hand: SortedHand,
+    runs: Runs,
+    tree: Tree,
+    index: int,
+    least_effort: int,
+) -> None:
+    """Try every last step for a node of the draft, and with each go on to the next node."""
+    while index < tree.count and SIZE[best.subsets[index - best.start]] == 1:
+        index += 1
+    if index == tree.count:
+        weights.work += _WORK_OF_WRITING
+        _keep_if_gentler(best, runs, tree, hand.rules)
+        return
+    node, subset, value = tree.nodes[index], best.subsets[index - best.start], value_of(tree, index)
+    count = tree.count
+    for split in range(*splits(subset)):
+        part = PARTS[split]
+        rest = subset ^ part
+        if is_repeat(hand.repeats, part, rest) or weights.work > _MAX_WORK:
+            continue
+        entries = entries_of(weights, part)
+        weights.work += len(entries)
+        for entry in entries:
+            known = entry.numerator, entry.denominator
+            for operation in range(OPERATION_COUNT):
+                sought = sought_value(hand, operation, part, known, value)
+                if sought == ILLEGAL or (
+                    SIZE[rest] <= weights.table_numbers and not look_up(weights, rest, sought)
+                ):
+                    continue
+                effort = least_effort + effort_of(operation, known, sought, value) - EASIEST_STEP
+                if effort < best.effort:
+                    left = _add_draft(best, tree, rest, sought)
+                    right = _add_draft(best, tree, part, known)
+                    is_reversed = operation in (TAKEN_FROM, INTO)
+                    node.left, node.right = (right, left) if is_reversed else (left, right)
+                    node.operator = OPERATOR_OF[operation]
+                    _expand(best, weights, hand, runs, tree, index + 1, effort)
+                    tree.count = count
+
+
+@inlined
+def _add_draft(best: Gentlest, tree: Tree, subset: int, value: Ratio) -> int:
+    best.subsets[tree.count - best.start] = subset
+    return add_node(tree, 0, CARD, 0, value)
+
+
+@compiled
+def _keep_if_gentler(best: Gentlest, runs: Runs, tree: Tree, rules: int) -> None:
+    """Writing may regroup a draft, so it is judged as written."""
+    root = in_order(runs, tree, best.start, rules, True)
+    effort, _ = _effort_and_steps(tree, root)
+    if effort < best.effort:
+        best.effort, best.root, best.node_count = effort, root, tree.count - best.start
+        for index in range(best.node_count):
+            best.nodes[index] = tree.nodes[best.start + index]
+
+
+@recursive
+def _effort_and_steps(tree: Tree, index: int) -> tuple[int, int]:
+    node = tree.nodes[index]
+    if node.operator == CARD:
+        return 0, 0
+    left_effort, left_steps = _effort_and_steps(tree, node.left)
+    right_effort, right_steps = _effort_and_steps(tree, node.right)
+    left, right = value_of(tree, node.left), value_of(tree, node.right)
+    own = step_effort(left, node.operator, right, value_of(tree, index))
+    return left_effort + right_effort + own, left_steps + right_steps + 1
