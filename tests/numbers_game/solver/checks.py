@@ -50,7 +50,7 @@ def assert_well_written(expression, rules):
     for node in ast.walk(tree):
         if isinstance(node, ast.BinOp) and kind_of(node.right) == kind_of(node):
             assert kind_of(node) not in rules.operations, f"{expression} could be regrouped"
-        if isinstance(getattr(node, "op", None), ast.Div):
+        if kind_of(node) == "*":
             assert_divides_early(node, expression)
 
 
@@ -65,17 +65,18 @@ def value_of(node):
 
 
 def assert_divides_early(node, expression):
-    """No division of a run would have been exact after fewer factors than the next one follows."""
-    factors, divisors = [], []
+    """No fewer factors, from anywhere in the run, would have made a division exact."""
+    later = []
     while kind_of(node) == "*":
-        is_division = isinstance(node.op, ast.Div)
-        (divisors if is_division else factors).append(value_of(node.right))
+        later.insert(0, (isinstance(node.op, ast.Div), value_of(node.right)))
         node = node.left
-        if factors and isinstance(getattr(node, "op", None), ast.Div):
-            break
-    is_start = kind_of(node) != "*"
-    total = 1 if is_start else value_of(node)
-    factors += [value_of(node)] * is_start
-    for count in range(is_start, len(factors)):
-        for chosen in combinations(factors, count):
-            assert all(total * prod(chosen) % divisor for divisor in divisors), expression
+    later.insert(0, (False, value_of(node)))
+    total, fewest = 1, 1
+    while divisors := [value for divides, value in later if divides]:
+        factors = [value for divides, value in later if not divides]
+        used = [divides for divides, _ in later].index(True)
+        for count in range(fewest, used):
+            for chosen in combinations(factors, count):
+                assert all(total * prod(chosen) % divisor for divisor in divisors), expression
+        total, fewest = total * prod(factors[:used]) / divisors[0], 0
+        del later[: used + 1]

@@ -15,7 +15,10 @@ from numdeck_service.errors import AbandonedError, OutOfTimeError
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.answers import mark
 from numdeck_service.numbers_game.solver.alternatives import alternatives, enumeration, padding
+from numdeck_service.numbers_game.solver.choices import splits_in_two
 from numdeck_service.numbers_game.steps import StepRules
+from tests.numbers_game.solver.checks import assert_legal, assert_well_written
+from tests.numbers_game.solver.reference import OPERATION_SETS, legal_steps, rules_with
 
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 WHOLE = StepRules()
@@ -94,8 +97,12 @@ class Builder:
         return self.step("/", other)
 
 
+def tree_of(expression):
+    return eval(re.sub(r"\d+", r"Builder(\g<0>)", expression)).tree
+
+
 def shape_of(expression):
-    return shape(eval(re.sub(r"\d+", r"Builder(\g<0>)", expression)).tree)
+    return shape(tree_of(expression))
 
 
 def nodes(tree):
@@ -116,6 +123,7 @@ def crossings(tree):
         yield from ((value, left, sign, crossed) for crossed in crossings(right))
 
 
+@cache
 def classes(hand, rules):
     """For each value, the trees of each shape, on any of the cards."""
     found = defaultdict(lambda: defaultdict(list))
@@ -157,7 +165,7 @@ def test_alternatives_are_all_that_brute_force_finds(rules):
     checked = 0
     for hand in small_hands(rules):
         # A part that cancels makes 0 when it is grouped, even where that step is not legal.
-        by_value = classes(hand, StepRules(allow_fractions=rules.allow_fractions))
+        by_value = classes(tuple(hand), StepRules(allow_fractions=rules.allow_fractions))
         whole_hand = trees(tuple(sorted(hand)), rules._replace(use_all=False))
         for target, shapes in by_value.items():
             legal = list({shape(tree) for tree in whole_hand if tree[0] == target})
@@ -195,9 +203,60 @@ def test_each_alternative_is_a_legal_answer_with_its_own_steps(rules):
                 assert mark(expression, hand, rules, strict=True) == (value, used, steps, ())
                 lines = "\n".join(map(str, steps))
                 assert mark(lines, hand, rules)[:2] == (value, used)
+                assert_well_written(expression, rules)
                 assert all(shape_of(bare) != shape_of(expression) for bare in unbracket(expression))
                 checked += 1
     assert checked > 50
+
+
+@cache
+def written_trees(cards, rules):
+    """Every tree that keeps to the operations, negative steps and all."""
+    if len(cards) == 1:
+        return {(cards[0],)}
+    found = set()
+    for part, rest in splits_in_two(cards):
+        for one, other in itertools.product(written_trees(part, rules), written_trees(rest, rules)):
+            for a, sign, _, value in legal_steps(one[0], other[0], rules):
+                pairs = [(one, other), (other, one)]
+                found.update((value, left, sign, right) for left, right in pairs if left[0] == a)
+    return found
+
+
+def turned_round(tree):
+    """The same tree with no negative step."""
+    if len(tree) == 1:
+        return tree
+    value, left, sign, right = abs(tree[0]), turned_round(tree[1]), tree[2], turned_round(tree[3])
+    if sign in "+-":
+        left, right = sorted([left, right], key=lambda each: -each[0])
+        sign = "-" if value == left[0] - right[0] else "+"
+    return value, left, sign, right
+
+
+@pytest.mark.parametrize("operations", OPERATION_SETS[:-1])
+def test_fewer_operations_keep_the_alternatives_that_can_be_written(operations):
+    for rules in rules_with(operations):
+        for hand in map(tuple, small_hands(rules)):
+            by_value = classes(hand, StepRules(allow_fractions=rules.allow_fractions))
+            written = defaultdict(set)
+            for size in [len(hand)] if rules.use_all else range(1, len(hand) + 1):
+                for cards in set(itertools.combinations(sorted(hand, reverse=True), size)):
+                    for tree in written_trees(cards, rules):
+                        written[tree[0]].add(shape(turned_round(tree)))
+            for target in written.keys() & TARGETS:
+                [best] = solver.expressions(hand, [int(target)], rules)
+                [others] = alternatives(hand, [best], rules, EVERYTHING)
+                for each in others:
+                    found = solver.Solution(each.value, len(each.cards), each.text, each.steps)
+                    assert_legal(found, hand, rules)
+                given = [shape(turned_round(tree_of(each.text))) for each in [best, *others]]
+                shapes = by_value[target].copy()
+                if rules.use_all:
+                    check_all_cards(given, shapes, list(written[target]))
+                else:
+                    unpadded = {s for s in written[target] if not any(map(has_detour, shapes[s]))}
+                    assert sorted(given) == sorted(unpadded | {given[0]}), (hand, target, rules)
 
 
 def unbracket(expression):

@@ -11,7 +11,7 @@ from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
 from .effort import EASIEST_STEP, step_effort
 from .hand import SortedHand
-from .ordering import Runs, in_order
+from .ordering import Runs, can_stand
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tree import CARD, OPERATOR_OF, Node, Ratio, Tree, add_node, value_of
@@ -28,9 +28,8 @@ class Gentlest(Record):
     start: int
     subsets: Annotated[Array[int], 2 * MAX_NUMBERS]  # what each node of the draft is made from
     effort: int
-    root: int
     node_count: int
-    nodes: Annotated[Array[Node], 3 * MAX_NUMBERS]  # the best draft, and its copy in order
+    nodes: Annotated[Array[Node], 2 * MAX_NUMBERS]  # a copy of the best draft
 
 
 @compiled
@@ -38,7 +37,7 @@ def gentlest(
     best: Gentlest, weights: Weights, hand: SortedHand, runs: Runs, tree: Tree, root: int
 ) -> int:
     """The root of the gentlest expression with the value and count of numbers of the given one."""
-    best.start, best.root, best.node_count = tree.count, root, 0
+    best.start, best.node_count = tree.count, 0
     best.effort, steps = _effort_and_steps(tree, root)
     weights.work = 0
     for subset in hand.choices[: hand.choice_count]:
@@ -48,7 +47,7 @@ def gentlest(
             _expand(best, weights, hand, runs, tree, best.start, EASIEST_STEP * steps)
     for index in range(best.node_count):
         tree.nodes[best.start + index] = best.nodes[index]
-    return best.root
+    return best.start if best.node_count else root
 
 
 @recursive
@@ -61,12 +60,15 @@ def _expand(
     index: int,
     least_effort: int,
 ) -> None:
-    """Try every last step for a node of the draft, and with each go on to the next node."""
+    """Try every last step for a node of the draft, and with each go on to the next node.
+
+    `least_effort` is that of the steps chosen so far, with the least possible for the others.
+    """
     while index < tree.count and SIZE[best.subsets[index - best.start]] == 1:
         index += 1
     if index == tree.count:
         weights.work += _WORK_OF_WRITING
-        _keep_if_gentler(best, runs, tree, hand.rules)
+        _keep_if_writable(best, runs, tree, hand.rules, least_effort)
         return
     node, subset, value = tree.nodes[index], best.subsets[index - best.start], value_of(tree, index)
     count = tree.count
@@ -103,12 +105,12 @@ def _add_draft(best: Gentlest, tree: Tree, subset: int, value: Ratio) -> int:
 
 
 @compiled
-def _keep_if_gentler(best: Gentlest, runs: Runs, tree: Tree, rules: int) -> None:
-    """Writing may regroup a draft, so it is judged as written."""
-    root = in_order(runs, tree, best.start, rules, True)
-    effort, _ = _effort_and_steps(tree, root)
+def _keep_if_writable(best: Gentlest, runs: Runs, tree: Tree, rules: int, effort: int) -> None:
+    for index in range(tree.count - 1, best.start - 1, -1):
+        if tree.nodes[index].operator != CARD and not can_stand(runs, tree, index, rules):
+            return
     if effort < best.effort:
-        best.effort, best.root, best.node_count = effort, root, tree.count - best.start
+        best.effort, best.node_count = effort, tree.count - best.start
         for index in range(best.node_count):
             best.nodes[index] = tree.nodes[best.start + index]
 

@@ -100,7 +100,7 @@ def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> No
     tree, hand, node_count = space.tree, space.hand, space.tree.count
     if hand.rules & NEGATES:
         root = without_adding(tree, root)
-    root = in_order(space.runs, tree, root, hand.rules, False)
+    root = in_order(space.runs, tree, root, hand.rules)
     if is_gentle:
         root = gentlest(space.gentlest, space.weights, hand, space.runs, tree, root)
         space.search.work += space.weights.work

@@ -44,49 +44,46 @@ class Operand(Record):
 class Runs(Record):
     """The operands of the runs that are being put in order, innermost last."""
 
-    keeps_order: bool
     count: int
     operands: Annotated[Array[Operand], 2 * MAX_NUMBERS]
 
 
-@inlined
-def in_order(runs: Runs, tree: Tree, root: int, rules: int, keeps_order: bool) -> int:
-    """Add a copy of an expression in the order of writing, with values in lowest terms.
-
-    With `keeps_order`, steps stay as they are wherever that needs no brackets and no division.
-    """
-    runs.count, runs.keeps_order = 0, keeps_order
-    return root if _is_card(tree, root) else _in_order(runs, tree, root, rules)
-
-
 @recursive
-def _in_order(runs: Runs, tree: Tree, index: int, rules: int) -> int:
-    node = tree.nodes[index]
+def in_order(runs: Runs, tree: Tree, index: int, rules: int) -> int:
+    """Add a copy of a node in the order of writing, with its values in lowest terms."""
+    if tree.nodes[index].operator == CARD:
+        return index
     joins, inverts = (ADD, SUBTRACT) if is_sum(tree, index) else (MULTIPLY, DIVIDE)
     first = runs.count
-    _gather_run(runs, tree, index, inverts, rules & (ADDS if joins == ADD else MULTIPLIES) != 0)
-    end = runs.count
+    _gather_run(runs, tree, index, inverts, _may_regroup(tree, index, rules))
     _sort_run(runs, tree, first, joins)
-    divides = joins == MULTIPLY and runs.operands[end - 1].is_inverted
+    divides = joins == MULTIPLY and runs.operands[runs.count - 1].is_inverted
     if divides and not runs.operands[first + 1].is_inverted:
         _divide_early(runs, tree, first)
-    elif runs.keeps_order and not divides and end - first > 2:
-        left, right = node.left, node.right
-        if node.operator == joins and not is_same_run(tree, index, left):
-            left, right = right, left
-        if not is_same_run(tree, index, right):
-            runs.count = end = first + 2
-            _set_operand(runs.operands[first], left, False)
-            _set_operand(runs.operands[first + 1], right, node.operator == inverts)
     total = _NONE
-    for operand in runs.operands[first:end]:
-        next_node = operand.node
-        if not _is_card(tree, next_node):
-            next_node = _in_order(runs, tree, next_node, rules)
-        operator = inverts if operand.is_inverted else joins
-        total = next_node if total == _NONE else add_step(tree, total, operator, next_node)
+    for position in range(first, runs.count):
+        operand = runs.operands[position]
+        node, operator = operand.node, inverts if operand.is_inverted else joins
+        if tree.nodes[node].operator != CARD:
+            node = in_order(runs, tree, node, rules)
+        total = node if position == first else add_step(tree, total, operator, node)
     runs.count = first
     return total
+
+
+@compiled
+def can_stand(runs: Runs, tree: Tree, index: int, rules: int) -> bool:
+    """Whether a step may be written as it is, if its operands may. It swaps those of + and *."""
+    node = tree.nodes[index]
+    if node.operator in (ADD, MULTIPLY) and not is_same_run(tree, index, node.left):
+        is_larger = _rank(tree, node.right, node.operator) > _rank(tree, node.left, node.operator)
+        if is_larger or is_same_run(tree, index, node.right):
+            node.left, node.right = node.right, node.left
+    if not _may_regroup(tree, index, rules):
+        return True
+    if is_same_run(tree, index, node.right):
+        return False
+    return is_sum(tree, index) or _divides_early(runs, tree, index)
 
 
 @recursive
@@ -115,8 +112,13 @@ def _negated(tree: Tree, index: int) -> int:
 
 
 @inlined
+def _may_regroup(tree: Tree, index: int, rules: int) -> bool:
+    return rules & (ADDS if is_sum(tree, index) else MULTIPLIES) != 0
+
+
+@inlined
 def _gather_run(runs: Runs, tree: Tree, index: int, inverts: int, may_regroup: bool) -> None:
-    """List the operands of the run that a node heads."""
+    """List the operands of the run that a node heads. A chain gives its first, then last first."""
     first = position = runs.count
     _set_operand(runs.operands[first], index, False)
     runs.count += 1
@@ -130,11 +132,6 @@ def _gather_run(runs: Runs, tree: Tree, index: int, inverts: int, may_regroup: b
             runs.count += 1
         else:
             position += 1
-
-
-@inlined
-def _is_card(tree: Tree, index: int) -> bool:
-    return tree.nodes[index].operator == CARD
 
 
 @inlined
@@ -190,25 +187,49 @@ def _divide_early(runs: Runs, tree: Tree, first: int) -> None:
 
 
 @compiled
+def _divides_early(runs: Runs, tree: Tree, index: int) -> bool:
+    """Whether a chain of * and / never multiplies by more factors than some division needs."""
+    _gather_run(runs, tree, index, DIVIDE, False)
+    for position in range(2, runs.count):
+        _move_up(runs, position, 1)
+    total, done, is_early = (1, 1), 0, True
+    for position in range(runs.count):
+        if runs.operands[position].is_inverted:
+            factors, divisor, _ = _soonest_division(runs, tree, done, total, done == 0)
+            is_early &= divisor == _NONE or SIZE[factors] >= position - done
+            for operand in runs.operands[done : position + 1]:
+                operator = DIVIDE if operand.is_inverted else MULTIPLY
+                total = lowest_terms(*calculate(total, operator, value_of(tree, operand.node)))
+            done = position + 1
+    runs.count = 0
+    return is_early
+
+
+@compiled
 def _soonest_division(
     runs: Runs, tree: Tree, start: int, total: Ratio, needs_factor: bool
 ) -> tuple[int, int, Ratio]:
-    """The factors (as bits), the divisor and the quotient. Of the fewest, the lowest quotient."""
-    divisors = start
-    while divisors < runs.count and not runs.operands[divisors].is_inverted:
-        divisors += 1
+    """The fewest factors from `start` on that make a division exact; of those, the lowest result.
+
+    Gives the factors as bits, the divisor's position and the quotient.
+    """
+    operands, divisors = runs.operands[start : runs.count], 0
+    for at in range(len(operands)):
+        divisors |= operands[at].is_inverted << at
     best_factors, best_divisor, best = 0, _NONE, total
-    for factors in range(int(needs_factor), 1 << (divisors - start)):
+    for factors in range(int(needs_factor), 1 << len(operands)):
+        if factors & divisors:
+            continue
         product, size = total, magnitude(total)
-        for position in range(start, divisors):
-            if factors >> (position - start) & 1:
-                factor = value_of(tree, runs.operands[position].node)
+        for at in range(len(operands)):
+            if factors >> at & 1:
+                factor = value_of(tree, operands[at].node)
                 product, size = calculate(product, MULTIPLY, factor), size * magnitude(factor)
-        for divisor in range(divisors, runs.count if size < BEYOND_REACH else divisors):
-            top, bottom = calculate(product, DIVIDE, value_of(tree, runs.operands[divisor].node))
-            if top % bottom == 0 and (
-                best_divisor == _NONE
-                or (SIZE[factors], abs(top // bottom)) < (SIZE[best_factors], abs(best[0]))
-            ):
-                best_factors, best_divisor, best = factors, divisor, lowest_terms(top, bottom)
+        for at in range(len(operands)):
+            if divisors >> at & 1 and size < BEYOND_REACH:
+                top, bottom = calculate(product, DIVIDE, value_of(tree, operands[at].node))
+                rank = SIZE[factors], abs(top // bottom)
+                is_best = best_divisor == _NONE or rank < (SIZE[best_factors], abs(best[0]))
+                if top % bottom == 0 and is_best:
+                    best_factors, best_divisor, best = factors, start + at, (top // bottom, 1)
     return best_factors, best_divisor, best

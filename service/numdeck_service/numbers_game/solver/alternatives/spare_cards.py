@@ -31,7 +31,8 @@ class SpareCards:
             return
         for neutral in chain(self._first(spare), islice(self._neutral_groups(spare), 1, None)):
             self._subsets.budget.check()
-            yield from _attached(core, self._scaling if neutral.value else ADD, neutral)
+            for operation in [self._scaling] if neutral.value else [ADD, SUBTRACT]:
+                yield from _attached(core, operation, neutral)
 
     def _neutral_groups(self, spare: Cards) -> Iterator[Expression]:
         scales = self._scaling.sign in self._rules.operations

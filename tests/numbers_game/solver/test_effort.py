@@ -1,0 +1,158 @@
+"""Efforts and gentle solutions, against a list of every expression."""
+
+import random
+from collections import defaultdict
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from numdeck_service.numbers_game import solver
+from numdeck_service.numbers_game.expressions import card, combine
+from numdeck_service.numbers_game.operations import OPERATIONS
+from numdeck_service.numbers_game.solver.choices import choices
+from numdeck_service.numbers_game.steps import StepRules
+from tests.benchmarks.kernel_hands import COUNTDOWN, TWENTY_FOUR
+from tests.numbers_game.solver.checks import assert_legal, assert_well_written
+from tests.numbers_game.solver.effort_reference import puzzle_effort, solutions, step_effort
+from tests.numbers_game.solver.reference import OPERATION_SETS, legal_steps, rules_with
+
+CARDS = [1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 25, 50, 75, 100, 997]
+TARGETS = [*range(1, 31), 100, 250, 364, 997]
+HAND = [75, 10, 7, 6, 4, 2]
+USE_ALL = StepRules(use_all=True)
+
+
+def effort(numbers, target, rules=COUNTDOWN):
+    return solver.efforts(numbers, [target], rules)[0]
+
+
+def effort_as_written(solution):
+    steps = [(Fraction(a), sign, Fraction(b), Fraction(c)) for a, sign, b, c in solution.steps]
+    return sum(step_effort(*step) for step in steps)
+
+
+@pytest.mark.parametrize("operations", OPERATION_SETS)
+def test_efforts_match_brute_force(operations):
+    chance = random.Random(operations)
+    for rules in rules_with(operations):
+        for size in [1, 3, 4, 4] if rules.allow_fractions else [2, 4, 5]:
+            numbers = chance.choices(CARDS, k=size)
+            found = solutions(numbers, rules)
+            expected = [puzzle_effort(found.get(target, [])) for target in TARGETS]
+            assert solver.efforts(numbers, TARGETS, rules) == expected, (numbers, rules)
+
+
+@pytest.mark.parametrize("operations", OPERATION_SETS)
+def test_six_numbers_rate_the_same_forward_and_backward(operations):
+    """Many targets are rated forward, and few backward."""
+    chance = random.Random(operations)
+    hands = [chance.choices(CARDS, k=6), [1] * 6, [7919, 8191, 9973, 360, 10_000, 2]]
+    for rules in rules_with(operations):
+        for numbers in () if rules.allow_fractions else hands:
+            forward = solver.efforts(numbers, [*TARGETS, *range(500, 600)], rules)
+            assert forward[: len(TARGETS)] == solver.efforts(numbers[::-1], TARGETS, rules)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "targets", "rules", "efforts"),
+    [
+        (HAND, [75, 300, 274, 953, 999_999], COUNTDOWN, [1, 30, 84, 124, 0]),
+        ([100, 75, 50, 25, 6, 3], [952], COUNTDOWN, [167]),
+        ([3, 3, 8, 8], [24], TWENTY_FOUR, [109]),
+        ([1, 2, 3, 4, 5, 6, 7], [24, 5040, 5041], COUNTDOWN, [25, 125, 139]),
+        ([1, 2, 3, 4, 5, 6, 7, 8], [24, 40_320], USE_ALL, [69, 136]),
+        ([1] * 8, [1, 18], USE_ALL, [18, 92]),
+    ],
+)
+def test_an_effort_never_changes(numbers, targets, rules, efforts):
+    """Seeded deals rest on these. They are never recorded again."""
+    assert solver.efforts(numbers, targets, rules) == efforts
+
+
+@pytest.mark.parametrize(
+    ("easier", "harder"),
+    [
+        (([8, 4, 3, 6, 5, 1], 107), ([75, 25, 3, 7, 50, 10], 939)),
+        ((HAND, 75), (HAND, 85)),
+        ((HAND, 300), (HAND, 306)),
+        ((HAND, 306), (HAND, 274)),
+        ((HAND, 274), (HAND, 953)),
+        (([100, 75, 50, 25, 6, 3], 603), ([100, 75, 50, 25, 6, 3], 952)),
+        (([100, 9, 1, 1, 2, 2], 900), ([37, 23, 1, 1, 2, 2], 851)),
+        (([200, 300, 1, 1, 2, 2], 500), ([287, 346, 1, 1, 2, 2], 633)),
+        (([100, 5, 4, 3, 2, 1], 502), ([9, 9, 8, 7, 7, 3], 898)),
+        (([*HAND, 9, 3], 306), ([*HAND, 9, 3], 56_711)),
+    ],
+)
+def test_pairs_whose_order_is_plain(easier, harder):
+    assert 0 < effort(*easier) < effort(*harder)
+
+
+def test_a_rule_that_takes_solutions_away_never_makes_a_puzzle_easier():
+    free = solver.efforts(HAND, range(1, 1000), StepRules())
+    for rules in (USE_ALL, COUNTDOWN, StepRules(operations="+-*"), StepRules(operations="+-")):
+        bound = solver.efforts(HAND, range(1, 1000), rules)
+        assert all(one <= other for one, other in zip(free, bound, strict=True) if other)
+        assert bound != free
+
+
+def written_forms(numbers, rules):
+    """Every legal expression on exactly these cards, with + and * either way round."""
+    if len(numbers) == 1:
+        return [card(numbers[0])]
+    found = []
+    for size in range(1, len(numbers)):
+        for part, rest in choices(numbers, size):
+            for left, right in product(written_forms(part, rules), written_forms(rest, rules)):
+                for a, sign, b, result in legal_steps(left.value, right.value, rules):
+                    is_by_card = (a and not left.operation) or (b and not right.operation)
+                    counts = result > 0 or (result < 0 and rules.needs_negatives)
+                    counts |= result == 0 and (sign == "-" or bool(is_by_card))
+                    if counts and (a, b) == (left.value, right.value):
+                        found.append(combine(left, OPERATIONS[sign], right))
+    return found
+
+
+def is_well_written(expression, rules):
+    try:
+        assert_well_written(expression.text, rules)
+    except AssertionError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("operations", OPERATION_SETS)
+def test_no_equally_simple_solution_is_gentler(operations):
+    chance = random.Random(operations)
+    for rules in rules_with(operations):
+        numbers = tuple(sorted(chance.choices(CARDS, k=4), reverse=True))
+        forms = defaultdict(list)
+        for size in range(1, 5):
+            for cards, _ in choices(numbers, size):
+                for form in written_forms(cards, rules):
+                    forms[form.value, size].append(form)
+        for gentle in set(solver.solve(numbers, TARGETS, rules, gentle=True)):
+            least = effort_as_written(gentle)
+            gentler = [form for form in forms[gentle[:2]] if effort_as_written(form) < least]
+            assert [form for form in gentler if is_well_written(form, rules)] == [], gentle
+
+
+@pytest.mark.parametrize("rules", [COUNTDOWN, USE_ALL], ids=["any", "all"])
+@pytest.mark.parametrize("size", [6, 7, 8])
+def test_a_gentle_solution_is_as_simple_and_never_harder(size, rules):
+    numbers = random.Random(size).sample(CARDS, size)
+    targets = range(101, 1000, 60)
+    usual, gentle = (solver.solve(numbers, targets, rules, gentle=each) for each in (False, True))
+    assert [each[:2] for each in gentle] == [each[:2] for each in usual]
+    saved = [
+        a - b for a, b in zip(*(map(effort_as_written, s) for s in (usual, gentle)), strict=True)
+    ]
+    assert min(saved) >= 0 < max(saved)
+    for solution in gentle:
+        assert_legal(solution, numbers, rules)
+    assert solver.solve(numbers[::-1], targets[3:4], rules, gentle=True) == gentle[3:4]
+
+
+def test_a_gentle_solution_multiplies_in_the_kindest_order():
+    assert solver.solve([25, 7, 4], [700], COUNTDOWN, gentle=True)[0].expression == "25 * 4 * 7"
