@@ -28,6 +28,11 @@ AWKWARD_SIX = [120, 240, 360, 720, 840, 2520]
 AWKWARD_EIGHT = [*AWKWARD_SIX, 5040, 8640]
 DEAR_SOLVE = {"numbers": AWKWARD_SIX, "targets": list(range(700_001, 1_000_000, 2500))}
 DEAR_LIGHT_SOLVE = v1.SolveTargetRequest(**DEAR_SOLVE)
+ALL_OF_EIGHT = {
+    "numbers": AWKWARD_EIGHT,
+    "targets": list(range(1, 1001)),
+    "config": {"numbers": {"useAll": True}},
+}
 EIGHT_PILES = {
     "piles": [{"name": f"p{n}", "cards": list(range(1, 201))} for n in range(8)],
     "handSize": 8,
@@ -89,6 +94,9 @@ def costly_calls():
             {"numbers": AWKWARD_EIGHT, "targets": list(range(1, 100)), "maxAlternatives": 100},
         ),
         both("hard hints", "GetHint", 34, {"numbers": AWKWARD_EIGHT, "target": 425_216}),
+        both("hard ratings", "RatePuzzle", 34, ALL_OF_EIGHT),
+        both("gentle solutions", "SolveTarget", 34, ALL_OF_EIGHT | {"gentle": True}),
+        both("light ratings", "RatePuzzle", 300, DEAR_SOLVE),
         both("eight piles", "Deal", 300, {"config": {"numbers": EIGHT_PILES}}),
         both(
             "graded from eight piles",

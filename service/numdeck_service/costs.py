@@ -22,7 +22,7 @@ def reading(size: int) -> float:
 def solving(hand_size: int, targets: int = 1, gentle: bool = False) -> float:
     if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY:
         return SEARCH
-    return 200e-6 + 80e-6 * targets + gentle * (100e-6 + 60e-6 * targets)
+    return 200e-6 + 80e-6 * targets + gentle * (100e-6 + 20e-6 * targets)
 
 
 def rating(hand_size: int, targets: int) -> float:

@@ -4,10 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.presets import NAMES, options
+from tests.presets import NAMES, NUMBERS_NAMES, options
 from tests.transports import RefusedError
 
-RECORDED = json.loads(Path(__file__).with_name("recorded_deals.json").read_text(encoding="utf-8"))
+RECORDED = [
+    recorded
+    for path in sorted(Path(__file__).parent.glob("recorded_*.json"))
+    for recorded in json.loads(path.read_text(encoding="utf-8"))
+]
 HAND = [75, 10, 7, 6, 4, 2]
 
 
@@ -17,7 +21,7 @@ def piles_of(deal):
 
 @pytest.mark.parametrize("recorded", RECORDED, ids=lambda recorded: str(recorded["request"])[:90])
 def test_a_seed_keeps_its_deal(call, recorded):
-    """These were dealt by the first release. They are never recorded again."""
+    """Each was dealt by the first release that could. They are never recorded again."""
     request = recorded["request"]
     echoed = {key: request[key] for key in ("variant", "config") if key in request}
     assert call("Deal", request) == recorded["response"] | echoed
@@ -139,7 +143,7 @@ def test_the_time_limit_is_absent_where_untimed(call):
     )
 
 
-@pytest.mark.parametrize("variant", ["ordinals", "countdown", "twenty-four"])
+@pytest.mark.parametrize("variant", NUMBERS_NAMES)
 @pytest.mark.parametrize("level", range(3), ids=["easy", "medium", "hard"])
 def test_every_level_of_every_preset_is_dealable(client, variant, level):
     asked = options(variant).difficulties[level]

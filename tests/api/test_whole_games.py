@@ -1,7 +1,6 @@
 import pytest
 
 from numdeck import v1
-from numdeck_service.messages import word
 from tests.presets import NAMES
 
 HAND = [75, 10, 7, 6, 4, 2]
@@ -106,21 +105,6 @@ def test_a_distance_that_would_not_fit_is_absent(call):
     assert (verdict["result"], "distance" in verdict) == ("1000000000000", False)
 
 
-def test_hints_give_away_more_at_each_level(client):
-    hints = [client.get_hint(numbers=[3, 25, 4], target=103, level=n) for n in (1, 2, 3, 4)]
-    assert {hint.levels for hint in hints} == {4}
-    assert hints[0].text == "103 can be made exactly, with 3 numbers."
-    assert hints[1].text == "Use 25, 4 and 3."
-    assert hints[2].text == "The last step is 100 + 3 = 103."
-    assert hints[3].text.startswith("25 * 4 = 100; 100 + 3 = 103.")
-
-
-def test_hints_for_a_target_out_of_reach_and_a_single_card(client):
-    first, *_, last = (client.get_hint(numbers=[100, 25], target=99, level=n) for n in (1, 2, 3, 4))
-    assert first.text == "99 cannot be made exactly. The nearest is 100, with just 1 number."
-    assert last.text == "The answer is 100."
-
-
 def test_a_batch_answers_each_call_as_it_would_be_alone(call):
     calls = {
         "Deal": {"seed": "batch"},
@@ -131,6 +115,7 @@ def test_a_batch_answers_each_call_as_it_would_be_alone(call):
         "ScoreRound": {"numbers": HAND, "targets": [274], "players": [{}]},
         "ExploreHand": {"cards": [1, 4, 2]},
         "GetHint": {"numbers": HAND, "target": 274},
+        "RatePuzzle": {"numbers": HAND, "targets": [274]},
     }
     keys = [field.json_name for field in v1.Call.DESCRIPTOR.fields]
     batch = [{key: request} for key, request in zip(keys, calls.values(), strict=True)]
@@ -187,19 +172,25 @@ def test_a_problem_and_a_claim_check_can_be_worded_by_the_app(call):
     ]
 
 
-def test_a_hint_holds_only_the_parts_that_its_level_gives_away(call):
-    request = {"numbers": [75, 10, 4], "target": 291}
-    first = {"left": "75", "operator": "*", "right": "4", "result": "300"}
-    last = {"left": "300", "operator": "-", "right": "10", "result": "290"}
-    parts = {"levels": 4, "exact": False, "value": 290, "numbersUsed": 3}
-    parts |= {"numbers": [], "steps": [], "expression": ""}
-    for level, message_id, more in [
-        (1, "hint.nearest", {}),
-        (2, "hint.numbers", {"numbers": [75, 10, 4]}),
-        (3, "hint.last_step", {"lastStep": last}),
-        (4, "hint.working", {"steps": [first, last], "expression": "75 * 4 - 10"}),
-    ]:
-        parts |= more | {"level": level, "messageId": message_id}
-        hint = call("GetHint", request | {"level": level})
-        assert hint.pop("text") == word(message_id, **hint.pop("arguments"))
-        assert hint == parts
+def test_only_the_closest_score_for_each_target(client):
+    sheets = [["75*4", "75+10"], ["75*4-7", "75+10+2"], ["75*4-6", "1"], ["75*4+6", "75+6+2"]]
+    scored = client.score_round(
+        config={"numbers": {"closest_only": True}},
+        numbers=HAND,
+        targets=[297, 86],
+        players=[{"expressions": sheet} for sheet in sheets],
+    )
+    points = [[verdict.points for verdict in sheet.verdicts] for sheet in scored.players]
+    assert points == [[7, 9], [0, 9], [7, 0], [0, 0]]
+    assert (scored.winners, scored.players[3].verdicts[1].distance) == ([0], 3)
+
+
+def test_a_hand_that_makes_nothing_has_no_solution_hint_or_rating(client):
+    config = {"numbers": {"operations": ["OPERATION_DIVIDE"], "use_all": True}}
+    hand = {"config": config, "numbers": [3, 5]}
+    for most in (0, 3):
+        [solution] = client.solve_target(**hand, targets=[2], max_alternatives=most).solutions
+        assert solution == v1.Solution(target=2, distance=2)
+    assert client.score_round(**hand, targets=[2], players=[{}]).best_possible == 0
+    assert client.get_hint(**hand, target=2).message_id == "hint.no_value"
+    assert client.rate_puzzle(**hand, targets=[2]).ratings == [v1.Rating(target=2)]

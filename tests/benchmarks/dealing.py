@@ -1,4 +1,4 @@
-"""The time for a graded deal, at every level of every numbers preset."""
+"""The time for a graded deal, at every level and count of stars, in every numbers preset."""
 
 import statistics
 import time
@@ -6,14 +6,15 @@ import time
 from numdeck import v1
 from numdeck_service.cli.load.mixes import answer_here
 
-PRESETS = ["ordinals", "countdown", "twenty-four"]
-LEVELS = ["LEVEL_EASY", "LEVEL_MEDIUM", "LEVEL_HARD"]
+PRESETS = ["ordinals", "countdown", "twenty-four", "add-and-take", "krypto"]
+LEVELS = {level: {"level": level} for level in ["LEVEL_EASY", "LEVEL_MEDIUM", "LEVEL_HARD"]}
+LEVELS |= {f"{stars}-star": {"min_stars": stars, "max_stars": stars} for stars in range(1, 6)}
 SEEDS = 100
 GOAL_MILLISECONDS = 50
 
 
 def milliseconds_to_deal(variant, level, seed):
-    request = v1.DealRequest(variant=variant, seed=seed, difficulty={"level": level})
+    request = v1.DealRequest(variant=variant, seed=seed, difficulty=LEVELS[level])
     started = time.process_time()
     answer_here(request)
     return 1000 * (time.process_time() - started)
@@ -28,7 +29,7 @@ def main():
             median = statistics.median(times)
             verdict = "met" if median < GOAL_MILLISECONDS else "MISSED"
             print(
-                f"  {variant:12}{level:14}median {median:5.1f} ms, longest {max(times):4.0f} ms"
+                f"  {variant:14}{level:14}median {median:5.1f} ms, longest {max(times):4.0f} ms"
                 f"  (under {GOAL_MILLISECONDS}: {verdict})"
             )
 

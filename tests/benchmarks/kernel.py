@@ -8,11 +8,13 @@ kernel's from the same round, on seeded hands that the round's warm-up did not s
 
 import random
 import tempfile
+from itertools import starmap
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
+from numdeck_service import load_game
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.targets import targets_of, turn_sets
 from tests.benchmarks import kernel_timing as timing
@@ -33,7 +35,7 @@ BASELINE_HANDS = 200
 
 class Ratio(NamedTuple):
     name: str
-    goal: int
+    goal: float
     microseconds: float
     baseline: float
     times_faster: float
@@ -59,6 +61,7 @@ def measure_ratios():
             compare("one unreachable target", 12, _solving_rounds(_unreachable_target, chance)),
             compare("Countdown sweep, empty tables", 12, _sweep_rounds()),
             compare("one 24-game hand", 1, _twenty_four_rounds(chance)),
+            compare("rating eighteen, from Python", 1 / 20, _rating_rounds(chance)),
         ]
 
 
@@ -99,13 +102,21 @@ def _twenty_four_rounds(chance):
         yield six_numbers, timing.time_solving([], calls, TWENTY_FOUR)
 
 
+def _rating_rounds(chance):
+    game = load_game("ordinals")
+    for _ in range(ROUNDS):
+        hands = chance.sample(ordinals_hands(), BASELINE_HANDS)
+        calls = [(hand, _dealt_targets(hand, chance)) for hand in hands]
+        yield hands, timing.cpu_microseconds(list, starmap(game.rate, calls)) / len(calls)
+
+
 def print_ratios():
     print(f"{'Kernel, µs a hand':32}{'kernel':>9}{'baseline':>10}{'ratio':>9}{'goal':>7}")
     for ratio in measure_ratios():
         verdict = "" if ratio.times_faster >= ratio.goal else "  MISSED"
         print(
             f"{ratio.name:32}{ratio.microseconds:9.1f}{ratio.baseline:10.0f}"
-            f"{ratio.times_faster:8.1f}x{ratio.goal:6}x{verdict}"
+            f"{ratio.times_faster:8.2f}x{ratio.goal:6g}x{verdict}"
         )
 
 

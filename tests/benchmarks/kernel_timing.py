@@ -32,14 +32,14 @@ def time_baseline(program, hands):
     return float(run.stdout.split()[-1])
 
 
-def time_solving(warm_up, calls, rules, gentle=False):
+def time_solving(warm_up, calls, rules):
     """Calls of (numbers, targets) in a compiled loop, down to the text of expressions and steps.
 
     The tables hold only what the warm-up's calls left in them.
     """
     hands, targets = (np.array(column) for column in zip(*warm_up, *calls, strict=True))
     memory, start = _empty_workspace(), len(warm_up)
-    style = (encode(rules), gentle, False)  # as text, not postfix
+    style = (encode(rules), False, False)  # not gentle, and as text
     _solve_each(memory, hands[:start], targets[:start], *style)
     timed = cpu_microseconds(_solve_each, memory, hands[start:], targets[start:], *style)
     return timed / len(calls)

@@ -47,7 +47,7 @@ def test_a_platform_may_send_a_number_as_a_number_or_leave_it_blank(sent, second
 @pytest.mark.parametrize(
     ("field", "sent", "words"),
     [
-        ("variant", "", "The variant must be one of calculator-poker, countdown, "),
+        ("variant", "", "The variant must be one of add-and-take, calculator-poker, "),
         ("mode", "PRACTICE", "The mode must be practice or competition, not “PRACTICE”."),
         ("mode", "\ud800", "The mode must be practice or competition"),
         ("caller", "x" * 99, f"The caller must be player or dealer, not “{'x' * 60}”."),

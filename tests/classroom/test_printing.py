@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from numdeck_service import load_game
+from numdeck_service.numbers_game.operations import school_signs
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
@@ -55,7 +57,10 @@ def test_a_seed_prints_the_deal_that_its_link_plays(rest):
     assert frames_in(page.text) == [(seat.numbers, seat.targets)]
 
 
-@pytest.mark.parametrize("variant", ["ordinals", "countdown", "twenty-four&level=hard"])
+@pytest.mark.parametrize(
+    "variant",
+    ["ordinals", "countdown", "twenty-four&level=hard", "krypto", "add-and-take&level=2-star"],
+)
 def test_a_class_set_differs_for_each_pupil_and_its_key_fits(rest, client, variant):
     sheets = rest.get(f"/print/sheets?variant={variant}&fill=class&pupils=8", follow_redirects=True)
     frames = frames_in(sheets.text)
@@ -69,6 +74,30 @@ def test_a_class_set_differs_for_each_pupil_and_its_key_fits(rest, client, varia
                 variant=variant.split("&")[0], numbers=numbers, target=target, expression=expression
             ).verdict
             assert (int(named), verdict.valid, verdict.exact) == (target, True, not is_nearest)
+
+
+def test_by_stars_a_class_meets_no_hand_twice_and_its_key_is_gentle(rest):
+    query, game = (
+        "variant=twenty-four&level=2-star&fill=class&pupils=30&seed=a",
+        load_game("twenty-four"),
+    )
+    frames = frames_in(rest.get(f"/print/sheets?{query}").text)
+    assert len({tuple(numbers) for numbers, _ in frames}) == len(frames) == 120
+    assert {game.rate(*frame)[0].stars for frame in frames} == {2}
+    shown = re.findall(r"<li><b>24:</b> (.*)", rest.get(f"/print/key?{query}").text)
+    gentle = [game.solve(*frame, gentle=True)[0].expression for frame in frames]
+    assert shown == list(map(school_signs, gentle))
+
+
+def test_hands_come_round_again_only_when_they_run_out(rest):
+    query = "variant=twenty-four&level=1-star&form=competition&fill=class&pupils=50&seed=a"
+    hands = [tuple(numbers) for numbers, _ in frames_in(rest.get(f"/print/sheets?{query}").text)]
+    assert (len(hands), len(set(hands[:200]))) == (300, 200)
+
+
+def test_a_sheet_gives_the_variants_own_rules(rest):
+    sheet = text_of(rest.get("/print/sheets?variant=add-and-take").text)
+    assert "with + − and brackets. No step may go below 0. An exact answer scores 10." in sheet
 
 
 def test_the_poker_key_follows_from_what_is_on_each_sheet(rest, client):

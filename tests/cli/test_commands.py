@@ -61,6 +61,11 @@ CALLS = {
         {"numbers": NUMBERS, "target": 85, "level": 2},
         "Hint 2 of 4: Use 75 and 10.",
     ),
+    "rate-puzzle": (
+        f"rate {HAND} --target 300,953,999999",
+        {"numbers": NUMBERS, "targets": [300, 953, 999_999]},
+        "953 121 *****",
+    ),
     "score-game": ("score-game -", GAME, "Leader: Ada"),
     "score-round": ("score-round -", ROUND, "274 75*4-10*2-6 10 makes 274 exactly"),
     "batch": ("batch -", BATCH, "Call 10: score round"),
@@ -80,6 +85,19 @@ def test_each_rpc_has_a_command_that_prints_what_rest_sends(rpc, server, rest):
     assert answered(command, stdin=stdin) == sent
     assert answered(command, "--server", server.grpc, stdin=stdin) == sent
     assert line in lines(printed(command, stdin=stdin))
+
+
+def test_stars_avoided_hands_and_gentle_solutions_have_flags():
+    first = answered("deal --variant twenty-four --seed a --stars 5")["numbersDeal"]["numbers"]
+    hand = ",".join(map(str, first))
+    assert answered(f"rate {hand} --variant twenty-four")["ratings"][0]["stars"] == 5
+    again = f"deal --variant twenty-four --seed a --min-stars 5 --avoid 1,2,3,4 --avoid {hand}"
+    assert answered(again)["numbersDeal"]["numbers"] != first
+    assert "700 = 25 * 4 * 7" in printed("solve 25 7 4 -t 700 --gentle")
+    assert "11 = 7 + 4" in printed(
+        "solve 25 7 4 -t 1 --set operations=+,multiply -t 11 --alternatives"
+    )
+    assert "nor can any" in printed("solve 3 5 -t 1 --set operations=/ --set useAll=true")
 
 
 @pytest.mark.parametrize("hand", ["142", "1 4 2", "1,4,2", "A 4 2", "'1 4 2'", "１４２"])

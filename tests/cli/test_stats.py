@@ -1,11 +1,11 @@
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 import pytest
 
 from numdeck import v1
 from numdeck_service.cli.load.mixes import answer_here
 from tests.cli.running import answered, printed
-from tests.presets import NAMES
+from tests.presets import NAMES, NUMBERS_NAMES, options
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,21 @@ def test_the_reference_counts_of_the_numbers_game(flags, counts):
     assert figures["sample"] is None
     assert sum(figures["byNumbersUsed"].values()) == figures["solvable"]
     assert figures["seconds"] > 0
+
+
+@pytest.mark.parametrize("name", NUMBERS_NAMES)
+def test_a_presets_stars_are_about_fifths_of_its_puzzles(name):
+    figures = answered(f"stats --variant {name} --sample 1000")
+    counts = figures["byStars"].values()
+    assert all(0.15 < count / sum(counts) < 0.25 for count in counts), counts
+    bands = zip(figures["evenStarBands"], options(name).star_bands, strict=True)
+    assert all(abs(even - own) <= 3 for even, own in bands)
+
+
+def test_stats_keep_to_the_operations():
+    figures = answered("stats --variant add-and-take --set operations=add --set useAll=true")
+    hands = combinations_with_replacement(range(1, 11), 4)
+    assert figures["solvable"] == sum(sum(hand) <= 20 for hand in hands)
 
 
 def test_the_reference_points_of_calculator_poker():

@@ -65,6 +65,9 @@ def test_two_rounds_of_the_numbers_game(call, variant):
         solutions = game.solve(numbers, targets, max_alternatives=2)
         request = rules | {"numbers": numbers, "targets": targets}
         assert_same(call("SolveTarget", request | {"maxAlternatives": 2})["solutions"], solutions)
+        gentle = game.solve(numbers, targets, gentle=True)
+        assert_same(call("SolveTarget", request | {"gentle": True})["solutions"], gentle)
+        assert_same(call("RatePuzzle", request)["ratings"], game.rate(numbers, targets))
 
         players = [
             {"name": "Guesser", "expressions": [f"{numbers[0]} / 0 + 999"]},

@@ -9,6 +9,7 @@ from google.protobuf.duration_pb2 import Duration
 from numdeck import Client, v1
 from numdeck_service.variants import Catalogue, VariantFileError, json_schema
 from numdeck_service.variants.catalogue import PRESETS
+from tests.cli.running import answered
 from tests.servers import start_server
 
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -53,6 +54,22 @@ def test_a_file_may_extend_a_later_one_and_set_false(load):
     assert options.notation == "NOTATION_STRICT"
 
 
+def test_operations_may_be_written_as_signs(load):
+    options = load({"a.toml": '[numbers]\noperations = ["÷", "add", "-"]'}).find("a").options
+    assert options.step_rules.operations == "+-/"
+
+
+@pytest.mark.parametrize("name", ["krypto", "add-and-take"])
+def test_a_schools_file_wins_over_a_later_preset(load, name, tmp_path):
+    catalogue = load({f"{name}.toml": SCHOOL, "a.toml": f"extends = '{name}'"})
+    assert catalogue.find(name).description == "Größe"
+    assert catalogue.find("a").options == catalogue.find(name).options
+    assert [game.name for game in catalogue][-2:] == ["a", name]
+    assert answered("variants check", tmp_path) == {"variants": ["a", name]}
+    with pytest.raises(VariantFileError, match=f"taken by {name}.toml"):
+        load({"z.toml": f"name = '{name}'\n[numbers]"})
+
+
 def test_other_files_in_the_folder_are_left_alone(load):
     catalogue = load({"._a.toml": b"\0\5", "README.md": "#", "a.toml": "[poker]\nsuits = 2"})
     assert catalogue.find("a").options.presses == (1, 2, 3)
@@ -85,6 +102,11 @@ def test_other_files_in_the_folder_are_left_alone(load):
             "[numbers]\npointBands = [{within = 0, points = 1}, {within = 1, points = 2}]",
             "never pay",
         ),
+        ("[numbers]\noperations = []", r"numbers\.operations: must have at least 1"),
+        ("[numbers]\noperations = ['substract']", r"operations\[0\]: .*OPERATION_SUBTRACT\?"),
+        ("[numbers]\nstarBands = [50, 60, 60, 70]", r"numbers\.starBands: must rise"),
+        ("[numbers]\nstarBands = [50, 60]", r"numbers\.starBands: must have at least 4"),
+        ("[numbers]\ntargetSource = 'piles'\ntargetCount = 7", r"piles\[2\]\.cards: must hold 11"),
         ("extends = 'countdown'\n[poker]\nsuits = 1", "poker: does not go with"),
         ("[poker]\n[numbers]", "one game"),
         ("extends = 'bad'", "lead back"),
@@ -123,7 +145,7 @@ def test_a_server_deals_a_schools_variants():
 
 def test_a_listed_config_can_be_sent_back(call):
     variants = call("ListVariants", {})["variants"]
-    assert len(variants) == 9
+    assert len(variants) == 11
     for variant in variants:
         deal = {"variant": variant["name"], "seed": "same"}
         config = {"config": variant["config"]}

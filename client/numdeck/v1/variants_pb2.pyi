@@ -752,8 +752,8 @@ class Difficulty(google.protobuf.message.Message):
     max_numbers: builtins.int
     """The most numbers that a fitting target's simplest solution uses."""
     min_targets: builtins.int
-    """How many targets must fit; all if absent. With stars and targets from cards, it is then
-    four of each six for one star, five for two, and all for more.
+    """How many targets must fit; all if absent. Targets from cards hardly ever all have the same
+    stars, so if that is asked, two thirds of them then fit and the others are one star off.
     """
     max_card: builtins.int
     """The largest number that the hand may hold."""

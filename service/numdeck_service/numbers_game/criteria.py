@@ -12,13 +12,7 @@ from numdeck_service.errors import InvalidError, NoSuchDealError, inside
 from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_STARS
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions, TargetSource
 from numdeck_service.numbers_game.solving import efforts, fewest_numbers
-from numdeck_service.numbers_game.targets import TARGETS_IN_SET, TargetCards, targets_of
-
-# The six targets of three cards hardly ever have the same stars. Unless the caller says how many
-# must fit, so many of each six do, and one more for each star that is asked for.
-_FITTING_IN_A_SET = 3
-_STARS_OFF = 2
-"""How far from those stars the other targets may then be."""
+from numdeck_service.numbers_game.targets import TargetCards, targets_of
 
 
 @dataclass(frozen=True)
@@ -55,9 +49,10 @@ class Criteria:
                 check_range("minTargets", asked.min_targets, 1, count)
             _check_possible(options, difficulty)
         needed, near_stars, stars = difficulty.min_targets or count, None, difficulty.stars
-        if stars and not difficulty.min_targets and options.target_source is TargetSource.CARDS:
-            needed = ceil(count * (_FITTING_IN_A_SET + len(stars)) / TARGETS_IN_SET)
-            near_stars = range(max(stars.start - _STARS_OFF, 1), stars.stop + _STARS_OFF)
+        from_cards = options.target_source is TargetSource.CARDS
+        if from_cards and stars and len(stars) == 1 and not difficulty.min_targets:
+            # The six targets of three cards hardly ever have the same stars.
+            needed, near_stars = ceil(count * 2 / 3), range(max(stars[0] - 1, 1), stars[0] + 2)
         return cls(
             options,
             difficulty,

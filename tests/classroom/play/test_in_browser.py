@@ -140,6 +140,27 @@ def test_the_form_offers_only_what_a_variant_has_and_its_link_shares_the_deal(pa
     assert players.turn_poker_hand(friend) == cards
 
 
+def test_a_young_pupil_plays_by_stars_with_two_operations(page, server, client):
+    page.goto(server.http)
+    page.get_by_label("Variant").select_option("add-and-take")
+    page.get_by_label("Difficulty").select_option(label="1 star")
+    assert_accessible(page)
+    page.locator("button.primary").click()
+    press(page, "Turn the cards over")
+    expect(page.locator(".chips")).to_contain_text("1 star")
+    expect(page.locator(".keys [data-write]")).to_have_text(["+", "−", "(", ")"])
+    expect(page.locator(".rules")).to_contain_text("with + − and brackets. No step may go below 0.")
+    numbers = list(map(int, page.locator("[data-number]").all_inner_texts()))
+    target = int(page.locator("label.target").inner_text())
+    rated = client.rate_puzzle(variant="add-and-take", numbers=numbers, targets=[target])
+    assert rated.ratings[0].stars == 1
+    page.locator("textarea").fill(f"{numbers[0]} x {numbers[1]}")
+    press(page, "Check")
+    expect(page.locator(".wrong")).to_contain_text(
+        "Multiplying is not in this game. Use only + and -."
+    )
+
+
 def test_an_answer_can_be_tapped_out_on_a_phone(browser, server):
     with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as phone:
         page = phone.new_page()

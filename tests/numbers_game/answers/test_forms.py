@@ -317,3 +317,34 @@ def test_the_first_limit_to_be_passed_is_the_one_reported():
 @pytest.mark.parametrize("piece", ["(", "-(", "?(", "-?(0", ")", "=", "-", "=.", "-=.,", "a ", "!"])
 def test_a_thousand_characters_of_one_error_are_refused(piece):
     assert faults(piece * (1000 // len(piece)))
+
+
+@pytest.mark.parametrize(
+    ("text", "operations", "places"),
+    [
+        ("75 + 10 - 4", "+-", []),
+        ("75 + 10 * 4", "+-", ["10 * 4"]),
+        ("4(75 + 2)", "+-", ["4(75 + 2)"]),
+        ("75 divided by 10", "+-*", ["75 divided by 10"]),
+        ("10 x 4 = 40; 75 - 40 = 35; 35 : 7", "-", ["10 x 4", "35 : 7"]),
+        ("75 - (4 - 10)", "-", []),
+        ("10 + 6 + 4 = 2 * 10 = 20", "+", []),
+    ],
+)
+def test_an_operation_that_is_off_is_reported_once_for_each_use(text, operations, places):
+    found = faults(text, rules=StepRules(operations=operations))
+    assert found == [("NOT_ALLOWED", place) for place in places]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("10 - 6 - 4 + 75", []),
+        ("4 - 10 - 2 + 75", ["4 - 10"]),
+        ("10 - 6 - 4 - 2 + 75", ["10 - 6 - 4 - 2"]),
+        ("2 - 7 = -5; -5 + 75", ["2 - 7"]),
+    ],
+)
+def test_without_negatives_a_step_may_still_make_zero(text, places):
+    found = faults(text, rules=StepRules(allow_negatives=False))
+    assert found == [("STEP_NEGATIVE", place) for place in places]

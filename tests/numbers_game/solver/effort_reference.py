@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import combinations, product
-from math import isqrt
+from math import isqrt, prod
 from typing import NamedTuple
 
 from tests.numbers_game.solver.reference import legal_steps
@@ -11,8 +11,8 @@ from tests.numbers_game.solver.reference import legal_steps
 class Model(NamedTuple):
     """The weights that were fitted."""
 
-    smaller_term: int = 2
-    product: int = 2
+    smaller_term: int = 3
+    product: int = 6
     fraction: int = 8
 
 
@@ -68,13 +68,20 @@ def solutions(numbers, rules):
 
 
 def puzzle_effort(all_steps, model=MODEL):
-    total = 0
-    for steps in all_steps:
-        weight = 2**60
-        for step in steps:
-            weight = weight // 4096 * _weight(max(32 - step_effort(*step, model), 0))
-        total += weight
-    return total and next(e for e in range(1, 241) if _weight(240 - e) <= total)
+    weights = (
+        prod(step_weight(step_effort(*step, model)) for step in steps) * 4096 ** (5 - len(steps))
+        for steps in all_steps
+    )
+    return effort_of_weight(sum(weights), 12 * 5)
+
+
+def step_weight(effort):
+    return _weight(max(36 - effort, 0))
+
+
+def effort_of_weight(total, bits):
+    """The effort for a chance of `total` in 2 to the power of `bits`."""
+    return total and next(e for e in range(1, 4 * bits + 1) if _weight(4 * bits - e) <= total)
 
 
 @cache

@@ -21,6 +21,8 @@ LONG_CALLS = [
     lambda budget: solver.expressions(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
     lambda budget: solver.fewest_numbers(HARD_NUMBERS, [HARD_TARGET], ANY, budget),
     lambda budget: solver.sweep([HARD_NUMBERS[:4]] * 2_000, range(1, 1000), ANY, budget).tolist(),
+    lambda budget: solver.efforts(range(1, 9), [24], StepRules(use_all=True), budget),
+    lambda budget: solver.solve(range(1, 9), range(1, 9), StepRules(use_all=True), budget, True),
     lambda budget: solver.values(HARD_NUMBERS[:6], ANY, budget),
 ]
 
@@ -59,7 +61,7 @@ def test_threads_get_the_answers_of_one_thread():
         calls.append((numbers, wanted, rules))
 
     def answer(call):
-        return solver.solve(*call), solver.fewest_numbers(*call)
+        return solver.solve(*call), solver.fewest_numbers(*call), solver.efforts(*call)
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(answer, calls)) == [answer(call) for call in calls]
@@ -83,7 +85,9 @@ def test_nothing_compiles_after_the_warm_up():
         solver.expressions((4, 6), [24], rules)
         solver.fewest_numbers((4, 6), (24,), rules)
         solver.sweep([[4, 6]], range(1, 100), rules)
-    assert len(kernel.solve_slice.signatures) == len(kernel.count_slice.signatures) == 1
+        solver.efforts((4, 6), (24,), rules)
+    entry_points = kernel.solve_slice, kernel.count_slice, kernel.weigh_slice
+    assert [len(each.signatures) for each in entry_points] == [1, 1, 1]
 
 
 def test_a_fraction_is_never_cut_to_a_whole_number():

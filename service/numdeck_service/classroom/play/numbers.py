@@ -52,7 +52,9 @@ class NumbersController(Controller[NumbersGame]):
             return page_costs.PAGE + costs.solving(hand_size, gentle=True)
         if move == "check":
             return _marking(self._written) + page_costs.drawing(targets)
-        scoring = costs.solving(hand_size, targets, gentle=True) + _marking(self.progress.answers)
+        scoring = costs.solving(hand_size, targets, move != "next") + _marking(
+            self.progress.answers
+        )
         if move == "next":
             return scoring + dealing
         is_over = self.progress.handed_in or self.attempt.closed

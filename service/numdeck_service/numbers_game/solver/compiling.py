@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # No divisor in the kernel is ever zero, so Python's check for that is left out.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}
 # Only compiled code calls the inner functions, and wrappers for others take time to compile.
-_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:

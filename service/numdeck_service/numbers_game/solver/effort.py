@@ -12,15 +12,16 @@ from .compiling import compiled, inlined
 from .records import Array
 from .tree import ADD, MULTIPLY, SUBTRACT, Ratio
 
-EASIEST_STEP = 3
-_PRODUCT = 2
-_FRACTION_OR_NEGATIVE = 8
+# Fitted to how often people fail hands of the 24 game.
+_SMALLER_TERM, _PRODUCT, _FRACTION_OR_NEGATIVE = 3, 6, 8
+
+EASIEST_STEP = 1 + _SMALLER_TERM
 _HALVING = 4  # so much effort halves a weight
-_HARDEST_STEP = 32  # it weighs 1, as does any harder one
-_CHOOSING = 16  # the effort of choosing a step, which each one adds to its arithmetic
+_HARDEST_STEP = 36  # it weighs 1, as does any harder one
+_CHOOSING = 12  # the effort of choosing a step, which each one adds to its arithmetic
 
 FINE_NUMBERS = 6
-_COARSE_BITS = 3  # solutions of more numbers give up so many bits of each step, to fit in 64
+_COARSE_BITS = 4  # solutions of more numbers give up so many bits of each step, to fit in 64
 STEP_BITS = (_HARDEST_STEP + _CHOOSING) // _HALVING
 ONE_CARD = 1 << STEP_BITS * (FINE_NUMBERS - 1)  # the weight of a solution with no step
 
@@ -64,7 +65,8 @@ def step_effort(left: Ratio, operator: int, right: Ratio, result: Ratio) -> int:
     """A subtraction counts as the sum that it undoes, and a division as the product."""
     one, other = _size(left if operator in (ADD, MULTIPLY) else result), _size(right)
     larger, smaller = max(one, other), min(one, other)
-    effort = larger + 2 * smaller if operator in (ADD, SUBTRACT) else larger * smaller + _PRODUCT
+    is_sum = operator in (ADD, SUBTRACT)
+    effort = larger + _SMALLER_TERM * smaller if is_sum else larger * smaller + _PRODUCT
     if max(left[1], right[1], result[1]) > 1 or min(left[0], right[0], result[0]) < 0:
         effort += _FRACTION_OR_NEGATIVE
     return effort
