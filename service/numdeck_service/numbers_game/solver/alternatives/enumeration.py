@@ -42,8 +42,8 @@ class SubsetCache:
     """The values and the splits of a hand's subsets, each worked out when it is first needed."""
 
     def __init__(self, rules: StepRules, budget: Budget) -> None:
-        # The canonical form of 9 - (5 - 2) has a +, and that of 9 / (6 / 2) a *.
-        self.operations = "".join({*rules.operations.replace("-", "+-").replace("/", "*/")})
+        # Steps here are positive, so where a negative one would add, they add.
+        self.operations = rules.operations + "+" * rules.needs_negatives
         self.allow_fractions = rules.makes_fractions
         rules = StepRules(False, self.allow_fractions, True, operations=self.operations)
         self.budget = budget

@@ -57,13 +57,19 @@ class _AllCards:
         self._hand, self._rules = hand, rules
         self._budget = subsets.budget
         self._enumerator = Enumerator(subsets, has_neutral_group)
+        # A core may need an operation that its spare cards make needless: 3 + 4 is 5 - (5 - 3 - 4).
+        implied = "".join({*rules.operations.replace("-", "+-").replace("/", "*/")})
+        if set(implied) != set(subsets.operations):
+            subsets = SubsetCache(rules._replace(operations=implied), subsets.budget)
+        self._cores = Enumerator(subsets, has_neutral_group)
         self._spare_cards = SpareCards(subsets, rules)
 
     def others(self, best: Expression) -> Iterator[Expression]:
         shown = cores(best, self._budget)
         for size in range(len(self._hand), 0, -1):
             for cards, spare in choices(self._hand, size):
-                for core in self._enumerator.expressions(cards, best.value):
+                enumerator = self._cores if spare else self._enumerator
+                for core in enumerator.expressions(cards, best.value):
                     if not self._spare_cards.are_neutral(spare):
                         break
                     for form in self._spare_cards.use_up(core, spare):
