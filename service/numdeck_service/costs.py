@@ -19,7 +19,7 @@ def reading(size: int) -> float:
     return 0.6e-6 * size
 
 
-def solving(hand_size: int, targets: int = 1, gentle: bool = False) -> float:
+def solving(hand_size: int, targets: int = 1, *, gentle: bool = False) -> float:
     if hand_size > _MOST_NUMBERS_SOLVED_QUICKLY:
         return SEARCH
     return 200e-6 + 80e-6 * targets + gentle * (100e-6 + 20e-6 * targets)

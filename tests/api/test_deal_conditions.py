@@ -70,6 +70,20 @@ def test_no_avoided_hand_is_dealt(client, variant, way):
         met.append(hand)
 
 
+@pytest.mark.parametrize("variant", ["add-and-take", "twenty-four", "countdown"])
+def test_avoiding_other_hands_leaves_a_deal_as_it_was(patient_client, variant):
+    """One seed draws the same hands for any stars, and passes over those that do not fit."""
+    for seed in SEEDS:
+        asked = [
+            {"variant": variant, "seed": seed, "difficulty": {"min_stars": n, "max_stars": n}}
+            for n in range(1, 6)
+        ]
+        deals = [patient_client.deal(**each).numbers_deal for each in asked]
+        for each, deal in zip(asked, deals, strict=True):
+            others = [{"numbers": d.numbers} for d in deals if d.numbers != deal.numbers]
+            assert patient_client.deal(**each, avoid_hands=others).numbers_deal == deal
+
+
 @pytest.mark.parametrize("solvable_only", [False, True])
 def test_avoiding_every_hand_says_so(patient_client, solvable_only):
     piles = [{"name": "deck", "cards": [1, 2, 3, 4]}]

@@ -74,13 +74,13 @@ def round_results(request: v1.ScoreRoundRequest) -> int:
 def solve_cost(request: v1.SolveTargetRequest, context: Context) -> float:
     if request.max_alternatives:
         return costs.SEARCH
-    return costs.solving(len(request.numbers), len(request.targets), request.gentle)
+    return costs.solving(len(request.numbers), len(request.targets), gentle=request.gentle)
 
 
 def round_cost(request: v1.ScoreRoundRequest, context: Context) -> float:
     targets = len(request.targets)
     marking = costs.marking(targets * len(request.players), request.ByteSize())
-    return costs.solving(len(request.numbers), targets, request.gentle) + marking
+    return costs.solving(len(request.numbers), targets, gentle=request.gentle) + marking
 
 
 def _fit_in_one_message(response: v1.ScoreRoundResponse) -> None:

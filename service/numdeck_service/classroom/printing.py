@@ -242,7 +242,7 @@ def _solving_cost(order: PrintOrder) -> float:
     game = order.activity.game
     if isinstance(game, PokerGame):
         return costs.scoring_poker(dealing.SEATS * order.rows)
-    return order.frames * costs.solving(game.options.hand_size, order.targets_in_frame, True)
+    return order.frames * costs.solving(game.options.hand_size, order.targets_in_frame, gentle=True)
 
 
 @asynccontextmanager

@@ -64,10 +64,6 @@ class Criteria:
             avoid_hands,
         )
 
-    def takes_hand(self, numbers: Sequence[int]) -> bool:
-        hand = tuple(sorted(numbers, reverse=True))
-        return hand[0] <= (self.difficulty.max_card or hand[0]) and hand not in self.avoid_hands
-
     def classify(
         self, numbers: Sequence[int], targets: Sequence[int], budget: Budget
     ) -> tuple[set[int], set[int]]:
@@ -148,6 +144,8 @@ def _with_level(options: NumbersOptions, asked: Difficulty) -> Difficulty:
         if named.level is asked.level:
             if asked.max_numbers and not asked.min_numbers:
                 check_range("maxNumbers", asked.max_numbers, named.min_numbers or 1, MAX_NUMBERS)
+            if asked.max_stars and not asked.min_stars:
+                check_range("maxStars", asked.max_stars, named.min_stars or 1, MAX_STARS)
             return Difficulty.read(named.to_dict() | asked.to_dict())
     raise InvalidError("level", "must be one of this variant's difficulties", asked.level.value)
 

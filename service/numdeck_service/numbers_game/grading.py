@@ -5,6 +5,7 @@ fit. The search is bounded by attempts, never by time, so that a seed fixes its 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -46,30 +47,41 @@ def search(
     budget: Budget,
 ) -> Puzzle:
     """Find a round that meets the criteria, with the numbers `named` from each pile, if any."""
-    options = criteria.options
-    attempts = _ATTEMPTS_AT_FIXED_TARGETS if criteria.fixed_targets else _ATTEMPTS
-    for _ in range(1 if named and criteria.fixed_targets else attempts):
+    options, max_card = criteria.options, criteria.difficulty.max_card
+    # A named hand comes again at every attempt.
+    classify_cards = lru_cache(1)(partial(criteria.classify, targets=CARD_TARGETS, budget=budget))
+    for _ in range(_attempts(criteria, bool(named))):
         budget.check()
         drawn = named or [
             rng.sample(pile.cards, count)
             for pile, count in zip(options.piles, rng.choose(splits), strict=True)
         ]
-        numbers = [card for cards in drawn for card in cards]
-        if not criteria.takes_hand(numbers):
+        numbers = tuple(card for cards in drawn for card in cards)
+        if max_card and max(numbers) > max_card:
             continue
         if criteria.fixed_targets:
             found = _keep_targets(criteria, numbers, budget)
         elif options.target_source is TargetSource.CARDS:
-            found = _pick_sets(criteria, rng, numbers, budget)
+            found = _pick_sets(criteria, rng, numbers, *classify_cards(numbers))
         elif options.target_source is TargetSource.RANGE:
             found = _pick_targets(criteria, rng, numbers, options.target_range, budget)
         else:
             deck = without(options.piles[-1].cards, drawn[-1]) or ()
             found = _pick_targets(criteria, rng, numbers, deck, budget)
-        if found:
+        # Only now, so that a deal changes only if its own hand is avoided.
+        if found and tuple(sorted(numbers, reverse=True)) not in criteria.avoid_hands:
             return found
     advice = ", or ".join(criteria.ways_to_relax(bool(named)))
     raise NoSuchDealError(f"found no such round: {advice}")
+
+
+def _attempts(criteria: Criteria, has_named_numbers: bool) -> int:
+    if not criteria.fixed_targets:
+        return _ATTEMPTS
+    if has_named_numbers:
+        return 1
+    rated = len(criteria.fixed_targets) if criteria.difficulty.stars else 1
+    return max(_ATTEMPTS_AT_FIXED_TARGETS // rated, _ATTEMPTS)
 
 
 def _keep_targets(criteria: Criteria, numbers: Sequence[int], budget: Budget) -> Puzzle | None:
@@ -104,11 +116,10 @@ def _pick_targets(
 
 
 def _pick_sets(
-    criteria: Criteria, rng: SeededRandom, numbers: Sequence[int], budget: Budget
+    criteria: Criteria, rng: SeededRandom, numbers: Sequence[int], fit: set[int], allowed: set[int]
 ) -> Puzzle | None:
     """Go through the possible sets in random order, taking each with enough targets that fit."""
     pile = criteria.options.target_pile
-    fit, allowed = criteria.classify(numbers, CARD_TARGETS, budget)
     candidates = [c for c in rng.shuffle(full_sets(pile)) if allowed.issuperset(targets_of(c))]
     sets: list[TargetCards] = []
     needed = criteria.min_targets

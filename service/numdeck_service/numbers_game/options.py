@@ -26,7 +26,7 @@ from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds
 from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
 
 TARGET_PILE = "target"
-_USUAL_STAR_BANDS = (64, 83, 97, 113)
+_USUAL_STAR_BANDS = (64, 83, 98, 113)
 
 Target = Annotated[int, whole(1, limits.MAX_TARGET)]
 NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]

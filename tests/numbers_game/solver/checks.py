@@ -52,6 +52,11 @@ def assert_well_written(expression, rules):
             assert kind_of(node) not in rules.operations, f"{expression} could be regrouped"
         if kind_of(node) == "*":
             assert_divides_early(node, expression)
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            first = node
+            while kind_of(first) == "+":
+                first = first.left
+            assert value_of(first) >= value_of(node.right), f"{expression} starts small"
 
 
 def kind_of(node):

@@ -32,6 +32,8 @@ def size(number):
 
 def step_effort(left, sign, right, result, model=MODEL):
     smaller, larger = sorted([size(left if sign in "+*" else result), size(right)])
+    if sign == "+" and left == right:
+        smaller = min(smaller, 2)
     if sign in "+-":
         effort = larger + model.smaller_term * smaller
     else:
@@ -60,9 +62,13 @@ def workings(numbers, rules):
 
 def solutions(numbers, rules):
     """For each value, the steps of every expression that counts as a solution."""
+    by_cards = {
+        tuple(sorted(numbers[place] for place in places)): expressions
+        for places, expressions in workings(numbers, rules).items()
+    }
     found = {}
-    for places, expressions in workings(numbers, rules).items():
-        for value, steps in expressions if len(places) == len(numbers) or not rules.use_all else ():
+    for cards, expressions in by_cards.items():
+        for value, steps in expressions if len(cards) == len(numbers) or not rules.use_all else ():
             found.setdefault(value, []).append(steps)
     return found
 
@@ -75,8 +81,8 @@ def puzzle_effort(all_steps, model=MODEL):
     return effort_of_weight(sum(weights), 12 * 5)
 
 
-def step_weight(effort):
-    return _weight(max(36 - effort, 0))
+def step_weight(effort, flatter=1):
+    return _weight(max(36 - effort, 0) // flatter)
 
 
 def effort_of_weight(total, bits):

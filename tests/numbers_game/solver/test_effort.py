@@ -4,7 +4,6 @@ import random
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations, product
-from math import ceil
 
 import pytest
 
@@ -34,9 +33,9 @@ def effort(numbers, target, rules=COUNTDOWN):
     return solver.efforts(numbers, [target], rules)[0]
 
 
-def effort_as_written(solution):
-    steps = [(Fraction(a), sign, Fraction(b), Fraction(c)) for a, sign, b, c in solution.steps]
-    return sum(step_effort(*step) for step in steps)
+def effort_as_written(text, steps):
+    steps = [(Fraction(a), sign, Fraction(b), Fraction(c)) for a, sign, b, c in steps]
+    return sum(step_effort(*step) for step in steps) + 12 * text.count("(")
 
 
 @pytest.mark.parametrize("operations", OPERATION_SETS)
@@ -69,9 +68,9 @@ def test_seven_numbers_match_brute_force_with_coarser_weights():
         for part, rest in splits_in_two(cards):
             for (a, one), (b, other) in product(made[part].items(), made[rest].items()):
                 for step in legal_steps(a, b, rules):
-                    weights[step[3]] += one * other * ceil(step_weight(step_effort(*step)) / 16)
+                    weights[step[3]] += one * other * step_weight(step_effort(*step), flatter=2)
     targets = range(140, 200)
-    expected = [effort_of_weight(weights[target], 8 * 6) for target in targets]
+    expected = [effort_of_weight(weights[target], 10 * 6) for target in targets]
     assert solver.efforts(numbers, targets, rules) == expected
 
 
@@ -81,9 +80,9 @@ def test_seven_numbers_match_brute_force_with_coarser_weights():
         (HAND, [75, 300, 274, 953, 999_999], COUNTDOWN, [1, 30, 83, 121, 0]),
         ([100, 75, 50, 25, 6, 3], [952], COUNTDOWN, [164]),
         ([3, 3, 8, 8], [24], TWENTY_FOUR, [108]),
-        ([1, 2, 3, 4, 5, 6, 7], [24, 5040, 5041], COUNTDOWN, [24, 125, 128]),
-        ([1, 2, 3, 4, 5, 6, 7, 8], [24, 40_320], USE_ALL, [58, 124]),
-        ([1] * 8, [1, 18], USE_ALL, [6, 77]),
+        ([1, 2, 3, 4, 5, 6, 7], [24, 5040, 5041], COUNTDOWN, [24, 125, 157]),
+        ([1, 2, 3, 4, 5, 6, 7, 8], [24, 40_320], USE_ALL, [102, 161]),
+        ([1] * 8, [1, 18], USE_ALL, [60, 127]),
     ],
 )
 def test_an_effort_never_changes(numbers, targets, rules, efforts):
@@ -94,7 +93,7 @@ def test_an_effort_never_changes(numbers, targets, rules, efforts):
 @pytest.mark.parametrize(
     ("easier", "harder"),
     [
-        (([8, 4, 3, 6, 5, 1], 107), ([75, 25, 3, 7, 50, 10], 939)),
+        (([8, 4, 3, 6, 5], 107), ([75, 25, 3, 7, 50, 10], 939)),
         ((HAND, 75), (HAND, 85)),
         ((HAND, 300), (HAND, 306)),
         ((HAND, 306), (HAND, 274)),
@@ -108,6 +107,27 @@ def test_an_effort_never_changes(numbers, targets, rules, efforts):
 )
 def test_pairs_whose_order_is_plain(easier, harder):
     assert 0 < effort(*easier) < effort(*harder)
+
+
+@pytest.mark.parametrize(
+    ("easier", "harder"),
+    [
+        (([2, 2, 9, 9], 4), ([9, 9, 7, 7], 16)),
+        (([6, 6, 1, 1], 12), ([7, 5, 1, 1], 12)),
+        (([9, 1, 4, 4], 10), ([8, 5, 1, 1], 13)),
+        (([8, 5, 1, 1], 13), ([9, 7, 5, 10], 13)),
+    ],
+)
+def test_sums_whose_order_is_plain(easier, harder):
+    rules = StepRules(operations="+-", allow_negatives=False)
+    assert 0 < effort(*easier, rules) < effort(*harder, rules)
+
+
+def test_a_further_number_that_must_be_used_makes_a_sum_harder():
+    cards = [9, 7, 8, 6, 5, 4, 3, 2]
+    rules = StepRules(use_all=True, operations="+")
+    efforts = [effort(cards[:count], sum(cards[:count]), rules) for count in range(1, 9)]
+    assert efforts == sorted(set(efforts))
 
 
 def test_a_rule_that_takes_solutions_away_never_makes_a_puzzle_easier():
@@ -154,8 +174,8 @@ def test_no_equally_simple_solution_is_gentler(operations):
                 for form in written_forms(cards, rules):
                     forms[form.value, size].append(form)
         for gentle in set(solver.solve(numbers, TARGETS, rules, gentle=True)):
-            least = effort_as_written(gentle)
-            gentler = [form for form in forms[gentle[:2]] if effort_as_written(form) < least]
+            least = effort_as_written(*gentle[2:])
+            gentler = [f for f in forms[gentle[:2]] if effort_as_written(f.text, f.steps) < least]
             assert [form for form in gentler if is_well_written(form, rules)] == [], gentle
 
 
@@ -166,14 +186,18 @@ def test_a_gentle_solution_is_as_simple_and_never_harder(size, rules):
     targets = range(101, 1000, 60)
     usual, gentle = (solver.solve(numbers, targets, rules, gentle=each) for each in (False, True))
     assert [each[:2] for each in gentle] == [each[:2] for each in usual]
-    saved = [
-        a - b for a, b in zip(*(map(effort_as_written, s) for s in (usual, gentle)), strict=True)
-    ]
+    pairs = zip(usual, gentle, strict=True)
+    saved = [effort_as_written(*one[2:]) - effort_as_written(*other[2:]) for one, other in pairs]
     assert min(saved) >= 0 < max(saved)
     for solution in gentle:
         assert_legal(solution, numbers, rules)
     assert solver.solve(numbers[::-1], targets[3:4], rules, gentle=True) == gentle[3:4]
 
 
-def test_a_gentle_solution_multiplies_in_the_kindest_order():
-    assert solver.solve([25, 7, 4], [700], COUNTDOWN, gentle=True)[0].expression == "25 * 4 * 7"
+@pytest.mark.parametrize(
+    ("numbers", "expression"),
+    [([25, 7, 4], "25 * 4 * 7"), ([100, 3, 2], "100 + 3 - 2"), ([100, 91, 25], "100 / 25 * 91")],
+)
+def test_a_gentle_solution_is_written_as_a_teacher_would(numbers, expression):
+    [solution] = solver.solve(numbers, [int(eval(expression))], USE_ALL, gentle=True)
+    assert solution.expression == expression

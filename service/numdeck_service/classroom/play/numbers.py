@@ -45,14 +45,16 @@ class NumbersController(Controller[NumbersGame]):
         dealing = page_costs.dealing_round(self.game, "" if asks_for_call else activity.level)
         if not turned or move == "again":
             targets = options.targets_in_round
-            solving = costs.solving(options.hand_size, targets, True) if self.attempt.closed else 0
+            solving = (
+                costs.solving(options.hand_size, targets, gentle=True) if self.attempt.closed else 0
+            )
             return dealing + solving + page_costs.drawing(targets)
         hand_size, targets = len(turned.numbers), len(turned.targets)
         if move == "hint":
             return page_costs.PAGE + costs.solving(hand_size, gentle=True)
         if move == "check":
             return _marking(self._written) + page_costs.drawing(targets)
-        scoring = costs.solving(hand_size, targets, move != "next") + _marking(
+        scoring = costs.solving(hand_size, targets, gentle=move != "next") + _marking(
             self.progress.answers
         )
         if move == "next":

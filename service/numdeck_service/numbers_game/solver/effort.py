@@ -14,6 +14,7 @@ from .tree import ADD, MULTIPLY, SUBTRACT, Ratio
 
 # Fitted to how often people fail hands of the 24 game.
 _SMALLER_TERM, _PRODUCT, _FRACTION_OR_NEGATIVE = 3, 6, 8
+_DOUBLE = 2  # the most that the size of a double's second term counts for
 
 EASIEST_STEP = 1 + _SMALLER_TERM
 _HALVING = 4  # so much effort halves a weight
@@ -21,8 +22,9 @@ _HARDEST_STEP = 36  # it weighs 1, as does any harder one
 _CHOOSING = 12  # the effort of choosing a step, which each one adds to its arithmetic
 
 FINE_NUMBERS = 6
-_COARSE_BITS = 4  # solutions of more numbers give up so many bits of each step, to fit in 64
 STEP_BITS = (_HARDEST_STEP + _CHOOSING) // _HALVING
+# To fit in 64 bits, solutions of more numbers weigh their arithmetic half as steeply.
+_COARSE_STEP_BITS = 10
 ONE_CARD = 1 << STEP_BITS * (FINE_NUMBERS - 1)  # the weight of a solution with no step
 
 
@@ -65,6 +67,8 @@ def step_effort(left: Ratio, operator: int, right: Ratio, result: Ratio) -> int:
     """A subtraction counts as the sum that it undoes, and a division as the product."""
     one, other = _size(left if operator in (ADD, MULTIPLY) else result), _size(right)
     larger, smaller = max(one, other), min(one, other)
+    if operator == ADD and left == right:
+        smaller = min(smaller, _DOUBLE)
     is_sum = operator in (ADD, SUBTRACT)
     effort = larger + _SMALLER_TERM * smaller if is_sum else larger * smaller + _PRODUCT
     if max(left[1], right[1], result[1]) > 1 or min(left[0], right[0], result[0]) < 0:
@@ -74,8 +78,8 @@ def step_effort(left: Ratio, operator: int, right: Ratio, result: Ratio) -> int:
 
 @inlined
 def step_weight(effort: int, is_coarse: bool) -> int:
-    weight = _STEP_WEIGHTS[max(_HARDEST_STEP - effort, 0)]
-    return -(-weight >> _COARSE_BITS) if is_coarse else weight
+    ease = max(_HARDEST_STEP - effort, 0)
+    return _STEP_WEIGHTS[ease // 2 if is_coarse else ease]
 
 
 def puzzle_efforts(weights: NDArray[np.int64], numbers: int) -> NDArray[np.int64]:
@@ -83,6 +87,6 @@ def puzzle_efforts(weights: NDArray[np.int64], numbers: int) -> NDArray[np.int64
 
     It is at least 1, or else 0 where there is no solution.
     """
-    step_bits = STEP_BITS if numbers <= FINE_NUMBERS else STEP_BITS - _COARSE_BITS
+    step_bits = STEP_BITS if numbers <= FINE_NUMBERS else _COARSE_STEP_BITS
     ease = np.searchsorted(_WEIGHTS, weights, side="right") - 1
     return np.where(weights, np.maximum(_HALVING * step_bits * (numbers - 1) - ease, 1), 0)

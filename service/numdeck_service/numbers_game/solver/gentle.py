@@ -14,12 +14,13 @@ from .hand import SortedHand
 from .ordering import Runs, can_stand
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
-from .tree import CARD, OPERATOR_OF, Node, Ratio, Tree, add_node, value_of
+from .tree import CARD, OPERATOR_OF, Node, Ratio, Tree, add_node, needs_brackets, value_of
 from .weights import ILLEGAL, Weights, effort_of, entries_of, look_up, sought_value
 
 # Known values tried for one target, in about 5 ms. Only seven or eight numbers can need more.
 _MAX_WORK = 200_000
 _WORK_OF_WRITING = 10
+_EFFORT_OF_BRACKETS = 12
 
 
 class Gentlest(Record):
@@ -68,7 +69,7 @@ def _expand(
         index += 1
     if index == tree.count:
         weights.work += _WORK_OF_WRITING
-        _keep_if_writable(best, runs, tree, hand.rules, least_effort)
+        _keep_if_writable(best, runs, tree, hand.rules)
         return
     node, subset, value = tree.nodes[index], best.subsets[index - best.start], value_of(tree, index)
     count = tree.count
@@ -105,10 +106,11 @@ def _add_draft(best: Gentlest, tree: Tree, subset: int, value: Ratio) -> int:
 
 
 @compiled
-def _keep_if_writable(best: Gentlest, runs: Runs, tree: Tree, rules: int, effort: int) -> None:
+def _keep_if_writable(best: Gentlest, runs: Runs, tree: Tree, rules: int) -> None:
     for index in range(tree.count - 1, best.start - 1, -1):
         if tree.nodes[index].operator != CARD and not can_stand(runs, tree, index, rules):
             return
+    effort, _ = _effort_and_steps(tree, best.start)
     if effort < best.effort:
         best.effort, best.node_count = effort, tree.count - best.start
         for index in range(best.node_count):
@@ -124,4 +126,5 @@ def _effort_and_steps(tree: Tree, index: int) -> tuple[int, int]:
     right_effort, right_steps = _effort_and_steps(tree, node.right)
     left, right = value_of(tree, node.left), value_of(tree, node.right)
     own = step_effort(left, node.operator, right, value_of(tree, index))
+    own += _EFFORT_OF_BRACKETS * sum(needs_brackets(tree, index))
     return left_effort + right_effort + own, left_steps + right_steps + 1

@@ -19,13 +19,13 @@ from .bounds import (
 from .compiling import compiled, entry_point
 from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
 from .gentle import Gentlest, gentlest
-from .hand import SortedHand, everything, find_tables, largest_answer, take_numbers
+from .hand import SortedHand, find_tables, largest_answer, take_numbers
 from .ordering import Runs, in_order, without_adding
 from .rationals import Wholes, list_wholes, nearest_whole
 from .reach import Reach, find_reach, numbers_needed, suits_reach
 from .records import Array, Record
 from .retrace import retrace
-from .rules import FRACTIONS, NEGATES, USE_ALL
+from .rules import FRACTIONS, NEGATES
 from .search import EXACT, NEAR, Search, continue_search, start_search
 from .subsets import SIZE, splits
 from .tree import Tree
@@ -45,7 +45,7 @@ class Workspace(Record):
     largest_target: int
     hands_done: int
     targets_done: int
-    subsets_done: int
+    choices_done: int
     splits_done: int
     hand: SortedHand
     search: Search
@@ -186,15 +186,14 @@ def weigh_slice(
         _take_hand(space, numbers, rules)
         build_weights(weights, hand, is_coarse)
         build_for_targets(weights, hand, targets)
-        space.subsets_done = space.splits_done = 0
+        space.choices_done = space.splits_done = 0
     weights.work = 0
-    fewest_numbers = hand.count if rules & USE_ALL else most_numbers if is_coarse else 1
-    while space.subsets_done < everything(hand):
-        subset = space.subsets_done + 1
-        is_wanted = fewest_numbers <= SIZE[subset] <= most_numbers
+    while space.choices_done < hand.choice_count:
+        subset = hand.choices[space.choices_done]
+        is_wanted = SIZE[subset] == most_numbers if is_coarse else SIZE[subset] <= most_numbers
         if is_wanted and not _weigh_subset(space, subset, targets, most_numbers, totals):
             return False
-        space.subsets_done, space.targets_done = subset, 0
+        space.choices_done, space.targets_done = space.choices_done + 1, 0
     return True
 
 

@@ -83,7 +83,9 @@ def can_stand(runs: Runs, tree: Tree, index: int, rules: int) -> bool:
         return True
     if is_same_run(tree, index, node.right):
         return False
-    return is_sum(tree, index) or _divides_early(runs, tree, index)
+    if is_sum(tree, index):
+        return _starts_with_largest(tree, index)
+    return _divides_early(runs, tree, index)
 
 
 @recursive
@@ -169,6 +171,15 @@ def _move_up(runs: Runs, position: int, place: int) -> None:
         one, other = runs.operands[later - 1], runs.operands[later]
         one.node, other.node = other.node, one.node
         one.is_inverted, other.is_inverted = other.is_inverted, one.is_inverted
+
+
+@inlined
+def _starts_with_largest(tree: Tree, index: int) -> bool:
+    """Whether the term that a step adds, if it does, is no larger than the first of its sum."""
+    node, first = tree.nodes[index], index
+    while is_sum(tree, first):
+        first = tree.nodes[first].left
+    return node.operator != ADD or _rank(tree, first, ADD) >= _rank(tree, node.right, ADD)
 
 
 @compiled

@@ -82,6 +82,16 @@ def is_same_run(tree: Tree, index: int, operand: int) -> bool:
     return (tree.nodes[operand].operator != CARD) & (is_sum(tree, index) == is_sum(tree, operand))
 
 
+@inlined
+def needs_brackets(tree: Tree, index: int) -> tuple[bool, bool]:
+    """Whether a step's left operand is written in brackets, and whether its right one is."""
+    left, right = tree.nodes[index].left, tree.nodes[index].right
+    return (
+        is_sum(tree, left) and not is_sum(tree, index),
+        is_sum(tree, right) or is_same_run(tree, index, right),
+    )
+
+
 @recursive
 def subtracts(tree: Tree, index: int) -> bool:
     """Whether a node has a subtraction in it, which can be turned round to change its sign."""

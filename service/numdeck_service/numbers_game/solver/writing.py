@@ -12,7 +12,7 @@ import numpy as np
 from .arithmetic import quotient
 from .compiling import compiled, inlined, recursive
 from .records import Array, Byte, Record
-from .tree import CARD, DIVIDE, SUBTRACT, Ratio, Tree, is_same_run, is_sum, value_of
+from .tree import CARD, DIVIDE, SUBTRACT, Ratio, Tree, needs_brackets, value_of
 
 FIELD_END, LINE_END = ",", "\n"
 _FIELD_END, _LINE_END = ord(FIELD_END), ord(LINE_END)
@@ -65,16 +65,15 @@ def _write_node(output: Output, tree: Tree, index: int) -> None:
         _put_number(expression, node.numerator)
         return
     left, right = node.left, node.right
-    in_brackets = is_sum(tree, left) and not is_sum(tree, index)
-    _put_if(expression, _OPEN, in_brackets)
+    left_in_brackets, right_in_brackets = needs_brackets(tree, index)
+    _put_if(expression, _OPEN, left_in_brackets)
     _write_node(output, tree, left)
-    _put_if(expression, _CLOSE, in_brackets)
+    _put_if(expression, _CLOSE, left_in_brackets)
     for character in (_SPACE, node.operator, _SPACE):
         _put(expression, character)
-    in_brackets = is_sum(tree, right) or is_same_run(tree, index, right)
-    _put_if(expression, _OPEN, in_brackets)
+    _put_if(expression, _OPEN, right_in_brackets)
     _write_node(output, tree, right)
-    _put_if(expression, _CLOSE, in_brackets)
+    _put_if(expression, _CLOSE, right_in_brackets)
     _put_field(output.lines, value_of(tree, left))
     _put(output.lines, node.operator)
     _put(output.lines, _FIELD_END)
