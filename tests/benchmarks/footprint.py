@@ -24,7 +24,8 @@ def varied_calls():
         numbers = chance.sample(range(1, 1001), 5)
         yield {"variant": "twenty-four", "numbers": numbers, "targets": [24]}
     for numbers, target, rules in 4 * HARDEST_CALLS:
-        yield {"config": {"numbers": rules._asdict()}, "numbers": numbers, "targets": [target]}
+        options = {"use_all": rules.use_all, "allow_fractions": rules.allow_fractions}
+        yield {"config": {"numbers": options}, "numbers": numbers, "targets": [target]}
     for _ in range(8):
         numbers, targets = chance.sample(range(1, 101), 8), chance.sample(range(1, 1000), 18)
         yield {"numbers": numbers, "targets": targets, "max_alternatives": 20}
