@@ -1,5 +1,6 @@
 import re
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -89,9 +90,10 @@ def test_by_stars_a_class_meets_no_hand_twice_and_its_key_is_gentle(rest):
     assert shown == list(map(school_signs, gentle))
 
 
-def test_hands_come_round_again_only_when_they_run_out(rest):
+def test_hands_come_round_again_only_when_they_run_out(patient_server):
     query = "variant=twenty-four&level=1-star&form=competition&fill=class&pupils=50&seed=a"
-    hands = [tuple(numbers) for numbers, _ in frames_in(rest.get(f"/print/sheets?{query}").text)]
+    sheets = httpx.get(f"{patient_server.http}/print/sheets?{query}", timeout=60).raise_for_status()
+    hands = [tuple(numbers) for numbers, _ in frames_in(sheets.text)]
     assert (len(hands), len(set(hands[:200]))) == (300, 200)
 
 

@@ -50,6 +50,7 @@ def search(
     options, max_card = criteria.options, criteria.difficulty.max_card
     # A named hand comes again at every attempt.
     classify_cards = lru_cache(1)(partial(criteria.classify, targets=CARD_TARGETS, budget=budget))
+    ruled_out = set(criteria.avoid_hands) if criteria.fixed_targets else set()
     for _ in range(_attempts(criteria, bool(named))):
         budget.check()
         drawn = named or [
@@ -57,9 +58,11 @@ def search(
             for pile, count in zip(options.piles, rng.choose(splits), strict=True)
         ]
         numbers = tuple(card for cards in drawn for card in cards)
-        if max_card and max(numbers) > max_card:
+        hand = tuple(sorted(numbers, reverse=True))
+        if hand in ruled_out or (max_card and hand[0] > max_card):
             continue
         if criteria.fixed_targets:
+            ruled_out.add(hand)
             found = _keep_targets(criteria, numbers, budget)
         elif options.target_source is TargetSource.CARDS:
             found = _pick_sets(criteria, rng, numbers, *classify_cards(numbers))
@@ -68,8 +71,8 @@ def search(
         else:
             deck = without(options.piles[-1].cards, drawn[-1]) or ()
             found = _pick_targets(criteria, rng, numbers, deck, budget)
-        # Only now, so that a deal changes only if its own hand is avoided.
-        if found and tuple(sorted(numbers, reverse=True)) not in criteria.avoid_hands:
+        # Picking targets draws on the seed, so skipping it would change every later attempt.
+        if found and hand not in criteria.avoid_hands:
             return found
     advice = ", or ".join(criteria.ways_to_relax(bool(named)))
     raise NoSuchDealError(f"found no such round: {advice}")
