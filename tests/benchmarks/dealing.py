@@ -5,8 +5,8 @@ import time
 
 from numdeck import v1
 from numdeck_service.cli.load.mixes import answer_here
+from tests.presets import NUMBERS_NAMES
 
-PRESETS = ["ordinals", "countdown", "twenty-four", "add-and-take", "krypto"]
 LEVELS = {level: {"level": level} for level in ["LEVEL_EASY", "LEVEL_MEDIUM", "LEVEL_HARD"]}
 LEVELS |= {f"{stars}-star": {"min_stars": stars, "max_stars": stars} for stars in range(1, 6)}
 SEEDS = 100
@@ -22,7 +22,7 @@ def milliseconds_to_deal(variant, level, seed):
 
 def main():
     print(f"A graded deal, over {SEEDS} seeds")
-    for variant in PRESETS:
+    for variant in NUMBERS_NAMES:
         for level in LEVELS:
             milliseconds_to_deal(variant, level, "warm-up")
             times = [milliseconds_to_deal(variant, level, f"{level}/{n}") for n in range(SEEDS)]

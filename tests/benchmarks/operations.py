@@ -6,20 +6,19 @@ from statistics import median
 
 from numdeck import v1
 from numdeck_service.cli.load.mixes import answer_here
-from numdeck_service.numbers_game.options import OperationName
+from numdeck_service.numbers_game.options import OPERATION_NAMES
 from numdeck_service.variants import load_game
 from tests.benchmarks.kernel_timing import stay_on_one_core
 from tests.numbers_game.solver.reference import OPERATION_SETS
 
 ROUNDS = 5
 WARM_UP_DEALS, TIMED_DEALS = 1_500, 500
-NAMES = dict(zip("+-*/", OperationName, strict=True))
 
 
 def seconds(deals, targets, operations, allow_negatives):
     """The handler's CPU time for the last deals, once the others have warmed the tables."""
-    options = {"operations": [NAMES[s] for s in operations], "allow_negatives": allow_negatives}
-    config = v1.Config(numbers=options)
+    names = [OPERATION_NAMES[sign] for sign in operations]
+    config = v1.Config(numbers={"operations": names, "allow_negatives": allow_negatives})
     requests = [
         v1.SolveTargetRequest(config=config, numbers=deal.numbers, targets=deal.targets[:count])
         for part, count in ((deals[:WARM_UP_DEALS], 1), (deals[WARM_UP_DEALS:], targets))

@@ -19,6 +19,7 @@ from numdeck_service.cli import arguments
 from numdeck_service.cli.connection import Command
 from numdeck_service.contract import map_value
 from numdeck_service.errors import InvalidError, echo, one_of
+from numdeck_service.numbers_game.options import OPERATION_NAMES
 
 Request = TypeVar("Request", bound=Message)
 Document = dict[str, Any]
@@ -30,7 +31,6 @@ _OPTIONS = {
     for name in (field.json_name, field.name, field.name.replace("_", "-"))
     for spelling in (name, f"{game.name}.{name}")
 }
-_OPERATION_OF_SIGN = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 _LARGEST_FILE = 4 * MAX_MESSAGE_BYTES  # room for indents and wide encodings
 
 
@@ -126,7 +126,7 @@ def full_enum_name(enum: EnumDescriptor, typed: str) -> str:
     """The contract's name for a value that may lack its prefix and capitals: "two pairs"."""
     prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
     if enum is v1.Operation.DESCRIPTOR:
-        typed = _OPERATION_OF_SIGN.get(typed, typed)
+        typed = OPERATION_NAMES.get(typed, typed)
     return prefix + typed.upper().replace("-", "_").replace(" ", "_").removeprefix(prefix)
 
 

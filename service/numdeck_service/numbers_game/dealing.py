@@ -87,11 +87,10 @@ def _shuffle_and_deal(
     options: NumbersOptions, seed: str, given: Given, difficulty: Difficulty | None, budget: Budget
 ) -> _Round:
     rng = SeededRandom(seed)
+    if difficulty or _is_searched_for(options):
+        return _search(options, rng, given, difficulty, budget)
     for _ in range(_ATTEMPTS_TO_AVOID):
-        piles = {name: rng.shuffle(cards) for name, cards in _new_piles(options).items()}
-        if difficulty or _is_searched_for(options):
-            return _search(options, rng, given, difficulty, piles, budget)
-        dealt = _turn_cards(options, rng, given, piles)
+        dealt = _turn_cards(options, rng, given, _shuffled_piles(options, rng))
         if dealt.numbers not in given.avoid_hands:
             return dealt
         budget.check()
@@ -103,9 +102,9 @@ def _search(
     rng: SeededRandom,
     given: Given,
     difficulty: Difficulty | None,
-    piles: Mapping[str, Cards],
     budget: Budget,
 ) -> _Round:
+    piles = _shuffled_piles(options, rng)
     splits = random_splits(options.piles, options.hand_size, given.draw or options.draw)
     criteria = Criteria.of(options, difficulty, in_sets(given.target_cards), given.avoid_hands)
     named = _draw(options, rng, given, piles) if given.numbers else ()
@@ -199,6 +198,10 @@ def _draw(
     called = given.draw or options.draw
     split = rng.choose(random_splits(options.piles, options.hand_size, called))
     return [piles[pile.name][:count] for pile, count in zip(options.piles, split, strict=True)]
+
+
+def _shuffled_piles(options: NumbersOptions, rng: SeededRandom) -> dict[str, Cards]:
+    return {name: rng.shuffle(cards) for name, cards in _new_piles(options).items()}
 
 
 def _new_piles(options: NumbersOptions) -> dict[str, Cards]:

@@ -68,10 +68,14 @@ class OperationName(Choice):
     @classmethod
     def _missing_(cls, value: object) -> Self:
         """People may write its sign instead: "+", "*", "×"."""
-        for name, operation in zip(cls, OPERATIONS.values(), strict=True):
-            if value in (operation.sign, operation.school_sign):
-                return name
+        for sign, name in OPERATION_NAMES.items():
+            if value in (sign, OPERATIONS[sign].school_sign):
+                return cls(name)
         return super()._missing_(value)
+
+
+OPERATION_NAMES = dict(zip(OPERATIONS, OperationName, strict=True))
+"""By sign."""
 
 
 class Notation(Choice):
@@ -189,8 +193,7 @@ class NumbersOptions(GameOptions):
 
     @cached_property
     def step_rules(self) -> StepRules:
-        names = zip(OPERATIONS, OperationName, strict=True)
-        signs = "".join(sign for sign, name in names if name in self.operations)
+        signs = "".join(sign for sign, name in OPERATION_NAMES.items() if name in self.operations)
         return StepRules(
             self.use_all, self.allow_fractions, self.positive_steps, self.allow_negatives, signs
         )

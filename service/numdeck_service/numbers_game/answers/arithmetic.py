@@ -71,10 +71,9 @@ class Evaluator:
         # Only the step that first leaves the positive numbers is at fault.
         elif operation is SUBTRACT and made.value <= 0 <= left.value:
             values = left.value, right.value, made.value
-            if self.rules.positive_steps:
-                if left.value:
-                    self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
-            elif made.value and not self.rules.allow_negatives:
+            if self.rules.positive_steps and left.value > 0:
+                self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
+            elif made.value < 0 and not (self.rules.positive_steps or self.rules.allow_negatives):
                 self.problems.append(problems.NEGATIVE.at(start, end, *values))
         self.worked.append(made)
         return made

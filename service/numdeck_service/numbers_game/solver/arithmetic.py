@@ -4,6 +4,8 @@ A step joins a known value to a sought one. Backward, it turns a window (the low
 result wanted) into the window that the sought value must lie in. A window with low > high is empty.
 """
 
+from typing import TypeVar
+
 import numpy as np
 
 from .bounds import BEYOND_REACH, MAX_SUM
@@ -15,6 +17,13 @@ OPERATION_COUNT = 6
 INEXACT = -1
 
 Window = tuple[int, int]
+Side = TypeVar("Side")
+
+
+@inlined
+def left_and_right(operation: int, known: Side, sought: Side) -> tuple[Side, Side]:
+    """The two sides of a step, in the order of writing."""
+    return (known, sought) if operation in (TAKEN_FROM, INTO) else (sought, known)
 
 
 @inlined

@@ -6,7 +6,7 @@ best so far.
 
 from typing import Annotated
 
-from .arithmetic import INTO, OPERATION_COUNT, TAKEN_FROM
+from .arithmetic import OPERATION_COUNT, left_and_right
 from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
 from .effort import EASIEST_STEP, step_effort
@@ -90,10 +90,9 @@ def _expand(
                     continue
                 effort = least_effort + effort_of(operation, known, sought, value) - EASIEST_STEP
                 if effort < best.effort:
-                    left = _add_draft(best, tree, rest, sought)
-                    right = _add_draft(best, tree, part, known)
-                    is_reversed = operation in (TAKEN_FROM, INTO)
-                    node.left, node.right = (right, left) if is_reversed else (left, right)
+                    sought_node = _add_draft(best, tree, rest, sought)
+                    known_node = _add_draft(best, tree, part, known)
+                    node.left, node.right = left_and_right(operation, known_node, sought_node)
                     node.operator = OPERATOR_OF[operation]
                     _expand(best, weights, hand, runs, tree, index + 1, effort)
                     tree.count = count

@@ -1,6 +1,6 @@
 """From a finished search to its expression tree."""
 
-from .arithmetic import INTO, TAKEN_FROM, forward
+from .arithmetic import forward, left_and_right
 from .compiling import compiled, inlined, recursive
 from .hand import SortedHand
 from .last_step import last_step
@@ -38,7 +38,7 @@ def _retrace_value(tree: Tree, hand: SortedHand, subset: int, value: int) -> int
 def _add_step(
     tree: Tree, hand: SortedHand, operation: int, known: int, sought: int, value: int
 ) -> int:
-    left, right = (known, sought) if operation in (TAKEN_FROM, INTO) else (sought, known)
+    left, right = left_and_right(operation, known, sought)
     operator = OPERATOR_OF[operation]
     if operator == MULTIPLY or (operator == DIVIDE and tree.nodes[right].numerator == 1):
         return _add_product(tree, left, MULTIPLY if hand.rules & MULTIPLIES else DIVIDE, right)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from .arithmetic import INTO, MINUS, OPERATION_COUNT, OVER, PLUS, TAKEN_FROM, TIMES
+from .arithmetic import INTO, MINUS, OPERATION_COUNT, OVER, PLUS, TAKEN_FROM, TIMES, left_and_right
 from .bounds import BEYOND_REACH
 from .compiling import compiled, inlined, recursive
 from .effort import FINE_NUMBERS, step_effort, step_weight
@@ -154,7 +154,7 @@ def sought_value(hand: SortedHand, operation: int, part: int, known: Ratio, resu
 
 @inlined
 def effort_of(operation: int, known: Ratio, sought: Ratio, result: Ratio) -> int:
-    left, right = (known, sought) if operation in (TAKEN_FROM, INTO) else (sought, known)
+    left, right = left_and_right(operation, known, sought)
     return step_effort(left, OPERATOR_OF[operation], right, result)
 
 
@@ -209,9 +209,7 @@ def _fill_table(weights: Weights, hand: SortedHand, subset: int) -> None:
                         allows(hand.rules, operation) and _counts(operation, part, known, sought)
                     ):
                         continue
-                    left, right = (
-                        (known, sought) if operation in (TAKEN_FROM, INTO) else (sought, known)
-                    )
+                    left, right = left_and_right(operation, known, sought)
                     value = _step(hand.rules, left, OPERATOR_OF[operation], right)
                     if value != ILLEGAL and (
                         SIZE[subset] <= FIVE or weights.slots[_slot_for(weights, table, value)]

@@ -56,12 +56,12 @@ class _AllCards:
     def __init__(self, hand: Cards, subsets: SubsetCache, rules: StepRules) -> None:
         self._hand, self._rules = hand, rules
         self._budget = subsets.budget
-        self._enumerator = Enumerator(subsets, has_neutral_group)
+        self._enumerator = self._cores = Enumerator(subsets, has_neutral_group)
         # A core may need an operation that its spare cards make needless: 3 + 4 is 5 - (5 - 3 - 4).
         implied = "".join({*rules.operations.replace("-", "+-").replace("/", "*/")})
         if set(implied) != set(subsets.operations):
             subsets = SubsetCache(rules._replace(operations=implied), subsets.budget)
-        self._cores = Enumerator(subsets, has_neutral_group)
+            self._cores = Enumerator(subsets, has_neutral_group)
         self._spare_cards = SpareCards(subsets, rules)
 
     def others(self, best: Expression) -> Iterator[Expression]:

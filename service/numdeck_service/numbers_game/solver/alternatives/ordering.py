@@ -1,7 +1,7 @@
 """A canonical form in the order of writing, as solver/ordering.py gives the best solution."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
 from math import prod
 
@@ -67,7 +67,7 @@ def _product(factors: Operands, divisors: Operands, rules: StepRules) -> Express
     factors = sorted(factors, key=lambda factor: factor.value != 0)
     while division := _soonest_division(total, factors, divisors):
         chosen, divisor = division
-        total = [combine(_times([*total, *chosen]), DIVIDE, divisor)]
+        total = [run_of(MULTIPLY.precedence, [*total, *chosen], [divisor])]
         for factor in chosen:
             factors.remove(factor)
         divisors.remove(divisor)
@@ -88,10 +88,6 @@ def _soonest_division(
         if exact:
             return min(exact, key=lambda division: division[0])[1:]
     return None
-
-
-def _times(factors: Operands) -> Expression:
-    return reduce(lambda left, right: combine(left, MULTIPLY, right), factors)
 
 
 def _nested(
