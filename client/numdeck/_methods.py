@@ -78,6 +78,7 @@ class Methods(ABC):
         multiplier: int | None = None,
         neighbor_cards: Iterable[int] | None = None,
         claim: v1.Claim | Mapping[str, Any] | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreHandResponse:
         """Scores one hand of Calculator Poker, and checks what a pupil claimed for it.
@@ -91,6 +92,8 @@ class Methods(ABC):
         neighbor_cards: With `cards`, where the variant adds a neighbour's number: that player's
             cards.
         claim: What the pupil wrote on the recording sheet, to be checked.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ScoreHandRequest,
@@ -102,6 +105,7 @@ class Methods(ABC):
             multiplier=multiplier,
             neighbor_cards=neighbor_cards,
             claim=claim,
+            language=language,
         )
         response: v1.ScoreHandResponse = self.call(request, timeout=timeout)
         return response
@@ -148,6 +152,7 @@ class Methods(ABC):
         numbers: Iterable[int] | None = None,
         target: int | None = None,
         expression: str | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ValidateExpressionResponse:
         """Marks one answer of the numbers game.
@@ -157,6 +162,8 @@ class Methods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         target: The target, 1 to 1,000,000.
         expression: The answer as the pupil typed it: one expression, or working in lines.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ValidateExpressionRequest,
@@ -165,6 +172,7 @@ class Methods(ABC):
             numbers=numbers,
             target=target,
             expression=expression,
+            language=language,
         )
         response: v1.ValidateExpressionResponse = self.call(request, timeout=timeout)
         return response
@@ -175,6 +183,7 @@ class Methods(ABC):
         variant: str | None = None,
         config: v1.Config | Mapping[str, Any] | None = None,
         players: Iterable[v1.PokerPlayer | Mapping[str, Any]] | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreGameResponse:
         """Scores a whole table of Calculator Poker, finished or part-way.
@@ -182,8 +191,12 @@ class Methods(ABC):
         variant: A variant's name; `calculator-poker` if absent.
         config: Options that override the variant's.
         players: The players in seat order, 1 to 500.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
-        request = build(v1.ScoreGameRequest, variant=variant, config=config, players=players)
+        request = build(
+            v1.ScoreGameRequest, variant=variant, config=config, players=players, language=language
+        )
         response: v1.ScoreGameResponse = self.call(request, timeout=timeout)
         return response
 
@@ -196,6 +209,7 @@ class Methods(ABC):
         targets: Iterable[int] | None = None,
         players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
         gentle: bool | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreRoundResponse:
         """Marks every player's answers to a round of the numbers game.
@@ -206,6 +220,8 @@ class Methods(ABC):
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
         gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ScoreRoundRequest,
@@ -215,6 +231,7 @@ class Methods(ABC):
             targets=targets,
             players=players,
             gentle=gentle,
+            language=language,
         )
         response: v1.ScoreRoundResponse = self.call(request, timeout=timeout)
         return response
@@ -260,6 +277,7 @@ class Methods(ABC):
         numbers: Iterable[int] | None = None,
         target: int | None = None,
         level: int | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.GetHintResponse:
         """Gives a hint for one target, a little more at each level.
@@ -271,6 +289,8 @@ class Methods(ABC):
         level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
             step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
             last operation and 2 the numbers to start with.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.GetHintRequest,
@@ -279,6 +299,7 @@ class Methods(ABC):
             numbers=numbers,
             target=target,
             level=level,
+            language=language,
         )
         response: v1.GetHintResponse = self.call(request, timeout=timeout)
         return response
@@ -394,6 +415,7 @@ class AsyncMethods(ABC):
         multiplier: int | None = None,
         neighbor_cards: Iterable[int] | None = None,
         claim: v1.Claim | Mapping[str, Any] | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreHandResponse:
         """Scores one hand of Calculator Poker, and checks what a pupil claimed for it.
@@ -407,6 +429,8 @@ class AsyncMethods(ABC):
         neighbor_cards: With `cards`, where the variant adds a neighbour's number: that player's
             cards.
         claim: What the pupil wrote on the recording sheet, to be checked.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ScoreHandRequest,
@@ -418,6 +442,7 @@ class AsyncMethods(ABC):
             multiplier=multiplier,
             neighbor_cards=neighbor_cards,
             claim=claim,
+            language=language,
         )
         response: v1.ScoreHandResponse = await self.call(request, timeout=timeout)
         return response
@@ -464,6 +489,7 @@ class AsyncMethods(ABC):
         numbers: Iterable[int] | None = None,
         target: int | None = None,
         expression: str | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ValidateExpressionResponse:
         """Marks one answer of the numbers game.
@@ -473,6 +499,8 @@ class AsyncMethods(ABC):
         numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
         target: The target, 1 to 1,000,000.
         expression: The answer as the pupil typed it: one expression, or working in lines.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ValidateExpressionRequest,
@@ -481,6 +509,7 @@ class AsyncMethods(ABC):
             numbers=numbers,
             target=target,
             expression=expression,
+            language=language,
         )
         response: v1.ValidateExpressionResponse = await self.call(request, timeout=timeout)
         return response
@@ -491,6 +520,7 @@ class AsyncMethods(ABC):
         variant: str | None = None,
         config: v1.Config | Mapping[str, Any] | None = None,
         players: Iterable[v1.PokerPlayer | Mapping[str, Any]] | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreGameResponse:
         """Scores a whole table of Calculator Poker, finished or part-way.
@@ -498,8 +528,12 @@ class AsyncMethods(ABC):
         variant: A variant's name; `calculator-poker` if absent.
         config: Options that override the variant's.
         players: The players in seat order, 1 to 500.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
-        request = build(v1.ScoreGameRequest, variant=variant, config=config, players=players)
+        request = build(
+            v1.ScoreGameRequest, variant=variant, config=config, players=players, language=language
+        )
         response: v1.ScoreGameResponse = await self.call(request, timeout=timeout)
         return response
 
@@ -512,6 +546,7 @@ class AsyncMethods(ABC):
         targets: Iterable[int] | None = None,
         players: Iterable[v1.NumbersPlayer | Mapping[str, Any]] | None = None,
         gentle: bool | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.ScoreRoundResponse:
         """Marks every player's answers to a round of the numbers game.
@@ -522,6 +557,8 @@ class AsyncMethods(ABC):
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
         gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.ScoreRoundRequest,
@@ -531,6 +568,7 @@ class AsyncMethods(ABC):
             targets=targets,
             players=players,
             gentle=gentle,
+            language=language,
         )
         response: v1.ScoreRoundResponse = await self.call(request, timeout=timeout)
         return response
@@ -576,6 +614,7 @@ class AsyncMethods(ABC):
         numbers: Iterable[int] | None = None,
         target: int | None = None,
         level: int | None = None,
+        language: str | None = None,
         timeout: float | None = None,
     ) -> v1.GetHintResponse:
         """Gives a hint for one target, a little more at each level.
@@ -587,6 +626,8 @@ class AsyncMethods(ABC):
         level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
             step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
             last operation and 2 the numbers to start with.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
         """
         request = build(
             v1.GetHintRequest,
@@ -595,6 +636,7 @@ class AsyncMethods(ABC):
             numbers=numbers,
             target=target,
             level=level,
+            language=language,
         )
         response: v1.GetHintResponse = await self.call(request, timeout=timeout)
         return response

@@ -28,11 +28,13 @@ __all__ = [
     "OutOfTimeError",
     "PokerGame",
     "VariantFileError",
+    "in_language",
     "load_game",
 ]
 
 if TYPE_CHECKING:
     from numdeck_service.api.local import LocalClient
+    from numdeck_service.messages import in_language
     from numdeck_service.numbers_game import NumbersGame
     from numdeck_service.poker import PokerGame
     from numdeck_service.variants import load_game
@@ -42,6 +44,7 @@ else:
         "LocalClient": "api.local",
         "NumbersGame": "numbers_game",
         "PokerGame": "poker",
+        "in_language": "messages",
         "load_game": "variants",
     }
 

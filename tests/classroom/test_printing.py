@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from numdeck_service import load_game
-from numdeck_service.numbers_game.operations import school_signs
+from numdeck_service.messages import school_notation
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
@@ -87,7 +87,7 @@ def test_by_stars_a_class_meets_no_hand_twice_and_its_key_is_gentle(rest):
     assert {game.rate(*frame)[0].stars for frame in frames} == {2}
     shown = re.findall(r"<li><b>24:</b> (.*)", rest.get(f"/print/key?{query}").text)
     gentle = [game.solve(*frame, gentle=True)[0].expression for frame in frames]
-    assert shown == list(map(school_signs, gentle))
+    assert shown == list(map(school_notation, gentle))
 
 
 def test_hands_come_round_again_only_when_they_run_out(patient_server):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numdeck_service.numbers_game.operations import OPERATIONS, school_signs
+from numdeck_service.numbers_game.operations import OPERATIONS
 
 NUMBERS = st.integers(1, 100) | st.fractions(-20, 20, max_denominator=6).filter(bool)
 
@@ -28,7 +28,3 @@ def test_whole_arithmetic_agrees_and_refuses_fractions(operation, left, right):
 def test_each_sign_has_its_arithmetic():
     results = {sign: operation.calculate(6, 4) for sign, operation in OPERATIONS.items()}
     assert results == {"+": 10, "-": 2, "*": 24, "/": Fraction(3, 2)}
-
-
-def test_school_signs():
-    assert school_signs("(75 + 5) * 4 / 2 - 1") == "(75 + 5) × 4 ÷ 2 − 1"

@@ -365,12 +365,15 @@ class ValidateExpressionRequest(google.protobuf.message.Message):
     NUMBERS_FIELD_NUMBER: builtins.int
     TARGET_FIELD_NUMBER: builtins.int
     EXPRESSION_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     target: builtins.int
     """The target, 1 to 1,000,000."""
     expression: builtins.str
     """The answer as the pupil typed it: one expression, or working in lines."""
+    language: builtins.str
+    """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -387,9 +390,10 @@ class ValidateExpressionRequest(google.protobuf.message.Message):
         numbers: collections.abc.Iterable[builtins.int] | None = ...,
         target: builtins.int = ...,
         expression: builtins.str = ...,
+        language: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["config", b"config", "expression", b"expression", "numbers", b"numbers", "target", b"target", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "expression", b"expression", "language", b"language", "numbers", b"numbers", "target", b"target", "variant", b"variant"]) -> None: ...
 
 global___ValidateExpressionRequest = ValidateExpressionRequest
 
@@ -534,10 +538,13 @@ class ScoreRoundRequest(google.protobuf.message.Message):
     TARGETS_FIELD_NUMBER: builtins.int
     PLAYERS_FIELD_NUMBER: builtins.int
     GENTLE_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     gentle: builtins.bool
     """Whether the model solutions are the gentle ones, as in SolveTarget."""
+    language: builtins.str
+    """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -563,9 +570,10 @@ class ScoreRoundRequest(google.protobuf.message.Message):
         targets: collections.abc.Iterable[builtins.int] | None = ...,
         players: collections.abc.Iterable[global___NumbersPlayer] | None = ...,
         gentle: builtins.bool = ...,
+        language: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["config", b"config", "gentle", b"gentle", "numbers", b"numbers", "players", b"players", "targets", b"targets", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "gentle", b"gentle", "language", b"language", "numbers", b"numbers", "players", b"players", "targets", b"targets", "variant", b"variant"]) -> None: ...
 
 global___ScoreRoundRequest = ScoreRoundRequest
 
@@ -672,6 +680,7 @@ class GetHintRequest(google.protobuf.message.Message):
     NUMBERS_FIELD_NUMBER: builtins.int
     TARGET_FIELD_NUMBER: builtins.int
     LEVEL_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     target: builtins.int
@@ -681,6 +690,8 @@ class GetHintRequest(google.protobuf.message.Message):
     4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the last
     operation and 2 the numbers to start with.
     """
+    language: builtins.str
+    """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -697,9 +708,10 @@ class GetHintRequest(google.protobuf.message.Message):
         numbers: collections.abc.Iterable[builtins.int] | None = ...,
         target: builtins.int = ...,
         level: builtins.int | None = ...,
+        language: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "level", b"level"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "level", b"level", "numbers", b"numbers", "target", b"target", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "language", b"language", "level", b"level", "numbers", b"numbers", "target", b"target", "variant", b"variant"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_level", b"_level"]) -> typing.Literal["level"] | None: ...
 
 global___GetHintRequest = GetHintRequest

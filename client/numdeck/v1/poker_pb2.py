@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from numdeck.v1 import variants_pb2 as numdeck_dot_v1_dot_variants__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16numdeck/v1/poker.proto\x12\nnumdeck.v1\x1a\x19numdeck/v1/variants.proto\"\xf6\x01\n\x10ScoreHandRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\x05\x12\x13\n\x06number\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05round\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\nmultiplier\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\x0eneighbor_cards\x18\x07 \x03(\x05\x12 \n\x05\x63laim\x18\x08 \x01(\x0b\x32\x11.numdeck.v1.ClaimB\t\n\x07_numberB\x08\n\x06_roundB\r\n\x0b_multiplier\"`\n\x11ScoreHandResponse\x12\x1e\n\x04hand\x18\x01 \x01(\x0b\x32\x10.numdeck.v1.Hand\x12+\n\x0b\x63laim_check\x18\x02 \x01(\x0b\x32\x16.numdeck.v1.ClaimCheck\"\xa3\x01\n\x04Hand\x12\x0e\n\x06number\x18\x01 \x01(\t\x12\x0f\n\x07\x64isplay\x18\x02 \x01(\t\x12,\n\x0b\x63ombination\x18\x03 \x01(\x0e\x32\x17.numdeck.v1.Combination\x12\x13\n\x0b\x62\x61se_points\x18\x04 \x01(\x05\x12\x14\n\x0c\x62onus_points\x18\x05 \x01(\x05\x12\x0e\n\x06points\x18\x06 \x01(\x05\x12\x11\n\tpositions\x18\x07 \x03(\x05\"\xac\x01\n\x05\x43laim\x12\x13\n\x06number\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07\x64isplay\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x31\n\x0b\x63ombination\x18\x03 \x01(\x0e\x32\x17.numdeck.v1.CombinationH\x02\x88\x01\x01\x12\x13\n\x06points\x18\x04 \x01(\x05H\x03\x88\x01\x01\x42\t\n\x07_numberB\n\n\x08_displayB\x0e\n\x0c_combinationB\t\n\x07_points\"\xc7\x01\n\nClaimCheck\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12\'\n\x06number\x18\x02 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12(\n\x07\x64isplay\x18\x03 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12,\n\x0b\x63ombination\x18\x04 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12\'\n\x06points\x18\x05 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\"\xbf\x01\n\x0b\x43olumnCheck\x12\x1e\n\x04mark\x18\x01 \x01(\x0e\x32\x10.numdeck.v1.Mark\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\nmessage_id\x18\x03 \x01(\t\x12\x39\n\targuments\x18\x04 \x03(\x0b\x32&.numdeck.v1.ColumnCheck.ArgumentsEntry\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"x\n\x0bPokerPlayer\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nmultiplier\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12%\n\x05hands\x18\x03 \x03(\x0b\x32\x16.numdeck.v1.PlayedHandB\x07\n\x05_nameB\r\n\x0b_multiplier\"g\n\nPlayedHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x18\n\x0b\x63\x61rd_number\x18\x02 \x01(\tH\x00\x88\x01\x01\x12 \n\x05\x63laim\x18\x03 \x01(\x0b\x32\x11.numdeck.v1.ClaimB\x0e\n\x0c_card_number\"q\n\x10ScoreGameRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12(\n\x07players\x18\x03 \x03(\x0b\x32\x17.numdeck.v1.PokerPlayer\"c\n\x11ScoreGameResponse\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.numdeck.v1.RecordingSheet\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\"\x8a\x01\n\x0eRecordingSheet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05hands\x18\x02 \x03(\x0b\x32\x10.numdeck.v1.Hand\x12,\n\x0c\x63laim_checks\x18\x03 \x03(\x0b\x32\x16.numdeck.v1.ClaimCheck\x12\r\n\x05total\x18\x04 \x01(\x05\x12\x0c\n\x04rank\x18\x05 \x01(\x05\"\xb6\x01\n\x12\x45xploreHandRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\x05\x12\x12\n\x05round\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmultiplier\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\x0eneighbor_cards\x18\x06 \x03(\x05\x42\x08\n\x06_roundB\r\n\x0b_multiplier\"Y\n\x13\x45xploreHandResponse\x12-\n\x0c\x61rrangements\x18\x01 \x03(\x0b\x32\x17.numdeck.v1.Arrangement\x12\x13\n\x0bmean_points\x18\x02 \x01(\x01\"<\n\x0b\x41rrangement\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x1e\n\x04hand\x18\x02 \x01(\x0b\x32\x10.numdeck.v1.Hand*L\n\x04Mark\x12\x14\n\x10MARK_UNSPECIFIED\x10\x00\x12\x0e\n\nMARK_RIGHT\x10\x01\x12\x0e\n\nMARK_WRONG\x10\x02\x12\x0e\n\nMARK_BLANK\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16numdeck/v1/poker.proto\x12\nnumdeck.v1\x1a\x19numdeck/v1/variants.proto\"\x88\x02\n\x10ScoreHandRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\x05\x12\x13\n\x06number\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05round\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\nmultiplier\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\x0eneighbor_cards\x18\x07 \x03(\x05\x12 \n\x05\x63laim\x18\x08 \x01(\x0b\x32\x11.numdeck.v1.Claim\x12\x10\n\x08language\x18\t \x01(\tB\t\n\x07_numberB\x08\n\x06_roundB\r\n\x0b_multiplier\"`\n\x11ScoreHandResponse\x12\x1e\n\x04hand\x18\x01 \x01(\x0b\x32\x10.numdeck.v1.Hand\x12+\n\x0b\x63laim_check\x18\x02 \x01(\x0b\x32\x16.numdeck.v1.ClaimCheck\"\xa3\x01\n\x04Hand\x12\x0e\n\x06number\x18\x01 \x01(\t\x12\x0f\n\x07\x64isplay\x18\x02 \x01(\t\x12,\n\x0b\x63ombination\x18\x03 \x01(\x0e\x32\x17.numdeck.v1.Combination\x12\x13\n\x0b\x62\x61se_points\x18\x04 \x01(\x05\x12\x14\n\x0c\x62onus_points\x18\x05 \x01(\x05\x12\x0e\n\x06points\x18\x06 \x01(\x05\x12\x11\n\tpositions\x18\x07 \x03(\x05\"\xac\x01\n\x05\x43laim\x12\x13\n\x06number\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07\x64isplay\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x31\n\x0b\x63ombination\x18\x03 \x01(\x0e\x32\x17.numdeck.v1.CombinationH\x02\x88\x01\x01\x12\x13\n\x06points\x18\x04 \x01(\x05H\x03\x88\x01\x01\x42\t\n\x07_numberB\n\n\x08_displayB\x0e\n\x0c_combinationB\t\n\x07_points\"\xc7\x01\n\nClaimCheck\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12\'\n\x06number\x18\x02 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12(\n\x07\x64isplay\x18\x03 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12,\n\x0b\x63ombination\x18\x04 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\x12\'\n\x06points\x18\x05 \x01(\x0b\x32\x17.numdeck.v1.ColumnCheck\"\xbf\x01\n\x0b\x43olumnCheck\x12\x1e\n\x04mark\x18\x01 \x01(\x0e\x32\x10.numdeck.v1.Mark\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\nmessage_id\x18\x03 \x01(\t\x12\x39\n\targuments\x18\x04 \x03(\x0b\x32&.numdeck.v1.ColumnCheck.ArgumentsEntry\x1a\x30\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"x\n\x0bPokerPlayer\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x17\n\nmultiplier\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12%\n\x05hands\x18\x03 \x03(\x0b\x32\x16.numdeck.v1.PlayedHandB\x07\n\x05_nameB\r\n\x0b_multiplier\"g\n\nPlayedHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x18\n\x0b\x63\x61rd_number\x18\x02 \x01(\tH\x00\x88\x01\x01\x12 \n\x05\x63laim\x18\x03 \x01(\x0b\x32\x11.numdeck.v1.ClaimB\x0e\n\x0c_card_number\"\x83\x01\n\x10ScoreGameRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12(\n\x07players\x18\x03 \x03(\x0b\x32\x17.numdeck.v1.PokerPlayer\x12\x10\n\x08language\x18\x04 \x01(\t\"c\n\x11ScoreGameResponse\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.numdeck.v1.RecordingSheet\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\"\x8a\x01\n\x0eRecordingSheet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05hands\x18\x02 \x03(\x0b\x32\x10.numdeck.v1.Hand\x12,\n\x0c\x63laim_checks\x18\x03 \x03(\x0b\x32\x16.numdeck.v1.ClaimCheck\x12\r\n\x05total\x18\x04 \x01(\x05\x12\x0c\n\x04rank\x18\x05 \x01(\x05\"\xb6\x01\n\x12\x45xploreHandRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\x05\x12\x12\n\x05round\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmultiplier\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\x0eneighbor_cards\x18\x06 \x03(\x05\x42\x08\n\x06_roundB\r\n\x0b_multiplier\"Y\n\x13\x45xploreHandResponse\x12-\n\x0c\x61rrangements\x18\x01 \x03(\x0b\x32\x17.numdeck.v1.Arrangement\x12\x13\n\x0bmean_points\x18\x02 \x01(\x01\"<\n\x0b\x41rrangement\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x1e\n\x04hand\x18\x02 \x01(\x0b\x32\x10.numdeck.v1.Hand*L\n\x04Mark\x12\x14\n\x10MARK_UNSPECIFIED\x10\x00\x12\x0e\n\nMARK_RIGHT\x10\x01\x12\x0e\n\nMARK_WRONG\x10\x02\x12\x0e\n\nMARK_BLANK\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,36 +24,36 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   _globals['_COLUMNCHECK_ARGUMENTSENTRY']._options = None
   _globals['_COLUMNCHECK_ARGUMENTSENTRY']._serialized_options = b'8\001'
-  _globals['_MARK']._serialized_start=2071
-  _globals['_MARK']._serialized_end=2147
+  _globals['_MARK']._serialized_start=2108
+  _globals['_MARK']._serialized_end=2184
   _globals['_SCOREHANDREQUEST']._serialized_start=66
-  _globals['_SCOREHANDREQUEST']._serialized_end=312
-  _globals['_SCOREHANDRESPONSE']._serialized_start=314
-  _globals['_SCOREHANDRESPONSE']._serialized_end=410
-  _globals['_HAND']._serialized_start=413
-  _globals['_HAND']._serialized_end=576
-  _globals['_CLAIM']._serialized_start=579
-  _globals['_CLAIM']._serialized_end=751
-  _globals['_CLAIMCHECK']._serialized_start=754
-  _globals['_CLAIMCHECK']._serialized_end=953
-  _globals['_COLUMNCHECK']._serialized_start=956
-  _globals['_COLUMNCHECK']._serialized_end=1147
-  _globals['_COLUMNCHECK_ARGUMENTSENTRY']._serialized_start=1099
-  _globals['_COLUMNCHECK_ARGUMENTSENTRY']._serialized_end=1147
-  _globals['_POKERPLAYER']._serialized_start=1149
-  _globals['_POKERPLAYER']._serialized_end=1269
-  _globals['_PLAYEDHAND']._serialized_start=1271
-  _globals['_PLAYEDHAND']._serialized_end=1374
-  _globals['_SCOREGAMEREQUEST']._serialized_start=1376
-  _globals['_SCOREGAMEREQUEST']._serialized_end=1489
-  _globals['_SCOREGAMERESPONSE']._serialized_start=1491
-  _globals['_SCOREGAMERESPONSE']._serialized_end=1590
-  _globals['_RECORDINGSHEET']._serialized_start=1593
-  _globals['_RECORDINGSHEET']._serialized_end=1731
-  _globals['_EXPLOREHANDREQUEST']._serialized_start=1734
-  _globals['_EXPLOREHANDREQUEST']._serialized_end=1916
-  _globals['_EXPLOREHANDRESPONSE']._serialized_start=1918
-  _globals['_EXPLOREHANDRESPONSE']._serialized_end=2007
-  _globals['_ARRANGEMENT']._serialized_start=2009
-  _globals['_ARRANGEMENT']._serialized_end=2069
+  _globals['_SCOREHANDREQUEST']._serialized_end=330
+  _globals['_SCOREHANDRESPONSE']._serialized_start=332
+  _globals['_SCOREHANDRESPONSE']._serialized_end=428
+  _globals['_HAND']._serialized_start=431
+  _globals['_HAND']._serialized_end=594
+  _globals['_CLAIM']._serialized_start=597
+  _globals['_CLAIM']._serialized_end=769
+  _globals['_CLAIMCHECK']._serialized_start=772
+  _globals['_CLAIMCHECK']._serialized_end=971
+  _globals['_COLUMNCHECK']._serialized_start=974
+  _globals['_COLUMNCHECK']._serialized_end=1165
+  _globals['_COLUMNCHECK_ARGUMENTSENTRY']._serialized_start=1117
+  _globals['_COLUMNCHECK_ARGUMENTSENTRY']._serialized_end=1165
+  _globals['_POKERPLAYER']._serialized_start=1167
+  _globals['_POKERPLAYER']._serialized_end=1287
+  _globals['_PLAYEDHAND']._serialized_start=1289
+  _globals['_PLAYEDHAND']._serialized_end=1392
+  _globals['_SCOREGAMEREQUEST']._serialized_start=1395
+  _globals['_SCOREGAMEREQUEST']._serialized_end=1526
+  _globals['_SCOREGAMERESPONSE']._serialized_start=1528
+  _globals['_SCOREGAMERESPONSE']._serialized_end=1627
+  _globals['_RECORDINGSHEET']._serialized_start=1630
+  _globals['_RECORDINGSHEET']._serialized_end=1768
+  _globals['_EXPLOREHANDREQUEST']._serialized_start=1771
+  _globals['_EXPLOREHANDREQUEST']._serialized_end=1953
+  _globals['_EXPLOREHANDRESPONSE']._serialized_start=1955
+  _globals['_EXPLOREHANDRESPONSE']._serialized_end=2044
+  _globals['_ARRANGEMENT']._serialized_start=2046
+  _globals['_ARRANGEMENT']._serialized_end=2106
 # @@protoc_insertion_point(module_scope)

@@ -62,6 +62,7 @@ class ScoreHandRequest(google.protobuf.message.Message):
     MULTIPLIER_FIELD_NUMBER: builtins.int
     NEIGHBOR_CARDS_FIELD_NUMBER: builtins.int
     CLAIM_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `calculator-poker` if absent."""
     number: builtins.str
@@ -70,6 +71,8 @@ class ScoreHandRequest(google.protobuf.message.Message):
     """The round, from 1, which sets the presses; 1 if absent."""
     multiplier: builtins.int
     """With `cards`, where the variant multiplies: the player's constant, 1 to 10,000."""
+    language: builtins.str
+    """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -97,9 +100,10 @@ class ScoreHandRequest(google.protobuf.message.Message):
         multiplier: builtins.int | None = ...,
         neighbor_cards: collections.abc.Iterable[builtins.int] | None = ...,
         claim: global___Claim | None = ...,
+        language: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_multiplier", b"_multiplier", "_number", b"_number", "_round", b"_round", "claim", b"claim", "config", b"config", "multiplier", b"multiplier", "number", b"number", "round", b"round"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_multiplier", b"_multiplier", "_number", b"_number", "_round", b"_round", "cards", b"cards", "claim", b"claim", "config", b"config", "multiplier", b"multiplier", "neighbor_cards", b"neighbor_cards", "number", b"number", "round", b"round", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_multiplier", b"_multiplier", "_number", b"_number", "_round", b"_round", "cards", b"cards", "claim", b"claim", "config", b"config", "language", b"language", "multiplier", b"multiplier", "neighbor_cards", b"neighbor_cards", "number", b"number", "round", b"round", "variant", b"variant"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_multiplier", b"_multiplier"]) -> typing.Literal["multiplier"] | None: ...
     @typing.overload
@@ -386,8 +390,11 @@ class ScoreGameRequest(google.protobuf.message.Message):
     VARIANT_FIELD_NUMBER: builtins.int
     CONFIG_FIELD_NUMBER: builtins.int
     PLAYERS_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `calculator-poker` if absent."""
+    language: builtins.str
+    """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -402,9 +409,10 @@ class ScoreGameRequest(google.protobuf.message.Message):
         variant: builtins.str = ...,
         config: numdeck.v1.variants_pb2.Config | None = ...,
         players: collections.abc.Iterable[global___PokerPlayer] | None = ...,
+        language: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["config", b"config", "players", b"players", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["config", b"config", "language", b"language", "players", b"players", "variant", b"variant"]) -> None: ...
 
 global___ScoreGameRequest = ScoreGameRequest
 

@@ -4,6 +4,7 @@ from numdeck import v1
 from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
+from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.api.requests import keywords, listed
 from numdeck_service.api.responses import fill, write_solution, write_verdict
@@ -32,6 +33,7 @@ def rate_puzzle(request: v1.RatePuzzleRequest, context: Context) -> v1.RatePuzzl
     return response
 
 
+@in_requested_language
 def validate_expression(
     request: v1.ValidateExpressionRequest, context: Context
 ) -> v1.ValidateExpressionResponse:
@@ -42,6 +44,7 @@ def validate_expression(
     return response
 
 
+@in_requested_language
 def score_round(request: v1.ScoreRoundRequest, context: Context) -> v1.ScoreRoundResponse:
     game, players = context.game(request, NumbersGame), keywords(request).get("players", ())
     scored = game.score_round(
@@ -55,6 +58,7 @@ def score_round(request: v1.ScoreRoundRequest, context: Context) -> v1.ScoreRoun
     return response
 
 
+@in_requested_language
 def get_hint(request: v1.GetHintRequest, context: Context) -> v1.GetHintResponse:
     game, level = context.game(request, NumbersGame), keywords(request).get("level", 1)
     hint = game.hint(request.numbers, request.target, level, budget=context.budget)

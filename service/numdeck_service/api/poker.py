@@ -3,11 +3,13 @@
 from numdeck import v1
 from numdeck_service import costs
 from numdeck_service.api.context import Context
+from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.requests import keywords
 from numdeck_service.api.responses import fill, write_hand
 from numdeck_service.poker import PokerGame
 
 
+@in_requested_language
 def score_hand(request: v1.ScoreHandRequest, context: Context) -> v1.ScoreHandResponse:
     hand = context.game(request, PokerGame).score_hand(**keywords(request))
     response = v1.ScoreHandResponse()
@@ -17,6 +19,7 @@ def score_hand(request: v1.ScoreHandRequest, context: Context) -> v1.ScoreHandRe
     return response
 
 
+@in_requested_language
 def score_game(request: v1.ScoreGameRequest, context: Context) -> v1.ScoreGameResponse:
     players = keywords(request).get("players", ())
     scored = context.game(request, PokerGame).score_game(players, budget=context.budget)

@@ -17,11 +17,11 @@ _CLAIMED_COMBINATION = v1.Claim.DESCRIPTOR.fields_by_name["combination"]
 
 
 def keywords(request: Message) -> dict[str, Any]:
-    """The fields that are set, as keyword arguments, less the two that choose the game."""
+    """The fields that are set, as keyword arguments, less the game's and the language."""
     found = {}
     for field, value in request.ListFields():
         name, read = _reader(field)
-        if name not in ("variant", "config"):
+        if name not in ("variant", "config", "language"):
             found[name] = read(value) if read else value
     return found
 

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from numdeck_service.classroom import limits, page_costs, static_files
+from numdeck_service.classroom import limits, page_costs, page_language, static_files
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import OpenPlay
@@ -41,9 +41,17 @@ def build_app(
     errors = [PageError, GameError, HTTPException, Exception]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(_limit_addresses, site)],
+        middleware=[Middleware(_in_page_language), Middleware(_limit_addresses, site)],
         exception_handlers=dict.fromkeys(errors, partial(_show_error, site)),
     )
+
+
+def _in_page_language(app: ASGIApp, /) -> ASGIApp:
+    async def translated(scope: Scope, receive: Receive, send: Send) -> None:
+        with page_language.of(Request(scope)):
+            await app(scope, receive, send)
+
+    return translated
 
 
 def _limit_addresses(app: ASGIApp, /, site: Site) -> ASGIApp:
@@ -67,12 +75,13 @@ async def _show_error(site: Site, request: Request, error: Exception) -> Respons
         shown = as_page_error(error)
     else:
         shown = _FAULT  # Starlette raises the error again, for the log
-    if not isinstance(shown, BusyError):
-        with suppress(BusyError, GameError):
-            return await site.run(
-                lambda _: site.error_page(request, shown), cost=page_costs.PAGE, own_budget=True
-            )
-    return site.error_page(request, BusyError())
+    with page_language.of(request):  # a fault is shown from outside the middleware
+        if not isinstance(shown, BusyError):
+            with suppress(BusyError, GameError):
+                return await site.run(
+                    lambda _: site.error_page(request, shown), cost=page_costs.PAGE, own_budget=True
+                )
+        return site.error_page(request, BusyError())
 
 
 def _turned_off(routes: list[Route], has_api_keys: bool) -> list[Route]:

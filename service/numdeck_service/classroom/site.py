@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import copy_context
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import jinja2
 from jinja2.runtime import Context
@@ -15,9 +16,8 @@ from starlette.routing import Route
 
 from numdeck_service import costs, messages
 from numdeck_service.budget import UNLIMITED, Budget
-from numdeck_service.classroom import activity, limits, page_costs, wording
+from numdeck_service.classroom import activity, limits, page_costs, page_language, wording
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.numbers_game import operations
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination, Mark
 from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, Neighbor, NumberForm
@@ -31,6 +31,7 @@ _LONGEST_LIGHT_RUN = 0.025
 """Seconds of processor time."""
 _CHUNKS_IN_A_PIECE = 200
 _DEEPEST_PATH = 20
+_UNREAD = (413, 414, 503)
 
 # No frame-ancestors: an LMS frames these pages, and no cookie gives a framer any authority.
 _POLICY = {
@@ -71,13 +72,22 @@ class Site:
     A page extends `base.html`, and fills the blocks `title`, `main` and, for scripts, `head`.
     Its text comes from the catalogue: `{{ _("play.round", round=2) }}`.
     Links start with `{{ root }}`, which is relative so that a proxy may add a prefix:
-    `lti/static/link.js` is `{{ root }}static/lti/link.js`.
+    `lti/static/link.js` is `{{ root }}static/lti/link.js`. They end with `{{ keep_lang }}`,
+    and forms send the fields of `lang`, so that a chosen language stays.
     """
 
     def __init__(self, games: Catalogue, run: Runner) -> None:
         self.games = games
-        self.run = run
+        self._run = run
         self._templates = _environment()
+
+    async def run(
+        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+    ) -> Result:
+        """Run work as a `Runner` does. It keeps the request's language, on whichever thread."""
+        run = partial(self._run, cost=cost, own_budget=own_budget)
+        context = copy_context()
+        return await run(lambda budget: context.run(work, budget))
 
     def route(self, path: str, respond: Callable[[Request, Budget], Response]) -> Route:
         """A route for GET and HEAD, whose whole work is light."""
@@ -120,8 +130,15 @@ class Site:
         budget: Budget = UNLIMITED,
         **values: object,
     ) -> HTMLResponse:
-        """A whole page. `csp` adds or replaces directives: `{"form-action": platform_origin}`."""
+        """A whole page. `csp` adds or replaces directives: `{"form-action": platform_origin}`.
+
+        Its language switch leads to the query `here`: by default the request's own, if it is a GET.
+        """
         policy = "; ".join(f"{name} {value}" for name, value in {**_POLICY, **(csp or {})}.items())
+        if "here" not in values:
+            values["here"] = None if request.method == "POST" else request.query_params
+        lang = page_language.chosen(request)
+        values |= {"lang": lang, "keep_lang": page_language.with_query("", lang)}
         html = self.render(template, root=root_of(request), games=self.games, **values)
         pieces = limits.bounded(html, limits.MAX_PAGE, budget)
         # A lone surrogate can arrive in JSON, and UTF-8 cannot carry it.
@@ -129,7 +146,9 @@ class Site:
         return HTMLResponse(body, status, {**PRIVATE_HEADERS, "Content-Security-Policy": policy})
 
     def error_page(self, request: Request, error: PageError) -> HTMLResponse:
-        page = self.page(request, "error.html", status=error.status, error=error)
+        # The query of a request that is too large, or that finds no room, is not worth parsing.
+        unread: dict[str, Any] = {"here": None} if error.status in _UNREAD else {}
+        page = self.page(request, "error.html", status=error.status, error=error, **unread)
         page.headers.update(error.headers)
         return page
 
@@ -165,8 +184,8 @@ def _environment() -> jinja2.Environment:
     )
     # The translations are looked up at each use, so that `messages` alone decides the language.
     templates.install_gettext_callables(  # type: ignore[attr-defined]
-        lambda message_id: messages.translations().gettext(message_id),
-        lambda one, many, count: messages.translations().ngettext(one, many, count),
+        lambda message_id: messages.language().translations.gettext(message_id),
+        lambda *plural: messages.language().translations.ngettext(*plural),
         newstyle=True,
     )
     templates.globals.update(
@@ -177,7 +196,7 @@ def _environment() -> jinja2.Environment:
         _=_gettext,
         messages=messages,
         wording=wording,
-        operations=operations,
+        switched=page_language.switched,
         levels=activity.levels,
         STAR_LEVELS=activity.STAR_LEVELS,
         multiplies=activity.multiplies,
@@ -186,6 +205,7 @@ def _environment() -> jinja2.Environment:
         MAX_MULTIPLIER=MAX_MULTIPLIER,
         MAX_SEED=activity.MAX_SEED,
     )
+    templates.filters["school_notation"] = messages.school_notation
     return templates
 
 

@@ -4,15 +4,29 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from numdeck_service import messages
+from numdeck_service.variants import AnyGame
 
 _SHORTEST_RANGE = 5
 _MOST_LISTED = 8
 _SEAT_IDS = ("poker.seat.you", "poker.seat.owl", "poker.seat.fox")
 
 
-def title(name: str) -> str:
-    """A variant's or pile's name as a heading: "poker-decimals" is "Poker decimals"."""
-    return _capitalised(name.replace("-", " ").replace("_", " "))
+def variant(game: AnyGame) -> str:
+    """A variant's name as a heading."""
+    return _title("variant", game.name)
+
+
+def about(game: AnyGame) -> str:
+    """A variant's description. A school's own stays as it was written."""
+    message_id = f"variant.{game.name}.about".replace("-", "_")
+    with messages.in_language(messages.ENGLISH):
+        is_ours = message_id in messages.language().message_ids
+        is_ours = is_ours and messages.word(message_id) == game.description
+    return messages.word(message_id) if is_ours else game.description
+
+
+def pile_name(name: str) -> str:
+    return _title("pile", name)
 
 
 def combination(value: str) -> str:
@@ -42,6 +56,14 @@ def pile(cards: Iterable[int]) -> str:
     listed = messages.listed(parts, style="unit-short")
     rest = sum(map(len, runs[_MOST_LISTED:]))
     return messages.word("numbers.pile.more", cards=listed, count=rest) if rest else listed
+
+
+def _title(kind: str, name: str) -> str:
+    """The catalogue has the presets' names. Any other is made readable: "year-4" is "Year 4"."""
+    name = name.replace("-", "_")
+    if (message_id := f"{kind}.{name}") in messages.language().message_ids:
+        return messages.word(message_id)
+    return _capitalised(name.replace("_", " "))
 
 
 def _capitalised(text: str) -> str:

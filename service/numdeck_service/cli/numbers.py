@@ -12,6 +12,7 @@ from numdeck_service.cli.connection import Command
 from numdeck_service.cli.requests import (
     Document,
     Rules,
+    language_option,
     read_document,
     read_numbers_deal,
     read_text,
@@ -109,6 +110,7 @@ def rate(
     help="The answer as the pupil wrote it; - reads it from standard input.",
 )
 @_deal_option
+@language_option
 @rules_options
 @backend_options
 def check(
@@ -118,6 +120,7 @@ def check(
     targets: list[int],
     answer: str,
     deal: str | None,
+    language: str | None,
 ) -> None:
     """Mark one answer made from NUMBERS. A wrong answer is a result, so it exits with 0.
 
@@ -129,7 +132,7 @@ def check(
     numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
     expression = read_text("-").rstrip("\r\n") if answer == "-" else answer
     fields = {"numbers": numbers, "target": _only(targets), "expression": expression}
-    request = rules.request(v1.ValidateExpressionRequest, fields, saved)
+    request = rules.request(v1.ValidateExpressionRequest, fields | {"language": language}, saved)
     backend.answer(request, views.validate_expression)
 
 
@@ -138,6 +141,7 @@ def check(
 @_targets_option("The target.")
 @click.option("--level", type=int, help="From 1, which gives away least, to 4; 1 if absent.")
 @_deal_option
+@language_option
 @rules_options
 @backend_options
 def hint(
@@ -147,6 +151,7 @@ def hint(
     targets: list[int],
     level: int | None,
     deal: str | None,
+    language: str | None,
 ) -> None:
     """Give a hint for making a target from NUMBERS.
 
@@ -154,7 +159,7 @@ def hint(
     numdeck hint 75 10 7 6 4 2 --target 274 --level 2
     """
     numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
-    fields = {"numbers": numbers, "target": _only(targets), "level": level}
+    fields = {"numbers": numbers, "target": _only(targets), "level": level, "language": language}
     backend.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
 
 
@@ -162,9 +167,12 @@ def hint(
 @click.argument("file")
 @_gentle_option
 @_deal_option
+@language_option
 @rules_options
 @backend_options
-def score_round(backend: Backend, rules: Rules, file: str, gentle: bool, deal: str | None) -> None:
+def score_round(
+    backend: Backend, rules: Rules, file: str, gentle: bool, deal: str | None, language: str | None
+) -> None:
     """Mark a round. FILE holds a ScoreRound request, as JSON; - is standard input.
 
     With --deal, which gives the numbers and the targets, FILE needs only its players.
@@ -181,7 +189,8 @@ def score_round(backend: Backend, rules: Rules, file: str, gentle: bool, deal: s
             raise click.UsageError("--deal cannot go with a FILE that has numbers or targets")
         numbers, targets, saved = _round(backend, rules, [], [], deal)
         document |= {"numbers": numbers, "targets": targets}
-    request = rules.request(v1.ScoreRoundRequest, document, saved, document)
+    fields = document | {"language": language or document.get("language")}
+    request = rules.request(v1.ScoreRoundRequest, fields, saved, document)
     request.gentle |= gentle
     if not request.targets:
         request.targets.extend(_fixed_targets(backend, request))

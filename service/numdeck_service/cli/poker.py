@@ -12,6 +12,7 @@ from numdeck_service.cli.requests import (
     build,
     deal_of,
     full_enum_name,
+    language_option,
     read_document,
     rules_options,
 )
@@ -38,6 +39,7 @@ def _hand_options(command: Command) -> Command:
 @click.option("--claim-root", metavar="TEXT", help="What the pupil wrote under Root.")
 @click.option("--claim-combination", metavar="NAME", help="As in two-pairs or full-house.")
 @click.option("--claim-points", type=int, help="What the pupil wrote under Points.")
+@language_option
 @rules_options
 @backend_options
 def score(
@@ -51,6 +53,7 @@ def score(
     claim_root: str | None,
     claim_combination: str | None,
     claim_points: int | None,
+    language: str | None,
 ) -> None:
     """Score one HAND of Calculator Poker: a playing number, or cards in order.
 
@@ -59,7 +62,7 @@ def score(
     numdeck score 1 4 2 --round 2 --claim-points 31
     numdeck score 3 2 9 --variant poker-neighbor --neighbor 416
     """
-    fields = _hand_fields(round_number, multiplier, neighbor)
+    fields = _hand_fields(round_number, multiplier, neighbor) | {"language": language}
     typed = " ".join(hand)
     # One comma is a decimal comma, and "12 / 43" is one number.
     is_list = "/" not in typed and (len(typed.split()) > 1 or typed.count(",") > 1)
@@ -112,10 +115,16 @@ def explore(
     callback=arguments.whole_numbers,
     help="One constant for the table, or one for each seat.",
 )
+@language_option
 @rules_options
 @backend_options
 def score_game(
-    backend: Backend, rules: Rules, file: str, names: tuple[str, ...], multipliers: list[int]
+    backend: Backend,
+    rules: Rules,
+    file: str,
+    names: tuple[str, ...],
+    multipliers: list[int],
+    language: str | None,
 ) -> None:
     """Score a table. FILE holds a ScoreGame request or a deal, as JSON; - is standard input.
 
@@ -125,6 +134,7 @@ def score_game(
     document = read_document(file)
     deal = deal_of(document, "poker")
     fields = document if deal is None else {"players": deal.get("players")}
+    fields = fields | {"language": language or fields.get("language")}
     request = rules.request(v1.ScoreGameRequest, fields, document)
     seats = len(request.players)
     if len(multipliers) == 1:

@@ -16,7 +16,7 @@ from numdeck_service import files
 from numdeck_service.api import json_in
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.cli import arguments
-from numdeck_service.cli.connection import Command
+from numdeck_service.cli.connection import Command, setting
 from numdeck_service.contract import map_value
 from numdeck_service.errors import InvalidError, echo, one_of
 from numdeck_service.numbers_game.options import OPERATION_NAMES
@@ -32,6 +32,10 @@ _OPTIONS = {
     for spelling in (name, f"{game.name}.{name}")
 }
 _LARGEST_FILE = 4 * MAX_MESSAGE_BYTES  # room for indents and wide encodings
+
+language_option = setting(
+    "language", metavar="TAG", help="The language of what is said to pupils and teachers, as in de."
+)
 
 
 @dataclass(frozen=True)

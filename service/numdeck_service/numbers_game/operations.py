@@ -70,10 +70,3 @@ MULTIPLY = Operation("*", "×", "/", 2, True, _multiply, operator.mul)
 DIVIDE = Operation("/", "÷", "*", 2, False, _divide, _divide_whole)
 
 OPERATIONS = {operation.sign: operation for operation in (ADD, SUBTRACT, MULTIPLY, DIVIDE)}
-
-_SCHOOL_SIGNS = {ord(sign): operation.school_sign for sign, operation in OPERATIONS.items()}
-
-
-def school_signs(text: str) -> str:
-    """The text with ×, ÷ and − in place of *, / and -."""
-    return text.translate(_SCHOOL_SIGNS)

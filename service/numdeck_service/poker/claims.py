@@ -50,6 +50,8 @@ def _check_number(
     if not written.strip():
         return BLANK
     plain = playing_number.tidy(written)
+    if messages.decimal_mark() == ",":  # the pupil's calculator shows 1,125
+        plain = plain.replace(",", ".")
     if playing_number.has_unclear_comma(plain):
         return _wrong("claim.number.unclear_comma", number=number.text)
     # A fraction may be written as it was formed, or as the calculator shows it.

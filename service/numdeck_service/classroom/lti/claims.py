@@ -3,6 +3,9 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+from starlette.datastructures import QueryParams
+
+from numdeck_service import messages
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
@@ -14,6 +17,7 @@ VERSION = "1.3.0"
 _LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 _TEACHING = {"Instructor", "ContentDeveloper", "Administrator"}
 _ADMINISTRATORS = {f"{_LIS}{of}/person#Administrator" for of in ("institution", "system")}
+_LONGEST_QUERY = 1000
 
 Id = Annotated[str, Field(min_length=1, max_length=255)]
 Time = Annotated[float, Field(allow_inf_nan=False)]
@@ -57,6 +61,9 @@ class Launch(_Claim):
     roles: list[str] = Field(validation_alias=f"{LTI}roles")
     resource_link: ResourceLink | None = Field(None, validation_alias=f"{LTI}resource_link")
     custom: dict[str, Any] | None = Field(None, validation_alias=f"{LTI}custom")
+    target_link_uri: Any = Field(None, validation_alias=f"{LTI}target_link_uri")
+    presentation: Any = Field(None, validation_alias=f"{LTI}launch_presentation")
+    locale: Any = None
     grades: GradeService | None = Field(None, validation_alias=f"{GRADES}claim/endpoint")
     deep_linking: DeepLinkingSettings | None = Field(
         None, validation_alias=f"{DEEP_LINKING}deep_linking_settings"
@@ -67,6 +74,17 @@ class Launch(_Claim):
     def _empty_is_absent(cls, claim: object) -> object:
         """PHP writes an empty object as a list."""
         return claim or None
+
+    @property
+    def language(self) -> str | None:
+        """The first known language of the link's `lang`, the course page's and the user's.
+
+        A claim that is malformed is passed over, since a language is no reason to refuse a launch.
+        """
+        query = QueryParams(str(self.target_link_uri).partition("?")[2][:_LONGEST_QUERY])
+        shown_in = self.presentation.get("locale") if isinstance(self.presentation, dict) else None
+        tags = (self.custom or {}).get("lang"), query.get("lang"), shown_in, self.locale
+        return messages.first_known(*(tag for tag in tags if isinstance(tag, str)))
 
     @property
     def is_teacher(self) -> bool:

@@ -39,13 +39,27 @@ def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Laun
         "deployment_id": launch.deployment_id,
         "graded": settings.accept_lineitem is not False,
         "data": settings.data,
+        "return_url": settings.deep_link_return_url,
     }
+    return _form(tool, request, platform, tool.teachers.seal(asked), settings.deep_link_return_url)
+
+
+def offer_again(tool: Tool, request: Request, fields: Fields) -> Response:
+    """The same form, when the teacher switches language."""
+    asked = tool.teachers.unseal(token := fields.get("token", ""))
+    platform = tool.platform(asked["issuer"], asked["client_id"])
+    return _form(tool, request, platform, token, asked["return_url"])
+
+
+def _form(
+    tool: Tool, request: Request, platform: Platform, token: str, return_url: str
+) -> Response:
     return tool.site.page(
         request,
         "lti_choose.html",
         csp={"form-action": " ".join(["'self'", *sorted(platform.own_origins)])},
-        token=tool.teachers.seal(asked),
-        return_url=settings.deep_link_return_url,
+        token=token,
+        return_url=return_url,
         longest_title=_LONGEST_TITLE,
     )
 
@@ -60,7 +74,7 @@ def sign_link(tool: Tool, request: Request, fields: Fields) -> Response:
     title = " ".join(fields.get("title", "").split())[:_LONGEST_TITLE]
     link: dict[str, Any] = {
         "type": "ltiResourceLink",
-        "title": title or wording.title(assignment.activity.game.name),
+        "title": title or wording.variant(assignment.activity.game),
         "url": tool.url("launch"),
         "custom": assignment.to_fields(),
     }

@@ -40,6 +40,7 @@ def routes(site: Site, settings: LtiSettings) -> list[Route]:
         with_fields("/lti/login", login.log_in),
         site.route("/lti/cookie", lambda request, _: login.check_cookie(tool, request)),
         Route("/lti/launch", partial(launch.receive, tool, play), methods=_GET_OR_POST),
+        with_fields("/lti/choose", deep_linking.offer_again),
         with_fields("/lti/deep-link", deep_linking.sign_link),
         Route("/lti/register", Registrar(tool).register, methods=_GET_OR_POST),
         *play.routes,

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 
+from numdeck_service import messages
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import ShowSolutions
 from numdeck_service.classroom.errors import PageError
@@ -27,6 +28,13 @@ async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
 
     def respond(budget: Budget) -> Response:
         launch = id_token.verify(fields["id_token"], platform, keys, state.nonce)
+        with messages.in_language(launch.language or messages.language().tag):
+            try:
+                return go_on(launch)
+            except PageError as error:  # shown here, so that it is in the launch's language
+                return tool.site.error_page(request, error)
+
+    def go_on(launch: Launch) -> Response:
         if asking := login.ask_for_secret(tool, request, fields, state):
             return asking
         match launch.message_type:
@@ -78,6 +86,7 @@ def _start_play(
         player_id=tool.keys.seed("player", *link, launch.sub),
         name=launch.given_name or launch.name or "",
         context=asdict(cell) if cell and launch.is_pupil else {},
+        language=launch.language,
     )
 
 

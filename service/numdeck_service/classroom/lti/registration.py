@@ -52,8 +52,9 @@ class Registrar:
         async def form(status: int, problem: str = "", /, **arguments: object) -> Response:
             problem = problem and messages.word(problem, **arguments)
             page = partial(self._tool.site.page, request, "lti_register.html", status=status)
+            here = {"openid_configuration": url, "registration_token": token}
             return await self._tool.site.run(
-                lambda _: page(site=site, url=url, token=token, problem=problem),
+                lambda _: page(site=site, here=here, problem=problem),
                 cost=step_cost(fields),
             )
 

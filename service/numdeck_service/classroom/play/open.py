@@ -16,7 +16,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits
+from numdeck_service.classroom import limits, page_language
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.attempt import Progress, Ticket
@@ -73,16 +73,22 @@ class OpenPlay:
 
     def _new_link(self, request: Request, budget: Budget) -> Response:
         chosen = SeededActivity.from_fields(request.query_params, self.site.games)
-        query = _query(chosen.activity, chosen.seed or new_seed())
+        query = _query(chosen.activity, chosen.seed or new_seed(), **page_language.chosen(request))
         return RedirectResponse(f"../play?{query}", 303)
 
     def _play(self, request: Request, budget: Budget) -> Response:
         ticket = self.read_ticket(request.url.query)
-        link = _query(ticket.activity, ticket.seed)
-        fields = urlencode(ticket.activity.to_fields())
-        return self.site.page(request, "play.html", ticket=ticket, link=link, fields=fields)
+        lang = page_language.chosen(request)
+        return self.site.page(
+            request,
+            "play.html",
+            ticket=ticket,
+            link=_query(ticket.activity, ticket.seed),
+            shared=_query(ticket.activity, ticket.seed, **lang),
+            fields=urlencode(ticket.activity.to_fields() | lang),
+        )
 
 
-def _query(activity: Activity, seed: str) -> str:
+def _query(activity: Activity, seed: str, **lang: str) -> str:
     # The seed comes last, so that a link cut short is refused rather than played otherwise.
-    return urlencode({"v": _LINK_VERSION, **activity.to_fields(), "seed": seed})
+    return urlencode({"v": _LINK_VERSION, **activity.to_fields(), **lang, "seed": seed})

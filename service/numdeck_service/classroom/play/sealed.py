@@ -18,6 +18,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
+from numdeck_service.classroom import page_language
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Gradebook, GradebookContext
@@ -59,6 +60,7 @@ class SealedPlay:
         player_id: str,
         name: str,
         context: GradebookContext,
+        language: str | None = None,
     ) -> Response:
         """Redirect the browser to the table, so that a reload does not repeat the launch.
 
@@ -66,6 +68,7 @@ class SealedPlay:
         launch of one activity by one pupil and differs otherwise: a browser keeps unfinished work
         under a hash of it. `name` is shown at the table, and may be blank. `context` comes back
         to the gradebook; keep it under 1 KB, since the ticket travels in a Location header.
+        `language` is the table's, where the browser is not to choose.
         """
         ticket = {
             "activity": activity.to_fields(),
@@ -75,7 +78,8 @@ class SealedPlay:
             "context": dict(context),
         }
         # In the fragment, the ticket reaches no access log.
-        address = f"{root_of(request)}class#{self.sealer.seal(ticket)}"
+        page = page_language.with_query("class", {"lang": language} if language else {})
+        address = f"{root_of(request)}{page}#{self.sealer.seal(ticket)}"
         return RedirectResponse(address, 303, PRIVATE_HEADERS)
 
     def read_ticket(self, text: str) -> Ticket:

@@ -14,11 +14,12 @@ const OPERATIONS = {
   "×": ([a, b], [c, d]) => [a * c, b * d],
   "÷": ([a, b], [c, d]) => [a * d, b * c],
 };
-const TYPED = { "*": "×", x: "×", "/": "÷", "-": "−", ",": ".", r: "√", c: "C", backspace: "⌫" };
+const TYPED = { "*": "×", x: "×", "/": "÷", ":": "÷", "-": "−", ",": ".", r: "√", c: "C", backspace: "⌫" };
 
 export function setUpCalculator(calculator) {
   const field = form.elements.keys;
   const display = calculator.querySelector("output");
+  const decimalMark = calculator.querySelector("[data-key='.']").textContent;
   const roots = new Map();
 
   async function root(keyed, presses) {
@@ -32,7 +33,8 @@ export function setUpCalculator(calculator) {
     showing = showing.then(async () => {
       if (!calculator.isConnected) return; // the row has been sent in
       try {
-        display.value = await run(field.value, "cuts" in calculator.dataset, root);
+        const shown = await run(field.value, "cuts" in calculator.dataset, root);
+        display.value = shown.replace(".", decimalMark);
         hideError();
       } catch (error) {
         display.value = error instanceof RangeError ? word("script.calculator_error") : "…";

@@ -1,11 +1,19 @@
 // What the scripts announce. The page carries the text of each message, in the page's language.
 
 const texts = JSON.parse(document.querySelector("meta[name=messages]").content);
-const lists = new Intl.ListFormat(document.documentElement.lang, { type: "unit", style: "short" });
+const { lang } = document.documentElement;
+// The browser's own form of the page's language, such as en-US, knows how its user writes dates.
+const locale = navigator.languages.find((tag) => tag.startsWith(lang)) ?? lang;
+const lists = new Intl.ListFormat(lang, { type: "unit", style: "short" });
 
 /** The text of a message, with a value for each of its arguments. */
 export function word(id, values = {}) {
   return texts[id].replace(/%(?:\((\w+)\)s|%)/g, (_, name) => (name ? values[name] : "%"));
+}
+
+/** A moment, given in ISO 8601, in the reader's time zone. */
+export function date(moment) {
+  return new Date(moment).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
 /** Items one after another: "a, b, c". */

@@ -4,7 +4,7 @@ import { setUpAnswers } from "./answers.js";
 import { setUpCalculator } from "./calculator.js";
 import { runClock } from "./clock.js";
 import { hideError, showError } from "./errors.js";
-import { word } from "./messages.js";
+import { date, word } from "./messages.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
 import { forgetProgress, forgetTyped, form, hasProgress, refill, send, firstLook } from "./moves.js";
 
@@ -22,10 +22,7 @@ function draw(reply) {
   hideError();
   form.innerHTML = reply.html; // from our own templates, which escape all that players write
   refill();
-  for (const time of form.querySelectorAll("time")) {
-    const style = { dateStyle: "medium", timeStyle: "short" };
-    time.textContent = new Date(time.dateTime).toLocaleString([], style);
-  }
+  for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
   for (const [selector, setUp] of Object.entries(PARTS)) {
     const part = form.querySelector(selector);
     if (part) setUp(part, { isTimed: reply.seconds_left !== null });

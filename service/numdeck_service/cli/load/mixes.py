@@ -10,8 +10,8 @@ from google.protobuf.message import Message
 
 from numdeck import v1
 from numdeck_service.api.local import LocalClient
+from numdeck_service.messages import school_notation
 from numdeck_service.numbers_game import limits
-from numdeck_service.numbers_game.operations import school_signs
 from numdeck_service.numbers_game.steps import Step
 
 _CLASS_SIZE = 30
@@ -63,7 +63,7 @@ def _pupils_answer(rng: Random, solution: v1.Solution) -> str:
     lines = [str(Step(s.left, s.operator, s.right, s.result)) for s in solution.steps]
     forms = {
         solution.expression: 4,
-        f"{school_signs(solution.expression)} = {solution.value}": 3,
+        f"{school_notation(solution.expression)} = {solution.value}": 3,
         "\n".join(lines): 3,
         f"{solution.expression} = {solution.value + 10}": 1,
         f"({solution.expression} + 11": 1,
