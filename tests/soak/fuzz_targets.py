@@ -10,9 +10,11 @@ from typing import NamedTuple
 from numdeck_service import variants
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import answers
+from numdeck_service.numbers_game.answers import words
 from numdeck_service.numbers_game.steps import StepRules
 from numdeck_service.poker import playing_number
 from numdeck_service.poker.options import Calculator
+from tests.numbers_game.answers.writing import replay
 
 HANDS = ([75, 10, 7, 6, 4, 2], [1, 1, 2, 2, 3, 3, 4, 4], [3, 3, 8, 8], [10_000, 1000, 1])
 CALCULATORS = list(Calculator)
@@ -38,6 +40,7 @@ def mark_an_answer(sent):
     marking = answers.mark(text, hand, rules, strict=bool(choice & 8))
 
     assert (marking.result is None) == bool(marking.problems)
+    assert marking.problems or marking.result in replay(marking.steps, hand)
     assert marking.numbers_used <= len(hand)
     assert len(marking.problems) <= 10
     for problem in marking.problems:
@@ -101,12 +104,25 @@ ANSWERS = [
     "\x238 / (3 - 8 / 3)",
     "\x14[1 + 1](2 + 2){3 * 3}, 4 : 4",
     "\x3810,000 / 1 000 - -1.0",
+    "\x001) 75*4=300 2) -6=294!\nAnswer: 75 xx 4 - 6",
+    "\x00Paso 1: 10 por 7 son 70 y luego 70·4 → 280 280-6=274、274。",
+    "\x123/4=0,75; 2+0.75=2 3/4; 1/2=½; 2¾+½",
+    "\x00" r"\[ \frac{75\cdot4}{10} &= \boxed{30} \\ 6\left(30+2\right) \]",
+]
+ANSWER_WORDS = [
+    *ODD_CHARACTERS,
+    *words.meanings(),
+    "Answer:",
+    "Step 2:",
+    *"→、①",
+    r"\frac",
+    r"\text{",
 ]
 NUMBERS = ["\x00142", "\x01 38,2 ", "\x0212/43", "\x00٣٨٫٢", "\x011,000", "\x020.0000001"]
 ODD_VALUES = ["inf", "nan", "1e999", "null", "true", "[]", "{}", "1979-05-27", "\\ud800", "-1"]
 
 TARGETS = {
-    "answers": Target(mark_an_answer, [a.encode() for a in ANSWERS], ODD_CHARACTERS, 1200),
+    "answers": Target(mark_an_answer, [a.encode() for a in ANSWERS], ANSWER_WORDS, 1200),
     "numbers": Target(read_a_number, [n.encode() for n in NUMBERS], ODD_CHARACTERS, 120),
     "variants": Target(
         load_variants,

@@ -1,18 +1,17 @@
 """Seeded random answers, held against an evaluator that shares no code with the marker."""
 
 import itertools
-import operator
+import json
 import random
 from collections import Counter
-from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
-from numdeck_service.numbers_game.answers import mark
-from numdeck_service.numbers_game.steps import Step, StepRules
+from numdeck_service.numbers_game.answers import ProblemCode, mark
+from numdeck_service.numbers_game.steps import StepRules
+from tests.numbers_game.answers.writing import Written, random_working, replay, text_of, write_up
 
-OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 every_rule_mix = pytest.mark.parametrize(
     "rules", [StepRules(*mix) for mix in itertools.product([False, True], repeat=3)], ids=str
 )
@@ -21,26 +20,6 @@ every_rule_mix = pytest.mark.parametrize(
 def random_hand(rng):
     """Few values, so that results often equal cards and each other."""
     return rng.choices(rng.choice([[1, 2, 3], [3, 8], [1, 2, 3, 4, 6, 12]]), k=rng.randint(1, 8))
-
-
-def random_working(rng, cards, rules):
-    """An expression of these cards, its value and its steps; or None if a step is illegal."""
-    pool = [(str(card), 3, Fraction(card)) for card in cards]
-    steps, legal = [], True
-    while len(pool) > 1:
-        rng.shuffle(pool)
-        (left, left_binds, a), (right, right_binds, b) = pool.pop(), pool.pop()
-        sign = rng.choice("+-*/")
-        legal &= (sign, b) != ("/", 0)
-        value = OPERATIONS[sign](a, b) if legal else a
-        legal &= rules.allow_fractions or value.denominator == 1
-        legal &= value > 0 or not rules.positive_steps
-        left = left if left_binds >= BINDING[sign] else f"({left})"
-        right = right if right_binds > BINDING[sign] else f"({right})"
-        pool.append((f"{left}{sign}{right}", BINDING[sign], value))
-        steps.append(Step(str(a), sign, str(b), str(value)))
-    expression, _, value = pool[0]
-    return expression, value if legal else None, steps
 
 
 @every_rule_mix
@@ -76,24 +55,14 @@ def test_legal_steps_written_as_lines_are_a_legal_answer(rules, write):
             assert mark(text, hand, rules) == (value, len(cards), tuple(steps), ()), (text, hand)
 
 
-def replay(steps, hand):
-    """Carry out steps on a table of cards. Fails if one takes what is not there."""
-    table = [Fraction(card) for card in hand]
-    for left, sign, right, result in steps:
-        table.remove(Fraction(left))
-        table.remove(Fraction(right))
-        assert OPERATIONS[sign](Fraction(left), Fraction(right)) == Fraction(result)
-        table.append(Fraction(result))
-    return table
-
-
 @every_rule_mix
 def test_no_mix_of_lines_and_chains_gets_a_number_for_nothing(rules):
     rng = random.Random(3)
     numbers = ["1", "2", "2", "1", "3", "4", "-1", "0", "1/2", "(1/2)", "(1+2)", "3/2"]
-    joints = [*"+-*/==;", " / ", "=\n"]
+    numbers = [*numbers * 2, "0.5", "1 1/2", "1½", r"\frac12", "(1)", "2.0"]
+    joints = [*"+-*/==;" * 4, *" →、!", " / ", "=\n", "\nAnswer: ", "\n2) ", "\n*", "\n-", " y "]
     accepted = 0
-    for _ in range(6000):
+    for _ in range(10_000):
         hand = rng.choice([[1, 2], [1, 2, 2], [1, 1, 2, 3]])
         pairs = (rng.choice(joints) + rng.choice(numbers) for _ in range(rng.randint(1, 5)))
         text = rng.choice(numbers) + "".join(pairs)
@@ -106,12 +75,82 @@ def test_no_mix_of_lines_and_chains_gets_a_number_for_nothing(rules):
     assert accepted > 20
 
 
+def written_answers(seed, rules, count):
+    """Legal workings in random styles, each with its hand and its result."""
+    rng = random.Random(seed)
+    while count:
+        deck = rng.choice([range(1, 14), [*range(1, 11), 25, 50, 75, 100]])
+        cards = rng.choices(deck, k=rng.randint(2, 6))
+        expression, value, steps = random_working(rng, cards, rules)
+        if value is not None:
+            count -= 1
+            yield rng, write_up(rng, expression, steps), cards, value
+
+
+@every_rule_mix
+def test_legal_working_is_legal_however_it_is_written(rules):
+    for _, pieces, cards, value in written_answers(5, rules, 500):
+        marking = mark(text_of(pieces), cards, rules)
+        assert (marking.result, marking.problems) == (value, ()), (text_of(pieces), cards)
+        assert value in replay(marking.steps, cards)
+
+
+@every_rule_mix
+def test_no_way_of_writing_makes_up_for_a_missing_card(rules):
+    refused = 0
+    for rng, pieces, cards, _ in written_answers(6, rules, 300):
+        rng.shuffle(cards)
+        marking = mark(text_of(pieces), cards[1:], rules)
+        assert marking.problems or marking.result in replay(marking.steps, cards[1:])
+        refused += bool(marking.problems)
+    assert refused > 280
+
+
+@every_rule_mix
+def test_one_mistyped_number_is_one_problem(rules):
+    for rng, pieces, cards, _ in written_answers(7, rules, 300):
+        at = rng.choice([at for at, piece in enumerate(pieces) if isinstance(piece, Written)])
+        is_stated, pieces[at] = pieces[at].is_stated, "977"
+        text = text_of(pieces)
+        found = [(p.code, text[p.start : p.end]) for p in mark(text, cards, rules).problems]
+        code = ProblemCode.WRONG_ARITHMETIC if is_stated else ProblemCode.NUMBER_NOT_DEALT
+        assert found == [(code, "977")], (text, cards)
+
+
+@every_rule_mix
+def test_an_unknown_word_is_one_problem(rules):
+    for rng, pieces, cards, _ in written_answers(8, rules, 300):
+        pieces.insert(rng.randrange(2, len(pieces)), " oops ")
+        text = text_of(pieces)
+        found = [text[p.start : p.end] for p in mark(text, cards, rules).problems]
+        assert len(found) == 1, (text, cards)
+        assert "oops" in found[0]
+
+
+@every_rule_mix
+def test_strict_notation_takes_no_working(rules):
+    for _, pieces, cards, _ in written_answers(9, rules, 100):
+        assert mark(text_of(pieces), cards, rules, strict=True).problems
+
+
+def test_the_verdicts_of_an_earlier_release_stand():
+    """Valid answers keep their results and steps, and strict notation takes nothing new."""
+    recorded = json.loads(Path(__file__).with_name("recorded_verdicts.json").read_text("utf-8"))
+    for text, hand, rules, strict, result, steps in recorded:
+        marking = mark(text, hand, StepRules(*map(bool, rules)), bool(strict))
+        shown = None if marking.problems else str(marking.result)
+        assert (shown, "; ".join(map(str, marking.steps))) == (result, steps), (text, hand)
+    assert len(recorded) > 300
+
+
 @every_rule_mix
 def test_any_text_gets_a_well_formed_marking(rules):
     rng = random.Random(4)
     pieces = [
         *"0123478+-*/()[]==;,. \n\r\t\x00\x1b\u200b\u202e\ud800×÷²½√!^%x😀{}",
         *["75", "8/3", "9" * 40, "times", "is", "then", "Answer:", "oops"],
+        *["1) ", "2. ", "→", "、", "und", "dividido por", "Step 1", "0.5", "2 1/2", "é", "$", "\\"],
+        *[r"\frac", r"\frac{8}{3}", r"\boxed{", r"\left(", r"\(", r"\)", r"\times", "frac", "ß"],
     ]
     for _ in range(3000):
         text = "".join(rng.choices(pieces, k=rng.choice([1, 2, 3, 4, 6, 9, 20])))

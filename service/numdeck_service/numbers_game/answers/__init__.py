@@ -1,8 +1,10 @@
-"""Marking an answer as a pupil typed it.
+"""Marking an answer as a pupil typed it. `marking` runs these in turn:
 
-`notation` turns the text into plain signs, `tokens` splits it, `reading` parses it into lines and
-sides, `arithmetic` works out one side, `pool` accounts for cards and results, and `chains` decides
-what each `=` means. `marking` runs them in turn.
+- `notation` and `markup` turn the text into plain signs, and `layout` offers other line breaks.
+- `tokens`, with `words`, `numerals` and `joins`, splits it, and `reading` parses it into `terms`.
+- `working` follows the lines, and `summary` a last one that repeats them. In a line, `chains`
+  decides what each `=` means, `arithmetic` works out a side, and `pool` accounts for the numbers.
+- `slips` leaves out the problems that only follow from another.
 """
 
 from numdeck_service.numbers_game.answers.marking import Marking, mark

@@ -1,8 +1,9 @@
 """Working out one side exactly, step by step, under a variant's rules."""
 
 from numdeck_service.numbers_game.answers import problems
+from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.problems import Problem
-from numdeck_service.numbers_game.answers.terms import Term
+from numdeck_service.numbers_game.answers.terms import Term, Unwritten
 from numdeck_service.numbers_game.expressions import Expression, card, combine
 from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT, Number
 from numdeck_service.numbers_game.steps import StepRules
@@ -25,28 +26,37 @@ class Evaluator:
         """What a number written at this place stands for."""
         return card(number)
 
+    def take_made(self, operand: Numeral | Unwritten, start: int, end: int) -> Expression | None:
+        """What an operand stands for that can only be a result."""
+        return card(operand.value) if isinstance(operand, Numeral) else None
+
     def evaluate(self, terms: list[Term]) -> Expression | None:
         """Products first, and equals from left to right."""
         total: Expression | None = None
         product: Expression | None = None
         total_sign = ""  # what joins the product in hand to the total before it
         first = product_start = last = terms[0].start
+        is_begun = False
         for sign, operand, start, end in terms:
             starts_product = sign in _SIGNS_OF_A_SUM
-            if starts_product and last > first:
+            if starts_product and is_begun:
                 total = (
                     self.apply(total, total_sign, product, first, last) if total_sign else product
                 )
                 total_sign = sign
-            if isinstance(operand, list):
+            if type(operand) is int:
+                factor = self.take(operand, start, end)
+            elif isinstance(operand, list):
                 factor = self.evaluate(operand)
+            elif isinstance(operand, Numeral | Unwritten):
+                factor = self.take_made(operand, start, end)
             else:
                 factor = None if operand is None else self.take(operand, start, end)
             if starts_product:
                 product, product_start = factor, start
             else:
                 product = self.apply(product, sign, factor, product_start, end)
-            last = end
+            last, is_begun = end, True
         return self.apply(total, total_sign, product, first, last) if total_sign else product
 
     def apply(

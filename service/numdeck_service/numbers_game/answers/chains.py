@@ -4,56 +4,89 @@ from collections.abc import Callable, Iterator
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.arithmetic import Evaluator
+from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.pool import Pool
-from numdeck_service.numbers_game.answers.problems import ProblemCode
-from numdeck_service.numbers_game.answers.terms import Side, Value, bare_number, fraction_at
+from numdeck_service.numbers_game.answers.terms import (
+    Line,
+    Side,
+    Term,
+    Unwritten,
+    Value,
+    bare_number,
+    fraction_at,
+    is_stated,
+)
 from numdeck_service.numbers_game.steps import StepRules
 
 _ANY_STEP = StepRules(allow_fractions=True)
 
 
-def follow(pool: Pool, sides: list[Side]) -> Pool:
-    """The pool after a line, under its first legal reading or else its likeliest one."""
+def follow(pool: Pool, line: Line) -> Pool:
+    """The pool after a line, with the line's problems under its likeliest reading."""
+    after = _likeliest(pool, line.sides)
+    may_go_on = after.problems and pool.results and not line.is_labelled
+    if may_go_on and (onward := _as_going_on(line.sides[0])):
+        going_on = _likeliest(pool, [onward, *line.sides[1:]])
+        is_no_result = after.problems[0].message_id == problems.LEADING_MINUS.message_id
+        if is_no_result or len(going_on.problems) <= len(after.problems):
+            return going_on
+    return after
+
+
+def state(pool: Pool, side: Side) -> Pool:
+    """The pool after a bare number that states the last result."""
+    pool = pool.fork()
+    _check(pool, bare_number(side), side[0].start, side[-1].end)
+    return pool
+
+
+def _as_going_on(side: Side) -> Side | None:
+    """A side that starts with a negative number, read as taking it from the last result."""
+    _, number, start, end = side[0]
+    if not isinstance(number, int | Numeral) or not _is_negative(number):
+        return None
+    last = Term("+", Unwritten.LAST_RESULT, start, start + 1)
+    return [last, Term("-", -number, end - len(str(-number)), end), *side[1:]]
+
+
+def _likeliest(pool: Pool, sides: list[Side]) -> Pool:
+    """The first reading with no problem, or else the one whose sums are most nearly right."""
     if len(sides) == 1:
+        pool = pool.fork()
         pool.work_out(sides[0])
         return pool
-    best = first_legal(_readings(pool, sides))
-    best.problems += pool.problems
-    return best
-
-
-def first_legal(readings: Iterator[Pool]) -> Pool:
-    """The first reading with no problem, or else the one whose sums are most nearly right."""
     illegal = []
-    for reading in readings:
+    for reading in _readings(pool, sides):
         if not reading.problems:
             return reading
         illegal.append(reading)
-    return min(illegal, key=_unlikeliness)
-
-
-def _unlikeliness(reading: Pool) -> tuple[int, int]:
-    codes = [problem.code for problem in reading.problems]
-    return codes.count(ProblemCode.WRONG_ARITHMETIC), len(codes)
+    return min(illegal, key=lambda reading: problems.unlikeliness(reading.problems))
 
 
 def _readings(pool: Pool, sides: list[Side]) -> Iterator[Pool]:
     stated = 0
-    while stated < len(sides) - 1 and isinstance(bare_number(sides[stated]), int):
+    while stated < len(sides) - 1 and is_stated(sides[stated]):
         stated += 1
-    # In "-6 = 294" the pupil is going on from the line above: the minus is what to point at.
+    # In "-6 = 294" the pupil is going on from another line: the minus is what to point at.
     if stated == 1 and bare_number(sides[1]) is not None and _is_negative(bare_number(sides[0])):
         stated = 0
     yield _read(pool, sides, stated, _run_on)
-    yield _read(pool, sides, stated, _simplify)
+    if len(sides) > stated + 1:
+        yield _read(pool, sides, stated, _simplify)
     # Unlike a whole number, 1/3 before the first = may be the calculation or its result.
     if pool.rules.allow_fractions and stated == 0 and bare_number(sides[0]) is not None:
-        yield _read(pool, sides, 1, _run_on)
-        yield _read(pool, sides, 1, _simplify)
+        for go_on in (_run_on, _simplify):
+            reading = _read(pool, sides, 1, go_on)
+            if bare_number(sides[1]) is None or not reading.problems:
+                yield reading
 
 
-def _is_negative(value: Value) -> bool:
-    return value is not None and value < 0
+def _value(number: Value | Numeral) -> Value:
+    return number.value if isinstance(number, Numeral) else number
+
+
+def _is_negative(number: Value | Numeral) -> bool:
+    return (_value(number) or 0) < 0
 
 
 def _read(pool: Pool, sides: list[Side], stated: int, go_on: Callable[[Pool, Side], None]) -> Pool:
@@ -65,7 +98,7 @@ def _read(pool: Pool, sides: list[Side], stated: int, go_on: Callable[[Pool, Sid
     last = pool.results[-1].value
     for side in sides[:stated]:
         claim = bare_number(side)
-        if last is None or claim not in (first, last):
+        if last is None or _value(claim) not in (first, last):
             _check(pool, claim, side[0].start, side[-1].end)
     return pool
 
@@ -76,6 +109,7 @@ def _run_on(pool: Pool, side: Side) -> None:
     opening = side
     while isinstance(number := opening[0].operand, list):
         opening = number
+    assert not isinstance(number, Unwritten), "only the first side of a line goes on"
     fraction = fraction_at(opening, 0)
     is_bare = bare_number(side) is not None
     if fraction is not None and number != last and (is_bare or not isinstance(last, int)):
@@ -89,22 +123,29 @@ def _run_on(pool: Pool, side: Side) -> None:
 
 def _simplify(pool: Pool, side: Side) -> None:
     """The side says the last result another way, so it uses no number and may take any step."""
+    start, end = side[0].start, side[-1].end
+    if isinstance(claim := bare_number(side), Numeral):
+        _check(pool, claim, start, end)
+        return
     evaluator = Evaluator(_ANY_STEP)
     expression = evaluator.evaluate(side)
     value, last = expression.value if expression else None, pool.results[-1].value
     pool.problems += evaluator.problems
-    start, end = side[0].start, side[-1].end
-    if bare_number(side) is None and None not in (value, last) and value != last:
+    if claim is None and None not in (value, last) and value != last:
         pool.problems.append(problems.UNEQUAL_SIDES.at(start, end, value, last))
         pool.restate(value)
     elif value is not None:
         _check(pool, value, start, end)
 
 
-def _check(pool: Pool, claim: Value, start: int, end: int) -> None:
+def _check(pool: Pool, claim: Value | Numeral, start: int, end: int) -> None:
     """Check a stated value against the last result."""
     last = pool.results[-1].value
-    if claim != last:
-        if claim is not None and last is not None:
-            pool.problems.append(problems.WRONG_RESULT.at(start, end, last, claim))
-        pool.restate(claim)
+    if _value(claim) == last:
+        return
+    if isinstance(claim, Numeral) and claim.text.replace(",", "").replace(".", "") == str(last):
+        pool.problems.append(claim.refusal.at(start, end))  # 1,000 may be meant as a thousand
+    elif claim is not None and last is not None:
+        pool.problems.append(problems.WRONG_RESULT.at(start, end, last, claim))
+    # All that follows a rounded decimal is a little out, so none of it is checked.
+    pool.restate(None if isinstance(claim, Numeral) else claim)

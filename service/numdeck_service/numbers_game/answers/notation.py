@@ -4,32 +4,46 @@ import re
 from collections.abc import Iterator
 
 from numdeck_service.numbers_game.answers import problems
+from numdeck_service.numbers_game.answers.edited import Edited
+from numdeck_service.numbers_game.answers.markup import without_markup
 from numdeck_service.numbers_game.answers.problems import Problem
 
 # One character for one, and never Unicode normalisation, which would turn 10² into 102.
 _LOOK_ALIKES = {
-    "+": "➕﹢﬩",
-    "-": "−–—‐‑‒―➖﹣ー",
-    "*": "×·⋅∗∙•✕✖⨯⁎✱✳﹡・",
-    "/": "÷∶∕⁄➗",
-    "=": "﹦🟰",
-    ",": "،٬、",
-    ";": "؛",
-    ".": "٫。",
-    "[": "【",
-    "]": "】",
+    "+": "➕﹢﬩✚˖ᐩ",
+    "-": "−–—‐‑‒―➖﹣﹘ーｰ⁃˗⎯─━",
+    "*": "×·⋅∗∙•✕✖⨯⨉╳⁎✱✳⋆٭﹡・･‧⸱\u0387𝑥",
+    "/": "÷∶∕⁄➗⧸╱⟋﹕︰꞉",
+    "=": "﹦🟰꞊゠═",
+    "^": "ˆ˄‸⌃∧",
+    "→": "⇒⟶⟹⇨➔➜➝➞➡⮕∴",
+    ",": "،٬",
+    "、": "，﹐﹑､。｡",  # CJK commas and stops, which are never a decimal mark
+    ";": "؛﹔\u037e",
+    ".": "٫﹒…",
+    "!": "﹗‼❗",
+    "'": "’",
+    "(": "﹙❨⟮",
+    ")": "﹚❩⟯",
+    "[": "【〔〖「『〈《⟨﹝｢",
+    "]": "】〕〗」』〉》⟩﹞｣",
+    "{": "﹛",
+    "}": "﹜",
     "\n": "\x85\u2028\u2029",
-    # The last four are MathML's invisible operators, which keep numbers apart.
+    # After the spaces come MathML's invisible operators, which keep numbers apart, and ticks.
     " ": "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
-    "\u202f\u205f\u3000\u2061\u2062\u2063\u2064",
+    "\u202f\u205f\u3000\u2061\u2062\u2063\u2064✓✔✅¡",
 }
 _FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _PLAIN = _FULL_WIDTH | {ord(sign): plain for plain, signs in _LOOK_ALIKES.items() for sign in signs}
 
-# Zero-width characters, direction marks, and what turns a sign or digit into an emoji.
+# Zero-width characters, direction marks, what turns a sign or digit into an emoji, and an accent
+# that is typed after its letter.
 _INVISIBLE = re.compile(
     "[\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\u20e3\ufe00-\ufe0f\ufeff]"
+    "|(?<=[a-zA-Z])[\u0300-\u0327]"
 )
+_INVISIBLE_TIMES = re.compile(r"(?<=\d)\u2062(?=\d)")
 
 _NOT_STRICT = re.compile(
     r"""
@@ -46,18 +60,13 @@ _STRICT_PROBLEMS = {
 }
 
 
-def make_plain(text: str) -> str:
-    """The text with plain signs for their look-alikes, and without invisible characters."""
-    return text if text.isascii() else _INVISIBLE.sub("", text).translate(_PLAIN)
-
-
-def place_in(text: str, found: list[Problem]) -> list[Problem]:
-    """Move problems from their places in the plain text to their places in the text as sent."""
-    dropped = {match.start() for match in _INVISIBLE.finditer(text)}
-    if not dropped:
-        return found
-    places = [place for place in range(len(text)) if place not in dropped]
-    return [each._replace(start=places[each.start], end=places[each.end - 1] + 1) for each in found]
+def make_plain(text: str) -> Edited:
+    """The text with plain signs for their look-alikes, and no invisible characters or markup."""
+    if text.isascii():
+        return without_markup(Edited(text))
+    visible = Edited(text).replace({found.span(): "" for found in _INVISIBLE.finditer(text)})
+    plain = _INVISIBLE_TIMES.sub("*", visible.text).translate(_PLAIN)
+    return without_markup(visible._replace(text=plain))
 
 
 def strict_problems(text: str) -> Iterator[Problem]:

@@ -6,9 +6,11 @@ from fractions import Fraction
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.arithmetic import Evaluator
+from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.terms import (
     Side,
     Term,
+    Unwritten,
     Value,
     bare_number,
     fraction_at,
@@ -89,6 +91,18 @@ class Pool(Evaluator):
             self.problems.append(kind.at(start, end, number))
         self.taken.append(number)
         return card(number)
+
+    def take_made(self, operand: Numeral | Unwritten, start: int, end: int) -> Expression | None:
+        if isinstance(operand, Unwritten):
+            result = self.take_result(self.results[-1].value) if self.results else None
+            if not result:
+                self.problems.append(problems.NO_NUMBER_BEFORE.at(start, end))
+        elif not (result := self.take_result(operand.value) or self.take_result(None)):
+            if any(used.value == operand.value for used in self.used_results):
+                self.problems.append(problems.RESULT_REUSED.at(start, end, operand))
+            else:
+                self.problems.append(operand.refusal.at(start, end))
+        return result.expression if result else None
 
     def take_result(self, value: Value) -> Intermediate | None:
         """Use the latest result of this value, if there is one."""

@@ -32,6 +32,10 @@ class ProblemCode(StrEnum):
     STEP_NEGATIVE = "PROBLEM_CODE_STEP_NEGATIVE"
 
 
+OF_NOTATION = (ProblemCode.SYNTAX, ProblemCode.AMBIGUOUS, ProblemCode.NOT_ALLOWED)
+OF_NUMBERS = (ProblemCode.NUMBER_NOT_DEALT, ProblemCode.NUMBER_REUSED)
+
+
 class Problem(NamedTuple):
     """One thing to put right in an answer, and its place: `answer[start:end]`."""
 
@@ -64,6 +68,11 @@ class TooLongError(Exception):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+
+
+def unlikeliness(found: list[Problem]) -> tuple[int, int]:
+    """Orders the readings of an answer by their problems. A pupil's sums are mostly right."""
+    return sum(problem.code is ProblemCode.WRONG_ARITHMETIC for problem in found), len(found)
 
 
 @lru_cache(maxsize=256)  # a class makes the same few mistakes
@@ -104,6 +113,7 @@ FRACTION_AFTER_DIVISION = ProblemKind(
 )
 
 DECIMAL = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.decimal")
+DECIMAL_NOT_MADE = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.decimal_not_made")
 FRACTION_SIGN = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.fraction_sign")
 POWER = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.power")
 ROOT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.root")
@@ -136,6 +146,9 @@ NOT_POSITIVE = ProblemKind(
 NEGATIVE = ProblemKind(ProblemCode.STEP_NEGATIVE, "answer.negative", ("left", "right", "result"))
 WRONG_RESULT = ProblemKind(
     ProblemCode.WRONG_ARITHMETIC, "answer.wrong_result", ("result", "stated")
+)
+SUMMARY_DIFFERS = ProblemKind(
+    ProblemCode.WRONG_ARITHMETIC, "answer.summary_differs", ("result", "previous")
 )
 UNEQUAL_SIDES = ProblemKind(
     ProblemCode.WRONG_ARITHMETIC, "answer.unequal_sides", ("result", "previous")

@@ -6,15 +6,16 @@ method for each, under the same name. Its terms are well formed however bad the 
 
 from typing import NoReturn, TypeAlias
 
-from numdeck_service.numbers_game.answers import problems
+from numdeck_service.numbers_game.answers import joins, numerals, problems
+from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.problems import Problem, ProblemKind, TooLongError
-from numdeck_service.numbers_game.answers.terms import UNKNOWN_SIGN, Line, Side, Term
-from numdeck_service.numbers_game.answers.tokens import BRACKETS, Kind, Token, tokenize
+from numdeck_service.numbers_game.answers.terms import UNKNOWN_SIGN, Line, Side, Term, Unwritten
+from numdeck_service.numbers_game.answers.tokens import BRACKETS, NUMBERS, Kind, Token, tokenize
 
 Kinds: TypeAlias = frozenset[Kind]
 
 _EQUALS: Kinds = frozenset({"EQUALS", "LABEL"})
-_OPERANDS: Kinds = frozenset({"NUMBER", "BAD_NUMBER", "OPENING"})
+_OPERANDS: Kinds = NUMBERS | {"OPENING"}
 _SUFFIXES: Kinds = frozenset({"POWER", "FACTORIAL", "PERCENT"})
 _RESTARTS: Kinds = _OPERANDS | _SUFFIXES | {"SIGN"}  # where reading goes on after errors
 
@@ -40,12 +41,12 @@ _LIMITS: dict[Kind, tuple[ProblemKind, int]] = {
 }
 
 
-def read(text: str) -> tuple[list[Line], list[Problem]]:
+def read(text: str, with_numerals: bool = False) -> tuple[list[Line], list[Problem]]:
     """The lines of a plain text, and the problems with how it is written.
 
     Raises `TooLongError` if the text passes a limit on numbers, digits or depth.
     """
-    parser = _Parser(text)
+    parser = _Parser(text, joins.decide(tokenize(text, with_numerals)))
     return parser.answer(), parser.problems
 
 
@@ -57,10 +58,10 @@ class _Parser:
     reported is told how many problems came before it (`since`).
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
         self.problems: list[Problem] = []
-        self.rest = iter(tokenize(text))
+        self.rest = iter(tokens)
         self.token = next(self.rest)
 
     # The grammar
@@ -68,13 +69,16 @@ class _Parser:
     def answer(self) -> list[Line]:
         """answer = { LINE_END | continuation | line }"""
         lines: list[Line] = []
+        is_labelled = False  # a label may have a line to itself
         while (kind := self.token.kind) != "END":
+            is_labelled |= kind == "LABEL"
             if kind == "LINE_END":
                 self.take()
             elif kind == "EQUALS":
                 self.continuation(lines)
-            elif line := self.line(after_equals=False):
-                lines.append(line)
+            elif line := self.line(after_equals=False, may_go_on=bool(lines)):
+                lines.append(line._replace(is_labelled=True) if is_labelled else line)
+                is_labelled = False
         return lines
 
     def continuation(self, lines: list[Line]) -> None:
@@ -86,13 +90,16 @@ class _Parser:
         while not line and self.token.kind != "END":
             line = self.line(after_equals=self.take().kind == "EQUALS")
         if line:
-            earlier = lines.pop().sides if lines else []
-            lines.append(Line(earlier + line.sides, line.trails))
+            earlier = lines.pop() if lines else Line([], trails=False)
+            lines.append(earlier._replace(sides=earlier.sides + line.sides, trails=line.trails))
 
-    def line(self, after_equals: bool) -> Line | None:
-        """line = side { ( EQUALS | LABEL ) [ side ] } ( LINE_END | FULL_STOP )"""
+    def line(self, after_equals: bool, may_go_on: bool = False) -> Line | None:
+        """line = ( side | going_on ) { ( EQUALS | LABEL ) [ side ] } ( LINE_END | FULL_STOP )"""
         since = len(self.problems)
-        side = self.side(_FIRST_SIDE_ENDS, since)
+        if may_go_on and self.token.kind == "SIGN":
+            side = self.going_on(since)
+        else:
+            side = self.side(_FIRST_SIDE_ENDS, since)
         if not side:
             return None
         sides = [side]
@@ -115,6 +122,23 @@ class _Parser:
         terms = self.expression(ends, 0)
         return self.unmatched_bracket(terms, since) if self.problems else terms
 
+    def going_on(self, since: int) -> Side:
+        """going_on = SIGN term { SIGN term | operand }
+
+        It starts from the last result. `-6` is left as a negative, which it may also be.
+        """
+        sign = self.take()
+        terms: list[Term] = []
+        while sign.text == "-" and self.token.kind == "LABEL":
+            self.take()
+        if sign.text == "-" and (number := self.number_ahead()):
+            terms.append(Term("+", -number, sign.start, self.take().end))
+        else:
+            terms.append(Term("+", Unwritten.LAST_RESULT, sign.start, sign.end))
+            self.term(terms, sign, _FIRST_SIDE_ENDS, 0)
+        self.further_terms(terms, _FIRST_SIDE_ENDS, 0)
+        return self.unmatched_bracket(terms, since) if self.problems else terms
+
     def expression(self, ends: Kinds, depth: int) -> list[Term]:
         """expression = { LABEL } term { SIGN term | operand }
 
@@ -124,14 +148,7 @@ class _Parser:
             self.take()
         terms: list[Term] = []
         self.term(terms, None, ends, depth)
-        while (token := self.token).kind not in ends:
-            if token.kind == "SIGN":
-                self.token = next(self.rest)
-                self.term(terms, token, ends, depth)
-            elif token.kind in _OPERANDS:
-                self.operand(terms, self.implied_sign(terms), ends, depth)
-            else:
-                self.error_after_operand(terms, ends, depth)
+        self.further_terms(terms, ends, depth)
         return terms
 
     def term(self, terms: list[Term], after: Token | None, ends: Kinds, depth: int) -> None:
@@ -151,7 +168,7 @@ class _Parser:
             self.missing_operand(terms, sign, after)
 
     def negative(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
-        """negative = "-" { LABEL } NUMBER
+        """negative = "-" { LABEL } ( NUMBER | NUMERAL )
 
         It is legal only as a stated or an earlier result, which is checked later.
         """
@@ -169,13 +186,15 @@ class _Parser:
             self.leading_minus(terms, sign, minus, ends, depth)
 
     def operand(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
-        """operand = NUMBER | bracket"""
+        """operand = NUMBER | NUMERAL | bracket"""
         token = self.token
         if token.kind == "NUMBER":
             terms.append(Term(sign, int(token.text), token.start, token.end))
             self.token = next(self.rest)
         elif token.kind == "OPENING":
             self.bracket(terms, sign, ends, depth)
+        elif token.kind == "NUMERAL":
+            terms.append(Term(sign, numerals.read(token.text), token.start, self.take().end))
         else:
             self.bad_number(terms, sign)
 
@@ -199,6 +218,9 @@ class _Parser:
         """The sign of an operand that directly follows another: times, if that is clear."""
         last = terms[-1]
         if self.token.kind == "BAD_NUMBER" or last.operand is None:
+            return _unknown_sign_after(terms)
+        if self.token.kind in NUMBERS and not isinstance(last.operand, list):  # as in ½ 4
+            self.problems.append(problems.NO_SIGN.at(last.start, self.token.end))
             return _unknown_sign_after(terms)
         if last.sign == "/":
             self.problems.append(problems.PRODUCT_AFTER_DIVISION.at(last.start, self.token.end))
@@ -297,6 +319,16 @@ class _Parser:
 
     # Steps that the rules share
 
+    def further_terms(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+        while (token := self.token).kind not in ends:
+            if token.kind == "SIGN":
+                self.token = next(self.rest)
+                self.term(terms, token, ends, depth)
+            elif token.kind in _OPERANDS:
+                self.operand(terms, self.implied_sign(terms), ends, depth)
+            else:
+                self.error_after_operand(terms, ends, depth)
+
     def take(self) -> Token:
         """Move past the next token, and return it."""
         token, self.token = self.token, next(self.rest)
@@ -322,7 +354,7 @@ class _Parser:
             else:
                 self.report(_problem_with(self.token), self.take())
             kind = self.token.kind
-            if kind in _RESTARTS or (kind in ends and not self.is_word_ahead(terms)):
+            if kind in _RESTARTS or (kind in ends and (terms or kind != "LABEL")):
                 return
 
     def resume(self, terms: list[Term], ends: Kinds, depth: int) -> None:
@@ -334,7 +366,9 @@ class _Parser:
         """A term of unknown value, placed at the next token."""
         return Term(sign, None, self.token.start, self.token.end)
 
-    def number_ahead(self) -> int | None:
+    def number_ahead(self) -> int | Numeral | None:
+        if self.token.kind == "NUMERAL":
+            return numerals.read(self.token.text)
         return int(self.token.text) if self.token.kind == "NUMBER" else None
 
     def is_word_ahead(self, terms: list[Term]) -> bool:
@@ -355,7 +389,7 @@ def _problem_with(token: Token) -> ProblemKind:
     """The problem with a token that the grammar has no place for."""
     if token.kind != "BAD_NUMBER":
         return problems.LEADING_PLUS if token.text == "+" else _MISPLACED[token.kind]
-    if "," in token.text:
+    if "," in token.text or "、" in token.text:
         return problems.COMMA
     if "." in token.text:
         return problems.DECIMAL

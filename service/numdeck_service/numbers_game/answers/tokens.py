@@ -2,13 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, TypeAlias, cast
 
+from numdeck_service.numbers_game.answers import numerals, words
 from numdeck_service.numbers_game.answers.problems import MAX_DIGITS, MAX_WRITTEN_NUMBERS
-from numdeck_service.numbers_game.operations import ADD, DIVIDE, MULTIPLY, SUBTRACT
 
 Kind: TypeAlias = Literal[
-    "NUMBER", "SIGN", "OPENING", "CLOSING", "EQUALS", "LABEL", "LINE_END", "FULL_STOP", "END",
+    "NUMBER", "NUMERAL", "SIGN", "OPENING", "CLOSING", "EQUALS", "LABEL", "LINE_END", "FULL_STOP",
+    "END",
+    # What these mean depends on their neighbours, and `joins` gives each another kind.
+    "ARROW", "AND",
     # The grammar has no place for these, so each is a problem.
     "BAD_NUMBER", "DOT", "POWER", "FACTORIAL", "PERCENT", "DOUBLE_SLASH", "ROOT", "TEXT",
     "TOO_MANY_NUMBERS", "TOO_MANY_DIGITS",
@@ -26,84 +30,108 @@ class Token:
 
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+NUMBERS: frozenset[Kind] = frozenset({"NUMBER", "NUMERAL", "BAD_NUMBER"})
 
-# Only words with one meaning: "over", "and" and "of" do not say how far they reach or what they do.
 _SIGN_SPELLINGS = {
-    ADD: ["plus", "add"],
-    SUBTRACT: ["minus", "subtract", "take away"],
-    MULTIPLY: ["times", "multiply by", "multiplied by", "x", "х", "χ"],  # Latin, Cyrillic, Greek
-    DIVIDE: ["divide by", "divided by", ":"],
+    "*": ["x", "х", "χ", "xx", "cdot"],  # Latin, Cyrillic and Greek, then AsciiMath
+    "/": [":", "-:", "div"],
 }
 _OTHER_SPELLINGS: dict[Kind, list[str]] = {
+    "SIGN": [*"+-*/"],
     "OPENING": [*BRACKETS],
     "CLOSING": [*BRACKETS.values()],
-    "EQUALS": ["=", "equals", "is", "makes"],
-    "LINE_END": [*"\r\n\v\f;,", "then"],
+    "EQUALS": ["="],
+    "LINE_END": [*"\r\n\v\f;,、"],
+    "ARROW": ["→", "rarr"],
+    "AND": ["&"],
     "END": [""],
 }
 
-# The kind and text of each token that has a fixed spelling, by that spelling in lower case.
+# The kind and text of each token that has a fixed spelling in every language.
 _FIXED: dict[str, tuple[Kind, str]] = {
-    **{
-        spelling: ("SIGN", operation.sign)
-        for operation, spellings in _SIGN_SPELLINGS.items()
-        for spelling in [operation.sign, *spellings]
-    },
+    **{each: ("SIGN", sign) for sign, spellings in _SIGN_SPELLINGS.items() for each in spellings},
     **{each: (kind, each) for kind, spellings in _OTHER_SPELLINGS.items() for each in spellings},
 }
 _SYMBOLS = re.escape("".join(each for each in _FIXED if len(each) == 1 and not each.isalpha()))
-_PHRASES = "|".join(re.escape(each) for each in _FIXED if " " in each)
+_DIGITS_GO_ON = r"(?: \.\d | [ \t]*+ [,、]?\d )"
 
 # The tokens that have no fixed spelling. The first pattern that fits wins.
-_PATTERNS: dict[Kind, str] = {
-    "BAD_NUMBER": r"\.?\d+ (?: \.\d+ | [ \t]*+ ,?\d+ )* | [¼-¾⅐-⅞]",
-    "LINE_END": r"\.++ (?= [ \t]*+ (?: [\r\n;] | \Z ) )",
-    "FULL_STOP": r"(?<![ ]) \.++ (?= [^\n=]*+ = )",
+_PATTERNS = {
+    "BAD_NUMBER": rf"\.?\d+ (?: {_DIGITS_GO_ON} \d* )* | {numerals.VULGAR_FRACTION}",
+    "LINE_END": r"\.++ (?= [ \t]*+ (?: [\r\n;、] | \Z ) )",
+    "FULL_STOP": r"(?<![ ]) \.++ (?= [^\n=]*+ = | [ ]++ [^\W\d] )",
     "DOT": r"\.+",
-    "POWER": r"(?: \^ | \*\*+ ) (?: [ \t]*+ -?\d+ )? | [⁰¹²³⁴-⁹⁻]+ | (?i: squared | cubed )",
+    "ARROW": r"(?: - | -- | = | == ) >",
+    "POWER": r"""(?: \^ | \*\*+ ) (?: [ \t]*+ (?: -?\d+ | \{\d+\} ) )? | [⁰¹²³⁴-⁹⁻]+
+        | squared | cubed""",
     "FACTORIAL": r"!+",
     "PERCENT": r"%",
     "DOUBLE_SLASH": r"//+",
-    "ROOT": r"[√∛∜] | (?i: sqrt )",
-    "LABEL": r"(?i: (?: (?: the | my ) [ ] )? (?: answer | ans ) [ \t]*+ (?: [:=] | is ) )",
-    "TEXT": rf"(?i: {_PHRASES} ) | [^\W\d]+ | [^\w\s{_SYMBOLS}.^!%]+ | .",
+    "ROOT": r"[√∛∜] | sqrt",
 }
 
-# Splitting first and naming only the rare tokens by pattern is much faster than doing both at once.
-_SPLIT = re.compile(
-    rf"""
-    ( [ \t]*+ )
-    ( \d++ (?! \.\d | [ \t]*+ ,?\d )
-    | (?! \*\* | // ) [{_SYMBOLS}]
-    | \Z
-    | {"|".join(_PATTERNS.values())}
-    )
-    """,
-    re.VERBOSE,
-)
-_NAMED = re.compile("|".join(f"(?P<{kind}>{each})" for kind, each in _PATTERNS.items()), re.VERBOSE)
+
+@cache
+def _compiled(with_numerals: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """A pattern that splits a text, and one that names a token of no fixed spelling.
+
+    Splitting first and naming only the rare tokens is much faster than doing both at once.
+    """
+    numeral = rf"(?: {numerals.PATTERN} ) (?! {_DIGITS_GO_ON} )" if with_numerals else "(?!)"
+    patterns = {
+        "NUMERAL": numeral,
+        **_PATTERNS,
+        "LABEL": words.label_pattern(),
+        "STEP": words.step_pattern(),
+        "WORD": words.word_pattern(),
+        "TEXT": rf"-: | {words.LETTER}+ | [^\w\s{_SYMBOLS}.^!%]+ | .",
+    }
+    split = rf"""
+        ( [ \t]*+ )
+        ( {numeral}
+        | \d++ (?! {_DIGITS_GO_ON} )
+        | (?! \*\* | // | -: | [-=]{{1,2}}> ) [{_SYMBOLS}]
+        | \Z
+        | {"|".join(patterns.values())}
+        )
+    """
+    named = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items())
+    return re.compile(split, re.VERBOSE), re.compile(named, re.VERBOSE)
 
 
-def tokenize(text: str) -> list[Token]:
-    """The tokens of a plain text, up to `END` or to the first number that passes a limit."""
+def tokenize(text: str, with_numerals: bool = False) -> list[Token]:
+    """The tokens of a plain text, up to `END` or to the first number that passes a limit.
+
+    Without `with_numerals`, a decimal or a mixed number is a `BAD_NUMBER`.
+    """
+    split, named = _compiled(with_numerals)
+    text = words.folded(text)
     tokens: list[Token] = []
     numbers = end = 0
     kind: Kind
-    for spaces, spelling in _SPLIT.findall(text):
+    for spaces, spelling in split.findall(text):
         start = end + len(spaces)
         end = start + len(spelling)
         if spelling.isdecimal():
             kind = "NUMBER"
-        elif fixed := _FIXED.get(spelling) or _FIXED.get(spelling.lower()):
+        elif fixed := _FIXED.get(spelling):
             kind, spelling = fixed
         else:
-            match = _NAMED.match(text, start)
-            kind = cast(Kind, match and match.lastgroup)
-        if kind == "NUMBER" or kind == "BAD_NUMBER":
+            match = named.match(text, start)
+            kind, spelling = _named(str(match and match.lastgroup), spelling)
+        if kind in NUMBERS:
             numbers += 1
             if numbers > MAX_WRITTEN_NUMBERS:
                 return [*tokens, Token("TOO_MANY_NUMBERS", text[start:], start, len(text))]
-            if end - start > MAX_DIGITS and kind == "NUMBER":
+            if end - start > MAX_DIGITS and kind != "BAD_NUMBER":
                 return [*tokens, Token("TOO_MANY_DIGITS", spelling, start, end)]
         tokens.append(Token(kind, spelling, start, end))
     return tokens
+
+
+def _named(group: str, spelling: str) -> tuple[Kind, str]:
+    """The kind and text of a token, from the name of its pattern."""
+    if group == "WORD":
+        kind, symbol = _FIXED[words.meaning(spelling)]
+        return kind, symbol if kind == "SIGN" else spelling
+    return "LINE_END" if group == "STEP" else cast(Kind, group), spelling

@@ -1,0 +1,71 @@
+"""The words that an answer may hold. Each catalogue lists its own, and all are always read."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from numdeck_service import messages
+
+LETTER = r"[^\W\d¼-¾⅐-⅞]"
+_WORD_END = rf"(?!{LETTER})"
+
+
+@cache
+def meanings() -> dict[str, str]:
+    """The symbol that each word or phrase stands for."""
+    listed = {
+        "+": messages.spellings("words.plus"),
+        "-": messages.spellings("words.minus"),
+        "*": messages.spellings("words.times"),
+        "/": messages.spellings("words.divided_by"),
+        "=": messages.spellings("words.equals"),
+        ";": messages.spellings("words.then"),
+        "→": messages.spellings("words.so"),
+        "&": messages.spellings("words.and"),
+    }
+    return {word: symbol for symbol, words in listed.items() for word in words}
+
+
+def meaning(spelling: str) -> str:
+    """The symbol for a spelling that `word_pattern` has matched."""
+    return meanings()[" ".join(spelling.casefold().removesuffix(":").split())]
+
+
+def word_pattern() -> str:
+    """Any word with a meaning. One that starts a line may have a colon, but `dann :4` divides."""
+    starts_line = _any_of(word for word, symbol in meanings().items() if symbol in ";→")
+    colon = r": | [ \t]++ : (?! [\d(] | [ \t]++ \d++ [ \t]*+ (?: [=;,\r\n] | \Z ) )"
+    return rf"{starts_line} (?: {colon} ) | {_any_of(meanings())}"
+
+
+def label_pattern() -> str:
+    """The label of the answer, such as "Answer:" or "la respuesta es"."""
+    article = _any_of(messages.spellings("words.the"))
+    label = _any_of(messages.spellings("words.answer"), end="")
+    equals = _any_of(messages.spellings("words.equals"))
+    ending = rf"[ \t]*+ (?: [:=] | {equals} (?: [ \t]*+ : )? ) | (?= \s++ [\d(] )"
+    return rf"(?: {article} [ \t]++ )? {label} (?: {ending} )"
+
+
+def step_pattern() -> str:
+    """The heading of a step, such as "Step 1:"."""
+    step = _any_of(messages.spellings("words.step"))
+    return rf"{step} [ \t]*+ (?: \d\d?+ (?: [ \t]*+ (?: [:.)] | -[ ] ) | (?=\s) ) | : )"
+
+
+def folded(text: str) -> str:
+    """The text in lower case and without accents, with each character still in its place."""
+    return text.lower() if text.isascii() else "".join(map(_folded_letter, text))
+
+
+@lru_cache(maxsize=1024)
+def _folded_letter(character: str) -> str:
+    plain = messages.fold(character) if character.isalpha() else ""
+    return plain if len(plain) == 1 else character
+
+
+def _any_of(words: Iterable[str], end: str = _WORD_END) -> str:
+    """The longest comes first, so that "dividido por" is not read as far as "dividido"."""
+    patterns = map(re.escape, sorted(words, key=lambda word: (-len(word), word)))
+    either = "|".join(patterns).replace(r"\ ", r"[ \t]++").replace("ss", "(?:ss|ß)")
+    return f"(?:{either}){end}"
