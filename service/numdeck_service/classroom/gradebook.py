@@ -4,8 +4,18 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Protocol
 
+from numdeck_service.classroom.forms import FormChoice
+
 GradebookContext = Mapping[str, Any]
 """Whatever the gradebook needs to find the pupil and the activity. It must fit in JSON."""
+
+
+class CountedAttempt(FormChoice):
+    """Which of a pupil's attempts the gradebook keeps."""
+
+    BEST = "best"
+    FIRST = "first"
+    LAST = "last"
 
 
 class Outcome(StrEnum):

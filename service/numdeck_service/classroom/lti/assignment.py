@@ -8,6 +8,7 @@ from pydantic import model_validator
 from numdeck_service.classroom.activity import ActivityForm
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import FormChoice
+from numdeck_service.classroom.gradebook import CountedAttempt
 
 _VERSION = "1"
 
@@ -17,14 +18,6 @@ class DealSharing(FormChoice):
 
     ONE_FOR_ALL = "one-for-all"
     ONE_EACH = "one-each"
-
-
-class CountedAttempt(FormChoice):
-    """Which of a pupil's attempts the gradebook keeps."""
-
-    BEST = "best"
-    FIRST = "first"
-    LAST = "last"
 
 
 class Assignment(ActivityForm):

@@ -9,10 +9,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from numdeck_service.classroom.gradebook import GradebookContext, Outcome
+from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome
 from numdeck_service.classroom.lti.access_tokens import AccessToken
 from numdeck_service.classroom.lti.addresses import with_query
-from numdeck_service.classroom.lti.assignment import CountedAttempt
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply, call

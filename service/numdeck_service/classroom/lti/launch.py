@@ -8,8 +8,9 @@ from starlette.responses import Response
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import ShowSolutions
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.lti import deep_linking, id_token, login
-from numdeck_service.classroom.lti.assignment import Assignment, CountedAttempt, DealSharing
+from numdeck_service.classroom.lti.assignment import Assignment, DealSharing
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.grades import GradebookCell
