@@ -57,8 +57,9 @@ $(LOWEST)/ready: .venv/ready
 # The tests that lean most on the dependencies.
 LOWEST_TESTS ?= tests/api tests/client tests/variants tests/test_messages.py \
 	tests/classroom/play tests/classroom/test_printing.py tests/classroom/test_wording.py \
+	tests/classroom/marking \
 	$(patsubst %,tests/classroom/lti/test_%.py,deep_linking grades keys launch) \
-	$(patsubst %,tests/cli/test_%.py,commands load) \
+	$(patsubst %,tests/cli/test_%.py,commands load mark) \
 	$(patsubst %,tests/server/test_%.py,access grpc http json telemetry workers)
 
 # Two versions of Numba would overwrite each other's cache.

@@ -14,6 +14,7 @@ import numdeck_service
 from numdeck_service import messages
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.assignment import Assignment
+from numdeck_service.classroom.marking.form import MarkForm
 from numdeck_service.classroom.play.attempt import SheetRow
 from numdeck_service.classroom.play.numbers import HintForm, PileForm
 from numdeck_service.classroom.play.poker import MultiplierForm, OrderForm, RootForm
@@ -41,6 +42,7 @@ SECTIONS = {message_id.partition(".")[0] for message_id in TEXTS}
 
 # The functions that take IDs, and then their arguments by name.
 TAKE_IDS = {"word", "PageError", "ProblemKind", "_wrong", "form", "not_set_up", "unsupported"}
+TAKE_IDS |= {"FileError", "UnclearError"}
 # How the IDs that are built from a value can end. A form's are found by filling it in wrongly.
 MISCOPIED = [
     "leading_zero",
@@ -118,6 +120,7 @@ def form_uses():
         MultiplierForm: None,
         RootForm: None,
         SheetRow: None,
+        MarkForm: None,
     }
     activity = ["variant", "mode", "time_limit", "solutions", "closes_at", "caller", "multiplier"]
     for form, context in contexts.items():

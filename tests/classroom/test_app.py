@@ -12,6 +12,7 @@ from tests.servers import start_server
 PAGES = [
     "/",
     "/play?v=1&variant=countdown&seed=a",
+    "/mark",
     "/print",
     "/print/sheets?variant=ordinals",
     "/print/key?variant=ordinals&fill=deal&seed=a",

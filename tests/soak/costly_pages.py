@@ -5,6 +5,10 @@ Some are answered and some refused. None may stall the worker or exhaust its mem
 
 import json
 
+import httpx
+
+from tests.classroom.marking.costly_files import LARGEST, REFUSED
+
 _ROUND = {"numbers": [75, 10, 7, 6, 4, 2], "targets": [274], "target_cards": [], "piles": {}}
 _EIGHT = [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003]
 _TARGETS = list(range(999_001, 1_000_001))
@@ -20,6 +24,13 @@ def move(name, progress=None, fields=None, variant="ordinals"):
     if progress:
         sent["progress"] = json.dumps(progress, separators=(",", ":"))
     return "POST", "/play/move", json.dumps(sent, separators=(",", ":")).encode()
+
+
+def upload(content):
+    """The body and the headers that send a file to be marked."""
+    fields = {"numbers": "75 10 7 6 4 2"}
+    request = httpx.Request("POST", "/mark", data=fields, files={"file": ("answers", content)})
+    return request.read(), {"Content-Type": request.headers["content-type"]}
 
 
 def turned(**round_):
@@ -71,3 +82,6 @@ COSTLY_PAGES = [
     ("a deep path", "GET", "/a" * 8_000, None),
     ("the chooser", "GET", "/", None),
 ]
+
+COSTLY_UPLOADS = LARGEST | {name: make for name, (make, _) in REFUSED.items()}
+"""Functions that make the files, by name."""

@@ -19,7 +19,7 @@ from tests.costly_calls import DEAR_LIGHT_SOLVE, LIMIT, costly_calls
 from tests.flood import Rest
 from tests.server.test_http_floods import at_once
 from tests.servers import connect, start_server
-from tests.soak.costly_pages import COSTLY_PAGES
+from tests.soak.costly_pages import COSTLY_PAGES, COSTLY_UPLOADS, upload
 from tests.soak.serving import watched
 from tests.transports import BY_NAME
 
@@ -88,6 +88,12 @@ def test_pages(page):
     name, verb, path, body = page
     budget = PRINTING_SECONDS if path.startswith("/print/") else BUDGET_SECONDS
     check(f"Pages, {name}", lambda server: over_http(server, verb, path, body, 40), budget)
+
+
+@pytest.mark.parametrize("name", COSTLY_UPLOADS)
+def test_uploads(name):
+    body, headers = upload(COSTLY_UPLOADS[name]())
+    check(f"Uploads, {name}", lambda server: over_http(server, "POST", "/mark", body, 40, headers))
 
 
 def test_a_costly_move_behind_light_calls():

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from numdeck_service.classroom import limits, page_costs, static_files
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
+from numdeck_service.classroom.marking.page import MarkingPage
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import OpenPlay
 from numdeck_service.classroom.printing import Printing
@@ -28,7 +29,7 @@ def build_app(
     settings: ClassroomSettings, games: Catalogue, run: Runner, has_api_keys: bool
 ) -> ASGIApp:
     site = Site(games, run)
-    routes = [*OpenPlay(site).routes, *Printing(site).routes]
+    routes = [*OpenPlay(site).routes, *Printing(site).routes, *MarkingPage(site).routes]
     if has_api_keys or not settings.play:
         routes = _turned_off(routes, has_api_keys)
     routes += static_files.routes(site, "/static", FOLDER / "static")
@@ -81,7 +82,7 @@ def _turned_off(routes: list[Route], has_api_keys: bool) -> list[Route]:
     async def explain(request: Request) -> Response:
         why = "error.off.api_keys" if has_api_keys else "error.off.by_setting"
         error = PageError(403, "error.off.title", why, "error.off.use_course")
-        if request.method == "POST":
+        if request.method == "POST" and "text/html" not in request.headers.get("accept", ""):
             return error_reply(error)
         raise error
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "hint": ("numbers:hint", "Give a hint for a target."),
     "rate": ("numbers:rate", "Rate how hard a person finds each target."),
     "score-round": ("numbers:score_round", "Mark every player's answers to a numbers round."),
+    "mark": ("mark:mark", "Mark a class's answers from a form's CSV or .xlsx."),
     "batch": ("batch:batch", "Make many calls at once."),
     "variants": ("variants:variants", "List, show and check variants."),
     "stats": ("stats:stats", "Count how a variant plays, over all its hands."),

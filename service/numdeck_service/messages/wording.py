@@ -1,5 +1,6 @@
 """Turning a message's ID and arguments into text."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache, lru_cache
@@ -37,6 +38,17 @@ def word(message_id: str, /, **values: Any) -> str:
     for name in _FORMATS.keys() & values:
         values[name] = _FORMATS[name](str(values[name]))
     return text % values
+
+
+def spellings(message_id: str) -> frozenset[str]:
+    """The words that a message lists, in every language, as `fold` gives them."""
+    return frozenset(fold(each.strip()) for each in word(message_id).split(","))
+
+
+def fold(text: str) -> str:
+    """Text in lower case and without accents."""
+    decomposed = unicodedata.normalize("NFD", text.casefold())
+    return "".join(each for each in decomposed if not unicodedata.combining(each))
 
 
 def combination_name(combination: str) -> str:

@@ -1,0 +1,43 @@
+"""Reading a CSV, whatever its separator and encoding."""
+
+import csv
+import io
+import threading
+
+import chardet
+from clevercsv import Detector
+
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.marking.errors import FileError
+from numdeck_service.classroom.marking.files.sheets import Sheet, sheet_of
+
+# Among all encodings, a few lines of × and ÷ can pass for another alphabet.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+_SAMPLE = 4_096
+
+_detecting = threading.Lock()  # CleverCSV changes a global limit while it detects
+
+
+def read_csv(content: bytes, budget: Budget) -> Sheet:
+    text = _decode(content).replace("\0", "")
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True, strict=True)
+    try:
+        return sheet_of("", reader, budget)
+    except csv.Error:
+        raise FileError("mark.file.bad_csv", line=reader.line_num) from None
+
+
+def _decode(content: bytes) -> str:
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    try:
+        return content.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise FileError("mark.file.unreadable") from None
+
+
+def _separator(text: str) -> str:
+    sample = text[:_SAMPLE].replace(", ", " ")  # the commas of "75, 10, 7" part no cells
+    with _detecting:
+        dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    return (dialect and dialect.delimiter) or ","

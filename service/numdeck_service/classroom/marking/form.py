@@ -1,0 +1,147 @@
+"""The form of the upload page."""
+
+import base64
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from numdeck_service import files as documents
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import limits
+from numdeck_service.classroom.dealing import BoundedInt
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.forms import Form, not_allowed
+from numdeck_service.classroom.gradebook import CountedAttempt
+from numdeck_service.classroom.marking import cells, files
+from numdeck_service.classroom.marking.choices import Choices, Round
+from numdeck_service.classroom.marking.errors import Choice, UnclearError
+from numdeck_service.classroom.marking.files.sheets import MAX_COLUMNS
+from numdeck_service.classroom.marking.links import numbers_game, round_of_link
+from numdeck_service.classroom.multipart import Parts, Upload
+from numdeck_service.numbers_game.limits import MAX_NUMBER, MAX_NUMBERS, MAX_TARGET, MAX_TARGETS
+from numdeck_service.variants import DEFAULTS, Catalogue
+from numdeck_service.variants.catalogue import overridden
+
+MAX_DEAL = 64 * limits.KIB
+_COLUMN_FIELDS = ("sheet", "name", "last_name", "id", "answer")
+
+
+def _whole_numbers(most: int, largest: int) -> BeforeValidator:
+    """Annotates a list that spaces or commas part. 1,250 could be one number, so it is refused."""
+
+    def read(text: str) -> list[int]:
+        words = text.replace(",", " ").split()
+        is_clear = not re.search(r"(?<!\S)\d{1,2},\d{3}(?!\S)", text) and len(words) <= most
+        if is_clear and all(re.fullmatch(r"\d{1,9}", w) and 0 < int(w) <= largest for w in words):
+            return list(map(int, words))
+        raise not_allowed(most=most, limit=largest)
+
+    return BeforeValidator(read)
+
+
+class MarkForm(Form):
+    """The fields other than the files. Columns are given by their letters."""
+
+    numbers: Annotated[tuple[int, ...], _whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
+    target: Annotated[tuple[int, ...], _whole_numbers(MAX_COLUMNS, MAX_TARGET)] = ()
+    link: str = ""
+    variant: str = ""
+    sheet: str = ""
+    name: str = ""
+    last_name: str = ""
+    id: str = ""
+    answer: str = ""
+    """Letters that spaces part."""
+    counts: CountedAttempt = CountedAttempt.BEST
+    merge_names: str = ""
+    title: str = ""
+
+    @property
+    def choices(self) -> Choices:
+        names = list(filter(None, [self.name, self.last_name]))
+        answers = self.answer.split()[:MAX_COLUMNS]
+        merges = bool(self.merge_names)
+        return Choices(self.target, self.sheet, names, self.id, answers, self.counts, merges)
+
+    def round(self, deal: Upload | None, games: Catalogue, budget: Budget) -> Round:
+        if sum(map(bool, [self.numbers, self.link, deal])) != 1:
+            raise UnclearError(Choice.NUMBERS, "mark.hand.one_source")
+        if self.link:
+            return round_of_link(self.link, games, budget)
+        variant = self.variant or DEFAULTS["numbers"]
+        if not deal:
+            return Round(numbers_game(games.find(variant)), self.numbers)
+        saved = _SavedDeal.read(deal.content)
+        game = overridden(games.find(saved.variant or variant), saved.config)
+        return Round(numbers_game(game), saved.dealt.numbers, saved.dealt.targets)
+
+
+class _Dealt(BaseModel):
+    numbers: Annotated[list[BoundedInt], limits.at_most(MAX_NUMBERS)]
+    targets: Annotated[list[BoundedInt], limits.at_most(MAX_TARGETS)]
+
+
+class _SavedDeal(BaseModel):
+    """What `numdeck deal --json` prints."""
+
+    dealt: Annotated[_Dealt, Field(alias="numbersDeal")]
+    variant: str = ""
+    config: Annotated[dict[str, dict[str, Any]], limits.at_most(1)] = {}
+
+    @classmethod
+    def read(cls, content: bytes) -> Self:
+        try:
+            saved = cls.model_validate(documents.parse(content, ".json"))
+        except (ValueError, RecursionError):
+            raise UnclearError(Choice.NUMBERS, "mark.hand.bad_deal") from None
+        for kind, options in saved.config.items():  # an empty list in a request means no change
+            saved.config[kind] = {
+                key: each for key, each in options.items() if each not in ([], {})
+            }
+        return saved
+
+
+@dataclass
+class Entered:
+    """What a teacher has entered. The page carries it all, so the server keeps nothing.
+
+    A browser will not refill a file field, so a file comes back in a hidden one.
+    """
+
+    fields: dict[str, str] = field(default_factory=dict)
+    uploads: dict[str, Upload] = field(default_factory=dict)
+
+    def take(self, parts: Parts) -> None:
+        """Take in a posted form. If a file is refused, the rest has still been taken."""
+        sent = dict(parts.fields)
+        sent["answer"] = " ".join(text for name, text in parts.fields if name == "answer")
+        is_replaced = "file" in parts.files and "had_file" in sent  # its columns are others
+        self.fields = {
+            name: text[: limits.MAX_ADDRESS]
+            for name, text in sent.items()
+            if name in MarkForm.model_fields and not (is_replaced and name in _COLUMN_FIELDS)
+        }
+        if deal := parts.files.get("deal") or _kept(sent, "deal"):
+            limits.check_size(len(deal.content), MAX_DEAL)
+            self.uploads["deal"] = deal
+        if file := parts.files.get("file") or _kept(sent, "file"):
+            files.check_size(file.content)
+            self.uploads["file"] = file
+
+    def kept(self, name: str) -> str:
+        """The value of a file's hidden field: its content, then its name."""
+        upload = self.uploads[name]
+        return f"{base64.b64encode(upload.content).decode()} {cells.as_label(upload.name)}"
+
+
+def _kept(sent: Mapping[str, str], name: str) -> Upload | None:
+    if not (text := sent.get(f"kept_{name}")):
+        return None
+    content, _, file_name = text.partition(" ")
+    try:
+        return Upload(file_name, base64.b64decode(content, validate=True))
+    except ValueError:
+        raise PageError(400, "mark.refused", "mark.file.missing") from None

@@ -1,0 +1,103 @@
+"""The upload page."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from python_multipart.multipart import parse_options_header
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from numdeck_service import costs
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import multipart, page_costs
+from numdeck_service.classroom.errors import PageError, as_page_error
+from numdeck_service.classroom.marking import cells, files, gradebooks, report
+from numdeck_service.classroom.marking.errors import FileError, UnclearError
+from numdeck_service.classroom.marking.form import Entered, MarkForm
+from numdeck_service.classroom.marking.layout import Table, read_table
+from numdeck_service.classroom.marking.marks import Marks, mark_table
+from numdeck_service.classroom.site import Site
+from numdeck_service.errors import InvalidError
+
+
+class Download(NamedTuple):
+    """A gradebook file as a data: address, with its advice, or else why there is no file."""
+
+    address: str
+    advice: list[str]
+
+
+@dataclass(frozen=True)
+class MarkingPage:
+    """/mark, which shows the form, and answers it with the marks or with what to choose."""
+
+    site: Site
+
+    @property
+    def routes(self) -> list[Route]:
+        return [Route("/mark", self._respond, methods=["GET", "POST"])]
+
+    async def _respond(self, request: Request) -> Response:
+        if request.method != "POST":
+            return await self.site.run(
+                partial(self._page, request, Entered()), cost=page_costs.PAGE
+            )
+        # A file's size says little of its cost, since it may be zipped.
+        work = partial(self._mark, request, await request.body())
+        return await self.site.run(work, cost=costs.SEARCH)
+
+    def _mark(self, request: Request, body: bytes, budget: Budget) -> Response:
+        entered, table = Entered(), None
+        _, options = parse_options_header(request.headers.get("content-type"))
+        try:
+            entered.take(multipart.read(body, options.get(b"boundary", b""), budget))
+            form = MarkForm.from_fields(entered.fields)
+            if "file" not in entered.uploads:
+                raise FileError("mark.file.missing")
+            round_ = form.round(entered.uploads.get("deal"), self.site.games, budget)
+            table = read_table(entered.uploads["file"].content, round_.numbers, form.sheet, budget)
+            marks = mark_table(table, round_, form.choices, budget)
+        except (PageError, InvalidError) as error:
+            return self._page(request, entered, budget, table, error=as_page_error(error))
+        return self._page(request, entered, budget, table, marks=marks)
+
+    def _page(
+        self,
+        request: Request,
+        entered: Entered,
+        budget: Budget,
+        table: Table | None = None,
+        *,
+        marks: Marks | None = None,
+        error: PageError | None = None,
+    ) -> Response:
+        return self.site.page(
+            request,
+            "mark/page.html",
+            status=error.status if error else 200,
+            budget=budget,
+            entered=entered,
+            columns=table.columns if table else (),
+            error=error,
+            asked=error.choice if isinstance(error, UnclearError) else None,
+            marks=marks,
+            report=report,
+            downloads=marks and _downloads(marks, entered.fields.get("title", "")),
+            label=cells.as_label,
+            largest=files.MAX_FILE,
+        )
+
+
+def _downloads(marks: Marks, title: str) -> dict[str, Download]:
+    def download(write: Callable[[Marks, str], gradebooks.GradebookFile]) -> Download:
+        try:
+            content, advice = write(marks, title)
+        except PageError as error:
+            return Download("", [error.message])
+        return Download(f"data:text/csv;base64,{base64.b64encode(content).decode()}", [*advice])
+
+    return {"moodle": download(gradebooks.for_moodle), "canvas": download(gradebooks.for_canvas)}
