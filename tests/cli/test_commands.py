@@ -286,7 +286,7 @@ def test_every_command_has_help(name):
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
     monkeypatch.chdir(tmp_path)
-    for name, content in re.findall(r"`([\w.]+)`:\n\n```json\n(.*?)```", manual, re.DOTALL):
+    for name, content in re.findall(r"`([\w.]+)`:\n\n```(?:json|csv)\n(.*?)```", manual, re.DOTALL):
         Path(name).write_text(content)
     sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.DOTALL))
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
