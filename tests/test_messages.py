@@ -1,4 +1,4 @@
-"""The catalogue and the code agree, and the pages say nothing that is not in the catalogue."""
+"""The catalogues and the code agree, and the pages say nothing that is not in them."""
 
 import ast
 import re
@@ -14,11 +14,12 @@ import numdeck_service
 from numdeck_service import messages
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.assignment import Assignment
+from numdeck_service.classroom.marking.form import MarkForm
 from numdeck_service.classroom.play.attempt import SheetRow
 from numdeck_service.classroom.play.numbers import HintForm, PileForm
 from numdeck_service.classroom.play.poker import MultiplierForm, OrderForm, RootForm
 from numdeck_service.classroom.printing import PrintOrder
-from numdeck_service.messages.catalogue import catalogue
+from numdeck_service.messages.languages import TAGS, read_catalogue
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination
 from numdeck_service.variants import Catalogue
@@ -29,18 +30,25 @@ SOURCE = Path(numdeck_service.__file__).parent
 TEMPLATES = sorted((SOURCE / "classroom").rglob("*.html"))
 SCRIPTS = sorted((SOURCE / "classroom").rglob("*.js"))
 
-TEXTS = {
-    (each.id[0] if each.pluralizable else each.id): each.string
-    if each.pluralizable
-    else [each.string]
-    for each in catalogue()
-    if each.id
+CATALOGUES = {tag: read_catalogue(tag) for tag in TAGS}
+TEXTS_BY_TAG = {
+    tag: {
+        each.id[0] if each.pluralizable else each.id: (
+            each.string if each.pluralizable else [each.string]
+        )
+        for each in catalogue
+        if each.id
+    }
+    for tag, catalogue in CATALOGUES.items()
 }
-PLURALS = {each.id[0] for each in catalogue() if each.pluralizable}
+TEXTS = TEXTS_BY_TAG["en"]
+PLURALS = {each.id[0] for each in CATALOGUES["en"] if each.pluralizable}
+every_language = pytest.mark.parametrize("tag", TAGS)
 SECTIONS = {message_id.partition(".")[0] for message_id in TEXTS}
 
 # The functions that take IDs, and then their arguments by name.
 TAKE_IDS = {"word", "PageError", "ProblemKind", "_wrong", "form", "not_set_up", "unsupported"}
+TAKE_IDS |= {"FileError", "UnclearError"}
 # How the IDs that are built from a value can end. A form's are found by filling it in wrongly.
 MISCOPIED = [
     "leading_zero",
@@ -58,8 +66,8 @@ ENDINGS = {
 }
 
 
-def arguments_of(message_id):
-    names = set(re.findall(r"%\((\w+)\)s", " ".join(TEXTS[message_id])))
+def arguments_of(message_id, tag="en"):
+    names = set(re.findall(r"%\((\w+)\)s", " ".join(TEXTS_BY_TAG[tag][message_id])))
     return names | {"count"} if message_id in PLURALS else names
 
 
@@ -118,6 +126,7 @@ def form_uses():
         MultiplierForm: None,
         RootForm: None,
         SheetRow: None,
+        MarkForm: None,
     }
     activity = ["variant", "mode", "time_limit", "solutions", "closes_at", "caller", "multiplier"]
     for form, context in contexts.items():
@@ -128,6 +137,13 @@ def form_uses():
                 yield error.message_ids, set(error.arguments)
 
 
+def preset_uses():
+    for game in Catalogue.load():
+        name = game.name.replace("-", "_")
+        piles = [f"pile.{pile.name}" for pile in getattr(game.options, "piles", ())]
+        yield [f"variant.{name}", f"variant.{name}.about", *piles], set()
+
+
 @pytest.fixture(scope="module")
 def uses():
     modules = set(SOURCE.rglob("*.py")) - {SOURCE / "classroom/forms.py"}  # `form_uses` runs it
@@ -136,11 +152,32 @@ def uses():
         *(use for path in TEMPLATES for use in template_uses(path)),
         *(use for path in SCRIPTS for use in script_uses(path)),
         *form_uses(),
+        *preset_uses(),
     ]
 
 
-def test_the_catalogue_holds_just_the_messages_that_are_used(uses):
-    assert {message_id for ids, _ in uses for message_id in ids} == set(TEXTS)
+@every_language
+def test_each_catalogue_holds_just_the_messages_that_are_used(uses, tag):
+    translated = {message_id for message_id, texts in TEXTS_BY_TAG[tag].items() if all(texts)}
+    assert {message_id for ids, _ in uses for message_id in ids} == translated
+    assert translated == set(TEXTS_BY_TAG[tag])
+    assert not any(message.fuzzy for message in CATALOGUES[tag] if message.id)
+
+
+@every_language
+def test_a_translation_has_the_arguments_the_tags_and_the_plural_forms_that_it_needs(tag):
+    for message_id, texts in TEXTS_BY_TAG[tag].items():
+        assert arguments_of(message_id, tag) == arguments_of(message_id), message_id
+        assert len(texts) == (CATALOGUES[tag].num_plurals if message_id in PLURALS else 1)
+        tags = sorted(re.findall("<.*?>", TEXTS[message_id][0]))
+        for text in texts:
+            assert sorted(re.findall("<.*?>", text)) == tags, message_id
+            assert text % dict.fromkeys(arguments_of(message_id), "x")
+
+
+def test_english_describes_each_preset_as_its_file_does():
+    for game in Catalogue.load():
+        assert TEXTS[f"variant.{game.name.replace('-', '_')}.about"] == [game.description]
 
 
 def test_each_message_is_given_just_its_arguments(uses):
@@ -148,16 +185,19 @@ def test_each_message_is_given_just_its_arguments(uses):
     assert wrong == []
 
 
-def test_the_catalogue_has_each_id_once_and_a_plural_for_each_count():
-    written = re.findall(r'^msgid "(.+)"', (SOURCE / "messages/en.po").read_text(), re.MULTILINE)
+@every_language
+def test_a_catalogue_has_each_id_once_and_a_plural_for_each_count(tag):
+    catalogue = (SOURCE / f"messages/{tag}.po").read_text("utf-8")
+    written = re.findall(r'^msgid "(.+)"', catalogue, re.MULTILINE)
     assert sorted(written) == sorted(TEXTS)
     assert {each for each in TEXTS if "count" in arguments_of(each)} == PLURALS
 
 
-def test_what_the_templates_say_is_safe_as_html():
+@every_language
+def test_what_the_templates_say_is_safe_as_html(tag):
     for path in TEMPLATES:
         for [message_id], _ in template_uses(path):
-            text = re.sub(r"</?(b|bdi|code)>", "", " ".join(TEXTS[message_id]))
+            text = re.sub(r"</?(b|bdi|code)>", "", " ".join(TEXTS_BY_TAG[tag][message_id]))
             assert not set(text) & set('"<>&'), message_id
 
 
@@ -184,7 +224,7 @@ def test_a_script_has_no_sentences_of_its_own(path):
 
 def test_in_another_language_the_pages_keep_no_english(monkeypatch):
     """Each message is put in brackets, and nothing but names may be left outside them."""
-    english = messages.translations()
+    english = messages.language().translations
     for name in ["gettext", "ngettext"]:
         translate = getattr(english, name)
         monkeypatch.setattr(english, name, lambda *ids, f=translate: f"⟦{f(*ids)}⟧")
@@ -202,7 +242,7 @@ def test_in_another_language_the_pages_keep_no_english(monkeypatch):
             seat = Seat(course.http, "/play/move", f"v=1&seed=1&{link}")
             fields = {"multiplier": 2, "number": 1, "combination": Combination.RUN, **answers("1+")}
             shown += [seat.move(move, fields)["html"] for move in moves]
-    names = words_in(" ".join(game.name for game in course.service.catalogue))
+    names = words_in("School poker, Long poker, Long shot, Primes, Deutsch Español Français")
     units = {"seconds", "minute", "minutes"}  # Babel words these
     assert all("⟦" in html for html in shown)
-    assert set().union(*map(words_in, shown)) - names - units == {"numdeck", "large", "small"}
+    assert set().union(*map(words_in, shown)) - names - units == {"numdeck"}

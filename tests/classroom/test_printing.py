@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from numdeck_service import load_game
 from numdeck_service.messages import school_notation
+from numdeck_service.messages.languages import TAGS
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
@@ -37,8 +38,9 @@ def frames_in(html):
 
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_each_sheet_takes_one_page_of_a4_or_letter(page, course, sheet):
-    page.goto(f"{course.url}/print/sheets?{sheet}&fill=class&pupils=2&seed=a")
-    assert [pages_in(page.pdf(format=paper)) for paper in ["A4", "Letter"]] == [2, 2]
+    for tag in TAGS:
+        page.goto(f"{course.url}/print/sheets?{sheet}&fill=class&pupils=2&seed=a&lang={tag}")
+        assert [pages_in(page.pdf(format=paper)) for paper in ["A4", "Letter"]] == [2, 2], tag
 
 
 def test_blank_forms_have_a_place_for_everything(rest):

@@ -5,4 +5,4 @@ from numdeck_service.classroom.lti.settings import LtiSettings
 
 class ClassroomSettings(LtiSettings):
     play: bool = True
-    """Serve the open play and print pages. They are always off where API keys are set."""
+    """Serve the open play, print and marking pages. They are off where API keys are set."""

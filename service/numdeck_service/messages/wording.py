@@ -12,7 +12,7 @@ from babel.numbers import format_decimal, get_decimal_symbol
 from babel.units import format_unit
 from immutabledict import immutabledict
 
-from numdeck_service.messages.languages import TAGS, language, load
+from numdeck_service.messages.languages import ENGLISH, TAGS, language, load
 
 Arguments: TypeAlias = Mapping[str, str]
 """A message's arguments by name, as text that belongs to no language."""
@@ -85,7 +85,8 @@ def language_names() -> dict[str, str]:
 
 def for_scripts() -> dict[str, str]:
     """The messages that the pages' scripts word for themselves, by ID."""
-    return _for_scripts(language().tag)
+    _, _, translations, _ = language()
+    return {each: translations.gettext(each) for each in _script_ids()}
 
 
 def times(count: int) -> str:
@@ -102,9 +103,8 @@ def _school_signs(tag: str) -> dict[str, str]:
 
 
 @cache
-def _for_scripts(tag: str) -> dict[str, str]:
-    _, _, translations, ids = load(tag)
-    return {each: translations.gettext(each) for each in sorted(ids) if each.startswith("script.")}
+def _script_ids() -> list[str]:
+    return sorted(each for each in load(ENGLISH).message_ids if each.startswith("script."))
 
 
 _FORMATS: dict[str, Callable[[str], str]] = {

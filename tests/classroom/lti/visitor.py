@@ -48,7 +48,7 @@ class Page(HTMLParser):
     def ticket(self):
         """What a launch hands to the card table, or None if it did not get there."""
         path, _, ticket = self.response.headers.get("location", "").partition("#")
-        return ticket if path == "../class" else None
+        return ticket if path.partition("?")[0] == "../class" else None
 
 
 class Visitor:
