@@ -24,7 +24,7 @@ from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination
 from numdeck_service.variants import Catalogue
 from tests.classroom.course import sealed_play
-from tests.classroom.seat import Seat, answers
+from tests.classroom.seat import Seat, answers, text_of
 
 SOURCE = Path(numdeck_service.__file__).parent
 TEMPLATES = sorted((SOURCE / "classroom").rglob("*.html"))
@@ -222,26 +222,41 @@ def test_a_script_has_no_sentences_of_its_own(path):
     assert set(re.findall(r'["`]([A-Z][a-z]+)[ ."`]', code)) <= {"Enter"}  # the name of a key
 
 
+def every_page(tag):
+    plays = {
+        "variant=countdown&caller=player&time_limit=60": ["look", "call", "turn", "hand-in"],
+        "variant=twenty-four&level=easy&closes_at=2020-01-01": ["look"],
+        "variant=school-poker": ["look", "multiply", "turn", "record", "hand-in"],
+    }
+    paths = ["/", "/print", "/mark", "/nowhere", "/play?v=1&variant=countdown&seed=1"]
+    paths += ["/play/new?variant=?", "/play/new?variant=countdown&time_limit=0"]
+    for variant in ["countdown", "school-poker&multiplier=2"]:
+        paths += [f"/print/{page}?variant={variant}&fill=deal&seed=1" for page in ["sheets", "key"]]
+    with sealed_play() as course:
+        course.http.headers["Accept-Language"] = tag
+        shown = [course.http.get(path).text for path in paths]
+        for link, moves in plays.items():
+            seat = Seat(course.http, "/play/move", f"v=1&seed=1&{link}")
+            fields = {"multiplier": 2, "number": 1, "combination": Combination.RUN, **answers("1+")}
+            shown += [seat.move(move, fields)["html"] for move in moves]
+    return shown
+
+
+@every_language
+def test_every_page_can_be_shown_in_each_language(tag):
+    fault = TEXTS_BY_TAG[tag]["error.fault"][0]
+    for html in every_page(tag):
+        assert fault not in unescape(html)
+        assert set(text_of(html).split()).isdisjoint(TEXTS)
+
+
 def test_in_another_language_the_pages_keep_no_english(monkeypatch):
     """Each message is put in brackets, and nothing but names may be left outside them."""
     english = messages.language().translations
     for name in ["gettext", "ngettext"]:
         translate = getattr(english, name)
         monkeypatch.setattr(english, name, lambda *ids, f=translate: f"⟦{f(*ids)}⟧")
-    plays = {
-        "variant=countdown&caller=player&time_limit=60": ["look", "call", "turn", "hand-in"],
-        "variant=twenty-four&level=easy&closes_at=2020-01-01": ["look"],
-        "variant=school-poker": ["look", "multiply", "turn", "record", "hand-in"],
-    }
-    paths = ["/", "/print", "/nowhere", "/play?v=1&variant=countdown&seed=1"]
-    for variant in ["countdown", "school-poker&multiplier=2"]:
-        paths += [f"/print/{page}?variant={variant}&fill=deal&seed=1" for page in ["sheets", "key"]]
-    with sealed_play() as course:
-        shown = [course.http.get(path).text for path in paths]
-        for link, moves in plays.items():
-            seat = Seat(course.http, "/play/move", f"v=1&seed=1&{link}")
-            fields = {"multiplier": 2, "number": 1, "combination": Combination.RUN, **answers("1+")}
-            shown += [seat.move(move, fields)["html"] for move in moves]
+    shown = every_page("en")
     names = words_in("School poker, Long poker, Long shot, Primes, Deutsch Español Français")
     units = {"seconds", "minute", "minutes"}  # Babel words these
     assert all("⟦" in html for html in shown)

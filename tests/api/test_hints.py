@@ -9,7 +9,7 @@ def test_hints_give_away_more_at_each_level(client):
     assert hints[0].text == "103 can be made exactly, with 3 numbers."
     assert hints[1].text == "Use 25, 4 and 3."
     assert hints[2].text == "The last step is 100 + 3 = 103."
-    assert hints[3].text.startswith("25 * 4 = 100; 100 + 3 = 103.")
+    assert hints[3].text.startswith("25 × 4 = 100; 100 + 3 = 103.")
 
 
 def test_hints_for_a_target_out_of_reach_and_a_single_card(client):
@@ -43,7 +43,7 @@ def test_where_all_cards_are_used_the_first_hints_do_not_count_or_name_them(clie
     assert [hint.text for hint in hints] == [
         "24 can be made exactly. The last step is a division.",
         "Start with 8 and 3.",
-        "The last step is 8 / (1/3) = 24.",
+        "The last step is 8 ÷ (1/3) = 24.",
     ]
     assert (hints[0].last_operator, hints[0].first_numbers) == ("/", [])
     assert (hints[1].first_numbers, hints[1].numbers) == ([8, 3], [8, 8, 3, 3])

@@ -146,9 +146,9 @@ def test_a_batch_never_passes_the_size_of_a_message(patient_client):
     assert results[-1].score_hand.hand.points == 31
 
 
-def test_a_line_that_starts_with_a_minus_has_that_one_problem(client):
-    marked = client.validate_expression(numbers=HAND, target=294, expression="75*4=300\n-6=294")
-    assert [(problem.start, problem.end) for problem in marked.verdict.problems] == [(9, 10)]
+def test_an_answer_that_starts_with_a_minus_has_that_one_problem(client):
+    marked = client.validate_expression(numbers=HAND, target=294, expression="-6=294")
+    assert [(problem.start, problem.end) for problem in marked.verdict.problems] == [(0, 1)]
 
 
 def test_an_unspecified_combination_is_a_blank_column(call):

@@ -299,3 +299,21 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch):
         if file:
             Path(file).write_text(output)
         assert output.startswith(shown), line
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "said"),
+    [
+        ("check 75 10 -t 7 -a 75/10", None, "Bei 75 : 10 bleibt ein Rest."),
+        ("hint 75 4 -t 300", None, "300 lässt sich genau erreichen"),
+        ("score 142 --claim-root 1", None, "Die Anzeige zeigt 11,916375."),
+        ("score-round", json.dumps(ROUND), "Hier wird durch 0 geteilt"),
+        ("score-game", json.dumps(GAME), "Denk an den Bonus"),
+        ("mark --numbers 75,10", "Name,Make 7\nA,75/10\n", "Die häufigsten Fehler"),
+    ],
+)
+def test_a_command_takes_a_language(tmp_path, command, file, said):
+    if file:
+        (tmp_path / "file").write_text(file)
+        command += f" {tmp_path / 'file'}"
+    assert said in printed(f"{command} --language de-AT")

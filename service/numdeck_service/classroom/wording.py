@@ -53,7 +53,7 @@ def pile(cards: Iterable[int]) -> str:
         messages.word("numbers.pile.range", first=run[0], last=run[-1]) if run[1:] else run[0]
         for run in runs[:_MOST_LISTED]
     ]
-    listed = messages.listed(parts, style="unit-short")
+    listed = ", ".join(map(str, parts))
     rest = sum(map(len, runs[_MOST_LISTED:]))
     return messages.word("numbers.pile.more", cards=listed, count=rest) if rest else listed
 

@@ -48,10 +48,8 @@ def combination_name(combination: str) -> str:
     return word(f"combination.{combination.removeprefix('COMBINATION_').lower()}")
 
 
-def listed(
-    items: Iterable[object], style: Literal["standard", "or", "unit-short"] = "standard"
-) -> str:
-    """Items as a list in a sentence: "75, 10 and 7", "75, 10 or 7" or "75, 10, 7"."""
+def listed(items: Iterable[object], style: Literal["standard", "or"] = "standard") -> str:
+    """Items as a list in a sentence: "75, 10 and 7", or "75, 10 or 7"."""
     return format_list([str(item) for item in items], style, language().locale)
 
 

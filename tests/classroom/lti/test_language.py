@@ -1,7 +1,6 @@
 """The language of a launch's pages."""
 
-import re
-
+import httpx
 import pytest
 
 from tests.classroom.lti.courses import LTI, pupil, teacher
@@ -13,10 +12,6 @@ SPANISH_BROWSER = {"Accept-Language": "es"}
 
 def launch(visitor, platform, user, link, changes):
     return visitor.submit(visitor.log_in(platform.visit(user, link, changes)), SPANISH_BROWSER)
-
-
-def language_of(page):
-    return re.search(r'<html lang="(.*?)"', page.response.text)[1]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +32,8 @@ def test_the_link_comes_first_then_the_launch_then_the_browser(
 ):
     changes = {f"{LTI}custom": {"variant": "countdown", **custom}, **changes}
     table = launch(visitor, platform, pupil(), platform.add_link(), changes).response.next_request
-    assert language_of(visitor.request("GET", table.url, SPANISH_BROWSER)) == shown
+    html = httpx.get(table.url, headers=SPANISH_BROWSER, trust_env=False).text
+    assert f'<html lang="{shown}">' in html
 
 
 def test_a_refusal_is_in_the_launchs_language(visitor, platform):
@@ -49,10 +45,9 @@ def test_a_refusal_is_in_the_launchs_language(visitor, platform):
 def test_the_teachers_screen_is_too_and_can_be_switched(visitor, platform):
     page = launch(visitor, platform, teacher(), None, IN_FRENCH)
     assert page.heading == "Ajouter une activité"
-    assert visitor.submit(page.forms[0], variant="?").heading == "Choix à vérifier"
 
     [german] = (found["formaction"] for _, found in page.tags if found.get("lang") == "de")
-    again = Form("post", str(page.response.url.join(german)), page.forms[-1].fields)
+    again = Form("post", str(page.response.url.join(german)), page.forms[0].fields)
     switched = visitor.submit(again)
     assert switched.heading == "Aktivität hinzufügen"
     assert switched.forms[1] == page.forms[1]

@@ -157,7 +157,7 @@ def test_a_young_pupil_plays_by_stars_with_two_operations(page, server, client):
     page.locator("textarea").fill(f"{numbers[0]} x {numbers[1]}")
     press(page, "Check")
     expect(page.locator(".wrong")).to_contain_text(
-        "Multiplying is not in this game. Use only + and -."
+        "Multiplying is not in this game. Use only + and −."
     )
 
 

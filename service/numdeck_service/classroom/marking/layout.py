@@ -85,7 +85,7 @@ def listed(items: Iterable[object]) -> str:
     every = list(items)
     if len(every) <= _MOST_LISTED:
         return messages.listed(every)
-    first = messages.listed(every[:_MOST_LISTED], style="unit-short")
+    first = ", ".join(map(str, every[:_MOST_LISTED]))
     return messages.word("mark.and_more", items=first, count=len(every) - _MOST_LISTED)
 
 

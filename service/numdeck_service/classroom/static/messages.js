@@ -6,6 +6,9 @@ const { lang } = document.documentElement;
 const locale = navigator.languages.find((tag) => tag.startsWith(lang)) ?? lang;
 const lists = new Intl.ListFormat(lang, { type: "unit", style: "short" });
 
+/** Asks the server to answer a script in the page's language. */
+export const IN_PAGE_LANGUAGE = { "Accept-Language": lang };
+
 /** The text of a message, with a value for each of its arguments. */
 export function word(id, values = {}) {
   return texts[id].replace(/%(?:\((\w+)\)s|%)/g, (_, name) => (name ? values[name] : "%"));

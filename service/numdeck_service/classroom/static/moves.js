@@ -1,7 +1,7 @@
 // Sends moves to the server one at a time, and saves whatever has been typed.
 
 import { Drafts } from "./draft.js";
-import { word } from "./messages.js";
+import { IN_PAGE_LANGUAGE, word } from "./messages.js";
 
 const TIMEOUT_MS = 90_000; // a hand-in waits for the gradebook, which may retry
 const LONGEST_FIELD = 2002; // UTF-16 units for the 1,001 characters that the server keeps
@@ -102,7 +102,7 @@ async function request(move, progress, fields) {
     response = await fetch(form.dataset.endpoint, {
       method: "POST",
       credentials: "same-origin",
-      headers: { "Content-Type": "application/json" },
+      headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
       body: JSON.stringify({ ticket, progress, move, fields }),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -1,6 +1,6 @@
 // Has the teacher's choices signed, and takes them to the platform. An error leaves the form as it is.
 
-import { word } from "../messages.js";
+import { IN_PAGE_LANGUAGE, word } from "../messages.js";
 
 const choices = document.getElementById("choices");
 const answer = document.getElementById("answer");
@@ -9,7 +9,7 @@ const button = choices.querySelector("button.primary");
 
 async function sign() {
   const body = new URLSearchParams(new FormData(choices));
-  const response = await fetch(choices.action, { method: "POST", body });
+  const response = await fetch(choices.action, { method: "POST", headers: IN_PAGE_LANGUAGE, body });
   const text = await response.text();
   if (response.ok) return { link: text };
   const page = new DOMParser().parseFromString(text, "text/html");
@@ -18,6 +18,7 @@ async function sign() {
 }
 
 choices.addEventListener("submit", async (event) => {
+  if (event.submitter?.lang) return; // the language switch
   event.preventDefault();
   button.disabled = problem.hidden = true;
   const { link, error } = await sign().catch(() => ({ error: word("script.unreachable") }));
