@@ -23,6 +23,7 @@ CHAINS = {
     "config": {"numbers": {"allowFractions": True}},
     "players": [{"expressions": [CHAIN]}] * 39,
 }
+READ_EVERY_WAY = "1) 1+1=2、1+1=2\n" + "-1/2=0.5 1+1=\n" * 14
 TEN_SLIPS = "".join(f"{n}+{n}=1\n" for n in range(11, 17))
 AWKWARD_SIX = [120, 240, 360, 720, 840, 2520]
 AWKWARD_EIGHT = [*AWKWARD_SIX, 5040, 8640]
@@ -86,6 +87,7 @@ def costly_calls():
         both("ten slips in every answer", "ScoreRound", 8, round_of(TEN_SLIPS, 1000, 9)),
         both("one long answer", "ScoreRound", 34, round_of("é" * 600_000, 1, 1)),
         both("light chains", "ScoreRound", 300, round_of(CHAIN, 2, 3)),
+        both("light layouts", "ScoreRound", 300, round_of(READ_EVERY_WAY, 2, 3)),
         both("light solves", "SolveTarget", 300, DEAR_SOLVE),
         both(
             "alternatives",

@@ -1,6 +1,6 @@
 """Estimates of the seconds that a call takes, with its answer written out. Add them up freely.
 
-Each is for usual input on one core. The worst input of a size takes about five times as long.
+Each is for usual input on one core. The worst input of a size takes five to ten times as long.
 """
 
 import math

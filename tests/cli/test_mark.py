@@ -144,6 +144,37 @@ def test_moodles_question_text_gives_the_target():
     assert "asked for different targets" in refusal(rows)
 
 
+def test_a_pupils_row_is_never_taken_for_the_header():
+    rows = [
+        ["Child", "First one"],
+        ["A", EXACT],
+        ["Answer", EXACT],
+        ["Mark", "score"],
+        ["D", EXACT],
+    ]
+    assert [*totals(rows, "--name Child --answer B -t 274").values()] == [10, 10, 0, 10]
+
+
+def test_a_title_with_a_name_and_an_email_is_no_header():
+    rows = [
+        ["Name", "The teacher", "Email", "t@school.example"],
+        ["Name", "Make 274"],
+        ["A", EXACT],
+    ]
+    assert totals(rows) == {"A": 10}
+
+
+def test_a_question_that_is_answered_in_words_is_no_target():
+    rows = [["Name", "Make 274", "Did you get 10 out of 10?"], ["A", EXACT, "yes"]]
+    assert refusal(rows).endswith("Use --answer.")
+    assert totals(rows, "--answer B") == {"A": 10}
+
+
+@pytest.mark.parametrize("space", [" ", "\u202f"])
+def test_a_space_may_part_a_targets_thousands(space):
+    assert totals([["Nom", f"Trouve 1{space}050"], ["A", "75*7*2"]]) == {"A": 10}
+
+
 TWO_NAMES = [[*row, extra] for row, extra in zip(plain(), ["Pupil", *"XYZ"], strict=True)]
 
 

@@ -12,7 +12,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from babel import Locale, negotiate_locale
+from babel import Locale
 from babel.messages import Catalog, mofile, pofile
 from babel.support import Translations
 
@@ -53,10 +53,16 @@ def language() -> Language:
 
 
 def first_known(*tags: str) -> str | None:
-    """The catalogue for the first tag that has one. "de-AT" and "de_DE" are both "de"."""
-    wanted = [tag.strip().replace("_", "-").lower() for tag in tags if tag]
-    found = negotiate_locale(wanted, TAGS, sep="-", aliases={}) if wanted else None
-    return found and next(tag for tag in TAGS if tag.lower() == found)
+    """The nearest catalogue to the first tag whose language has one, as "de" is to "de-AT"."""
+    for tag in tags:
+        wanted = _subtags(tag)
+        if found := [known for known in TAGS if _subtags(known)[0] == wanted[0]]:
+            return max(found, key=lambda known: (_subtags(known) == wanted[:2], -len(known)))
+    return None
+
+
+def _subtags(tag: str) -> list[str]:
+    return tag.strip().lower().replace("_", "-").split("-", 2)
 
 
 @contextmanager

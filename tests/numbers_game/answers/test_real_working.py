@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from numdeck_service import messages
+from numdeck_service import load_game, messages
 from numdeck_service.messages.languages import TAGS, load
 from numdeck_service.numbers_game.answers import mark, words
 from numdeck_service.numbers_game.steps import StepRules
@@ -22,6 +22,10 @@ MAKE_294 = {
         f"{WORKING}Answer: 300-6=294",
         f"{WORKING}Answer: 75*4=300-6=294",
         "75*4=300\nAnswer: 75*4-6",
+        f"Answer: 75*4-6=294\n{WORKING}",
+        f"{WORKING}Answer: 294 (75*4-6)",
+        f"{WORKING}**Answer:** 75*4-6=**294**",
+        *(f"{WORKING}{label} 294" for label in ["Ans.", "R:", "Answer -", "Die Antwort lautet"]),
         "75*4=300-6=294 Answer: 75*4-6=294",
     ],
     "numbered steps": [
@@ -33,13 +37,18 @@ MAKE_294 = {
         "1) (75 * 4)=300 2) 300-6=294",
         "a) 75*4=300 b) 300-6=294",
         "① 75×4=300 ② 300-6=294",
-        "- 75*4=300\n- 300-6=294",
+        *(f"1{end}75*4=300\n2{end}300-6=294" for end in ["- ", "-", "°) ", "/ ", ".- ", "、"]),
+        "(1)75×4=300(2)300-6=294",
+        "[1] 75*4=300\n[2] 300-6=294",
+        "・75×4=300\n・300-6=294",
+        "- 75*4=300\n- 300-6=294\n- Answer: 294",
         "• 75*4=300\n• 300-6=294",
         "Steps:\nStep 1: 75*4=300\nStep 2 - 300-6=294",
         "1. Schritt: 75·4=300\n2. Schritt: 300-6=294",
     ],
     "joined lines": [
         *(f"75*4=300{joint}300-6=294" for joint in [" ", "\t", "→", " -> ", " => ", " & ", "! "]),
+        *(f"75*4=300{joint}300-6=294" for joint in [" / ", " | ", " > ", " ---> "]),
         "75*4=300, and 300-6=294",
         "75*4=300. Then 300-6",
         "75*4 → 300 → 300-6 → 294",
@@ -49,6 +58,7 @@ MAKE_294 = {
     ],
     "going on": [
         "75*4\n-6",
+        "75*4=300\nAns-6=294",
         "75\n*4\n-6\n=294",
         "75*4=300, -6=294",
         "75*4 -> 300 -> -6 -> 294",
@@ -61,6 +71,9 @@ MAKE_294 = {
         r"\[ 75 \times 4 = 300 \] \[ 300 - 6 = \boxed{294} \]",
         r"\begin{align*} 75\cdot 4 &= 300 \\ 300-6 &= 294 \end{align*}",
         r"\text{Answer: }\left[75\,\ast\,4\right]-\mathbf{6}",
+        r"First, $75 \times 4 = 300$. Then, \( 300 - 6 = 294 \). Answer: $\boxed{294}$",
+        r"\[\begin{gathered} 75 \times 4 = 300 \hfill \\[4pt] 300 - 6 = 294 \end{gathered}\]",
+        r"{\displaystyle {\rm{75}} \times 4{\text{ }} - {\text{6 = 294}}}",
         r"\displaylines{75\times4=300\\ -6=294}",
     ],
     "AsciiMath": ["`75 xx 4 - 6`", "(:75 cdot 4:) - 6"],
@@ -89,6 +102,7 @@ def test_each_way_of_writing_the_same_working(text):
     [
         ("10*2=20; 75*4=300; 300-20=280; 280-6=274; Answer: 300-20-6", 274),
         ("75+4\n*6", 474),
+        ("(1) 75(2) +4", 154),
         ("75*4\n*2\n-(6+7)", 587),
         ("75·4=300, dann :10=30", 30),
         ("75 por 4 dividido por 10", 30),
@@ -96,6 +110,9 @@ def test_each_way_of_writing_the_same_working(text):
         ("10*7=70 (4+2)*70=420", 420),
         (r"\(75+4\)\*6", 474),
         (r"\boxed{75+4}\times6", 474),
+        (r"{75+4}\times6", 474),
+        (r"\[{\text{75 + 4}} \times {\text{6}}\]", 99),
+        (r"\mathrm{75+4}\times6", 99),
         (r"\dfrac{75\times4}{\frac{10}{2}}", 60),
         (r"\frac{75+7} {2}", 41),
         (r"\frac62+75", 78),
@@ -134,7 +151,8 @@ def test_a_negative_fraction_may_be_too():
     [
         ("5*(5-0.2)", "NOT_ALLOWED", "0.2"),
         ("1.0*5*5-5", "NOT_ALLOWED", "1.0"),
-        ("5*4 4/5", "SYNTAX", "4 4/5"),
+        ("5*4 4/5", "NOT_ALLOWED", "4 4/5"),
+        ("5*(5-1/5)=5*4.7=24", "WRONG_ARITHMETIC", "5*4.7"),
         ("1/5=0.2; 0.2*0.2*5*5", "NUMBER_REUSED", "0.2"),
         ("1/5=0.3; 5-0.3=4.7; 4.7*5=23.5", "WRONG_ARITHMETIC", "0.3"),
     ],
@@ -168,6 +186,7 @@ def test_what_may_be_thousands_is_not_called_a_wrong_decimal():
         (f"{WORKING}Answer: 75*4-4-2=294", "NUMBER_REUSED", "4"),
         (f"{WORKING}Answer: (75*4-6=294", "SYNTAX", "("),
         ("75*4=310\n310-6=304\nAnswer: 75*4-6=304", "WRONG_ARITHMETIC", "310"),
+        (f"{WORKING}75*4+6", "WRONG_ARITHMETIC", "75*4+6"),
         ("75*4=300\nAnswer: 300+4=304", "NUMBER_REUSED", "4"),
         ("75*4=310; 300-6=294", "WRONG_ARITHMETIC", "310"),
         ("75*6=300; 300-6=294", "WRONG_ARITHMETIC", "300"),
@@ -216,6 +235,8 @@ def test_a_second_go_at_the_cards_is_no_summary(text):
         ("75 and 4", "SYNTAX", "and"),
         ("75*4=300 y 6", "SYNTAX", "y"),
         ("75*4=300 6+4", "SYNTAX", "300 6"),
+        (r"$75\times4$ $10+7$", "SYNTAX", "4$ $10"),
+        (r"\(75+4\)*6", "SYNTAX", "\\"),
         ("7，6", "AMBIGUOUS", "7，6"),
         (r"7\frac{6}{2}", "SYNTAX", r"7\frac{6}{2}"),
         ("-6=294", "NOT_ALLOWED", "-"),
@@ -229,6 +250,13 @@ def test_a_second_go_at_the_cards_is_no_summary(text):
 )
 def test_what_only_looks_like_a_new_form_is_refused(text, code, place):
     assert faults(text)[0] == (code, place)
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_the_last_hint_is_a_legal_answer(tag):
+    with messages.in_language(tag):
+        working = load_game("countdown").hint(HAND, 274, level=4).text
+    assert mark(working, HAND, WHOLE).result == 274
 
 
 def test_no_word_means_two_things():

@@ -9,6 +9,7 @@ from numdeck_service.checks import MAX_TEXT
 _ESCAPE = re.compile(r"\A'(?=\s*[=+\-@])")
 _LONGEST_LABEL = MAX_TEXT // 2 - 10  # a name and an ID together fit in a player's name
 
+_WORKING = re.compile(r"[\d\s'=()/:−-]*[\d)]\s*[+*x×·÷]\s*[\d(]")
 _DATE_IN_FIGURES = re.compile(
     r"""
     (?: (?:19|20)\d\d ([-/.]) \d\d? \1 \d\d?      # 2030-02-06
@@ -36,6 +37,11 @@ def as_typed(cell: str) -> str:
 def as_label(text: str) -> str:
     """A name, an ID or a header, on one line of bounded length."""
     return unicodedata.normalize("NFC", " ".join(text.split()))[:_LONGEST_LABEL]
+
+
+def looks_like_working(cell: str) -> bool:
+    """Whether this starts as a calculation does. A date or a school year does not."""
+    return bool(_WORKING.match(cell))
 
 
 def looks_like_date(cell: str) -> bool:

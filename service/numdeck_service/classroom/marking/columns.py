@@ -6,7 +6,8 @@ from typing import NamedTuple
 from numdeck_service.classroom.marking.choices import Choices
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.headers import Kind
-from numdeck_service.classroom.marking.layout import Column, Table, listed
+from numdeck_service.classroom.marking.layout import Column, Table
+from numdeck_service.classroom.marking.lists import first_few
 
 
 class Identity(NamedTuple):
@@ -20,7 +21,7 @@ def find_identity(table: Table, choices: Choices) -> Identity:
     id_column = table.find(Choice.ID, choices.id_column) if choices.id_column else _find_id(table)
     names = [table.find(Choice.NAME, each) for each in choices.name_columns] or _find_names(table)
     if not names and not id_column:
-        raise UnclearError(Choice.NAME, "mark.name.none", columns=listed(table.columns))
+        raise UnclearError(Choice.NAME, "mark.name.none", columns=first_few(table.columns))
     return Identity(list(dict.fromkeys(names))[:2], id_column)
 
 
@@ -34,7 +35,7 @@ def _find_id(table: Table) -> Column | None:
     """The column that tells most pupils apart, or the email if it is as good as any."""
     emails = [column for column in table.of_kind(Kind.EMAIL) if any(ids_in(column))]
     if len({tuple(map(str.casefold, column.cells)) for column in emails}) > 1:
-        raise UnclearError(Choice.ID, "mark.id.several", columns=listed(emails))
+        raise UnclearError(Choice.ID, "mark.id.several", columns=first_few(emails))
     found = [*emails, *_filled(table, Kind.USERNAME), *_filled(table, Kind.ID_NUMBER)]
     return max(found, key=lambda column: sum(map(bool, ids_in(column))), default=None)
 
@@ -46,7 +47,7 @@ def _find_names(table: Table) -> Sequence[Column]:
     wholes = [[column] for column in _filled(table, Kind.NAME) if column not in paired]
     ways = pairs + wholes or [[column] for column in firsts + lasts]
     if any(_names(way) != _names(ways[0]) for way in ways):
-        columns = listed(dict.fromkeys(column for way in ways for column in way))
+        columns = first_few(dict.fromkeys(column for way in ways for column in way))
         raise UnclearError(Choice.NAME, "mark.name.several", columns=columns)
     return ways[0] if ways else ()
 

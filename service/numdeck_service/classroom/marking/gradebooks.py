@@ -9,7 +9,7 @@ from typing import NamedTuple
 from numdeck_service.classroom.marking.cells import as_label
 from numdeck_service.classroom.marking.errors import Choice, FileError, UnclearError
 from numdeck_service.classroom.marking.headers import Kind
-from numdeck_service.classroom.marking.layout import listed
+from numdeck_service.classroom.marking.lists import first_few
 from numdeck_service.classroom.marking.marks import Marks
 from numdeck_service.messages import word
 
@@ -45,7 +45,7 @@ def for_moodle(marks: Marks, title: str = "") -> GradebookFile:
     percent = word("mark.moodle.percent", title=title)
     advice = [word("mark.moodle.advice", id=id_title, grade=percent)]
     if left_out:
-        advice.append(word("mark.moodle.left_out", count=len(left_out), names=listed(left_out)))
+        advice.append(word("mark.moodle.left_out", count=len(left_out), names=first_few(left_out)))
     return GradebookFile(_csv([[id_title, word("mark.pupil"), points, percent], *rows]), advice)
 
 

@@ -60,6 +60,7 @@ class HeaderReader:
         self._numbering = re.compile(rf"\b{question}\.? ?(\d\d?)\b(?=.*\w)")
         self._points = re.compile(rf"\b\d+ {_any_of(self._words[Kind.POINTS])}\b")
         verbs = _any_of(map(plain, messages.spellings("header.target")))
+        self._spaced_target = re.compile(rf"(\b{verbs}[ :=]*\d{{1,3}}) (\d{{3}})\b(?![ ,]*\d)")
         self._target = re.compile(rf"\b{verbs}[ :=]*(\d{{1,9}})\b")
 
     def read_row(self, cells: Sequence[str]) -> list[Header]:
@@ -72,7 +73,7 @@ class HeaderReader:
         numbering = _LIST_NUMBER.match(text) or self._numbering.search(text)
         if numbering and self._could_count_questions(int(numbering[1])):
             text, number = text.replace(numbering[0], " ", 1), int(numbering[1])
-        text = _THOUSANDS.sub(r"\1\2", text)
+        text = _THOUSANDS.sub(r"\1\2", self._spaced_target.sub(r"\1\2", text))
         written = Counter(map(int, _NUMBER.findall(text)))
         if len(called := {int(each) for each in self._target.findall(text)}) == 1:
             [target] = called

@@ -1,6 +1,6 @@
 """Finding the table in a file: its sheet, its header row and its columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -10,10 +10,10 @@ from numdeck_service.checks import MAX_PLAYERS
 from numdeck_service.classroom.marking import cells, files
 from numdeck_service.classroom.marking.errors import Choice, FileError, UnclearError
 from numdeck_service.classroom.marking.headers import Header, HeaderReader, Kind, plain
+from numdeck_service.classroom.marking.lists import first_few
 
 MAX_ROWS_TO_THE_HEADER = 20
 _LONGEST_HEADER = 300
-_MOST_LISTED = 20
 _LETTERS = [first + last for first in ["", *ascii_uppercase] for last in ascii_uppercase]
 
 
@@ -50,7 +50,7 @@ class Table:
         found = found or [each for each in self.columns if plain(each.title) == plain(wanted)]
         found = found or [each for each in self.columns if each.letter == wanted.upper()]
         if len(found) != 1:
-            columns = listed(found or self.columns)
+            columns = first_few(found or self.columns)
             raise UnclearError(choice, "mark.column.unknown", sent=wanted, columns=columns)
         return found[0]
 
@@ -80,15 +80,6 @@ def read_table(content: bytes, hand: Sequence[int], sheet_name: str, budget: Bud
     return Table(sheet.name, used, [row.number for row in rows], reader)
 
 
-def listed(items: Iterable[object]) -> str:
-    """Columns, targets or names as a list in a sentence, of bounded length."""
-    every = list(items)
-    if len(every) <= _MOST_LISTED:
-        return messages.listed(every)
-    first = ", ".join(map(str, every[:_MOST_LISTED]))
-    return messages.word("mark.and_more", items=first, count=len(every) - _MOST_LISTED)
-
-
 def _choose_sheet(
     sheets: Sequence[files.Sheet], name: str, hand: Sequence[int], budget: Budget
 ) -> files.Sheet:
@@ -99,21 +90,30 @@ def _choose_sheet(
             sheet for sheet in sheets if not sheets[1:] or _find_header(sheet, hand, budget)[0]
         ]
     if len(found) != 1:
-        names = listed(cells.as_label(sheet.name) for sheet in sheets)
+        names = first_few(cells.as_label(sheet.name) for sheet in sheets)
         raise UnclearError(Choice.SHEET, "mark.sheet.unclear", sheets=names)
     return found[0]
 
 
 def _find_header(sheet: files.Sheet, hand: Sequence[int], budget: Budget) -> tuple[int, int]:
-    """The count of known headers in the row that has most, and its index. Then the fullest wins."""
-    reader, ranked = HeaderReader(hand, _width(sheet)), []
+    """The count of known headers in the likeliest row, and its index.
+
+    It is above all the working. It names answers if any such row does, then has the most known
+    headers, and then is the fullest.
+    """
+    reader = HeaderReader(hand, _width(sheet))
+    ranked: list[tuple[bool, int, int, int]] = []
     for at, row in enumerate(sheet.rows[:MAX_ROWS_TO_THE_HEADER]):
         budget.check()
         filled = [cell[:_LONGEST_HEADER] for cell in row.cells if cell]
-        known = sum(map(_is_known, filled, reader.read_row(filled))) if filled[1:] else 0
-        ranked.append((known, len(filled), -at))
-    known, _, place = max(ranked)
-    return known, -place
+        if ranked and any(map(cells.looks_like_working, filled)):
+            break
+        headers = reader.read_row(filled) if filled[1:] else []
+        known = [each for text, each in zip(filled, headers, strict=False) if _is_known(text, each)]
+        names_answers = any(each.is_sure or Kind.RESPONSE in each.kinds for each in known)
+        ranked.append((names_answers and len(known) > 1, len(known), len(filled), -at))
+    _, count, _, place = max(ranked)
+    return count, -place
 
 
 def _is_known(text: str, header: Header) -> bool:

@@ -9,7 +9,8 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom.marking.choices import Choices, Round
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.headers import Header, Kind
-from numdeck_service.classroom.marking.layout import Column, Table, listed
+from numdeck_service.classroom.marking.layout import Column, Table
+from numdeck_service.classroom.marking.lists import first_few
 
 _CELLS_TRIED = 20
 
@@ -32,7 +33,7 @@ def find_questions(
     headers = [_wording(table, column) for column in columns]
     for column, header in zip(columns, headers, strict=True):
         if len(header.hand) == len(round_.numbers) and header.hand != sorted(round_.numbers):
-            hand = listed(round_.numbers)
+            hand = first_few(round_.numbers)
             raise UnclearError(Choice.NUMBERS, "mark.hand.differs", column=column, hand=hand)
     named = [header.target for header in headers]
     if choices.targets or None in named:
@@ -56,6 +57,7 @@ def _find_answers(
     ]
     aimed = [column for column in unknown if column.header.target is not None]
     found = [c for c in aimed if c.header.is_sure or c in working or c.header.target in targets]
+    found = [column for column in found if not _holds_only_words(column)]
     responses = table.of_kind(Kind.RESPONSE)
     numbered = [column for column in table.of_kind(Kind.QUESTION) if column.header.number]
     if found:
@@ -64,10 +66,13 @@ def _find_answers(
         found = responses or (numbered if _numbers_run_on(numbered) else [])
         doubtful = [*aimed, *working]
     if not found:
-        raise UnclearError(Choice.ANSWER, "mark.answers.none", columns=listed(table.columns))
+        raise UnclearError(Choice.ANSWER, "mark.answers.none", columns=first_few(table.columns))
     if doubtful := [column for column in columns if column in doubtful and column not in found]:
         raise UnclearError(
-            Choice.ANSWER, "mark.answers.doubtful", found=listed(found), columns=listed(doubtful)
+            Choice.ANSWER,
+            "mark.answers.doubtful",
+            found=first_few(found),
+            columns=first_few(doubtful),
         )
     return _in_order(found, targets)
 
@@ -80,13 +85,18 @@ def _in_order(columns: list[Column], targets: Sequence[int]) -> list[Column]:
     # A deal may repeat a target.
     spare = {each for each, count in named.items() if count > max(1, targets.count(each))}
     if repeated := [column for column in columns if column.header.target in spare]:
-        raise UnclearError(Choice.ANSWER, "mark.answers.alike", columns=listed(repeated))
+        raise UnclearError(Choice.ANSWER, "mark.answers.alike", columns=first_few(repeated))
     return columns
 
 
 def _numbers_run_on(columns: Sequence[Column]) -> bool:
     """Puzzle 1 and Puzzle 2 count the questions, but Puzzle 7 and Puzzle 3 may name targets."""
     return {column.header.number for column in columns} == set(range(1, len(columns) + 1))
+
+
+def _holds_only_words(column: Column) -> bool:
+    """As under "Did you get 10?", which is no target."""
+    return any(column.cells) and not any(map(str.isdigit, "".join(column.cells)))
 
 
 def _holds_working(column: Column, round_: Round, budget: Budget) -> bool:
@@ -115,14 +125,14 @@ def _pair(
     """Each target with the column that names it, if all do, and else with the one in its place."""
     if not targets:
         unnamed = (column for column, target in zip(columns, named, strict=True) if target is None)
-        raise UnclearError(Choice.TARGET, "mark.targets.none", columns=listed(unnamed))
+        raise UnclearError(Choice.TARGET, "mark.targets.none", columns=first_few(unnamed))
     if len(targets) != len(columns):
         raise UnclearError(
             Choice.TARGET,
             "mark.targets.miscounted",
             count=len(targets),
-            targets=listed(targets),
-            columns=listed(columns),
+            targets=first_few(targets),
+            columns=first_few(columns),
         )
     pairs = list(zip(columns, named, strict=True))
     if Counter(named) == Counter(targets):
@@ -136,5 +146,9 @@ def _pair(
 
 def _differs(column: Column, target: int | None, targets: Sequence[int]) -> UnclearError:
     return UnclearError(
-        Choice.TARGET, "mark.targets.differ", column=column, target=target, targets=listed(targets)
+        Choice.TARGET,
+        "mark.targets.differ",
+        column=column,
+        target=target,
+        targets=first_few(targets),
     )

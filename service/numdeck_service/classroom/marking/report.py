@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from babel.numbers import format_decimal
 
+from numdeck_service.classroom import wording
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking.cells import as_label
-from numdeck_service.classroom.marking.layout import listed
+from numdeck_service.classroom.marking.lists import first_few
 from numdeck_service.classroom.marking.marks import Marks
 from numdeck_service.classroom.marking.pupils import Attempt, Pupil
 from numdeck_service.classroom.marking.summary import Mistake, TargetResult
@@ -16,11 +17,15 @@ from numdeck_service.numbers_game import Verdict
 
 def taken(marks: Marks) -> Iterator[str]:
     """The hand and the columns that were used."""
-    yield word("mark.took.hand", hand=listed(marks.round.numbers), variant=marks.round.game.name)
+    yield word(
+        "mark.took.hand",
+        hand=first_few(marks.round.numbers),
+        variant=wording.variant(marks.round.game),
+    )
     if marks.sheet:
         yield word("mark.took.sheet", sheet=as_label(marks.sheet))
     if names := marks.identity.names:
-        yield word("mark.took.names", count=len(names), columns=listed(names))
+        yield word("mark.took.names", count=len(names), columns=first_few(names))
     if marks.identity.id:
         yield word("mark.took.id", column=marks.identity.id)
     for column, target in marks.questions:
@@ -31,15 +36,15 @@ def warnings(marks: Marks) -> Iterator[str]:
     """What the teacher should check before trusting the marks."""
     asked = {question.target for question in marks.questions}
     if left := [target for target in marks.round.dealt_targets if target not in asked]:
-        yield word("mark.note.unasked", count=len(left), targets=listed(left))
+        yield word("mark.note.unasked", count=len(left), targets=first_few(left))
     for pupil in marks.pupils:
         if pupil.attempts[1:]:
             yield _attempts(pupil, marks.choices.counts)
         names = {each.name.casefold(): each.name for each in pupil.attempts if each.name}
         if len(names) > 1:
-            yield word("mark.note.shared_id", names=listed(names.values()), id=pupil.attempt.id)
+            yield word("mark.note.shared_id", names=first_few(names.values()), id=pupil.attempt.id)
     if namesakes := [pupil.label for pupil in marks.pupils if pupil.has_namesake]:
-        yield word("mark.note.namesakes", names=listed(namesakes))
+        yield word("mark.note.namesakes", names=first_few(namesakes))
     dates = [
         word(
             "mark.note.date.cell",
@@ -52,7 +57,7 @@ def warnings(marks: Marks) -> Iterator[str]:
         for at, date in attempt.dates.items()
     ]
     if dates:
-        yield word("mark.note.dates", count=len(dates), cells=listed(dates))
+        yield word("mark.note.dates", count=len(dates), cells=first_few(dates))
 
 
 def shown_mark(attempt: Attempt, index: int, verdict: Verdict) -> str:
@@ -83,7 +88,7 @@ def mistake(common: Mistake) -> str:
 
 def _attempts(pupil: Pupil, counts: CountedAttempt) -> str:
     name, row = pupil.label, pupil.attempt.row
-    rows = listed(attempt.row for attempt in pupil.attempts)
+    rows = first_few(attempt.row for attempt in pupil.attempts)
     if counts is CountedAttempt.BEST:
         return word("mark.note.attempts.best", name=name, rows=rows, row=row)
     if counts is CountedAttempt.FIRST:

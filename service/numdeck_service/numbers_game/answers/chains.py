@@ -131,7 +131,9 @@ def _simplify(pool: Pool, side: Side) -> None:
     expression = evaluator.evaluate(side)
     value, last = expression.value if expression else None, pool.results[-1].value
     pool.problems += evaluator.problems
-    if claim is None and None not in (value, last) and value != last:
+    if pool.problems and pool.worked and value == pool.worked[-1].value:
+        pool.restate(value)  # right again, after a side with a slip
+    elif claim is None and None not in (value, last) and value != last:
         pool.problems.append(problems.UNEQUAL_SIDES.at(start, end, value, last))
         pool.restate(value)
     elif value is not None:

@@ -3,11 +3,11 @@
 from numdeck_service.numbers_game.answers.tokens import NUMBERS, Kind, Token
 
 LINE_ENDS: frozenset[Kind] = frozenset({"LINE_END", "FULL_STOP", "ARROW", "AND", "END"})
+BEFORE_A_RESULT: frozenset[Kind] = frozenset({"EQUALS", "LABEL"})
+OPERAND_ENDS = NUMBERS | {"CLOSING"}
+OPERAND_STARTS = NUMBERS | {"OPENING"}
 
 _UNDECIDED: frozenset[Kind] = frozenset({"ARROW", "AND", "FACTORIAL"})
-_BEFORE_A_RESULT: frozenset[Kind] = frozenset({"EQUALS", "LABEL"})
-_OPERAND_ENDS = NUMBERS | {"CLOSING"}
-_OPERAND_STARTS = NUMBERS | {"OPENING"}
 
 
 def decide(tokens: list[Token]) -> list[Token]:
@@ -19,7 +19,7 @@ def decide(tokens: list[Token]) -> list[Token]:
         if token.kind == "FACTORIAL":
             token.kind = "LINE_END" if _is_cheer(tokens, at) else "FACTORIAL"
         elif token.kind in _UNDECIDED:
-            follows_operand = at and tokens[at - 1].kind in _OPERAND_ENDS
+            follows_operand = at and tokens[at - 1].kind in OPERAND_ENDS
             ahead = [each.kind for each in rest_of_line(tokens, at + 1)] if follows_operand else []
             token.kind = _arrow(ahead) if token.kind == "ARROW" else _and(ahead, has_equals)
         has_equals = token.kind == "EQUALS" or (has_equals and token.kind not in LINE_ENDS)
@@ -39,14 +39,14 @@ def _arrow(ahead: list[Kind]) -> Kind:
 
 def _and(ahead: list[Kind], has_equals: bool) -> Kind:
     """Between two operands it might mean plus, unless it parts an equation from a calculation."""
-    if ahead and ahead[0] in _OPERAND_STARTS:
+    if ahead and ahead[0] in OPERAND_STARTS:
         return "LINE_END" if has_equals and "SIGN" in ahead else "TEXT"
     return "LINE_END"
 
 
 def _is_cheer(tokens: list[Token], at: int) -> bool:
     """Whether a ! follows the stated result of some working, which does not go on."""
-    if at < 3 or tokens[at - 1].kind not in NUMBERS or tokens[at - 2].kind not in _BEFORE_A_RESULT:
+    if at < 3 or tokens[at - 1].kind not in NUMBERS or tokens[at - 2].kind not in BEFORE_A_RESULT:
         return False
     after = tokens[at + 1]
     starts_another = tokens[at].end < after.start and after.kind not in ("SIGN", "EQUALS")

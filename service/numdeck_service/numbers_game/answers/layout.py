@@ -11,23 +11,23 @@ from itertools import pairwise
 
 from numdeck_service.numbers_game.answers import joins
 from numdeck_service.numbers_game.answers.edited import Edited, Edits, Span
-from numdeck_service.numbers_game.answers.tokens import NUMBERS, Token, tokenize
+from numdeck_service.numbers_game.answers.tokens import Token, tokenize
 
 _MARKER = re.compile(
     r"""
-    (?<! [^\s;,、] )
-    (?: (?P<opening> \(? ) (?P<count> \d\d? | [a-zA-Z] ) (?P<closing> \.?\) | \. | : | [ ]-[ ] )
-      | (?P<circled> [①-⑳] )
-    )
+      (?: (?P<opening> [(\[] ) | (?<! [^\s;,、] ) ) (?P<count> \d\d? | [a-zA-Z] )
+      (?P<closing> [.°º]?\) | \.-? | [\]:、°º] | [ ]?- | [ ]?/(?=[ ]) )
+    | (?P<circled> [①-⑳] )
     """,
     re.VERBOSE,
 )
-_BULLET = re.compile(r"^[ \t]*+[-*>] (?=.*=)", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*+(?:[*>●◦▪]|- (?=.*=|[^\W\d]))", re.MULTILINE)
 _DIGIT = re.compile(r"\d")
 _EQUATION = re.compile(r"\d.*[-+*/:x].*=")
 _WANTS_A_NUMBER = re.compile(r"[-+*/:x=(\[{][ \t]*\Z")
+_SEPARATOR = re.compile(r" +(?://?|[|>]) +")
 _GAP = re.compile(r"[ \t]+")
-_MAY_HAVE_A_GAP = re.compile(r"[\d)\]}][ \t]+(?:[\w(\[{]|-\d)")
+_MAY_HAVE_A_GAP = re.compile(r"[\d)\]}][ \t]+(?:[\w(\[{/|>]|-\d)")
 
 
 def layouts(plain: Edited) -> Iterator[Edited]:
@@ -68,22 +68,22 @@ def _count(marker: re.Match[str]) -> int:
 
 def _is_next(marker: re.Match[str], earlier: list[re.Match[str]], step: str) -> bool:
     """Whether a marker follows the earlier ones, and is not the end of a step such as (4 + 2)."""
-    if _style(marker) != _style(earlier[0]):
+    if marker.group("opening", "closing") != earlier[0].group("opening", "closing"):
         return False
-    if step.rstrip(" \t").endswith(("\n", "\r")) and not _may_be_arithmetic(marker):
-        return True  # people miscount, and Markdown numbers every item 1
+    counts_on = _count(marker) == len(earlier) + 1
+    if step.rstrip(" \t").endswith(("\n", "\r")):
+        # People miscount, and Markdown numbers every item 1.
+        return counts_on or not _may_be_arithmetic(marker)
     is_finished = step.count("(") == step.count(")") and not _WANTS_A_NUMBER.search(step)
-    return is_finished and _count(marker) == len(earlier) + 1
-
-
-def _style(marker: re.Match[str]) -> tuple[object, ...]:
-    return marker["opening"], marker["closing"], _may_be_arithmetic(marker)
+    is_apart = "=" in step or not step[-1:].isdecimal()  # 75(2) is a product
+    is_as_clear = _may_be_arithmetic(earlier[0]) or not _may_be_arithmetic(marker)
+    return counts_on and is_finished and is_apart and is_as_clear
 
 
 def _may_be_arithmetic(marker: re.Match[str]) -> bool:
     closing, after = marker["closing"], marker.string[marker.end() :][:1]
     is_joined = (marker["opening"] or closing == ".") and not after.isspace()
-    return closing in (":", " - ") or bool(is_joined)
+    return bool(is_joined) or (closing or "").strip() in (":", "、", "-", "/")
 
 
 def _bullets(text: str) -> Edits:
@@ -103,37 +103,48 @@ def _stops(text: str) -> Edits:
 
 
 def _gaps(text: str) -> Edits:
-    """A line break for each space that stands between an equation and the next calculation."""
+    """A line break for each space, or spaced / or |, between an equation and a calculation."""
     if not _MAY_HAVE_A_GAP.search(text):
         return {}
     tokens = joins.decide(tokenize(text))
     edits: dict[Span, str] = {}
     has_equals = False
     for at, (before, token) in enumerate(pairwise(tokens), start=1):
-        has_equals = before.kind == "EQUALS" or (has_equals and before.kind not in joins.LINE_ENDS)
-        if has_equals and (gap := _gap(text, before, token)):
-            start, end = gap
-            last_number = re.split(r"[^\d.,]", text[:start])[-1]
+        if before.kind in joins.LINE_ENDS or before.kind in joins.BEFORE_A_RESULT:
+            has_equals = before.kind in joins.BEFORE_A_RESULT
+        if has_equals and (gap := _space(text, before, token) or _separator(text, tokens, at)):
             rest = joins.rest_of_line(tokens, at)
-            if token.kind == "LABEL" or _is_a_line(text[end : rest[-1].end], rest, last_number):
+            if token.kind == "LABEL" or _is_a_line(text, gap, rest):
                 edits[gap], has_equals = "\n", False
     return edits
 
 
-def _gap(text: str, before: Token, token: Token) -> Span | None:
+def _space(text: str, before: Token, token: Token) -> Span | None:
     """The space in or before a token, if it parts two operands. The tokenizer joins 70 70."""
     if token.kind == "BAD_NUMBER" and (gaps := list(_GAP.finditer(text, token.start, token.end))):
         return gaps[-1].span()
-    starts_operand = token.kind in {*NUMBERS, "OPENING", "LABEL"} or text.startswith(
-        f"-{before.text}", token.start
-    )
-    if starts_operand and before.kind in {*NUMBERS, "CLOSING"} and before.end < token.start:
+    is_negative_result = text.startswith(f"-{before.text}", token.start)
+    starts_line = token.kind in joins.OPERAND_STARTS or token.kind == "LABEL" or is_negative_result
+    if starts_line and before.kind in joins.OPERAND_ENDS and before.end < token.start:
         return before.end, token.start
     return None
 
 
-def _is_a_line(text: str, tokens: list[Token], last_number: str) -> bool:
-    """Whether this is a calculation of its own. In `=300 6+4`, a sign may have been forgotten."""
-    kinds = {token.kind for token in tokens}
-    goes_on = last_number in re.findall(r"[\d.,]*\d", text)
-    return not kinds.isdisjoint({"SIGN", "OPENING"}) and ("EQUALS" in kinds or goes_on)
+def _separator(text: str, tokens: list[Token], at: int) -> Span | None:
+    """A spaced sign after a stated result. A slash divides, unless that result comes again."""
+    result = tokens[at - 1]
+    found = _SEPARATOR.match(text, result.end) if tokens[at - 2].kind == "EQUALS" else None
+    if found and (tokens[at].text != "/" or tokens[at + 1].text == result.text):
+        return found.span()
+    return None
+
+
+def _is_a_line(text: str, gap: Span, tokens: list[Token]) -> bool:
+    """Whether what follows a gap stands alone. In `=300 6+4`, a sign may have been forgotten."""
+    start, end = gap
+    kinds = [token.kind for token in tokens if token.end > end]
+    if kinds[:1] == ["OPENING"] and kinds[-1] == "CLOSING":
+        return True  # a summary in brackets
+    result = re.split(r"[^\d.,]", text[:start])[-1]
+    uses_result = result in re.findall(r"[\d.,]*\d", text[end : tokens[-1].end])
+    return ("SIGN" in kinds or "OPENING" in kinds) and ("EQUALS" in kinds or uses_result)

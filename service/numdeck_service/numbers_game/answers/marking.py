@@ -86,9 +86,8 @@ def _mark_reading(
         return _refuse(source.place(found + slips.despite(found, source.text, working.problems)))
     if working.problems:
         return _refuse(source.place(slips.problems_of(working)))
-    pool = working.pools[-1]
-    steps = pool.steps()
-    return Marking(pool.results[-1].value, len(steps) + 1, steps, ())
+    steps = working.pools[-1].steps()
+    return Marking(working.result, len(steps) + 1, steps, ())
 
 
 def _apart_from(found: Sequence[Problem], others: Iterator[Problem]) -> list[Problem]:

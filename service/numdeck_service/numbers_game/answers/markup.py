@@ -8,7 +8,7 @@ import re
 from numdeck_service.numbers_game.answers.edited import Edited, Edits, Span
 
 _COMMANDS_FOR = {
-    "*": "times cdot ast bullet *",
+    "*": "times cdot cdotp ast bullet *",
     "/": "div colon slash",
     "+": "+",
     "-": "-",
@@ -16,59 +16,69 @@ _COMMANDS_FOR = {
     ".": ".",
     "%": "%",
     "√": "sqrt",
-    "→": "to rightarrow longrightarrow Rightarrow Longrightarrow implies therefore",
-    "\n": "\\ newline",
+    "→": "to rightarrow longrightarrow Rightarrow Longrightarrow implies therefore"
+    " iff Leftrightarrow mapsto rarr rArr",
+    "\n": "\\ newline cr",
     "{": "{ lbrace",
     "}": "} rbrace",
     "(": "lparen",
     ")": "rparen",
     "[": "lbrack",
     "]": "rbrack",
-    " ": ", ; : ! quad qquad space enspace thinspace displaystyle textstyle checkmark",
+    " ": ", ; : ! quad qquad space enspace thinspace displaystyle textstyle checkmark hfill"
+    " rm bf it",
     "": "left right mleft mright big bigl bigr Big Bigl Bigr bigg biggl biggr Bigg Biggl Biggr",
 }
 _PLAIN = {
     **{rf"\{name}": plain for plain, names in _COMMANDS_FOR.items() for name in names.split()},
-    "{,}": ",",
-    "{.}": ".",
-    "(:": "(",
-    ":)": ")",
+    **dict(zip(["{,}", "{.}", "(:", ":)"], ",.()", strict=True)),
 }
-# AsciiMath writes a fraction without the backslash, and may use round brackets.
+# AsciiMath writes a fraction or a space without the backslash, and may use round brackets.
 _MARKUP = re.compile(
     r"""
       (?P<fraction> \\[cdt]?frac | (?<![a-z]) frac ) \s*
-    | (?P<style> \\ (?: boxed | fbox | mbox | underline | displaylines | operatorname
-                      | text(?:rm|bf|it)? | math(?:rm|bf|it) ) \s* ) (?=\{)
+    | (?P<box> \\ (?: boxed | fbox | underline ) \s* ) (?=\{)
+    | (?P<bold> (?: (?<![\d)]) (?<![\d)][ ]) \*\* | \*\* (?=[^\W\d]) ) (?=[^\s*]) )
+    | (?P<group> \\ (?: text(?:rm|bf|it)? | math(?:rm|bf|it) | rm | bf | it | mbox | operatorname
+                      | displaylines | eqalign ) \s* (?=\{) | (?= \{ \s* \\[a-zA-Z] ) )
     | (?P<maths> \\[(\[] | \$\$? | `+ )
-    | (?P<space> \\begin\{array\}\{\w*\} | \\(?:begin|end)\{\w+\*?\} | \\[ ] | \\(?:left|right)\. )
-    | (?P<alignment> [&~] )
+    | (?P<new_line> \\\\ \[ \d+ [a-z]+ \] )
+    | (?P<space> \\begin\{array\}\{\w*\} | \\(?:begin|end)\{\w+\*?\} | \\[ ] | \\(?:left|right)\.
+               | (?<![a-z]) q?quad )
     | \\ (?: [a-zA-Z]+ | . ) | \{[,.]\} | \(: | :\)
+    | (?P<alignment> [&~] )
     """,
     re.VERBOSE,
 )
-_MAY_HAVE_MARKUP = re.compile(r"[\\$`]|frac|\{[,.]|\(:")
+_MAY_HAVE_MARKUP = re.compile(r"[\\$`]|frac|quad|\{[,.]|\(:|\*\*")
+_LATEX = re.compile(r"\\[a-zA-Z\\]|\$")
+_ESCAPED_SIGN = re.compile(r"\\[-+*=]")
 _MATHS_ENDS = {r"\(": r"\)", r"\[": r"\]"}
 _BRACKET = re.compile(r"[({})]")
 _ARGUMENT = re.compile(r"\s*([({\d])")
 _WHOLE_NUMBER = re.compile(r"[({]?\s*(-?\d+)\s*[)}]?")
 _MINUS_OF_A_NUMBER = re.compile(r"[=(]\s*(-)\s*\Z")
-_CALCULATION = re.compile(r"\d\D+\d")
-_MORE_THAN_A_CALCULATION = re.compile(r"[=;\r\n]|\\\\|\\text|arrow|\\to|\\implies")
+_ONE_CALCULATION = re.compile(r"(?!.*(?:[=;]|\\\\|\\text|arrow|\\to|\\implies)).*\d\D+\d.*")
+_SPACE_BEFORE_A_STOP = re.compile(r"(?<=[\d)]) +(?=[.!])")
 
 
 def without_markup(source: Edited) -> Edited:
     """The text with plain signs and brackets for its commands."""
-    if not _MAY_HAVE_MARKUP.search(source.text):
+    if not (_MAY_HAVE_MARKUP.search(source.text) and (edits := _Markup(source.text).edits())):
         return source
-    return source.replace(_Markup(source.text).edits())
+    plain = source.replace(edits)
+    return plain.replace({gap.span(): "" for gap in _SPACE_BEFORE_A_STOP.finditer(plain.text)})
 
 
 class _Markup:
-    """Finds the edits for one text, from left to right. A command also edits its own brackets."""
+    """Finds the edits for one text, from left to right. A command also edits its own brackets.
+
+    Markup is read as it is displayed: what shows no bracket, such as \\text{}, is a space.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.is_latex = bool(_LATEX.search(text))
         self.partners = _partners(text)
         self.found: dict[Span, str] = {}
         self.edited: set[int] = set()
@@ -80,13 +90,13 @@ class _Markup:
                 continue
             if kind == "fraction":
                 self.fraction(start, end)
-            elif kind == "style" and (closing := self.partners.get(end)):
-                self.group((start, end + 1), (closing, closing + 1))
-            elif kind == "maths":
-                ending = _MATHS_ENDS.get(match[0], match[0])
-                if (closing := self.text.find(ending, end)) >= 0:
-                    self.group((start, end), (closing, closing + len(ending)))
-            elif kind == "space" or (kind == "alignment" and "\\" in self.text):
+            elif kind in ("box", "group"):
+                self.braces(start, end, is_seen=kind == "box")
+            elif kind in ("maths", "bold"):
+                self.delimited(start, end)
+            elif kind == "new_line":
+                self.edit({(start, end): "\n"})
+            elif kind == "space" or (kind == "alignment" and self.is_latex):
                 self.edit({(start, end): " "})
             elif match[0] in _PLAIN:
                 self.edit({(start, end): _PLAIN[match[0]]})
@@ -99,13 +109,28 @@ class _Markup:
             self.edited |= places
             self.found.update(edits)
 
-    def group(self, opening: Span, closing: Span) -> None:
-        """Around one calculation, as in \\boxed{75+4}*6, a group is a pair of brackets."""
-        inside = self.text[opening[1] : closing[0]]
-        is_one = _CALCULATION.search(inside) and not _MORE_THAN_A_CALCULATION.search(inside)
-        is_alone = not self.text[: opening[0]].strip() and not self.text[closing[1] :].strip()
-        left, right = "()" if is_one and not is_alone else "  "
-        self.edit({opening: left, closing: right})
+    def braces(self, start: int, end: int, is_seen: bool) -> None:
+        """A command and its group. A box holds one calculation together: \\boxed{75+4}*6."""
+        if closing := self.partners.get(end):
+            holds = is_seen and _ONE_CALCULATION.fullmatch(self.text, end, closing)
+            left, right = "()" if holds else "  "
+            self.edit({(start, end + 1): left, (closing, closing + 1): right})
+
+    def delimited(self, start: int, end: int) -> None:
+        """Maths or bold text. A chat program that escapes signs means \\( as a bracket."""
+        opening = self.text[start:end]
+        ending = _MATHS_ENDS.get(opening, opening)
+        if (closing := self.text.find(ending, end)) < 0:
+            return
+        left, right = "  "
+        if opening != ending and not self.is_latex:
+            after = self.text[closing + len(ending) :].lstrip(" ")
+            outside = self.text[:start].rstrip(" ")[-1:] + after[:1]
+            if _ESCAPED_SIGN.search(self.text):
+                left, right = opening[1], ending[1]
+            elif not set(outside).isdisjoint("-*/:x"):
+                return  # \(75+4\)*6 could be either
+        self.edit({(start, end): left, (closing, closing + len(ending)): right})
 
     def fraction(self, start: int, end: int) -> None:
         """\\frac{a}{b} is ((a)/(b)), since the bar holds its parts together."""

@@ -39,6 +39,8 @@ def read(text: str) -> Numeral:
     if "." in text:
         return Numeral(Fraction(text), text, problems.DECIMAL_NOT_MADE)
     if "/" in text:
-        return Numeral(sum(map(Fraction, text.split()), Fraction()), text, problems.NO_SIGN)
+        return Numeral(
+            sum(map(Fraction, text.split()), Fraction()), text, problems.DECIMAL_NOT_MADE
+        )
     part = Fraction(unicodedata.numeric(text[-1])).limit_denominator(10)
     return Numeral(int(text[:-1] or 0) + part, text, problems.FRACTION_SIGN)

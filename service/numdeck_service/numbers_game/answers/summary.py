@@ -6,7 +6,7 @@ the working's place. So it is checked like any other line, and gains no number.
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow, state
-from numdeck_service.numbers_game.answers.pool import Pool
+from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
 from numdeck_service.numbers_game.answers.problems import OF_NUMBERS, Problem, ProblemCode
 from numdeck_service.numbers_game.answers.terms import Line, Value, bare_number, is_result
 
@@ -34,7 +34,7 @@ def as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
     for start in _starts(pools, line):
         summary = follow(start, line)
         if not _agrees(summary, start, result.value, line):
-            if not (line.is_labelled or earlier):
+            if not (line.is_labelled or earlier or _repeats_the_cards(summary, result, line)):
                 continue  # a second go at the cards
             if not summary.problems:
                 values = summary.results[-1].value, result.value
@@ -74,6 +74,12 @@ def _agrees(summary: Pool, start: Pool, result: Value, line: Line) -> bool:
         return True
     on_the_way = (step.value for step in summary.worked[len(start.worked) :])
     return bool(line.is_labelled or summary.problems) and result in on_the_way
+
+
+def _repeats_the_cards(summary: Pool, result: Intermediate, line: Line) -> bool:
+    """Whether it has just the cards of several steps, and states no result of its own."""
+    cards = sorted(summary.results[-1].numbers)
+    return len(line.sides) == 1 and len(cards) > 2 and cards == sorted(result.numbers)
 
 
 def _without_repeats(summary: Pool, earlier: list[Problem]) -> Pool:

@@ -61,7 +61,7 @@ _PATTERNS = {
     "LINE_END": r"\.++ (?= [ \t]*+ (?: [\r\n;、] | \Z ) )",
     "FULL_STOP": r"(?<![ ]) \.++ (?= [^\n=]*+ = | [ ]++ [^\W\d] )",
     "DOT": r"\.+",
-    "ARROW": r"(?: - | -- | = | == ) >",
+    "ARROW": r"[-=]{1,4} >",
     "POWER": r"""(?: \^ | \*\*+ ) (?: [ \t]*+ (?: -?\d+ | \{\d+\} ) )? | [⁰¹²³⁴-⁹⁻]+
         | squared | cubed""",
     "FACTORIAL": r"!+",
@@ -81,8 +81,8 @@ def _compiled(with_numerals: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     patterns = {
         "NUMERAL": numeral,
         **_PATTERNS,
-        "LABEL": words.label_pattern(),
         "STEP": words.step_pattern(),
+        "LABEL": words.label_pattern(),
         "WORD": words.word_pattern(),
         "TEXT": rf"-: | {words.LETTER}+ | [^\w\s{_SYMBOLS}.^!%]+ | .",
     }
@@ -90,7 +90,7 @@ def _compiled(with_numerals: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
         ( [ \t]*+ )
         ( {numeral}
         | \d++ (?! {_DIGITS_GO_ON} )
-        | (?! \*\* | // | -: | [-=]{{1,2}}> ) [{_SYMBOLS}]
+        | (?! \*\* | // | -: | [-=]{{1,4}}> ) [{_SYMBOLS}]
         | \Z
         | {"|".join(patterns.values())}
         )

@@ -43,14 +43,19 @@ def label_pattern() -> str:
     article = _any_of(messages.spellings("words.the"))
     label = _any_of(messages.spellings("words.answer"), end="")
     equals = _any_of(messages.spellings("words.equals"))
-    ending = rf"[ \t]*+ (?: [:=] | {equals} (?: [ \t]*+ : )? ) | (?= \s++ [\d(] )"
+    ending = rf"""
+          [ \t]*+ (?: [:=] | {equals} (?: [ \t]*+ : )? | → | ->| -[ ] (?= \d++ \W*+ \Z ) )
+        | (?<= \w\w\w ) (?: \.(?!\d) | (?= \s++ [\d(] ) )
+    """
     return rf"(?: {article} [ \t]++ )? {label} (?: {ending} )"
 
 
 def step_pattern() -> str:
-    """The heading of a step, such as "Step 1:"."""
+    """What starts a step: a heading such as "Step 1:", or a calculator's Ans before a sign."""
     step = _any_of(messages.spellings("words.step"))
-    return rf"{step} [ \t]*+ (?: \d\d?+ (?: [ \t]*+ (?: [:.)] | -[ ] ) | (?=\s) ) | : )"
+    count = r"\d\d?+ (?: [ \t]*+ (?: \.- | [:.)=] | -[ ] ) | (?= \s++ [\w(] ) (?! \s++ x ) )"
+    last_result = r"(?<![\d)]) (?<![\d)][ ]) ans (?= [ \t]*+ [-+*/x] )"
+    return rf"{step} [ \t]*+ (?: {count} | : )? | {last_result}"
 
 
 def folded(text: str) -> str:

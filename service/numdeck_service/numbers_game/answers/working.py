@@ -9,7 +9,7 @@ from numdeck_service.numbers_game.answers.chains import follow
 from numdeck_service.numbers_game.answers.pool import Pool
 from numdeck_service.numbers_game.answers.problems import OF_NOTATION, Problem
 from numdeck_service.numbers_game.answers.summary import as_summary, is_closing
-from numdeck_service.numbers_game.answers.terms import Line, is_result
+from numdeck_service.numbers_game.answers.terms import Line, Value, is_result
 from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import StepRules
 
@@ -22,6 +22,10 @@ class Working(NamedTuple):
     """The hand, and then the pool after each line, which holds that line's problems."""
     problems: list[Problem]
 
+    @property
+    def result(self) -> Value:
+        return self.pools[-1].results[-1].value
+
 
 def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) -> Working:
     """Follow the lines, however an = at the end of one is best read."""
@@ -31,6 +35,10 @@ def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) ->
     if working.problems and len(joined) < len(lines):
         apart = go_on(hand, _join(lines, only_results=True))
         return min(working, apart, key=lambda each: problems.unlikeliness(each.problems))
+    if working.problems and lines[1:] and (lines[0].is_labelled or not working.pools[1].problems):
+        summed_up = go_on(hand, [*lines[1:], lines[0]])  # the summary may have come first
+        if not summed_up.problems and summed_up.result == working.result:
+            return summed_up
     return working
 
 

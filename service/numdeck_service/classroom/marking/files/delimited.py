@@ -33,7 +33,7 @@ def _decode(content: bytes) -> str:
     try:
         return content.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError:
-        raise FileError("mark.file.unreadable") from None
+        raise FileError("mark.file.bad_encoding") from None
 
 
 def _separator(text: str) -> str:
