@@ -7,7 +7,8 @@ import json
 
 import httpx
 
-from tests.classroom.marking.costly_files import LARGEST, REFUSED
+from tests.classroom.marking.costly_files import LARGEST, REFUSED, whole_year
+from tests.classroom.marking.exports import as_csv
 
 _ROUND = {"numbers": [75, 10, 7, 6, 4, 2], "targets": [274], "target_cards": [], "piles": {}}
 _EIGHT = [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003]
@@ -83,5 +84,9 @@ COSTLY_PAGES = [
     ("the chooser", "GET", "/", None),
 ]
 
-COSTLY_UPLOADS = LARGEST | {name: make for name, (make, _) in REFUSED.items()}
+COSTLY_UPLOADS = {
+    **LARGEST,
+    **{name: make for name, (make, _) in REFUSED.items()},
+    "slow working": lambda: as_csv(whole_year(answer="7/3=2/7=\n" * 12)),
+}
 """Functions that make the files, by name."""

@@ -49,7 +49,7 @@ def _shared_formula():
     return sheet("<row>" + first + '<c r="B1"><f t="shared" si="0"/></c>' * 10_000 + "</row>")
 
 
-def _whole_year(pupils=500, targets=18, answer="75*4=300\n10*2=20\n300-20-6=274"):
+def whole_year(pupils=500, targets=18, answer="75*4=300\n10*2=20\n300-20-6=274"):
     header = ["Name", *(f"Make {200 + at}" for at in range(targets))]
     return [header, *([f"Pupil {at}", *[answer] * targets] for at in range(pupils))]
 
@@ -79,14 +79,14 @@ REFUSED = {
     "half a million columns": (lambda: b"a," * 500_000, "200 columns"),
     "a million blank lines": (lambda: b"\n" * 1_000_000, "5,000 rows"),
     "one long cell": (lambda: b"a" * 1_000_000, "far too long"),
-    "501 pupils": (lambda: as_csv(_whole_year(501, 1)), "500 rows of answers"),
-    "too many answers": (lambda: as_csv(_whole_year(200, 50, "1")), "at most 199 rows"),
+    "501 pupils": (lambda: as_csv(whole_year(501, 1)), "500 rows of answers"),
+    "too many answers": (lambda: as_csv(whole_year(200, 50, "1")), "at most 199 rows"),
     "a row of 99,000 cells": (lambda: sheet(f"<row>{'<c/>' * 99_000}</row>"), "is empty"),
 }
 """A function that makes each file, and words of its refusal."""
 
 LARGEST = {
-    "a year group": lambda: as_csv(_whole_year(answer="75×4=300\n300-20-6=274"), "cp1252"),
-    "a year group's workbook": lambda: as_xlsx(_whole_year()),
-    "slow working": lambda: as_csv(_whole_year(answer="7/3=2/7=\n" * 12)),
+    "a year group": lambda: as_csv(whole_year(answer="75×4=300\n300-20-6=274"), "cp1252"),
+    "a year group's workbook": lambda: as_xlsx(whole_year()),
+    "ten problems each": lambda: as_csv(whole_year(answer="+".join(map(str, range(300, 327))))),
 }
