@@ -17,11 +17,12 @@ CLAIMED = {
 }
 BIG_DEAL = {"variant": "calculator-poker", "playerCount": 500, "config": TEN_ROUNDS}
 CHAIN = "7/3=2/7=\n" * 25
+FRACTIONS = {"config": {"numbers": {"allowFractions": True}}}
 CHAINS = {
     "numbers": [7, 3, 2, 7],
     "targets": [24],
-    "config": {"numbers": {"allowFractions": True}},
     "players": [{"expressions": [CHAIN]}] * 39,
+    **FRACTIONS,
 }
 READ_EVERY_WAY = "1) 1+1=2、1+1=2\n" + "-1/2=0.5 1+1=\n" * 14
 TEN_SLIPS = "".join(f"{n}+{n}=1\n" for n in range(11, 17))
@@ -88,6 +89,7 @@ def costly_calls():
         both("one long answer", "ScoreRound", 34, round_of("é" * 600_000, 1, 1)),
         both("light chains", "ScoreRound", 300, round_of(CHAIN, 2, 3)),
         both("light layouts", "ScoreRound", 300, round_of(READ_EVERY_WAY, 2, 3)),
+        both("light fractions", "ScoreRound", 300, round_of(READ_EVERY_WAY, 2, 3) | FRACTIONS),
         both("light solves", "SolveTarget", 300, DEAR_SOLVE),
         both(
             "alternatives",

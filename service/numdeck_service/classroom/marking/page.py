@@ -62,6 +62,8 @@ class MarkingPage:
             table = read_table(entered.uploads["file"].content, round_.numbers, form.sheet, budget)
             marks = mark_table(table, round_, form.choices, budget)
         except (PageError, InvalidError) as error:
+            # Its frames hold the parsed file, and a template's values last until a collection.
+            error.__traceback__ = error.__context__ = None
             return self._page(request, entered, budget, table, error=as_page_error(error))
         return self._page(request, entered, budget, table, marks=marks)
 

@@ -62,7 +62,9 @@ def _other_readings(
         reading = first if layout is plain else _mark_reading(layout, numbers, rules, False)
         yield reading
         # Where steps are whole, 7.5 is read only so that 75/10=7.5 is one problem.
-        if has_numerals and any(p.code is ProblemCode.INEXACT_DIVISION for p in reading.problems):
+        codes = [problem.code for problem in reading.problems]
+        may_be_one_slip = len(codes) < problems.MAX_PROBLEMS
+        if has_numerals and may_be_one_slip and ProblemCode.INEXACT_DIVISION in codes:
             yield _mark_reading(layout, numbers, rules, with_numerals=True)
 
 
