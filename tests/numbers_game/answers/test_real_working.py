@@ -204,6 +204,11 @@ def test_what_may_be_thousands_is_not_called_a_wrong_decimal():
         ("75*4=300 whereupon 10*2=20; 300-20=280", "SYNTAX", "whereupon"),
         ("75*4 yields 300", "SYNTAX", "yields"),
         ("75/10=7.5; 7.5*4=30", "INEXACT_DIVISION", "75/10"),
+        (
+            "75/10=7.5; 7.5*7=52.5; 52.5+6=58.5; 58.5+4=62.5; 62.5+2=64.5",
+            "INEXACT_DIVISION",
+            "75/10",
+        ),
         ("75/10=7 1/2", "INEXACT_DIVISION", "75/10"),
         (r"75\times\frac{4}{10}", "INEXACT_DIVISION", r"\frac{4}{10}"),
         (r"\left(75\cdot3\right)", "NUMBER_NOT_DEALT", "3"),

@@ -54,6 +54,8 @@ def _other_readings(
     plain: Edited, first: Marking, numbers: Sequence[int], rules: StepRules
 ) -> Iterator[Marking]:
     """The readings that are tried if the text is not legal as it stands."""
+    # Working has fewer steps than cards, and a step seldom has more than two equals signs.
+    may_be_working = plain.text.count("=") <= 2 * len(numbers)
     for layout in layouts(plain):
         has_numerals = numerals.may_be_in(layout.text)
         if has_numerals and rules.allow_fractions:
@@ -62,9 +64,8 @@ def _other_readings(
         reading = first if layout is plain else _mark_reading(layout, numbers, rules, False)
         yield reading
         # Where steps are whole, 7.5 is read only so that 75/10=7.5 is one problem.
-        codes = [problem.code for problem in reading.problems]
-        may_be_one_slip = len(codes) < problems.MAX_PROBLEMS
-        if has_numerals and may_be_one_slip and ProblemCode.INEXACT_DIVISION in codes:
+        is_inexact = any(p.code is ProblemCode.INEXACT_DIVISION for p in reading.problems)
+        if has_numerals and is_inexact and may_be_working:
             yield _mark_reading(layout, numbers, rules, with_numerals=True)
 
 
