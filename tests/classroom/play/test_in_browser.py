@@ -46,6 +46,8 @@ def enter(page, name):
 def test_the_numbers_game_by_keyboard_alone(page, server, client):
     page.goto(server.http)
     assert_accessible(page)
+    tab_to(page, page.locator("label[for=seed]").text_content().strip())
+    page.keyboard.type("a")  # in some deals the target takes one step, and has only three hints
     enter(page, "Play")
     heading(page, "Call the split")
     assert_accessible(page)
