@@ -93,6 +93,15 @@ class Activity(Form):
     multiplier: Multiplier = None
     """For poker variants that multiply. If absent, each player chooses."""
 
+    @property
+    def players_call(self) -> bool:
+        """Whether the cards depend on a split that each player calls."""
+        return (
+            self.caller is SplitChooser.PLAYER
+            and isinstance(self.game, NumbersGame)
+            and any(len(counts) > 1 for counts in self.game.draw_choices().values())
+        )
+
     def to_fields(self) -> dict[str, str]:
         closes_at = self.closes_at and self.closes_at.isoformat()
         fields = {"variant": self.game.name, **dict(self), "game": None, "closes_at": closes_at}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
-from numdeck_service.classroom.activity import STAR_LEVELS
+from numdeck_service.classroom.activity import STAR_LEVELS, Activity
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.limits import at_most
 from numdeck_service.errors import InvalidError, NoSuchDealError
@@ -47,8 +47,7 @@ class NumbersRound(BaseModel):
 
 
 def deal_round(
-    game: NumbersGame,
-    level: str,
+    activity: Activity,
     seed: str,
     number: int,
     budget: Budget,
@@ -59,6 +58,8 @@ def deal_round(
     avoid_hands: Sequence[Sequence[int]] = (),
 ) -> NumbersRound:
     """Deal round `number` of a seed, passing over any deal in which nothing can be scored."""
+    game, level = activity.game, activity.level
+    assert isinstance(game, NumbersGame)
     last_piles = after.piles if after and not level else {}
     piles: Sequence[Pile] = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
     numbers = after.numbers if after and keep_numbers else []

@@ -200,7 +200,7 @@ def _deal(order: PrintOrder, seed: str, met: Hands, budget: Budget) -> tuple[She
     frames: list[Frame] = []
     round_ = None
     for number in range(1, order.frames + _MOST_REPEATS):
-        deal = partial(dealing.deal_round, game, level, seed, number, budget, after=round_)
+        deal = partial(dealing.deal_round, order.activity, seed, number, budget, after=round_)
         try:
             round_ = deal(avoid_hands=met)
         except PageError:

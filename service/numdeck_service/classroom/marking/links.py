@@ -4,7 +4,6 @@ from starlette.datastructures import QueryParams
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
-from numdeck_service.classroom.activity import SplitChooser
 from numdeck_service.classroom.dealing import deal_round
 from numdeck_service.classroom.marking.choices import Round
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
@@ -19,10 +18,9 @@ def round_of_link(address: str, games: Catalogue, budget: Budget) -> Round:
     limits.check_address(query.encode(errors="replace"))
     link = Link.from_fields(QueryParams(query), games)
     game = numbers_game(link.activity.game)
-    has_splits = any(len(counts) > 1 for counts in game.draw_choices().values())
-    if has_splits and link.activity.caller is SplitChooser.PLAYER:
+    if link.activity.players_call:
         raise UnclearError(Choice.NUMBERS, "mark.hand.players_call", variant=game.name)
-    dealt = deal_round(game, link.activity.level, link.seed, 1, budget)
+    dealt = deal_round(link.activity, link.seed, 1, budget)
     return Round(game, dealt.numbers, dealt.targets)
 
 

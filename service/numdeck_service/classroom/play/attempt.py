@@ -57,6 +57,8 @@ class Progress(BaseModel):
     started_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
     handed_in: bool = False
     late: bool = False
+    ran_out: bool = False
+    """Whether the clock had run out when the sheet was handed in."""
     outcome: Outcome | None = None
 
     # The numbers game

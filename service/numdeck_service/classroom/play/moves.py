@@ -40,6 +40,7 @@ _CHOICES_OF_DEAL = ("call", "multiply")
 _BYTES_FOR_A_MOVE = 256 * limits.KIB
 _BYTES_FOR_A_TARGET = 16 * limits.KIB
 """Room for the longest answer in both the form and the progress, with every character escaped."""
+_LAST_SECOND = 1
 _TRIES_WHEN_BUSY = 5
 _PAUSE_WHEN_BUSY = 1.0
 
@@ -174,6 +175,8 @@ def _hand_in(controller: Controller[AnyGame]) -> None:
     attempt, progress = controller.attempt, controller.progress
     require(not progress.handed_in)
     progress.late = attempt.too_late or attempt.closed
+    left = attempt.seconds_left
+    progress.ran_out = left is not None and left < _LAST_SECOND
     if not progress.late:
         controller.save_sheet()
     progress.handed_in = True

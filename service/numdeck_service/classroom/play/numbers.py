@@ -106,17 +106,12 @@ class NumbersController(Controller[NumbersGame]):
 
     @property
     def _awaits_call(self) -> bool:
-        return (
-            self.attempt.activity.caller is SplitChooser.PLAYER
-            and self.progress.split is None
-            and not self.progress.keep_numbers
-            and any(len(counts) > 1 for counts in self.game.draw_choices().values())
-        )
+        is_undecided = self.progress.split is None and not self.progress.keep_numbers
+        return is_undecided and self.attempt.activity.players_call
 
     def _deal(self) -> NumbersRound:
         return deal_round(
-            self.game,
-            self.attempt.activity.level,
+            self.attempt.activity,
             self.attempt.ticket.seed,
             self.progress.round,
             self.budget,
