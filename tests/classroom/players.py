@@ -7,6 +7,13 @@ def press(table, name):
     table.get_by_role("button", name=name, exact=True).click()
 
 
+def insist(table, name):
+    """Press a button, and go on if the page asks first."""
+    press(table, name)
+    if table.get_by_role("alertdialog").is_visible():
+        press(table, "Yes, go on")
+
+
 def turn_cards(table):
     """Turn the cards over, past an earlier result that this browser kept and the call."""
     for _ in range(3):
@@ -45,7 +52,7 @@ def write_row(table, number="", root="", combination="", points=""):
     table.get_by_label("Root", exact=True).fill(root)
     table.get_by_label("Combination", exact=True).select_option(combination)
     table.get_by_label("Points", exact=True).fill(str(points))
-    press(table, "Check my row")
+    insist(table, "Check my row")
     expect(table.locator(".calculator")).to_have_count(0)
 
 
@@ -55,5 +62,5 @@ def next_round(table):
 
 def hand_in(table):
     """Hand in either game. Gives the gradebook's Outcome as text, or None in open play."""
-    press(table, "Hand in")
+    insist(table, "Hand in")
     return table.locator("#result").get_attribute("data-outcome")

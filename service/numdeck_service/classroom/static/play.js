@@ -3,6 +3,8 @@
 import { setUpAnswers } from "./answers.js";
 import { setUpCalculator } from "./calculator.js";
 import { runClock } from "./clock.js";
+import { dropQuestion } from "./confirm.js";
+import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
@@ -20,6 +22,7 @@ let isTimeUp = false;
 function draw(reply) {
   isTimeUp = false;
   hideError();
+  dropQuestion();
   form.innerHTML = reply.html; // from our own templates, which escape all that players write
   refill();
   for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
@@ -50,6 +53,7 @@ async function play(move) {
 
 function timeUp() {
   isTimeUp = true;
+  dropQuestion();
   for (const field of form.querySelectorAll("textarea, input")) field.readOnly = true;
   play("hand-in"); // if a move is under way, its reply brings the clock back here
 }
