@@ -16,8 +16,10 @@ def numbers_in(html):
     return " ".join(re.findall(r"\d+", re.sub(r"<[^>]*>|&#\d+;", " ", html)))
 
 
-def without_clock(progress):
-    return json.loads(progress) | {"started_at": None}
+def as_released(progress):
+    """Progress without its clock, and without the hands met, which 1.0.0 did not keep."""
+    kept = json.loads(progress, object_hook=lambda part: part | {"hands_met": None})
+    return kept | {"started_at": None}
 
 
 @pytest.mark.parametrize("released", RELEASED["links"], ids=lambda each: each["link"])
@@ -26,7 +28,7 @@ def test_a_link_keeps_its_deal_and_its_saved_progress_opens(course, released):
     for move, fields in released["moves"]:
         seat.move(move, fields)
     assert seat.move("look")["key"] == released["key"]
-    assert without_clock(seat.progress) == without_clock(released["progress"])
+    assert as_released(seat.progress) == as_released(released["progress"])
     seat.progress = released["progress"]
     seat.move("look")
     assert numbers_in(seat.html) == released["numbers"]

@@ -12,15 +12,25 @@ from typing import Annotated, Self
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.forms import Form, FormChoice, between, not_allowed
+from numdeck_service.classroom.forms import Form, FormChoice, between, not_allowed, whole_numbers
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import NumbersGame
-from numdeck_service.numbers_game.limits import MAX_SECONDS, MAX_STARS
+from numdeck_service.numbers_game.limits import (
+    MAX_FRACTION_NUMBER,
+    MAX_FRACTION_NUMBERS,
+    MAX_NUMBER,
+    MAX_NUMBERS,
+    MAX_SECONDS,
+    MAX_STARS,
+    MAX_TARGET,
+    can_solve,
+)
 from numdeck_service.poker import PokerGame
 from numdeck_service.poker.options import MAX_MULTIPLIER
 from numdeck_service.variants import AnyGame, Catalogue
 
 MAX_SEED = 100
+MAX_OWN_TARGETS = 30
 STAR_LEVELS = {f"{stars}-star": stars for stars in range(1, MAX_STARS + 1)}
 
 Multiplier = Annotated[int | None, between(1, MAX_MULTIPLIER)]
@@ -92,12 +102,28 @@ class Activity(Form):
     caller: SplitChooser = SplitChooser.DEALER
     multiplier: Multiplier = None
     """For poker variants that multiply. If absent, each player chooses."""
+    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
+    """The teacher's own hand, which need not be in the variant's piles. If absent, it is dealt."""
+    targets: Annotated[tuple[int, ...], whole_numbers(MAX_OWN_TARGETS, MAX_TARGET)] = ()
+    """The teacher's own targets. If absent, they are the variant's or are dealt."""
+
+    @property
+    def is_whole_puzzle(self) -> bool:
+        """Whether the teacher's numbers and targets leave nothing to deal in the first round."""
+        has_fixed_targets = isinstance(self.game, NumbersGame) and self.game.options.fixed_targets
+        return bool(self.numbers and (self.targets or has_fixed_targets))
+
+    @property
+    def is_half_puzzle(self) -> bool:
+        """Whether the teacher gave the numbers or the targets, and the others are dealt."""
+        return bool(self.numbers or self.targets) and not self.is_whole_puzzle
 
     @property
     def players_call(self) -> bool:
         """Whether the cards depend on a split that each player calls."""
         return (
             self.caller is SplitChooser.PLAYER
+            and not self.numbers
             and isinstance(self.game, NumbersGame)
             and any(len(counts) > 1 for counts in self.game.draw_choices().values())
         )
@@ -105,6 +131,7 @@ class Activity(Form):
     def to_fields(self) -> dict[str, str]:
         closes_at = self.closes_at and self.closes_at.isoformat()
         fields = {"variant": self.game.name, **dict(self), "game": None, "closes_at": closes_at}
+        fields |= {name: " ".join(map(str, fields[name])) for name in ("numbers", "targets")}
         return {name: str(value) for name, value in fields.items() if value}
 
     @model_validator(mode="before")
@@ -145,6 +172,31 @@ class Activity(Form):
             raise PageError(400, "form.title", "form.no_multiplier", variant=variant, sent=sent)
         if self.solutions is ShowSolutions.AFTER_CLOSING and not self.closes_at:
             raise PageError(400, "form.title", "form.no_closing_date")
+        return self
+
+    @model_validator(mode="after")
+    def _check_own_puzzle(self) -> Self:
+        """What can be told without the solver. `dealing.check_puzzle` tells the rest."""
+        if not (self.numbers or self.targets):
+            return self
+        game, numbers = self.game, self.numbers
+        if not isinstance(game, NumbersGame):
+            raise PageError(400, "form.title", "form.own.poker", variant=game.name)
+        if len(numbers) == 1:
+            raise PageError(400, "form.title", "form.own.one_number", sent=numbers[0])
+        if numbers and not can_solve(len(numbers), max(numbers), game.options.step_rules):
+            raise PageError(
+                400,
+                "form.title",
+                "form.own.fractions",
+                variant=game.name,
+                most=MAX_FRACTION_NUMBERS,
+                limit=MAX_FRACTION_NUMBER,
+            )
+        if repeated := [target for target in self.targets if self.targets.count(target) > 1]:
+            raise PageError(400, "form.title", "form.own.repeated_target", target=repeated[0])
+        if self.level and self.is_whole_puzzle:
+            raise PageError(400, "form.title", "form.own.level")
         return self
 
 

@@ -8,22 +8,26 @@ from pydantic import BaseModel, Field
 
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
-from numdeck_service.classroom.activity import STAR_LEVELS, Activity
+from numdeck_service.classroom.activity import Activity
+from numdeck_service.classroom.dealer import Dealer, NoDealError, can_score
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.limits import at_most
-from numdeck_service.errors import InvalidError, NoSuchDealError
 from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, TargetSet
+from numdeck_service.numbers_game.hands import descending
 from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES, MAX_TARGET, MAX_TARGETS
+from numdeck_service.numbers_game.options import TargetSource
 from numdeck_service.numbers_game.targets import CARDS_IN_SET, MAX_SETS, targets_of
 from numdeck_service.poker import Claim, PlayedHand, PokerGame, PokerPlayer, ScoredGame
 
 SEATS = 3
-_MOST_REDEALS = 50
+MAX_HANDS_MET = 200
+_CHECKED_SEED = "checked"
 _MOST_CARDS_IN_A_PILE = 200
 
 BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 PileName = Annotated[str, Field(max_length=40)]
 _PileCards = Annotated[list[BoundedInt], at_most(_MOST_CARDS_IN_A_PILE)]
+_Hand = Annotated[tuple[BoundedInt, ...], at_most(MAX_NUMBERS)]
 _Digit = Annotated[int, Field(ge=0, le=9)]
 _TargetCards = Annotated[list[_Digit], at_most(CARDS_IN_SET), Field(min_length=CARDS_IN_SET)]
 Seats = list[list[Cards]]
@@ -38,6 +42,8 @@ class NumbersRound(BaseModel):
     target_cards: Annotated[list[_TargetCards], at_most(MAX_SETS)]
     piles: Annotated[dict[PileName, _PileCards], at_most(MAX_PILES + 1)]
     """The piles of numbers, and any pile of target cards."""
+    hands_met: Annotated[list[_Hand], at_most(MAX_HANDS_MET)] = []
+    """The different hands so far, each in descending order, and this round's last."""
 
     @property
     def target_sets(self) -> list[TargetSet]:
@@ -55,45 +61,48 @@ def deal_round(
     after: NumbersRound | None = None,
     split: Mapping[str, int] | None = None,
     keep_numbers: bool = False,
-    avoid_hands: Sequence[Sequence[int]] = (),
+    avoid_hands: Sequence[Sequence[int]] | None = None,
 ) -> NumbersRound:
-    """Deal round `number` of a seed, passing over any deal in which nothing can be scored."""
-    game, level = activity.game, activity.level
-    assert isinstance(game, NumbersGame)
-    last_piles = after.piles if after and not level else {}
-    piles: Sequence[Pile] = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
-    numbers = after.numbers if after and keep_numbers else []
-    stars = STAR_LEVELS.get(level)
-    difficulty = {"min_stars": stars, "max_stars": stars} if stars else level or None
-    for redeals in range(_MOST_REDEALS):
-        round_seed = seed if (number, redeals) == (1, 0) else f"{seed}#{number}.{redeals}"
+    """Deal round `number` of a seed, passing over any deal in which nothing can be scored.
+
+    A teacher's numbers, or targets, stay in every round. A whole puzzle is only the first round,
+    and the variant's own deals follow it.
+
+    A hand comes again only when it is kept, or no other is left. A caller that gives
+    `avoid_hands`, even none, sees to that itself.
+    """
+    met = after.hands_met if after and avoid_hands is None else []
+    if activity.is_whole_puzzle and number == 1:
+        round_ = _whole_puzzle(activity, budget)
+    else:
+        dealer = _dealer(activity, seed, number, budget, after, split, keep_numbers)
         try:
-            dealt = game.deal(
-                round_seed,
-                draw=split,
-                numbers=numbers,
-                piles=piles,
-                difficulty=difficulty,
-                avoid_hands=avoid_hands,
-                budget=budget,
-            )
-        except NoSuchDealError:
-            raise PageError(400, "error.no_deal.title", "error.no_deal.difficulty") from None
-        except InvalidError as error:
-            if not error.field.startswith("draw"):
+            dealt = dealer.deal(avoid_hands or ())
+        except NoDealError:
+            if split or keep_numbers or avoid_hands or not activity.is_half_puzzle:
                 raise
-            count = game.options.hand_size
-            raise PageError(400, "error.call.title", "error.call", count=count) from None
-        if _can_score(game, dealt, budget):
-            return NumbersRound(
-                numbers=list(dealt.numbers),
-                targets=list(dealt.targets),
-                target_cards=[list(each.cards) for each in dealt.target_sets],
-                piles={pile.name: list(pile.cards) for pile in dealt.piles},
-            )
-        if piles:
-            piles = dealt.piles
-    raise PageError(400, "error.no_deal.title", "error.no_deal.points")
+            dealt = _checked_deal(activity, budget)
+        if dealt.numbers in met and not dealer.numbers:
+            dealt = dealer.deal_another(met) or dealt
+        round_ = _as_round(dealt)
+        if activity.numbers and dealer.numbers:
+            # The order is the teacher's, and the piles were not the variant's.
+            round_.numbers, round_.piles = list(dealer.numbers), {}
+    if avoid_hands is None:
+        hand = descending(round_.numbers)
+        round_.hands_met = [*(each for each in met if each != hand), hand][-MAX_HANDS_MET:]
+    return round_
+
+
+def check_puzzle(activity: Activity, budget: Budget) -> None:
+    """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
+
+    It costs `page_costs.checking_puzzle`.
+    """
+    if activity.is_whole_puzzle:
+        _whole_puzzle(activity, budget)
+    elif activity.is_half_puzzle:
+        _checked_deal(activity, budget)
 
 
 def deal_poker(game: PokerGame, seed: str) -> Seats:
@@ -123,10 +132,64 @@ def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:
     return next(game.options.neighbors_of(0, len(seats)), None)
 
 
-def _can_score(game: NumbersGame, dealt: NumbersDeal, budget: Budget) -> bool:
-    # The first target nearly always settles it.
-    return any(
-        solution.points
-        for targets in filter(None, [dealt.targets[:1], dealt.targets[1:]])
-        for solution in game.solve(dealt.numbers, targets, budget=budget)
+def _whole_puzzle(activity: Activity, budget: Budget) -> NumbersRound:
+    game, numbers = activity.game, list(activity.numbers)
+    assert isinstance(game, NumbersGame)
+    targets = list(activity.targets or game.options.fixed_targets)
+    if not can_score(game, numbers, targets, budget):
+        raise PageError(400, "form.title", "form.own.no_points")
+    return NumbersRound(numbers=numbers, targets=targets, target_cards=[], piles={})
+
+
+def _checked_deal(activity: Activity, budget: Budget) -> NumbersDeal:
+    """The deal that proves half a puzzle playable. A seed that finds no other is dealt this."""
+    try:
+        return _dealer(activity, _CHECKED_SEED, 1, budget).deal()
+    except NoDealError:
+        why = "form.own.no_targets" if activity.numbers else "form.own.no_numbers"
+        advice = ["form.own.try_level"] if activity.level else []
+        raise PageError(400, "form.title", why, *advice) from None
+
+
+def _dealer(
+    activity: Activity,
+    seed: str,
+    number: int,
+    budget: Budget,
+    after: NumbersRound | None = None,
+    split: Mapping[str, int] | None = None,
+    keep_numbers: bool = False,
+) -> Dealer:
+    """The dealer of a round, with the variant changed to take what the teacher gave."""
+    game, level = activity.game, activity.level
+    assert isinstance(game, NumbersGame)
+    numbers: Sequence[int] = after.numbers if after and keep_numbers else ()
+    if activity.is_half_puzzle:
+        numbers = activity.numbers or numbers
+        game = _with_targets(game, activity.targets) if activity.targets else game
+    if activity.numbers and numbers:
+        return Dealer(_with_hand(game, numbers), level, seed, number, budget, numbers=numbers)
+    last_piles = after.piles if after and not level else {}
+    piles = [Pile(name, tuple(cards)) for name, cards in last_piles.items()]
+    return Dealer(game, level, seed, number, budget, split or {}, numbers, piles)
+
+
+def _with_targets(game: NumbersGame, targets: Sequence[int]) -> NumbersGame:
+    return game.with_options(target_source=TargetSource.FIXED, fixed_targets=list(targets))
+
+
+def _with_hand(game: NumbersGame, numbers: Sequence[int]) -> NumbersGame:
+    """The game with one pile, of just these numbers, and any pile that its targets come from."""
+    piles = [{"name": "hand", "cards": list(numbers)}]
+    if game.options.target_source is TargetSource.PILES:
+        piles += [{"name": "deck", "cards": list(game.options.piles[-1].cards), "max_draw": 0}]
+    return game.with_options(piles=piles, hand_size=len(numbers), draw={})
+
+
+def _as_round(dealt: NumbersDeal) -> NumbersRound:
+    return NumbersRound(
+        numbers=list(dealt.numbers),
+        targets=list(dealt.targets),
+        target_cards=[list(each.cards) for each in dealt.target_sets],
+        piles={pile.name: list(pile.cards) for pile in dealt.piles},
     )

@@ -1,5 +1,6 @@
 """The base of the models that read a form, a link's query or an LMS's custom parameters."""
 
+import re
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any, ClassVar, Self
@@ -17,6 +18,7 @@ from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 from numdeck_service.classroom.errors import PageError
 
 _MOST_DIGITS = 9
+_MAY_BE_THOUSANDS = re.compile(r"(?<![^\s;])\d{1,2},\d{3},?(?![^\s;])")
 
 
 class Form(BaseModel):
@@ -68,11 +70,31 @@ def between(least: int, most: int | Callable[[Any], int]) -> BeforeValidator:
 
     def read(text: str, info: ValidationInfo) -> int:
         limit = most(info.context) if callable(most) else most
-        if text.isdecimal() and len(text) <= _MOST_DIGITS and least <= int(text) <= limit:
+        if _is_between(text, least, limit):
             return int(text)
         raise not_allowed(least=least, limit=limit)
 
     return BeforeValidator(read)
+
+
+def whole_numbers(most: int, largest: int) -> BeforeValidator:
+    """Annotates a list that spaces, commas or semicolons part.
+
+    1,250 could be one number or two, so it is refused.
+    """
+
+    def read(text: str) -> list[int]:
+        words = re.findall(r"[^\s,;]+", text)
+        is_clear = len(words) <= most and not _MAY_BE_THOUSANDS.search(text)
+        if is_clear and all(_is_between(word, 1, largest) for word in words):
+            return list(map(int, words))
+        raise not_allowed(most=most, limit=largest)
+
+    return BeforeValidator(read)
+
+
+def _is_between(text: str, least: int, most: int) -> bool:
+    return text.isdecimal() and len(text) <= _MOST_DIGITS and least <= int(text) <= most
 
 
 def _page_error(error: ValidationError) -> PageError:

@@ -1,6 +1,7 @@
 """Estimates of the seconds that the pages add to a game's own, which are in `costs`."""
 
 from numdeck_service import costs
+from numdeck_service.classroom.activity import Activity
 from numdeck_service.numbers_game import NumbersGame
 
 PAGE = 500e-6
@@ -24,3 +25,10 @@ def dealing_round(game: NumbersGame, level: str) -> float:
     options = game.options
     cards = sum(len(pile.cards) for pile in options.piles) + len(options.target_pile)
     return costs.dealing_numbers(cards, options.targets_in_round) + costs.solving(options.hand_size)
+
+
+def checking_puzzle(activity: Activity) -> float:
+    """`dealing.check_puzzle`, which searches for the other half of half a puzzle."""
+    if activity.is_whole_puzzle:
+        return costs.solving(len(activity.numbers), len(activity.targets))
+    return costs.SEARCH if activity.is_half_puzzle else 0

@@ -18,12 +18,14 @@ from numdeck_service import costs, messages
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import activity, limits, page_costs, page_language, wording
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.forms import Form
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination, Mark
 from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, Neighbor, NumberForm
 from numdeck_service.variants import DEFAULTS, Catalogue
 
 Result = TypeVar("Result")
+Filled = TypeVar("Filled", bound=Form)
 
 FOLDER = Path(__file__).parent
 
@@ -97,6 +99,13 @@ class Site:
             return await self.run(partial(respond, request), cost=cost)
 
         return Route(path, endpoint)
+
+    async def read_query(self, request: Request, form: type[Filled]) -> Filled:
+        """Read a request's query as a form whose context is the games."""
+        return await self.run(
+            lambda _: form.from_fields(request.query_params, self.games),
+            cost=page_costs.PAGE + costs.reading(len(request.scope["query_string"])),
+        )
 
     async def run_uncertain(
         self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False

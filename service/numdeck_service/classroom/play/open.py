@@ -6,6 +6,7 @@ Links are kept in lesson plans: every later release must open this version, with
 """
 
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from urllib.parse import urlencode
 
@@ -16,8 +17,9 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, page_language
+from numdeck_service.classroom import limits, page_costs, page_language
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
+from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.attempt import Progress, Ticket
 from numdeck_service.classroom.play.moves import MoveEndpoint
@@ -53,7 +55,7 @@ class OpenPlay:
         return [
             self.site.route("/", self._choose),
             self.site.route("/play", self._play),
-            self.site.route("/play/new", self._new_link),
+            Route("/play/new", self._new_link),
             Route("/play/move", MoveEndpoint(self.site, self).respond, methods=["POST"]),
         ]
 
@@ -71,8 +73,10 @@ class OpenPlay:
     def _choose(self, request: Request, budget: Budget) -> Response:
         return self.site.page(request, "choose.html")
 
-    def _new_link(self, request: Request, budget: Budget) -> Response:
-        chosen = SeededActivity.from_fields(request.query_params, self.site.games)
+    async def _new_link(self, request: Request) -> Response:
+        chosen = await self.site.read_query(request, SeededActivity)
+        if cost := page_costs.checking_puzzle(chosen.activity):
+            await self.site.run_uncertain(partial(check_puzzle, chosen.activity), cost=cost)
         query = _query(chosen.activity, chosen.seed or new_seed(), **page_language.chosen(request))
         return RedirectResponse(f"../play?{query}", 303)
 

@@ -1,0 +1,71 @@
+"""Going through every hand of a small variant, where a random search would miss the rare ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+
+from numdeck_service.budget import Budget
+from numdeck_service.cards import Cards
+from numdeck_service.numbers_game.criteria import Criteria
+from numdeck_service.numbers_game.draw import random_splits
+from numdeck_service.numbers_game.options import Difficulty, NumbersOptions, TargetSource
+from numdeck_service.numbers_game.targets import CARD_TARGETS
+
+MAX_HANDS = 2_000
+_MOST_CANDIDATES = 1_000
+
+
+def descending(numbers: Sequence[int]) -> Cards:
+    return tuple(sorted(numbers, reverse=True))
+
+
+def every_hand(options: NumbersOptions, draw: Mapping[str, int]) -> list[Cards]:
+    """The hands that this call can be dealt, in a fixed order, or none if they are too many."""
+    hands = list(islice(_hands(options, draw), MAX_HANDS + 1))
+    return sorted(set(hands)) if len(hands) <= MAX_HANDS else []
+
+
+def may_suit(
+    options: NumbersOptions, difficulty: Difficulty | None, hands: Sequence[Cards], budget: Budget
+) -> Iterator[Cards]:
+    """The hands with enough targets that fit. A deal from any other would be slow to fail."""
+    criteria = Criteria.of(options, difficulty, (), frozenset())
+    max_card, targets = criteria.difficulty.max_card, _possible_targets(options)
+    for hand in hands:
+        budget.check()
+        if max_card and hand[0] > max_card:
+            continue
+        if len(targets) > _MOST_CANDIDATES:
+            yield hand
+            continue
+        fit, _ = criteria.classify(hand, targets, budget)
+        if sum(target in fit for target in targets) >= criteria.min_targets:
+            yield hand
+
+
+def _possible_targets(options: NumbersOptions) -> Sequence[int]:
+    return {
+        TargetSource.CARDS: CARD_TARGETS,
+        TargetSource.RANGE: options.target_range,
+        TargetSource.FIXED: options.fixed_targets,
+        TargetSource.PILES: options.piles[-1].cards,
+    }[options.target_source]
+
+
+def _hands(options: NumbersOptions, draw: Mapping[str, int]) -> Iterator[Cards]:
+    for split in random_splits(options.piles, options.hand_size, draw or options.draw):
+        from_each_pile = [
+            islice(_draws(sorted(pile.cards), count), MAX_HANDS + 1)
+            for pile, count in zip(options.piles, split, strict=True)
+        ]
+        for drawn in product(*from_each_pile):
+            yield descending(sum(drawn, start=()))
+
+
+def _draws(cards: Sequence[int], count: int) -> Iterator[Cards]:
+    """The different ways to take so many of these sorted cards."""
+    if not count:
+        yield ()
+        return
+    for at, card in enumerate(cards[: len(cards) - count + 1]):
+        if not at or card != cards[at - 1]:
+            yield from ((card, *rest) for rest in _draws(cards[at + 1 :], count - 1))
