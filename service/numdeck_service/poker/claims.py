@@ -6,7 +6,8 @@ from typing import Any
 from numdeck_service import messages
 from numdeck_service.checks import check_record, check_text, check_whole
 from numdeck_service.errors import InvalidError, inside
-from numdeck_service.poker import calculator, playing_number
+from numdeck_service.poker import calculator, missing_equals, playing_number
+from numdeck_service.poker.calculator import Root
 from numdeck_service.poker.hands import Score, ScoredNumber, scores
 from numdeck_service.poker.models import Claim, ClaimCheck, ColumnCheck, Mark
 from numdeck_service.poker.options import Calculator, Combination, PokerOptions
@@ -32,12 +33,16 @@ def check_claim(
         combination = None if named is None else Combination(named)
 
     on_display = {score.combination: score for score in scores(options, hand.root)}
-    return ClaimCheck(
+    check = ClaimCheck(
         _check_number(options.calculator, hand.number, card_number, number),
         _check_display(options.calculator, hand, display),
         _check_combination(hand.score, on_display, combination),
         _check_points(hand.score, on_display.get(combination) if combination else None, points),
     )
+    if check.display.mark is Mark.WRONG:
+        written = Claim(number, _digits(display), combination, points)
+        return _name_missing_equals(options, hand, card_number, written, check)
+    return check
 
 
 def _wrong(message_id: str, **arguments: object) -> ColumnCheck:
@@ -65,6 +70,8 @@ def _check_number(
         return RIGHT
     if card_number and claimed.value == card_number.value:
         return _wrong("claim.number.cards_alone", number=number.text)
+    if claimed.value in {part.value for part in missing_equals.last_keyed(number)}:
+        return _wrong("claim.number.no_equals", number=number.text)
     mistake = _copying_mistake(claimed.text, number.text)
     return _wrong(f"claim.number.{mistake}", number=number.text)
 
@@ -72,7 +79,7 @@ def _check_number(
 def _check_display(model: Calculator, hand: ScoredNumber, written: str) -> ColumnCheck:
     if not written.strip():
         return BLANK
-    claimed = playing_number.tidy(written).replace(",", ".").removesuffix(".")
+    claimed = _digits(written)
     value, presses, display = hand.number.value, hand.presses, hand.root.display
     if claimed == display:
         return RIGHT
@@ -85,6 +92,11 @@ def _check_display(model: Calculator, hand: ScoredNumber, written: str) -> Colum
                 "claim.display.presses", pressed=pressed, presses=presses, display=display
             )
     return _wrong(f"claim.display.{_copying_mistake(claimed, display)}", display=display)
+
+
+def _digits(written: str) -> str:
+    """A copy of the display, as the display has it."""
+    return playing_number.tidy(written).replace(",", ".").removesuffix(".")
 
 
 def _copying_mistake(claimed: str, right: str) -> str:
@@ -122,8 +134,7 @@ def _check_points(best: Score, named: Score | None, claimed: int | None) -> Colu
         return BLANK
     if claimed == best.points:
         return RIGHT
-    addition = f"{best.base_points} + {best.bonus_points} = " if best.bonus_points else ""
-    working = f"{addition}{best.points}"
+    working = _working(best)
     if named and named.points == claimed:
         return _wrong("claim.points.not_best", combination=named.combination, working=working)
     if claimed == best.base_points:
@@ -133,3 +144,34 @@ def _check_points(best: Score, named: Score | None, claimed: int | None) -> Colu
             return _wrong("claim.points.wrong_bonus", working=working)
         return _wrong("claim.points.no_bonus", working=working)
     return _wrong("claim.points.wrong", working=working)
+
+
+def _working(score: Score) -> str:
+    addition = f"{score.base_points} + {score.bonus_points} = " if score.bonus_points else ""
+    return f"{addition}{score.points}"
+
+
+def _name_missing_equals(
+    options: PokerOptions,
+    hand: ScoredNumber,
+    card_number: PlayingNumber | None,
+    written: Claim,
+    check: ClaimCheck,
+) -> ClaimCheck:
+    """The same marks, with the reason for each that was lost by pressing √ before =."""
+    model, display, best = options.calculator, written.display or "", hand.score
+    keyed = missing_equals.rooted_alone(model, hand.number, hand.presses, display)
+    never_calculated = check.number.message_id == "claim.number.cards_alone"
+    if keyed is None or (never_calculated and keyed == card_number):
+        return check
+    slip = _wrong("claim.display.no_equals", number=keyed.text, display=hand.root.display)
+    check = check._replace(display=slip)
+
+    is_exact = calculator.press_root(model, keyed.value, hand.presses) == (display, True)
+    on_theirs = {each.combination: each.points for each in scores(options, Root(display, is_exact))}
+    if check.combination.mark is Mark.WRONG and written.combination in on_theirs:
+        slip = _wrong("claim.combination.no_equals", combination=best.combination)
+        check = check._replace(combination=slip)
+    if check.points.mark is Mark.WRONG and written.points in on_theirs.values():
+        check = check._replace(points=_wrong("claim.points.no_equals", working=_working(best)))
+    return check

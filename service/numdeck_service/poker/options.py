@@ -126,6 +126,11 @@ class PokerOptions(GameOptions):
         """Whether a round has no cards, and plays the sum of the first two instead."""
         return self.third_round_sum and round_number == SUM_ROUND
 
+    def is_calculated(self, round_number: int) -> bool:
+        """Whether a round's number takes a calculation, and so = before the square-root key."""
+        is_combined = self.multiples or self.neighbor is not Neighbor.NONE
+        return is_combined or self.number_form is NumberForm.FRACTION or self.is_sum(round_number)
+
     def suits_for(self, player_count: int) -> int:
         """The suits in the deck at a table of this size."""
         return self.suits or ceil(player_count * self.cards_per_hand / len(self.deck))

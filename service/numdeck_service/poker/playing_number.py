@@ -1,8 +1,9 @@
 """The number that a player keys in: formed from cards, or read from text."""
 
+import operator
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,6 +27,14 @@ class PlayingNumber(NamedTuple):
     """What the calculator holds before the first press."""
     text: str
     """The number as formed: "745", "12/43"."""
+    calculation: "Calculation | None" = None
+    """Its last step, unless it is keyed in as it stands."""
+
+
+class Calculation(NamedTuple):
+    left: PlayingNumber
+    operation: Callable[[Fraction, Fraction], Fraction]
+    right: PlayingNumber
 
 
 def form(options: PokerOptions, cards: Sequence[int], field: str = "cards") -> PlayingNumber:
@@ -84,12 +93,13 @@ def combine(
     if neighbors is not None:
         number = add(options.calculator, number, neighbors)
     if multiplier is not None:
-        number = _result(options.calculator, number.value * multiplier, "multiplier")
+        product = Calculation(number, operator.mul, _whole(multiplier))
+        number = _result(options.calculator, product, "multiplier")
     return number
 
 
 def add(model: Calculator, first: PlayingNumber, second: PlayingNumber) -> PlayingNumber:
-    return _result(model, first.value + second.value, "cards")
+    return _result(model, Calculation(first, operator.add, second), "cards")
 
 
 def check_multiplier(options: PokerOptions, multiplier: int | None) -> int | None:
@@ -104,15 +114,21 @@ def check_multiplier(options: PokerOptions, multiplier: int | None) -> int | Non
     return check_range("multiplier", multiplier, 1, MAX_MULTIPLIER)
 
 
-def _of(value: Fraction) -> PlayingNumber:
-    return PlayingNumber(value, calculator.as_text(value))
+def _of(value: Fraction, calculation: Calculation | None = None) -> PlayingNumber:
+    return PlayingNumber(value, calculator.as_text(value), calculation)
+
+
+def _whole(value: int) -> PlayingNumber:
+    return PlayingNumber(Fraction(value), str(value))
 
 
 def _divide(model: Calculator, top: int, bottom: int) -> PlayingNumber:
-    return PlayingNumber(calculator.hold(model, Fraction(top, bottom)), f"{top}/{bottom}")
+    division = Calculation(_whole(top), operator.truediv, _whole(bottom))
+    return PlayingNumber(calculator.hold(model, Fraction(top, bottom)), f"{top}/{bottom}", division)
 
 
-def _result(model: Calculator, value: Fraction, field: str) -> PlayingNumber:
+def _result(model: Calculator, calculation: Calculation, field: str) -> PlayingNumber:
+    value = calculation.operation(calculation.left.value, calculation.right.value)
     if not calculator.fits(value):
         raise InvalidError(field, "must give a number that fits in eight digits", int(value))
-    return _of(calculator.hold(model, value))
+    return _of(calculator.hold(model, value), calculation)
