@@ -13,12 +13,11 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between, not_allowed
 from numdeck_service.classroom.play.attempt import SheetRow
 from numdeck_service.classroom.play.controller import Controller, Move, PartialReply, View, require
+from numdeck_service.classroom.play.recording_sheet import claim_in, tally
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import Arrangement, Claim, Mark, PokerGame, ScoredGame
 from numdeck_service.poker.options import MAX_PRESSES
 
-_UNREADABLE_POINTS = -1
-"""Stands for points that are not a number, so that they are marked wrong and not blank."""
 _WHAT_IF_ROWS = 24
 
 
@@ -120,7 +119,7 @@ class PokerController(Controller[PokerGame]):
         return [hands[:rounds] for hands in seats]
 
     def _score(self, seats: Seats) -> ScoredGame:
-        claims = [_claim(row) for row in self.progress.rows]
+        claims = [claim_in(row) for row in self.progress.rows]
         return score_poker(self.game, seats, self._multiplier, claims)
 
     def _marks(self, scored: ScoredGame) -> tuple[int, int]:
@@ -145,6 +144,7 @@ class PokerController(Controller[PokerGame]):
             "neighbor": neighbor,
             "scored": scored,
             "marks": self._marks(scored),
+            "tally": tally(self.progress.rows, scored),
             "what_if": what_if,
         }
 
@@ -189,10 +189,3 @@ class PokerController(Controller[PokerGame]):
         self.progress.round += 1
         if self.game.options.is_sum(self.progress.round):
             self.progress.orders = [*self.progress.orders, []]
-
-
-def _claim(row: SheetRow) -> Claim:
-    points = None
-    if text := row.points.strip():
-        points = int(text) if text.isdecimal() and len(text) < 9 else _UNREADABLE_POINTS
-    return Claim(row.number, row.root, row.combination or None, points)

@@ -14,11 +14,15 @@ const OPERATIONS = {
   "×": ([a, b], [c, d]) => [a * c, b * d],
   "÷": ([a, b], [c, d]) => [a * d, b * c],
 };
-const TYPED = { "*": "×", x: "×", "/": "÷", ":": "÷", "-": "−", ",": ".", r: "√", c: "C", backspace: "⌫" };
+const TYPED = {
+  "*": "×", x: "×", "/": "÷", ":": "÷", "-": "−", ",": ".",
+  r: "√", enter: "=", c: "C", escape: "C", backspace: "⌫",
+};
+const TAKES_ITS_OWN_KEYS = "input, select, a, summary, dialog, button:not([data-key])";
 
 export function setUpCalculator(calculator) {
   const field = form.elements.keys;
-  const display = calculator.querySelector("output");
+  const displays = [calculator.querySelector("output"), document.getElementById("display-again")];
   const decimalMark = calculator.querySelector("[data-key='.']").textContent;
   const roots = new Map();
 
@@ -28,16 +32,20 @@ export function setUpCalculator(calculator) {
     return roots.get(asked);
   }
 
+  function display(text) {
+    for (const each of displays) each.textContent = text;
+  }
+
   let showing = Promise.resolve();
   function show() {
     showing = showing.then(async () => {
       if (!calculator.isConnected) return; // the row has been sent in
       try {
         const shown = await run(field.value, "cuts" in calculator.dataset, root);
-        display.value = shown.replace(".", decimalMark);
+        display(shown.replace(".", decimalMark));
         hideError();
       } catch (error) {
-        display.value = error instanceof RangeError ? word("script.calculator_error") : "…";
+        display(error instanceof RangeError ? word("script.calculator_error") : "…");
         if (error instanceof RangeError || !calculator.isConnected) return;
         showError(error, { retry: show });
       }
@@ -50,13 +58,18 @@ export function setUpCalculator(calculator) {
     show();
   }
 
-  calculator.addEventListener("click", ({ target }) => target.dataset.key && press(target.dataset.key));
-  calculator.addEventListener("keydown", (event) => {
+  /** Typing goes to the calculator unless another control has the focus. Space presses a focused key. */
+  function type(event) {
+    if (!calculator.isConnected) return removeEventListener("keydown", type);
+    if (event.target.closest(TAKES_ITS_OWN_KEYS)) return;
     const key = TYPED[event.key.toLowerCase()] ?? event.key;
     if (event.ctrlKey || event.metaKey || event.altKey || !/^[\d.+−×÷=√C⌫]$/.test(key)) return;
     event.preventDefault();
     press(key);
-  });
+  }
+
+  calculator.addEventListener("click", ({ target }) => target.dataset.key && press(target.dataset.key));
+  addEventListener("keydown", type);
   show();
 }
 

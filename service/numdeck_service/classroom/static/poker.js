@@ -1,5 +1,6 @@
-// Ordering the face-down cards, and moving along the recording sheet's row.
+// Ordering the face-down cards, and filling in the recording sheet's row.
 
+import { askFirst } from "./confirm.js";
 import { listed, word } from "./messages.js";
 import { form, saveField, announce } from "./moves.js";
 
@@ -39,4 +40,12 @@ export function setUpRow(row) {
     event.preventDefault();
     next.focus();
   });
+  askFirst(form.querySelector("[value=record]"), () => aboutBlanks(columns));
+}
+
+function aboutBlanks(columns) {
+  const blank = columns.filter((column) => !column.value.trim());
+  if (blank.length === columns.length) return word("script.blank_row");
+  const names = blank.map((column) => column.labels[0].textContent);
+  return blank.length ? word("script.blank_columns", { columns: listed(names) }) : "";
 }
