@@ -1,7 +1,6 @@
 """The search for one round of the numbers game. A seed keeps its deal, so each step is fixed."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -14,7 +13,7 @@ from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, hands
 from numdeck_service.numbers_game.options import Difficulty
 
 _MOST_REDEALS = 50
-_MOST_HANDS_TRIED = 10
+_MOST_HANDS_TRIED = 5
 
 
 class NoDealError(PageError):
@@ -47,19 +46,38 @@ class Dealer:
                 piles = dealt.piles
         raise NoDealError(400, "error.no_deal.title", "error.no_deal.points")
 
-    def deal_another(self, met: Sequence[Cards]) -> NumbersDeal | None:
-        """Deal a hand that has not been met, or else the one that was met longest ago."""
-        with suppress(NoDealError):
-            return self.deal(met)
+    def deal_unmet(self, met: Sequence[Cards]) -> NumbersDeal:
+        """Deal a hand that has not been met, or if none is left, the one met longest ago."""
+        if self.numbers or not met:
+            return self.deal()
+        usual = self._try()
+        if usual and usual.numbers not in met:
+            return usual
+        # Unshuffled piles go round in a cycle. A search that has just failed would fail again.
+        shuffled = replace(self, piles=())
+        if (usual or self.piles) and (dealt := shuffled._try(met)):
+            return dealt
+        for hand in islice(self._hands_in_turn(met), _MOST_HANDS_TRIED):
+            if dealt := replace(shuffled, numbers=hand)._try():
+                return dealt
+        if not usual:
+            why = "error.no_deal.difficulty" if self.level else "error.no_deal.points"
+            raise NoDealError(400, "error.no_deal.title", why)
+        return usual
+
+    def _try(self, avoid_hands: Sequence[Cards] = ()) -> NumbersDeal | None:
+        try:
+            return self.deal(avoid_hands)
+        except NoDealError:
+            return None
+
+    def _hands_in_turn(self, met: Sequence[Cards]) -> Iterator[Cards]:
+        """The hands that may suit, if the variant has few: the unmet, then the met in order."""
         options = self.game.options
         every = SeededRandom(self._seed(0)).shuffle(hands.every_hand(options, self.split))
         last_met = {hand: at for at, hand in enumerate(met)}
         in_turn = sorted(every, key=lambda hand: last_met.get(hand, -1))
-        suitable = hands.may_suit(options, self._difficulty, in_turn, self.budget)
-        for hand in islice(suitable, _MOST_HANDS_TRIED):
-            with suppress(NoDealError):
-                return replace(self, numbers=hand, piles=()).deal()
-        return None
+        return hands.may_suit(options, self._difficulty, in_turn, self.budget)
 
     @property
     def _difficulty(self) -> Difficulty | None:

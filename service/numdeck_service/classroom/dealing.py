@@ -77,13 +77,11 @@ def deal_round(
     else:
         dealer = _dealer(activity, seed, number, budget, after, split, keep_numbers)
         try:
-            dealt = dealer.deal(avoid_hands or ())
+            dealt = dealer.deal(avoid_hands) if avoid_hands else dealer.deal_unmet(met)
         except NoDealError:
             if split or keep_numbers or avoid_hands or not activity.is_half_puzzle:
                 raise
             dealt = _checked_deal(activity, budget)
-        if dealt.numbers in met and not dealer.numbers:
-            dealt = dealer.deal_another(met) or dealt
         round_ = _as_round(dealt)
         if activity.numbers and dealer.numbers:
             # The order is the teacher's, and the piles were not the variant's.
