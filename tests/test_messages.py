@@ -13,6 +13,7 @@ from jinja2 import nodes
 import numdeck_service
 from numdeck_service import messages
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.gradebook import CountedAttempt, Outcome
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.marking.form import MarkForm
 from numdeck_service.classroom.play.attempt import SheetRow
@@ -62,6 +63,10 @@ ENDINGS = {
     "claim.number.": MISCOPIED,
     "claim.display.": MISCOPIED,
     "combination.": [each.name.lower() for each in Combination],
+    "play.counts.": list(CountedAttempt),
+    "play.has_grade.": list(CountedAttempt),
+    "play.grade.": [each.name.lower() for each in Outcome],
+    "play.advice.": [each.name.lower() for each in Outcome if not each.is_settled],
     "level.": [each.name.lower() for each in Level],
 }
 

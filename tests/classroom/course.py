@@ -46,7 +46,7 @@ class Course:
         self.reset()
 
     def reset(self):
-        self.grades = []
+        self.grades, self.comments = [], []
         self.outcome = Outcome.SAVED
         self.heavy_calls = 0
         self.is_busy = iter(())
@@ -76,9 +76,13 @@ class Course:
         page.goto(f"{self.url.replace('127.0.0.1', 'localhost')}/course?{urlencode(fields)}")
         return page.frame("tool")
 
-    async def record(self, context, score, maximum, abandoned=False):
-        self.grades.append((context["pupil"], score, maximum))
+    async def record(self, context, score):
+        self.grades.append((context["pupil"], score.points, score.maximum))
+        self.comments.append(score.comment)
         return self.outcome
+
+    async def has_grade(self, context):
+        return any(pupil == context["pupil"] for pupil, *_ in self.grades)
 
     async def run(self, work, *, cost, own_budget=False):
         if next(self.is_busy, False):

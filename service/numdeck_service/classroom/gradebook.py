@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from numdeck_service.classroom.forms import FormChoice
 
@@ -18,24 +18,61 @@ class CountedAttempt(FormChoice):
     LAST = "last"
 
 
+class Score(NamedTuple):
+    """A marked sheet, as a gradebook takes it."""
+
+    points: int
+    maximum: int
+    """Above 0."""
+    comment: str = ""
+    abandoned: bool = False
+    """An attempt that was left to run out with nothing scored replaces no earlier grade."""
+
+    @property
+    def share(self) -> float:
+        return self.points / self.maximum
+
+
 class Outcome(StrEnum):
-    """What became of a score."""
+    """What has become of a score."""
 
     SAVED = "saved"
-    """The gradebook took this score."""
+    """The gradebook shows this score."""
+    UNCONFIRMED = "unconfirmed"
+    """The gradebook accepted it, and cannot be read."""
     KEPT_EARLIER = "kept-earlier"
     """An earlier attempt counts, so this score was not sent."""
     PREVIEW = "preview"
     """Nothing is sent for this player or activity: a teacher's try, or no grade column."""
+
+    SENDING = "sending"
+    """The gradebook is busy or out of reach, and the server goes on trying."""
     FAILED = "failed"
-    """The gradebook did not take it. The page offers to send the same score again."""
+    """The server has stopped trying, though another try may well work."""
+
+    OVERRIDDEN = "overridden"
+    """The gradebook accepted it, but shows what a teacher put in the cell."""
+    LOCKED = "locked"
+    NO_ATTEMPTS = "no-attempts"
+    COURSE_ENDED = "course-ended"
+    NOT_A_PUPIL = "not-a-pupil"
+    REFUSED = "refused"
+    """For some other lasting reason, which is in the log."""
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing is left to send. Until then, the page can send the same score again."""
+        return self in (self.SAVED, self.UNCONFIRMED, self.KEPT_EARLIER, self.PREVIEW)
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether the score can be expected to arrive with no teacher's help."""
+        return self in (self.SENDING, self.FAILED)
 
 
 class Gradebook(Protocol):
-    async def record(
-        self, context: GradebookContext, score: int, maximum: int, abandoned: bool = False
-    ) -> Outcome:
-        """Send a score, retrying as it sees fit. `maximum` is above 0. Failure is an Outcome.
+    async def record(self, context: GradebookContext, score: Score) -> Outcome:
+        """Send a score, and tell within seconds what has become of it. Failure is an Outcome."""
 
-        An abandoned attempt, left to run out with nothing scored, replaces no earlier grade.
-        """
+    async def has_grade(self, context: GradebookContext) -> bool:
+        """Whether the pupil is known to have a grade already."""

@@ -168,7 +168,7 @@ def _report(marks: Marks) -> Iterator[RenderableType]:
     yield word("mark.key")
     if summary.hardest:
         yield from _heading(word("mark.hardest"))
-        yield from (report.target_result(each, len(marks.pupils)) for each in summary.hardest)
+        yield from map(report.target_result, summary.hardest)
     yield from _heading(word("mark.mistakes"))
     if not summary.mistakes:
         yield word("mark.mistakes.none")

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from babel.dates import format_date, format_time
 from babel.lists import format_list
-from babel.numbers import format_decimal, get_decimal_symbol
+from babel.numbers import format_decimal, format_percent, get_decimal_symbol
 from babel.units import format_unit
 from immutabledict import immutabledict
 
@@ -57,6 +57,11 @@ def duration(seconds: int) -> str:
     """A time in minutes if they are whole, or else in seconds: "30 minutes", "90 seconds"."""
     amount, unit = (seconds, "second") if seconds % 60 else (seconds // 60, "minute")
     return _format_unit(amount, f"duration-{unit}", locale=language().locale)
+
+
+def percent(amount: float) -> str:
+    """A percentage, to the nearest whole one: "63%", or "63 %"."""
+    return format_percent(amount / 100, locale=language().locale)
 
 
 def date(when: datetime) -> str:

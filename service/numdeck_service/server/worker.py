@@ -5,10 +5,12 @@ import gc
 import logging
 import signal
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
 from numdeck_service.api import Service
+from numdeck_service.classroom import background
 from numdeck_service.classroom.app import build_app
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.solving import load_solver
@@ -68,7 +70,10 @@ class Worker:
             await asyncio.to_thread(grpc.report_not_serving)
             await asyncio.sleep(settings.drain_seconds)
             http.should_exit = True
-            await asyncio.gather(serving, asyncio.to_thread(grpc.stop, settings.grace_seconds))
+            deadline = time.monotonic() + settings.grace_seconds
+            stopping = asyncio.to_thread(grpc.stop, settings.grace_seconds)
+            await asyncio.gather(serving, stopping, background.finish(by=deadline))
+            await background.finish(by=deadline)  # what the last requests began
             sweeping.cancel()
 
         try:

@@ -3,12 +3,14 @@
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from tests.classroom.lti.library_platform import library_platform
 from tests.classroom.lti.school import API_KEY, SECRET, open_school
 from tests.classroom.lti.strict_platform import strict_platform
 from tests.classroom.lti.visitor import Visitor
+from tests.classroom.seat import Seat
 
 
 @pytest.fixture(scope="session")
@@ -72,6 +74,17 @@ def library(district, school):
 def visitor():
     with closing(Visitor()) as visitor:
         yield visitor
+
+
+@pytest.fixture
+def seat_of(school, visitor):
+    """Launch an activity as a user, and give their seat at its table."""
+    with httpx.Client(base_url=school.url, trust_env=False, timeout=120) as http:
+
+        def launch(platform, user, link):
+            return Seat(http, "/class/move", visitor.launch(platform.visit(user, link)).ticket)
+
+        yield launch
 
 
 @pytest.fixture

@@ -15,6 +15,10 @@ LEARNER = f"{LIS}membership#Learner"
 INSTRUCTOR = f"{LIS}membership#Instructor"
 
 
+PUZZLE = {"variant": "ordinals", "numbers": "75 10 7 6 4 2", "targets": "85 300 274"}
+"""An activity whose cards a test can know."""
+
+
 def new_id():
     return uuid.uuid4().hex
 
@@ -28,6 +32,10 @@ class User:
     roles: list
     name: str = "Zuleika"
     id: str = field(default_factory=new_id)
+    switched_role: bool = False
+    """A teacher who launches as a learner."""
+    merged_into: str | None = None
+    """The ID under which the gradebook reports this user."""
 
 
 def pupil(name="Zuleika"):
@@ -48,8 +56,20 @@ class Link:
     id: str = field(default_factory=new_id)
     grades: dict = field(default_factory=dict)
     """By user ID, as fractions."""
+    comments: dict = field(default_factory=dict)
+    overridden: set = field(default_factory=set)
+    """The users whose cells a teacher has typed in or cleared."""
+    is_locked: bool = False
+    has_ended: bool = False
+    allowed_attempts: int | None = None
+    item: dict = field(default_factory=dict)
+    """The deep link that made it, as it was sent."""
     scores: list = field(default_factory=list)
     """Each score that was taken, as it was sent."""
+
+    def override(self, user, grade):
+        self.grades[user.id] = grade
+        self.overridden.add(user.id)
 
 
 @dataclass

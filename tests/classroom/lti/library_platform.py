@@ -58,9 +58,12 @@ class _Grades(AssignmentsGradesService):
         link.grades[score["userId"]] = score["scoreGiven"] / score["scoreMaximum"]
         return UpdateScoreStatus.SUCCESS
 
-    def get_results(self, link, user_id):
-        held = [link.grades[user_id]] if user_id in link.grades else []
-        results = [{"userId": user_id, "resultScore": grade} for grade in held]
+    def get_results(self, link, user_id=None):
+        results = [
+            {"userId": graded, "resultScore": grade}
+            for graded, grade in link.grades.items()
+            if user_id in (None, graded)
+        ]
         return {"content": results, "has_next": False}
 
 

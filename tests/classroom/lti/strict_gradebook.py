@@ -2,14 +2,18 @@
 
 import json
 import re
+import threading
 import time
+from contextlib import contextmanager
 from datetime import datetime
 
 from tests.classroom.lti.courses import LEARNER, RESULTS, SCORE, new_id
 from tests.classroom.lti.web import Response, as_json
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3,6}(Z|[+-]\d\d:\d\d)")
-_PAGE = 2
+
+_OLDEST_TIMESTAMP = 16 * 60
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
 class RefusalError(Exception):
@@ -21,6 +25,40 @@ class RefusalError(Exception):
 def require(condition, rule, status=400):
     if not condition:
         raise RefusalError(status, rule)
+
+
+class Throttle:
+    """Canvas's leaky bucket, one for each client. A call holds 50 of 600 while it is in flight."""
+
+    FULL, BRIM, IN_FLIGHT, OUTFLOW = 600, 800, 50, 10
+
+    def __init__(self, seconds_a_call=0, status=403):
+        self.seconds_a_call, self.status = seconds_a_call, status
+        self.refused = self._level = 0
+        self._touched, self._lock = time.monotonic(), threading.Lock()
+
+    def pour(self, amount):
+        with self._lock:
+            leaked = (time.monotonic() - self._touched) * self.OUTFLOW
+            self._level = min(max(max(self._level - leaked, 0) + amount, 0), self.BRIM)
+            self._touched = time.monotonic()
+            return self._level
+
+    @contextmanager
+    def call(self):
+        """Gives the refusal, if the bucket is full. An answered call costs its seconds."""
+        # A second's outflow to spare, so that the twelfth call is refused however they are timed.
+        if self.pour(self.IN_FLIGHT) >= self.FULL - self.OUTFLOW:
+            self.refused += 1
+            self.pour(-self.IN_FLIGHT)
+            body = b"403 Forbidden (Rate Limit Exceeded)\n"
+            yield Response(self.status, body, [("X-Rate-Limit-Remaining", "0.0")])
+            return
+        time.sleep(self.seconds_a_call)
+        try:
+            yield None
+        finally:
+            self.pour(self.seconds_a_call - self.IN_FLIGHT)
 
 
 class StrictGradebook:
@@ -35,12 +73,28 @@ class StrictGradebook:
         self.mishaps = {"token": [], "scores": [], "results": []}
         """For each service, what to answer the coming calls with. "lost" acts, then fails."""
         self.filters_results = True
+        self.page_size = 2
+        self.throttle = Throttle()
+        self.longest_comment = 64_000
+        """In bytes."""
         self.calls = []
 
     def line_item(self, link):
         return f"{self.platform.site}/lineitems/{link.id}/lineitem?type_id=7"
 
     def answer(self, request):
+        if not self.platform.hosted:
+            return self._answer(request)
+        with self.throttle.call() as refusal:
+            return refusal or self._answer(request)
+
+    def _refuse(self, status, reason):
+        """A refusal that is no fault of the tool's, as Canvas or Moodle words it."""
+        if self.platform.hosted:
+            return as_json({"errors": {"type": "unprocessable_entity", "message": reason}}, status)
+        return as_json({"status": status, "reason": reason, "request": {"method": "POST"}}, status)
+
+    def _answer(self, request):
         service = request.path.rpartition("/")[2]
         require(service in self.mishaps, "the service's name must end the path", 404)
         self.calls.append(service)
@@ -83,29 +137,60 @@ class StrictGradebook:
         require(LEARNER in user.roles, "only a learner has a grade", 422)
         require(_TIMESTAMP.fullmatch(score["timestamp"]), "timestamp needs sub-seconds and a zone")
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())
-        require(abs(second - time.time()) < 30, "timestamp is not now")
-        if second <= self._last_second.get((link.id, user.id), 0):
-            return Response(409)
+        require(0 <= time.time() - second < _OLDEST_TIMESTAMP, "timestamp is not the hand-in's")
+        comment = score.get("comment", "")
+        require(all(" " <= sign <= "\uffff" for sign in comment.replace("\n", "")), "unstorable")
+        if refusal := self._refusal(link, user, second, comment, request.body.decode()):
+            return refusal
         self._last_second[link.id, user.id] = second
         link.scores.append(score)
-        link.grades[user.id] = None
-        if "scoreGiven" in score and score["gradingProgress"] == "FullyGraded":
-            require(score["scoreMaximum"] > 0, "a score needs its maximum")
-            link.grades[user.id] = score["scoreGiven"] / score["scoreMaximum"]
+        if user.id not in link.overridden:
+            link.grades[user.id], link.comments[user.id] = None, comment
+            if "scoreGiven" in score and score["gradingProgress"] == "FullyGraded":
+                require(score["scoreMaximum"] > 0, "a score needs its maximum")
+                link.grades[user.id] = score["scoreGiven"] / score["scoreMaximum"]
         return Response(204)
+
+    def _refusal(self, link, user, second, comment, body):
+        hosted = self.platform.hosted
+        if user.switched_role and hosted:
+            return self._refuse(422, "User not found in course or is not a student")
+        if user.switched_role:
+            return self._refuse(400, f"Incorrect score received{body}")
+        if link.is_locked:
+            return self._refuse(500, "Internal Server Error")
+        if second <= self._last_second.get((link.id, user.id), 0):
+            if hosted:
+                return self._refuse(400, "Provided timestamp before last updated timestamp")
+            return self._refuse(409, f"Refusing score with an earlier timestamp for user {user.id}")
+        if sum(each["userId"] == user.id for each in link.scores) == link.allowed_attempts:
+            return self._refuse(422, "The maximum number of allowed attempts has been reached")
+        if len(comment.encode()) > self.longest_comment:
+            return self._refuse(400, "Comment is too long")
+        return self._ended(link)
+
+    def _ended(self, link):
+        return self._refuse(422, "This course has concluded.") if link.has_ended else None
+
+    def _reported_id(self, user_id):
+        user = self.platform.users.get(user_id)
+        return (user and user.merged_into) or user_id
 
     def _results(self, request):
         link = self._link(request, RESULTS)
         accept = request.headers["Accept"]
         require(accept == "application/vnd.ims.lis.v2.resultcontainer+json", "wrong media type")
+        if refusal := self._ended(link):
+            return refusal
         wanted = request.query.get("user_id") if self.filters_results else None
         results = [
-            {"userId": user_id, "resultMaximum": link.points}
+            {"userId": self._reported_id(user_id), "resultMaximum": link.points}
+            | ({"comment": link.comments[user_id]} if link.comments.get(user_id) else {})
             | ({} if grade is None else {"resultScore": round(grade * link.points, 2)})
             for user_id, grade in link.grades.items()
             if wanted in (None, user_id)
         ]
-        end = int(request.query.get("from", 0)) + _PAGE
+        end = int(request.query.get("from", 0)) + self.page_size
         onward = f'<{request.origin}{request.path}?type_id=7&from={end}>; rel="next"'
         headers = [("Link", onward)] if end < len(results) else []
-        return as_json(results[end - _PAGE : end], headers=headers)
+        return as_json(results[end - self.page_size : end], headers=headers)

@@ -31,7 +31,11 @@ _CLOCK_BEHIND = 5
 _STORAGE = """<script>
 const stored = new Map();
 addEventListener("message", ({ data: { subject, message_id, key, value }, origin, source }) => {
-  if (subject === "lti.put_data") stored.set(origin + key, value);
+  if (!subject.startsWith("PREFIX")) {
+    const error = { code: "unsupported_subject" };
+    return source.postMessage({ subject: `${subject}.response`, message_id, error }, origin);
+  }
+  if (subject === "PREFIXput_data") stored.set(origin + key, value);
   const reply = { subject: `${subject}.response`, message_id, key };
   source.postMessage({ ...reply, value: stored.get(origin + key) ?? null }, origin);
 });
@@ -73,6 +77,7 @@ class StrictPlatform:
         self.key_fetches = 0
         self.login_method = "post"
         self.storage_target = "storage" if self.hosted else None
+        self.storage_prefix = "lti."
         self.registration_token = new_id()
         self.registered = None
         self.configuration_changes = {}
@@ -106,6 +111,28 @@ class StrictPlatform:
         self.users[user.id] = user
         self.visits[hint] = Visit(user, link, changes or {})
         return f"{self.site}/course?visit={hint}"
+
+    def review(self, viewer, link, pupil):
+        """The address of the gradebook's "Grade analysis" for a pupil."""
+        claims = {
+            f"{LTI}message_type": "LtiSubmissionReviewRequest",
+            f"{LTI}for_user": {"user_id": pupil.id},
+        }
+        return self.visit(viewer, link, claims)
+
+    def select_content(self, user, title, text, custom=None):
+        """The address of "Select content" on an activity. Moodle sends no custom parameters."""
+        settings = self._deep_linking_settings | {"title": title, "text": text}
+        claims = {f"{DEEP_LINKING}deep_linking_settings": settings, f"{LTI}custom": custom}
+        return self.visit(user, changes=claims)
+
+    @property
+    def _deep_linking_settings(self):
+        return {
+            "deep_link_return_url": f"{self.site}/chosen?course=2",
+            "accept_types": ["ltiResourceLink"],
+            "data": "give this back",
+        }
 
     def from_tool(self, token, audience):
         keys = httpx.get(f"{self.tool}/lti/jwks", trust_env=False, verify=False).json()["keys"]
@@ -145,10 +172,18 @@ class StrictPlatform:
         if self.storage_target:
             login["lti_storage_target"] = self.storage_target
         form = sending_form(f"{self.tool}/lti/login", login, self.login_method, "tool")
-        return as_html((_STORAGE if self.storage_target == "_parent" else storage) + frame() + form)
+        storage = self._storage if self.storage_target == "_parent" else storage
+        return as_html(storage + frame() + form)
+
+    @property
+    def _storage(self):
+        return _STORAGE.replace("PREFIX", self.storage_prefix)
+
+    def _at_back(self, request):
+        return as_html("<h1>The course</h1>")
 
     def _at_storage(self, request):
-        return as_html(_STORAGE)
+        return as_html(self._storage)
 
     def _at_auth(self, request):
         query = request.query
@@ -183,6 +218,9 @@ class StrictPlatform:
             "nonce": nonce,
             "sub": visit.user.id,
             "given_name": visit.user.name,
+            "name": f"{visit.user.name} Dobson",
+            f"{LTI}ext": {"user_username": "zdobson"},
+            f"{LTI}launch_presentation": {"return_url": f"{self.site}/back?course=2&key=a"},
             f"{LTI}version": "1.3.0",
             f"{LTI}deployment_id": self.deployment_id,
             f"{LTI}target_link_uri": f"{self.tool}/lti/launch",
@@ -191,11 +229,7 @@ class StrictPlatform:
         if not visit.link:
             return claims | {
                 f"{LTI}message_type": "LtiDeepLinkingRequest",
-                f"{DEEP_LINKING}deep_linking_settings": {
-                    "deep_link_return_url": f"{self.site}/chosen?course=2",
-                    "accept_types": ["ltiResourceLink"],
-                    "data": "give this back",
-                },
+                f"{DEEP_LINKING}deep_linking_settings": self._deep_linking_settings,
             }
         return claims | {
             f"{LTI}message_type": "LtiResourceLinkRequest",
@@ -226,7 +260,7 @@ class StrictPlatform:
         require(item["url"] == f"{self.tool}/lti/launch", "the link leads elsewhere")
         require(all(isinstance(value, str) for value in item["custom"].values()), "not strings")
         require(item["lineItem"]["scoreMaximum"] <= 100, "a column holds 100 points at most")
-        link = Link(item["custom"], item["title"], item["lineItem"]["scoreMaximum"])
+        link = Link(item["custom"], item["title"], item["lineItem"]["scoreMaximum"], item=item)
         self.links[link.id] = link
         return as_html(f'<p id="added">{link.id}</p>')
 

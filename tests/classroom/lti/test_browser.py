@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 from numdeck import Client, v1
 from tests.accessibility import assert_accessible
 from tests.classroom import players
-from tests.classroom.lti.courses import pupil, teacher
+from tests.classroom.lti.courses import PUZZLE, pupil, teacher
 from tests.classroom.lti.school import API_KEY, SECRET
 from tests.classroom.lti.visitor import altered
+from tests.classroom.seat import answers
 from tests.servers import wait_until
 
 NAME = "<i>Zuleika</i>"
@@ -90,17 +91,19 @@ def test_a_poker_sheet_reaches_the_gradebook(page, any_platform, api):
     assert link.grades == {user.id: 11 / 12}
 
 
-def test_a_refused_grade_can_be_sent_again(page, platform, api, school):
+def test_a_grade_for_a_cleared_cell_can_be_sent_again(page, platform, api, school):
     link, user = platform.add_link(), pupil(NAME)
     table = open_tool(page, platform.visit(user, link))
     players.write_answers(table, [solve(api, table, "countdown")[0].expression])
-    platform.gradebook.mishaps["scores"] = [503] * 3
-    assert players.hand_in(table) == "failed"
+    link.override(user, None)
+    assert players.hand_in(table) == "overridden"
     expect(table.locator("body")).not_to_contain_text("saved")
-    assert not link.grades
-    wait_until(lambda: "was not taken" in school.log)
+    assert link.grades == {user.id: None}
+    assert_presentable(page)
+    wait_until(lambda: "may be overridden" in school.log)
     assert "Zuleika" not in school.log
 
+    link.overridden.clear()
     players.press(table, "Send again")
     expect(table.get_by_text("Your grade is saved")).to_be_visible(timeout=20_000)
     assert link.grades == {user.id: 1}
@@ -110,7 +113,62 @@ def test_a_teacher_gets_a_preview(page, platform):
     table = open_tool(page, platform.visit(teacher(), platform.add_link()))
     players.turn_numbers(table)
     assert players.hand_in(table) == "preview"
-    assert not platform.gradebook.calls
+    assert "scores" not in platform.gradebook.calls
+
+
+def test_a_teacher_sees_the_class_above_the_preview_and_a_pupils_sheet(page, platform, seat_of):
+    link, user = platform.add_link(**PUZZLE), pupil()
+    platform.gradebook.mishaps["results"] = [503]
+    tool = open_tool(page, platform.visit(teacher(), link))
+    report = tool.locator("#class-report")
+    expect(report).to_contain_text("The gradebook could not be read")
+    seat = seat_of(platform, user, link)
+    seat.move("turn")
+    seat.move("hand-in", answers("75 + 10", NAME))
+    players.press(tool, "Refresh")
+    expect(report).to_contain_text("1 pupil has handed in")
+    expect(report).to_contain_text(NAME)
+    expect(report.locator("code").first).to_be_hidden()
+    assert_presentable(page)
+    players.turn_numbers(tool)
+    expect(report.get_by_text("1 pupil has handed in")).to_be_hidden()
+
+    tool = open_tool(page, platform.review(teacher(), link, user))
+    expect(tool.locator("#result")).to_contain_text(NAME)
+    assert_presentable(page)
+
+
+def test_a_link_leads_back_to_the_course(page, platform):
+    tool = open_tool(page, platform.visit(pupil(), platform.add_link()))
+    tool.get_by_role("link", name="Back to the course").click()
+    expect(page.get_by_role("heading", name="The course")).to_be_visible()
+    assert page.url == f"{platform.site}/back?course=2&key=a"
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        {"variant": "countdown", "level": "hard", "caller": "player", "time_limit": "45"},
+        {"variant": "poker-multiples", "caller": "dealer", "multiplier": "9", "lang": "en"},
+        {**PUZZLE, "caller": "dealer"},
+    ],
+    ids=lambda old: old["variant"],
+)
+def test_settings_that_the_platform_sends_are_kept_through_a_switch_of_language(
+    page, platform, old
+):
+    old = old | {"numdeck_version": "1", "deals": "one-for-all", "counts": "last"}
+    old |= {"mode": "competition", "solutions": "never", "closes_at": "2130-06-28T14:30:00+00:00"}
+    tool = open_tool(page, platform.select_content(teacher(), "Week 3", "<p>Good luck</p>", old))
+    tool.get_by_text("These are the activity's present settings").wait_for()
+    assert_presentable(page)
+    tool.get_by_label("Name in the course").fill("Week 4")
+    players.press(tool, "Deutsch")
+    tool.get_by_text("Das sind die jetzigen Einstellungen").wait_for()
+    page.frame("tool").wait_for_load_state()
+    tool.locator("button.primary").click()
+    link = platform.links[tool.locator("#added").text_content()]
+    assert (link.custom, link.title, link.item["text"]) == (old, "Week 4", "<p>Good luck</p>")
 
 
 def test_with_no_cookie_or_storage_a_new_window_is_offered(page, platform, school):
@@ -123,6 +181,12 @@ def test_with_no_cookie_or_storage_a_new_window_is_offered(page, platform, schoo
     with page.context.expect_page() as opened:
         offer.click()
     expect_table(opened.value)
+
+
+def test_an_older_platforms_names_for_storage_work(page, hosted, school):
+    school.balancer.partitions_cookies = False
+    hosted.storage_prefix = "org.imsglobal.lti."
+    expect_table(open_tool(page, hosted.visit(pupil(), hosted.add_link())))
 
 
 def test_the_parent_frame_may_be_the_storage(page, platform, school):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.classroom.lti.courses import DEEP_LINKING, pupil, teacher
+from tests.classroom.lti.courses import DEEP_LINKING, PUZZLE, pupil, teacher
 
 SETTINGS = f"{DEEP_LINKING}deep_linking_settings"
 VERSION_1 = {
@@ -19,8 +19,8 @@ VERSION_1 = {
 }
 
 
-def add_activity(visitor, platform, **choices):
-    choosing, answer = visitor.launch(platform.visit(teacher())).forms
+def add_activity(visitor, platform, address=None, **choices):
+    choosing, answer = visitor.launch(address or platform.visit(teacher())).forms
     added = visitor.submit(answer, JWT=visitor.submit(choosing, **choices).response.text)
     return platform.links[added.text.removeprefix("Course")]
 
@@ -106,3 +106,50 @@ def test_a_closing_date_in_the_past_is_refused(visitor, platform):
     choosing = visitor.launch(platform.visit(teacher())).forms[0]
     page = visitor.submit(choosing, variant="countdown", closes_at="2020-01-01T00:00:00+00:00")
     assert (page.status, "has passed" in page.text) == (400, True)
+
+
+def test_selecting_content_again_keeps_the_name_and_the_description(visitor, platform):
+    title, text = 'Week 3: "<b>" & more' + "!" * 220, "<p>Show\r\n<b>your</b> working × 2.</p>"
+    address = platform.select_content(teacher(), title, text)
+    page = visitor.launch(address)
+    assert "this form replaces all its settings" in page.text
+    assert "Custom parameters" in page.text
+    assert page.attributes("title")["value"] == title
+    item = add_activity(visitor, platform, address, variant="countdown").item
+    assert (item["title"], item["text"], item["lineItem"]["label"]) == (title, text, title)
+
+
+def test_a_new_activity_is_not_named_after_the_tool(visitor, platform):
+    address = platform.select_content(teacher(), "numdeck", "")
+    assert "Custom parameters" not in visitor.launch(address).text
+    item = add_activity(visitor, platform, address, variant="countdown").item
+    assert (item["title"], "text" in item) == ("Countdown", False)
+
+
+def test_a_description_that_cannot_be_kept_is_warned_of(visitor, platform):
+    longest = "a" * 39_998
+    address = platform.select_content(teacher(), "Week 3", longest)
+    assert add_activity(visitor, platform, address, variant="countdown").item["text"] == longest
+    page = visitor.launch(platform.select_content(teacher(), "Week 3", f"{longest}a"))
+    assert "too long for numdeck to keep" in page.text
+
+
+def test_an_activity_has_an_icon_and_offers_a_review(visitor, platform, school):
+    item = add_activity(visitor, platform, variant="countdown").item
+    assert visitor.get(item["icon"]["url"]).response.headers["content-type"] == "image/svg+xml"
+    assert item["lineItem"]["submissionReview"] == {"url": f"{school.url}/lti/launch"}
+
+
+def test_the_teachers_own_puzzle_is_every_pupils(visitor, platform, seat_of):
+    link = add_activity(visitor, platform, **PUZZLE | {"numbers": "75, 10, 7, 6, 4, 2"})
+    assert PUZZLE.items() <= link.custom.items()
+    seat = seat_of(platform, user := pupil(), link)
+    key = seat.move("turn")["key"]
+    assert (seat.numbers, seat.targets) == ([75, 10, 7, 6, 4, 2], [85, 300, 274])
+    link.custom["targets"] = "85"
+    assert seat_of(platform, user, link).move("look")["key"] != key
+
+
+def test_a_puzzle_with_nothing_to_score_is_refused_before_it_is_set(visitor, platform):
+    choosing = visitor.launch(platform.visit(teacher())).forms[0]
+    assert visitor.submit(choosing, variant="countdown", numbers="1 2", targets="999").status == 400

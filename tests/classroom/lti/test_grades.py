@@ -1,15 +1,19 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
-from numdeck_service.classroom.gradebook import Outcome
-from numdeck_service.classroom.lti import grades
+from numdeck_service.classroom.gradebook import Outcome, Score
+from numdeck_service.classroom.lti import delivery, grades
 from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.platforms import Registrations
-from tests.classroom.lti.courses import GRADES, SCORE, pupil, teacher
+from tests.classroom.lti.courses import GRADES, LEARNER, SCORE, User, pupil, teacher
+from tests.classroom.lti.strict_gradebook import CANVAS_SUBMISSION, Throttle
 from tests.classroom.lti.web import Response, as_json, serving
+
+COMMENT = "numdeck · <Ada>\n(numdeck 1-0123abcd)"
 
 
 class Desk:
@@ -21,8 +25,11 @@ class Desk:
         self.context = school.ticket(launched)["context"]
         self.grades = Grades(school.keys, Registrations.read_file(school.folder / "platforms.json"))
 
-    def hand_in(self, score, maximum=10):
-        return asyncio.run(self.grades.record(self.context, score, maximum))
+    def record(self, points, maximum=10, **more):
+        return self.grades.record(self.context, Score(points, maximum, **more))
+
+    def hand_in(self, points, maximum=10, **more):
+        return asyncio.run(self.record(points, maximum, **more))
 
     @property
     def grade(self):
@@ -30,13 +37,20 @@ class Desk:
 
 
 @pytest.fixture
-def sit(school, visitor, platform):
+def sit(school, visitor, platform, monkeypatch):
+    monkeypatch.setattr(grades, "WAIT_SECONDS", 60)  # so that no outcome depends on speed
     return lambda counts, on=platform, **how: Desk(school, visitor, on, counts, **how)
 
 
 @pytest.fixture
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(grades, "PAUSES", (0, 0))
+    monkeypatch.setattr(delivery, "FIRST_PAUSE", 0.01)
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.01)
 
 
 def test_a_score_goes_with_its_own_maximum_and_a_full_timestamp(sit, platform):
@@ -52,14 +66,13 @@ def test_a_score_goes_with_its_own_maximum_and_a_full_timestamp(sit, platform):
         "activityProgress": "Completed",
         "gradingProgress": "FullyGraded",
     }
-    assert platform.gradebook.calls == ["token", "scores"]
+    assert platform.gradebook.calls == ["token", "results", "token", "scores", "results"]
 
 
 def test_an_abandoned_attempt_replaces_no_grade(sit):
     desk = sit("last")
     desk.hand_in(8)
-    outcome = asyncio.run(desk.grades.record(desk.context, 0, 10, abandoned=True))
-    assert (outcome, desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
+    assert (desk.hand_in(0, abandoned=True), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
 
 
 def test_the_token_audience_and_the_gradebook_may_be_elsewhere(sit, neighbour):
@@ -88,7 +101,7 @@ def test_scores_in_one_second_are_sent_again_with_rising_timestamps(sit, platfor
     assert [desk.hand_in(1), desk.hand_in(2)] == [Outcome.SAVED] * 2
     earlier, later = (score["timestamp"] for score in desk.link.scores)
     assert earlier[:19] < later[:19]
-    assert platform.gradebook.calls.count("token") == 1
+    assert platform.gradebook.calls.count("token") == 2  # one for each scope
 
 
 def test_a_launch_alone_sends_nothing_that_could_erase_a_grade(sit, platform, visitor):
@@ -111,7 +124,7 @@ def test_the_pupils_own_result_is_found_among_pages(sit, platform):
     desk.link.grades |= {f"classmate-{seat}": 1.0 for seat in range(5)}
     assert desk.hand_in(6) is Outcome.SAVED
     assert desk.hand_in(5) is Outcome.KEPT_EARLIER
-    assert platform.gradebook.calls.count("results") == 6
+    assert platform.gradebook.calls.count("results") == 9
 
 
 def test_a_result_without_a_score_is_no_attempt(sit):
@@ -133,7 +146,10 @@ def test_a_withdrawn_access_token_is_replaced(sit, platform):
     desk = sit("last")
     platform.gradebook.mishaps["scores"] = [401]
     assert desk.hand_in(9) is Outcome.SAVED
-    assert platform.gradebook.calls == ["token", "scores"] * 2
+    assert [call for call in platform.gradebook.calls[2:] if call != "results"] == [
+        "token",
+        "scores",
+    ] * 2
 
 
 @pytest.mark.usefixtures("no_pauses")
@@ -148,7 +164,6 @@ def test_a_score_whose_answer_was_lost_is_known_again_despite_rounding(sit, plat
 @pytest.mark.parametrize(
     ("service", "mishaps"),
     [
-        ("scores", [500] * 3),
         ("scores", [422]),
         ("scores", [302]),
         ("scores", [Response(200, b"<html>Sign in", [("Content-Type", "text/html")])]),
@@ -164,7 +179,7 @@ def test_a_score_whose_answer_was_lost_is_known_again_despite_rounding(sit, plat
 def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service, mishaps, caplog):
     desk = sit("best")
     platform.gradebook.mishaps[service] = list(mishaps)
-    assert (desk.hand_in(9), desk.grade) == (Outcome.FAILED, None)
+    assert (desk.hand_in(9), desk.grade) == (Outcome.REFUSED, None)
     assert platform.gradebook.calls.count(service) == len(mishaps)
     assert platform.site in caplog.text or "no access token" in caplog.text
     assert desk.user.id not in caplog.text
@@ -172,9 +187,22 @@ def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service
 
 
 def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
-    monkeypatch.setattr(grades, "TOTAL_SECONDS", 0.5)
+    desk = sit("last")
+    monkeypatch.setattr(grades, "WAIT_SECONDS", 0)
+    platform.gradebook.mishaps["scores"] = [503]
+
+    async def hand_in_and_leave():
+        assert await desk.record(9) is Outcome.SENDING
+        await until(lambda: desk.grade == 0.9)
+
+    asyncio.run(hand_in_and_leave())
+
+
+def test_nor_does_the_server_try_for_ever(sit, platform, monkeypatch, caplog):
+    monkeypatch.setattr(delivery, "TOTAL_SECONDS", 0.5)
     platform.gradebook.mishaps["scores"] = [503]
     assert sit("last").hand_in(9) is Outcome.FAILED
+    assert "was given up" in caplog.text
 
 
 def test_a_next_page_elsewhere_is_not_followed(sit, platform):
@@ -182,25 +210,195 @@ def test_a_next_page_elsewhere_is_not_followed(sit, platform):
     with serving(lambda request: calls.append(request) or as_json([])) as elsewhere:
         onward = [("Link", f'<{elsewhere}/results>; rel="next"')]
         platform.gradebook.mishaps["results"] = [as_json([], headers=onward)]
-        assert sit("best").hand_in(9) is Outcome.FAILED
+        assert sit("best").hand_in(9) is Outcome.REFUSED
     assert not calls
 
 
 def test_a_platform_that_was_removed_is_not_called(sit, school, platform):
     desk = sit("last")
     desk.grades = Grades(school.keys, Registrations())
-    assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.FAILED, [])
+    assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.REFUSED, [])
 
 
 @pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize(
     ("granted", "outcome"),
     [
-        ({"access_token": "a" * 65_537}, Outcome.FAILED),
+        ({"access_token": "a" * 65_537}, Outcome.REFUSED),
         ({"access_token": "unknown", "expires_in": -(10**400)}, Outcome.SAVED),
     ],
 )
 def test_an_outsize_access_token_is_no_fault(sit, platform, granted, outcome):
-    desk = sit("last")
-    platform.gradebook.mishaps |= {"token": [as_json(granted)], "scores": [401]}
+    desk = sit("best")
+    platform.gradebook.mishaps |= {"token": [as_json(granted)], "results": [401]}
     assert desk.hand_in(9) is outcome
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize(
+    ("counts", "typed"), [("first", None), ("best", None), ("best", 0.3), ("last", 0.9)]
+)
+def test_a_cell_that_a_teacher_has_overridden_is_never_called_saved(sit, counts, typed, caplog):
+    desk = sit(counts)
+    desk.link.override(desk.user, typed)
+    assert (desk.hand_in(6), desk.grade) == (Outcome.OVERRIDDEN, typed)
+    assert "overridden" in caplog.text
+    desk.link.overridden.clear()
+    assert (desk.hand_in(6), desk.grade) == (Outcome.SAVED, 0.6)
+
+
+@pytest.mark.usefixtures("no_pauses")
+def test_a_grade_that_shows_a_moment_later_or_in_a_small_column_is_saved(sit, platform):
+    desk = sit("best")
+    desk.link.points = 3
+    platform.gradebook.mishaps["results"] = [None, as_json([])]
+    assert desk.hand_in(1, 7) is Outcome.SAVED
+
+
+def test_a_grade_that_cannot_be_read_back_is_only_called_accepted(sit, platform):
+    desk = sit("last")
+    platform.gradebook.mishaps["results"] = [403, 403]
+    assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
+
+    desk, platform.gradebook.calls = sit("last"), []
+    desk.context["is_readable"] = False
+    assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
+    assert "results" not in platform.gradebook.calls
+
+
+@pytest.mark.parametrize(
+    ("on", "state", "outcome", "reason"),
+    [
+        ("hosted", {"allowed_attempts": 0}, Outcome.NO_ATTEMPTS, "422: The maximum number of"),
+        ("hosted", {"has_ended": True}, Outcome.COURSE_ENDED, "422: This course has concluded."),
+        ("hosted", {}, Outcome.NOT_A_PUPIL, "422: User not found in course or is not a student"),
+        ("platform", {}, Outcome.NOT_A_PUPIL, "400: Incorrect score received\n"),
+    ],
+)
+def test_a_lasting_refusal_is_named_logged_and_not_retried(
+    sit, request, caplog, on, state, outcome, reason
+):
+    on = request.getfixturevalue(on)
+    desk = sit("last", on=on, user=User([LEARNER], switched_role=not state))
+    vars(desk.link).update(state)
+    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (outcome, None)
+    assert on.gradebook.calls.count("scores") <= 2  # with its comment, and perhaps without
+    assert reason in caplog.text
+    assert desk.user.id not in caplog.text
+    assert "Ada" not in caplog.text
+
+
+def test_a_course_that_is_not_found_has_ended(sit, hosted):
+    hosted.gradebook.mishaps["results"] = [as_json({"errors": [{"message": "No such"}]}, 404)]
+    assert sit("best", on=hosted).hand_in(6) is Outcome.COURSE_ENDED
+
+
+@pytest.mark.usefixtures("no_pauses")
+def test_a_locked_column_is_named_and_takes_the_grade_once_it_is_unlocked(
+    sit, platform, monkeypatch, caplog
+):
+    desk = sit("best")
+    desk.link.is_locked = True
+    monkeypatch.setattr(grades, "WAIT_SECONDS", 0)
+
+    async def wait_for_the_teacher():
+        assert await desk.record(6) is Outcome.SENDING
+        await until(lambda: platform.gradebook.calls.count("scores") > 3)
+        assert await desk.record(6) is Outcome.LOCKED
+        desk.link.is_locked = False
+        await until(lambda: desk.grade == 0.6)
+
+    asyncio.run(wait_for_the_teacher())
+    assert caplog.text.count("HTTP 500") == 1
+
+
+@pytest.mark.parametrize("status", [403, 429])
+def test_a_throttled_grade_is_sent_again(sit, hosted, status, caplog):
+    desk = sit("best", on=hosted)
+    throttle = hosted.gradebook.throttle = Throttle(status=status)
+
+    async def hand_in_beside_other_callers():
+        throttle.pour(Throttle.BRIM)
+        recording = asyncio.create_task(desk.record(6))
+        await until(lambda: throttle.refused)
+        throttle.pour(-Throttle.BRIM)
+        return await recording
+
+    assert (asyncio.run(hand_in_beside_other_callers()), desk.grade) == (Outcome.SAVED, 0.6)
+    assert "Rate Limit Exceeded" in caplog.text
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize("counts", ["first", "best", "last"])
+def test_no_retry_or_check_uses_up_an_attempt(sit, hosted, counts):
+    desk = sit(counts, on=hosted)
+    desk.link.allowed_attempts = 1
+    hosted.gradebook.mishaps["scores"] = ["lost"]
+    assert desk.hand_in(6, comment=COMMENT) is Outcome.SAVED
+    desk.link.comments[desk.user.id] += " Well done."
+    assert desk.hand_in(6, comment=f"In another language: {COMMENT}") is Outcome.SAVED
+    assert len(desk.link.scores) == 1
+
+
+@pytest.mark.parametrize(("counts", "outcome"), [("best", "kept-earlier"), ("last", "saved")])
+def test_an_equal_score_for_another_sheet_is_told_apart(sit, counts, outcome):
+    desk, other = sit(counts), COMMENT.replace("0123", "4567")
+    desk.hand_in(6, comment=COMMENT)
+    assert desk.hand_in(6, comment=other) == outcome
+    assert desk.link.comments[desk.user.id] == (other if counts == "last" else COMMENT)
+
+
+@pytest.mark.parametrize("on", ["platform", "hosted"])
+def test_a_delayed_grade_never_replaces_a_later_attempt(sit, request, monkeypatch, on, caplog):
+    on = request.getfixturevalue(on)
+    desk = sit("last", on=on)
+    monkeypatch.setattr(delivery, "_LATEST_TIMESTAMP", timedelta(0))
+    monkeypatch.setattr(delivery, "FIRST_PAUSE", 600)
+    on.gradebook.mishaps["scores"] = [503]
+
+    async def hand_in_twice():
+        delayed = asyncio.create_task(desk.record(2))
+        await until(lambda: "HTTP 503" in caplog.text)
+        monkeypatch.setattr(delivery, "FIRST_PAUSE", 0.01)
+        assert await desk.record(9) is Outcome.SAVED
+        return [await desk.record(2), await delayed]
+
+    assert (asyncio.run(hand_in_twice()), desk.grade) == ([Outcome.FAILED] * 2, 0.9)
+    assert desk.user.id not in caplog.text
+
+
+def test_a_comment_goes_as_text_and_never_costs_the_grade(sit, hosted):
+    desk = sit("best", on=hosted)
+    desk.hand_in(5, comment=COMMENT)
+    shown = desk.link.scores[0][CANVAS_SUBMISSION]["submission_data"]
+    assert shown == "numdeck · &lt;Ada&gt;<br>(numdeck 1-0123abcd)"
+    hosted.gradebook.longest_comment = 10
+    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (Outcome.SAVED, 0.6)
+
+
+@pytest.mark.parametrize(
+    "comment", [None, 7, ["a"], "\ud800", "(numdeck 1-" * 20_000], ids=range(5)
+)
+def test_no_comment_in_the_gradebook_changes_a_grade(sit, comment):
+    desk = sit("best")
+    desk.link.grades[desk.user.id], desk.link.comments[desk.user.id] = 0.8, comment
+    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
+
+
+def test_a_merged_accounts_result_is_its_own(sit, hosted):
+    desk = sit("best", on=hosted, user=User([LEARNER], merged_into="the-other-account"))
+    assert [desk.hand_in(8), desk.hand_in(3)] == [Outcome.SAVED, Outcome.KEPT_EARLIER]
+    assert desk.grade == 0.8
+
+
+def test_a_lone_classmates_result_is_not(sit, platform):
+    desk = sit("first")
+    platform.gradebook.filters_results = False
+    desk.link.grades["classmate"] = 1.0
+    assert (desk.hand_in(3), desk.grade) == (Outcome.SAVED, 0.3)
+
+
+def test_a_page_that_an_earlier_release_launched_still_sends_its_grade(sit):
+    desk = sit("best")
+    del desk.context["is_readable"]
+    assert desk.hand_in(3) is Outcome.SAVED

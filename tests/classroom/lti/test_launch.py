@@ -274,6 +274,8 @@ def test_a_rule_that_cannot_be_kept_is_refused_before_play(visitor, platform):
         ([INSTRUCTOR], False, True),
         ([INSTRUCTOR, LEARNER], False, True),
         ([f"{LIS}membership/Instructor#TeachingAssistant"], False, True),
+        ([LEARNER, f"{LIS}membership/Instructor#TeachingAssistant"], True, False),  # Open edX
+        ([LEARNER, INSTRUCTOR, f"{LIS}membership/Instructor#TeachingAssistant"], False, True),
         ([f"{LIS}system/person#Administrator"], False, True),
         ([f"{LIS}membership#Mentor"], False, False),
         (["https://other.example/roles#Instructor"], False, False),

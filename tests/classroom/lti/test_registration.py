@@ -22,6 +22,7 @@ def test_the_block_that_is_shown_makes_launches_work(visitor, school):
         page = register(visitor, platform)
         assert "pending until you press Activate" in page.text
         assert platform.registered["scope"].split() == [SCORE, RESULTS]
+        assert visitor.get(platform.registered["logo_uri"]).status == 200
         login = visitor.get(platform.visit(pupil())).forms[0]
         assert visitor.submit(login).heading == "This platform is not registered"
         (school.folder / "added.toml").write_text(

@@ -68,7 +68,7 @@ def frame(address="about:blank"):
 
 
 class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
+    request_queue_size = 256
 
 
 @contextmanager

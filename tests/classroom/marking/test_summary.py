@@ -1,12 +1,13 @@
 from numdeck_service import load_game
-from numdeck_service.classroom.marking.summary import summarise
+from numdeck_service.classroom.marking.summary import PlayedRound, summarise
 from numdeck_service.numbers_game import NumbersPlayer
 
 
 def summary_of(targets, *answers):
     players = [NumbersPlayer(f"Pupil {at}", each) for at, each in enumerate(answers)]
-    scored = load_game("ordinals").score_round([75, 10, 7, 6, 4, 2], targets, players)
-    return summarise(scored, answers)
+    numbers = [75, 10, 7, 6, 4, 2]
+    scored = load_game("ordinals").score_round(numbers, targets, players)
+    return summarise(PlayedRound(numbers, scored, answers))
 
 
 def test_the_hardest_target_won_the_least_of_its_points():

@@ -148,8 +148,9 @@ def test_nothing_written_after_the_closing_date_counts(course, saved_in_time, sc
     assert course.grades == [("Ada", score, 10)]
 
 
-def test_an_unsent_grade_is_not_thrown_away_and_shows_no_solutions(course):
-    course.outcome = Outcome.FAILED
+@pytest.mark.parametrize("outcome", [Outcome.FAILED, Outcome.SENDING])
+def test_an_unsent_grade_is_not_thrown_away_and_shows_no_solutions(course, outcome):
+    course.outcome = outcome
     seat, _ = turned(course)
     seat.move("hand-in")
     assert "Play again" not in seat.text
@@ -192,7 +193,15 @@ def test_a_poker_row_counts_if_it_is_handed_in_as_time_runs_out(course, seconds,
         (Outcome.SAVED, "Your grade is saved"),
         (Outcome.KEPT_EARLIER, "keeps your earlier grade"),
         (Outcome.PREVIEW, "No grade was sent"),
+        (Outcome.UNCONFIRMED, "could not check that it shows"),
+        (Outcome.SENDING, "even if you close this page"),
         (Outcome.FAILED, "did not take your grade"),
+        (Outcome.OVERRIDDEN, "untick Override"),
+        (Outcome.LOCKED, "unlock the column"),
+        (Outcome.NO_ATTEMPTS, "Allowed Attempts"),
+        (Outcome.COURSE_ENDED, "reopen the course"),
+        (Outcome.NOT_A_PUPIL, "switched to a pupil's role"),
+        (Outcome.REFUSED, "the reason in its log"),
     ],
 )
 def test_the_page_tells_what_became_of_the_grade(course, outcome, words):
@@ -201,7 +210,9 @@ def test_the_page_tells_what_became_of_the_grade(course, outcome, words):
     seat.move("hand-in")
     assert words in seat.text
     assert ("saved" in seat.text) == (outcome is Outcome.SAVED)
-    assert ("Send again" in seat.text) == (outcome is Outcome.FAILED)
+    assert ('value="resend"' in seat.html) != outcome.is_settled
+    assert ('class="solution"' in seat.html) == outcome.is_settled
+    assert ('value="again"' in seat.html) != outcome.is_pending
 
 
 def test_sending_again_sends_the_same_marks_even_after_closing(course):

@@ -1,5 +1,6 @@
 """An LTI 1.3 Advantage tool that stores nothing, so any replica can serve any step.
 
-A launch goes through `login`, then `launch`, and on to `deep_linking` or the card table, which
-hands its score to `grades`. Whatever must last between steps is sealed into `tokens`.
+A launch goes through `login`, then `launch`, and on to `deep_linking`, `review` or the card
+table, which hands its score to `grades`. A teacher's table also fetches `class_report`. Whatever
+must last between steps is sealed into `tokens`.
 """

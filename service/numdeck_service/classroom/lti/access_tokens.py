@@ -5,6 +5,7 @@ import math
 import re
 import secrets
 import time
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from numdeck_service.classroom.lti.keys import ToolKeys
@@ -59,7 +60,8 @@ class AccessToken:
                 await call("POST", url, platform.own_origins, headers, urlencode(form))
             ).json()
         except PlatformError as error:
-            raise PlatformError(f"no access token: {error}", transient=error.transient) from None
+            # Without its status, which would be taken for the gradebook's answer to a score.
+            raise replace(error, message=f"no access token: {error}", status=None) from None
         match granted:
             case {"access_token": str(token)} if _TOKEN.fullmatch(token):
                 lasts = granted.get("expires_in")

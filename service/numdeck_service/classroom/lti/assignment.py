@@ -5,7 +5,7 @@ Courses keep these strings, and copy them from year to year, so every later rele
 
 from pydantic import model_validator
 
-from numdeck_service.classroom.activity import ActivityForm
+from numdeck_service.classroom.activity import Activity, ActivityForm, ShowSolutions
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import FormChoice
 from numdeck_service.classroom.gradebook import CountedAttempt
@@ -25,6 +25,12 @@ class Assignment(ActivityForm):
 
     deals: DealSharing = DealSharing.ONE_EACH
     counts: CountedAttempt = CountedAttempt.BEST
+
+    @property
+    def preview(self) -> Activity:
+        """The activity as a teacher tries it: always open, and with its solutions."""
+        unlocked = {"closes_at": None, "solutions": ShowSolutions.AFTER_HAND_IN}
+        return self.activity.model_copy(update=unlocked)
 
     def to_fields(self) -> dict[str, str]:
         own = {"numdeck_version": _VERSION, "deals": self.deals.value, "counts": self.counts.value}

@@ -16,6 +16,7 @@ VERSION = "1.3.0"
 
 _LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 _TEACHING = {"Instructor", "ContentDeveloper", "Administrator"}
+_ASSISTANT = "Instructor#TeachingAssistant"
 _ADMINISTRATORS = {f"{_LIS}{of}/person#Administrator" for of in ("institution", "system")}
 _LONGEST_QUERY = 1000
 
@@ -42,6 +43,14 @@ class DeepLinkingSettings(_Claim):
     accept_types: list[str]
     accept_lineitem: bool | None = None
     data: Any = None
+    title: Any = None
+    text: Any = None
+    """With the title, what the activity has now. Moodle sends HTML."""
+
+
+class ForUser(_Claim):
+    user_id: Id
+    name: str | None = None
 
 
 class Launch(_Claim):
@@ -64,16 +73,22 @@ class Launch(_Claim):
     target_link_uri: Any = Field(None, validation_alias=f"{LTI}target_link_uri")
     presentation: Any = Field(None, validation_alias=f"{LTI}launch_presentation")
     locale: Any = None
+    for_user: ForUser | None = Field(None, validation_alias=f"{LTI}for_user")
     grades: GradeService | None = Field(None, validation_alias=f"{GRADES}claim/endpoint")
     deep_linking: DeepLinkingSettings | None = Field(
         None, validation_alias=f"{DEEP_LINKING}deep_linking_settings"
     )
 
-    @field_validator("resource_link", "custom", "grades", mode="before")
+    @field_validator("resource_link", "custom", "grades", "for_user", mode="before")
     @classmethod
     def _empty_is_absent(cls, claim: object) -> object:
         """PHP writes an empty object as a list."""
         return claim or None
+
+    def presented(self, name: str) -> str:
+        """A text from `launch_presentation`, or blank."""
+        value = self.presentation.get(name) if isinstance(self.presentation, dict) else None
+        return value if isinstance(value, str) else ""
 
     @property
     def language(self) -> str | None:
@@ -82,7 +97,7 @@ class Launch(_Claim):
         A claim that is malformed is passed over, since a language is no reason to refuse a launch.
         """
         query = QueryParams(str(self.target_link_uri).partition("?")[2][:_LONGEST_QUERY])
-        shown_in = self.presentation.get("locale") if isinstance(self.presentation, dict) else None
+        shown_in = self.presented("locale")
         tags = (self.custom or {}).get("lang"), query.get("lang"), shown_in, self.locale
         return messages.first_known(*(tag for tag in tags if isinstance(tag, str)))
 
@@ -90,15 +105,16 @@ class Launch(_Claim):
     def is_teacher(self) -> bool:
         """Whether the user teaches this course. Canvas also lists roles in other courses."""
         administers = not _ADMINISTRATORS.isdisjoint(self.roles)
-        in_course = self._course_roles
-        return bool(_TEACHING & in_course) or (administers and "Learner" not in in_course)
+        if "Learner" in self._course_roles():
+            # Open edX makes an assistant of a learner who helps in the forum.
+            return bool(_TEACHING & self._course_roles(besides=_ASSISTANT))
+        return administers or bool(_TEACHING & self._course_roles())
 
     @property
     def is_pupil(self) -> bool:
-        return "Learner" in self._course_roles and not self.is_teacher
+        return "Learner" in self._course_roles() and not self.is_teacher
 
-    @property
-    def _course_roles(self) -> set[str]:
+    def _course_roles(self, besides: str = "") -> set[str]:
         """The roles' short names: "Learner" for "…membership#Learner" or "…/Learner#Guest"."""
         names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
-        return {name.partition("#")[0] for name in names}
+        return {name.partition("#")[0] for name in names if name != besides}

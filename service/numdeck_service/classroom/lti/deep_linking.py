@@ -1,17 +1,22 @@
 """The teacher's screen: choose an activity, and hand it to the platform as a link."""
 
+import json
 import secrets
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from numdeck_service.classroom import wording
+from numdeck_service import messages
+from numdeck_service.classroom import page_costs, wording
+from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
-from numdeck_service.classroom.lti.fields import Fields
+from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import issued_now
@@ -20,7 +25,12 @@ from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 COLUMN_POINTS = 100
 """A grade column's maximum: the most that Moodle saves. Each score is posted with its own."""
-_LONGEST_TITLE = 200
+_LONGEST_TITLE = 255
+_LONGEST_TEXT = 40_000
+"""Characters of a description, as JSON, that a token has room for."""
+_TOOLS_NAME = "numdeck"
+"""What Moodle gives as the title of an activity that has none yet."""
+_ICON_SIZE = 32
 
 
 def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Launch) -> Response:
@@ -33,6 +43,11 @@ def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Laun
     if "ltiResourceLink" not in settings.accept_types:
         raise unsupported("lti.unsupported.placement")
     check_platform_url(platform, settings.deep_link_return_url)
+    title, text = (
+        each if isinstance(each, str) else "" for each in (settings.title, settings.text)
+    )
+    title = "" if title.strip() == _TOOLS_NAME else _as_title(title)
+    old = _old_settings(tool, launch)
     asked = {
         "issuer": platform.issuer,
         "client_id": platform.client_id,
@@ -40,46 +55,94 @@ def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Laun
         "graded": settings.accept_lineitem is not False,
         "data": settings.data,
         "return_url": settings.deep_link_return_url,
+        "title": title,
+        "text": text if len(json.dumps(text)) <= _LONGEST_TEXT else None,
+        "knows_settings": bool(old),
+        "lang": messages.first_known(old.get("lang", "")),
     }
-    return _form(tool, request, platform, tool.teachers.seal(asked), settings.deep_link_return_url)
+    return _form(tool, request, asked, tool.teachers.seal(asked), {**old, "title": title})
 
 
 def offer_again(tool: Tool, request: Request, fields: Fields) -> Response:
-    """The same form, when the teacher switches language."""
-    asked = tool.teachers.unseal(token := fields.get("token", ""))
-    platform = tool.platform(asked["issuer"], asked["client_id"])
-    return _form(tool, request, platform, token, asked["return_url"])
+    """The same form as it was filled in, when the teacher switches language."""
+    token = fields.get("token", "")
+    chosen = {name: text for name, text in fields.items() if name != "token"}
+    return _form(tool, request, tool.teachers.unseal(token), token, chosen)
+
+
+async def sign_link(tool: Tool, request: Request) -> Response:
+    """Sign the teacher's choices as a deep link. A script asks, so a refusal keeps the form."""
+    fields = await fields_of(tool.site, request)
+    run = partial(tool.site.run, cost=step_cost(fields))
+    asked = await run(lambda _: tool.teachers.unseal(fields.get("token", "")))
+    assignment = await run(lambda _: Assignment.from_fields(fields, tool.site.games))
+    activity = assignment.activity
+    if activity.closes_at and activity.closes_at <= datetime.now(UTC):
+        raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
+    if cost := page_costs.checking_puzzle(activity):
+        await tool.site.run_uncertain(partial(check_puzzle, activity), cost=cost)
+    title = _as_title(fields.get("title", "")) or asked.get("title")
+    link = _link(tool, asked, assignment, title or wording.variant(activity.game))
+    return await run(lambda _: _signed(tool, asked, link))
+
+
+def _old_settings(tool: Tool, launch: Launch) -> dict[str, str]:
+    """The activity's choices so far, if the platform sends them. Moodle does not."""
+    custom = launch.custom or {}
+    try:
+        old = Assignment.from_fields(custom, tool.site.games).to_fields()
+    except PageError:
+        return {}
+    return {**old, "lang": str(custom.get("lang", ""))}
+
+
+def _as_title(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_TITLE]
 
 
 def _form(
-    tool: Tool, request: Request, platform: Platform, token: str, return_url: str
+    tool: Tool, request: Request, asked: Mapping[str, Any], token: str, chosen: Fields
 ) -> Response:
+    platform = tool.platform(asked["issuer"], asked["client_id"])
     return tool.site.page(
         request,
         "lti_choose.html",
         csp={"form-action": " ".join(["'self'", *sorted(platform.own_origins)])},
         token=token,
-        return_url=return_url,
+        asked=asked,
+        chosen=chosen,
         longest_title=_LONGEST_TITLE,
     )
 
 
-def sign_link(tool: Tool, request: Request, fields: Fields) -> Response:
-    """Sign the teacher's choices as a deep link. A script asks, so a refusal keeps the form."""
-    asked = tool.teachers.unseal(fields.get("token", ""))
-    platform = tool.platform(asked["issuer"], asked["client_id"])
-    assignment = Assignment.from_fields(fields, tool.site.games)
-    if (closes_at := assignment.activity.closes_at) and closes_at <= datetime.now(UTC):
-        raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
-    title = " ".join(fields.get("title", "").split())[:_LONGEST_TITLE]
+def _link(
+    tool: Tool, asked: Mapping[str, Any], assignment: Assignment, title: str
+) -> dict[str, Any]:
+    """The content item. It replaces the whole activity, so it gives back what is to stay."""
+    launch = tool.url("launch")
     link: dict[str, Any] = {
         "type": "ltiResourceLink",
-        "title": title or wording.variant(assignment.activity.game),
-        "url": tool.url("launch"),
+        "title": title,
+        "url": launch,
+        "icon": {"url": tool.icon_url, "width": _ICON_SIZE, "height": _ICON_SIZE},
         "custom": assignment.to_fields(),
     }
+    if asked.get("text"):
+        link["text"] = asked["text"]
+    if asked.get("lang"):
+        link["custom"]["lang"] = asked["lang"]
     if asked["graded"]:
-        link["lineItem"] = {"label": link["title"], "scoreMaximum": COLUMN_POINTS}
+        review = {"url": launch}
+        link["lineItem"] = {
+            "label": title,
+            "scoreMaximum": COLUMN_POINTS,
+            "submissionReview": review,
+        }
+    return link
+
+
+def _signed(tool: Tool, asked: Mapping[str, Any], link: Mapping[str, Any]) -> Response:
+    platform = tool.platform(asked["issuer"], asked["client_id"])
     claims = {
         "iss": platform.client_id,
         "aud": platform.issuer,

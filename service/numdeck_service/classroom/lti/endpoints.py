@@ -8,9 +8,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.lti import deep_linking, launch, login
+from numdeck_service.classroom.lti import class_report, deep_linking, launch, login
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
-from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.registration import Registrar
 from numdeck_service.classroom.lti.settings import LtiSettings
 from numdeck_service.classroom.lti.tool import Tool
@@ -22,7 +21,7 @@ _GET_OR_POST = ["GET", "POST"]
 
 def routes(site: Site, settings: LtiSettings) -> list[Route]:
     tool = Tool(site, settings)
-    play = SealedPlay(site, tool.tickets, Grades(tool.keys, tool.registrations))
+    play = SealedPlay(site, tool.tickets, tool.grades)
 
     def key_set(request: Request, budget: Budget) -> Response:
         return JSONResponse(tool.keys.public(), headers={"Cache-Control": "max-age=300"})
@@ -41,7 +40,8 @@ def routes(site: Site, settings: LtiSettings) -> list[Route]:
         site.route("/lti/cookie", lambda request, _: login.check_cookie(tool, request)),
         Route("/lti/launch", partial(launch.receive, tool, play), methods=_GET_OR_POST),
         with_fields("/lti/choose", deep_linking.offer_again),
-        with_fields("/lti/deep-link", deep_linking.sign_link),
+        Route("/lti/deep-link", partial(deep_linking.sign_link, tool), methods=_GET_OR_POST),
+        Route("/lti/class", partial(class_report.show, tool), methods=["POST"]),
         Route("/lti/register", Registrar(tool).register, methods=_GET_OR_POST),
         *play.routes,
     ]

@@ -1,22 +1,20 @@
-"""The launch endpoint, which leads to the card table or to the teacher's choices."""
+"""The launch endpoint, which leads to the card table, a pupil's work or the teacher's choices."""
 
 from dataclasses import asdict
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service import messages
-from numdeck_service.budget import Budget
-from numdeck_service.classroom.activity import ShowSolutions
-from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.gradebook import CountedAttempt
-from numdeck_service.classroom.lti import deep_linking, id_token, login
-from numdeck_service.classroom.lti.assignment import Assignment, DealSharing
-from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
+from numdeck_service.classroom import page_costs
+from numdeck_service.classroom.errors import BusyError, PageError
+from numdeck_service.classroom.lti import class_report, deep_linking, id_token, login, review
+from numdeck_service.classroom.lti.claims import Launch
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
-from numdeck_service.classroom.lti.grades import GradebookCell
+from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.platforms import Platform
-from numdeck_service.classroom.lti.tool import Tool, check_platform_url, not_set_up
+from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play.sealed import SealedPlay
 from numdeck_service.errors import echo
 
@@ -24,31 +22,37 @@ from numdeck_service.errors import echo
 async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
     fields = await fields_of(tool.site, request)
     cost = step_cost(fields)
-    state, platform, kid = await tool.site.run(lambda _: _sender(tool, request, fields), cost=cost)
+    run = partial(tool.site.run, cost=cost)
+    state, platform, kid = await run(lambda _: _sender(tool, request, fields))
     keys = await id_token.keys_named(kid, tool.platform_keys[platform])
+    verify = partial(id_token.verify, fields["id_token"], platform, keys, state.nonce)
+    launch = await tool.site.run(lambda _: verify(), cost=cost * max(1, len(keys)))
 
-    def respond(budget: Budget) -> Response:
-        launch = id_token.verify(fields["id_token"], platform, keys, state.nonce)
-        with messages.in_language(launch.language or messages.language().tag):
-            try:
-                return go_on(launch)
-            except PageError as error:  # shown here, so that it is in the launch's language
-                return tool.site.error_page(request, error)
-
-    def go_on(launch: Launch) -> Response:
-        if asking := login.ask_for_secret(tool, request, fields, state):
-            return asking
+    async def go_on() -> Response:
         match launch.message_type:
             case "LtiResourceLinkRequest":
-                response = _start_play(tool, play, request, platform, launch)
+                return await run(lambda _: _start_play(tool, play, request, platform, launch))
+            case "LtiSubmissionReviewRequest":
+                placement = await run(lambda _: Placement.of(tool, platform, launch))
+                return await review.show(tool, request, launch, placement)
             case "LtiDeepLinkingRequest":
-                response = deep_linking.offer_choices(tool, request, platform, launch)
-            case other:
-                raise id_token.unsupported("lti.unsupported.message_type", message_type=echo(other))
-        login.forget_secret(response, state)
-        return response
+                offer = partial(deep_linking.offer_choices, tool, request, platform, launch)
+                return await run(lambda _: offer())
+        kind = echo(launch.message_type)
+        raise id_token.unsupported("lti.unsupported.message_type", message_type=kind)
 
-    return await tool.site.run(respond, cost=cost * max(1, len(keys)))
+    with messages.in_language(launch.language or messages.language().tag):
+        try:
+            if asking := await run(lambda _: login.ask_for_secret(tool, request, fields, state)):
+                return asking
+            response = await go_on()
+        except BusyError:
+            raise
+        except PageError as error:  # shown here, so that it is in the launch's language
+            show = partial(tool.site.error_page, request, error)
+            return await tool.site.run(lambda _: show(), cost=page_costs.PAGE, own_budget=True)
+    login.forget_secret(response, state)
+    return response
 
 
 def _sender(
@@ -67,40 +71,18 @@ def _sender(
 def _start_play(
     tool: Tool, play: SealedPlay, request: Request, platform: Platform, launch: Launch
 ) -> Response:
-    if not launch.resource_link:
-        raise id_token.unsupported("lti.unsupported.no_claim", claim="resource_link")
-    if not (launch.custom and launch.custom.get("variant")):
-        raise PageError(400, "lti.no_content.title", "lti.no_content")
-    assignment = Assignment.from_fields(launch.custom, tool.site.games)
-    # Found for teachers too, so that their preview meets any fault before the class does.
-    cell = _cell(platform, launch, assignment.counts)
-    activity = assignment.activity
-    if launch.is_teacher:
-        preview = {"closes_at": None, "solutions": ShowSolutions.AFTER_HAND_IN}
-        activity = activity.model_copy(update=preview)
-    link = (platform.issuer, platform.client_id, launch.deployment_id, launch.resource_link.id)
-    dealt_to = (launch.sub,) if assignment.deals is DealSharing.ONE_EACH else ()
+    placement = Placement.of(tool, platform, launch)
+    assignment, cell = placement.assignment, placement.cell
+    is_graded = cell and launch.is_pupil
     return play.start(
         request,
-        activity,
-        seed=tool.keys.seed("deal", *link, *dealt_to),
-        player_id=tool.keys.seed("player", *link, launch.sub),
+        assignment.preview if launch.is_teacher else assignment.activity,
+        seed=placement.seed(tool.keys, launch.sub),
+        player_id=tool.keys.seed("player", *placement.link, launch.sub),
         name=launch.given_name or launch.name or "",
-        context=asdict(cell) if cell and launch.is_pupil else {},
+        context=asdict(cell) if cell and is_graded else {},
+        counts=assignment.counts if is_graded else None,
+        return_url=placement.return_url,
+        report=class_report.as_sealed(placement) if cell and launch.is_teacher else None,
         language=launch.language,
-    )
-
-
-def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> GradebookCell | None:
-    """This user's place in the gradebook, if the activity has a column."""
-    if not (launch.grades and launch.grades.lineitem):
-        return None
-    check_platform_url(platform, launch.grades.lineitem)
-    if SCORE_SCOPE not in launch.grades.scope:
-        raise not_set_up("lti.no_grades.title", "lti.no_grades.scores")
-    if counts is not CountedAttempt.LAST and RESULT_SCOPE not in launch.grades.scope:
-        why = "lti.no_grades.best" if counts is CountedAttempt.BEST else "lti.no_grades.first"
-        raise not_set_up("lti.no_grades.title", why)
-    return GradebookCell(
-        platform.issuer, platform.client_id, launch.grades.lineitem, launch.sub, counts
     )

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 import ssl
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -17,23 +18,36 @@ from numdeck_service.errors import InvalidError
 CALL_SECONDS = 5.0
 LARGEST_REPLY = 1 << 20
 
+_LONGEST_WAIT = 30
+_LONGEST_REASON = 200
+_READ_OF_A_REFUSAL = 64 << 10
+_REASON_KEYS = ("errors", "message", "reason", "error_description", "error", "detail")
+# Moodle's reason goes on to repeat the score, with the pupil's ID and answers.
+_REASON_ENDS = re.compile("[{<«]")
+
 # Canvas refuses a call with no User-Agent. A compressed reply could unpack to any size.
 _HEADERS = {"User-Agent": "numdeck", "Accept": "application/json", "Accept-Encoding": "identity"}
-# 401: the access token was withdrawn. 409: Moodle took another score in the same second.
-_TRANSIENT = {401, 408, 409, 425, 429}
+_TRANSIENT = {401, 408, 425}  # 401: the access token was withdrawn
 
 # httpx would log each address in full, and those hold user IDs and registration tokens.
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
+@dataclass(eq=False)
 class PlatformError(Exception):
     """A call failed. The message holds nothing of a user's, so it is safe to log and to show."""
 
-    def __init__(self, message: str, *, transient: bool = False, status: int | None = None) -> None:
-        super().__init__(message)
-        self.transient = transient
-        """Whether the same call may well work in a moment."""
-        self.status = status
+    message: str
+    transient: bool = False
+    """Whether the same call may well work in a moment."""
+    status: int | None = None
+    reason: str = ""
+    """The platform's own words, on one line. They may hold the ID of the user in question."""
+    is_throttled: bool = False
+    retry_after: float = 0
+
+    def __str__(self) -> str:
+        return self.message
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,7 @@ async def call(
     origins: Collection[str],
     headers: dict[str, str] | None = None,
     content: str | None = None,
+    largest: int = LARGEST_REPLY,
 ) -> PlatformReply:
     """Call one of `origins`, following no redirect. Anything but a 2xx raises PlatformError."""
     site = check_allowed(url, origins)
@@ -89,7 +104,7 @@ async def call(
             ) as client,
             client.stream(method, url, headers=headers, content=content) as response,
         ):
-            return await _read(site, response)
+            return await _read(site, response, largest)
     except (TimeoutError, httpx.TimeoutException):
         raise PlatformError(f"{site} did not answer in time", transient=True) from None
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
@@ -98,18 +113,52 @@ async def call(
         raise PlatformError(problem, transient=True) from None
 
 
-async def _read(site: str, response: httpx.Response) -> PlatformReply:
-    if not response.is_success:
-        status = response.status_code
-        transient = status in _TRANSIENT or response.is_server_error
-        raise PlatformError(f"{site} answered HTTP {status}", transient=transient, status=status)
+async def _read(site: str, response: httpx.Response, largest: int) -> PlatformReply:
     content = bytearray()
     async for chunk in response.aiter_raw():
         content += chunk
-        if len(content) > LARGEST_REPLY:
-            raise PlatformError(f"{site} answered with more than 1 MiB")
+        if len(content) > (largest if response.is_success else _READ_OF_A_REFUSAL):
+            break
+    if not response.is_success:
+        raise _refusal(site, response, content.decode(errors="replace"))
+    if len(content) > largest:
+        raise PlatformError(f"{site} answered with more than {largest >> 20} MiB")
     link = response.links.get("next", {}).get("url")
     return PlatformReply(site, bytes(content), str(response.url.join(link)) if link else None)
+
+
+def _refusal(site: str, response: httpx.Response, body: str) -> PlatformError:
+    status, wait = response.status_code, response.headers.get("retry-after", "")
+    # Canvas throttles with a 403, which only this header tells from a lack of permission.
+    remaining = response.headers.get("x-rate-limit-remaining", "1")
+    is_throttled = status == 429 or (
+        status == 403 and bool(re.fullmatch(r"0|0\.0*|-.*", remaining))
+    )
+    try:
+        reason = _reason_in(json.loads(body))
+    except (ValueError, RecursionError):
+        reason = body
+    reason = _REASON_ENDS.split(" ".join(reason.split())[:_LONGEST_REASON])[0].strip()
+    return PlatformError(
+        f"{site} answered HTTP {status}",
+        transient=is_throttled or status in _TRANSIENT or response.is_server_error,
+        status=status,
+        reason="".join(filter(str.isprintable, reason)),
+        is_throttled=is_throttled,
+        retry_after=min(float(wait), _LONGEST_WAIT) if wait.isdecimal() else 0,
+    )
+
+
+def _reason_in(said: object) -> str:
+    """The sentence in an error's JSON, wherever Canvas, Moodle or OAuth puts it."""
+    match said:
+        case str():
+            return said
+        case [first, *_]:
+            return _reason_in(first)
+        case dict():
+            return next((_reason_in(said[key]) for key in _REASON_KEYS if key in said), "")
+    return ""
 
 
 @cache

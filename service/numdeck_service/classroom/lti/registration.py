@@ -95,6 +95,7 @@ class Registrar:
             "type": "LtiDeepLinkingRequest",
             "target_link_uri": launch,
             "label": "numdeck",
+            "icon_uri": self._tool.icon_url,
         }
         configuration = {
             "domain": urlsplit(launch).netloc,
@@ -109,6 +110,7 @@ class Registrar:
         return {
             "application_type": "web",
             "client_name": "numdeck",
+            "logo_uri": self._tool.icon_url,
             "response_types": ["id_token"],
             "grant_types": ["implicit", "client_credentials"],
             "initiate_login_uri": self._tool.url("login"),

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, check_allowed
 from numdeck_service.classroom.lti.platform_keys import PlatformKeys
@@ -14,7 +15,7 @@ from numdeck_service.errors import echo
 
 
 class Tool:
-    """The tool's settings, keys, platforms and tokens."""
+    """The tool's settings, keys, platforms, gradebooks and tokens."""
 
     def __init__(self, site: Site, settings: LtiSettings) -> None:
         assert settings.lti_keys
@@ -26,12 +27,17 @@ class Tool:
         path = settings.lti_platforms
         self.registrations = Registrations.read_file(path) if path else Registrations()
         self.platform_keys = {each: PlatformKeys(each) for each in self.registrations.platforms}
+        self.grades = Grades(keys, self.registrations)
         self.states = Tokens(keys, "state", timedelta(minutes=10), "lti.not_genuine.title")
         self.teachers = Tokens(keys, "teacher", timedelta(hours=4), "lti.for_teachers.title")
         self.tickets = Tokens(keys, "ticket", timedelta(days=2), "lti.bad_page.title")
 
     def url(self, step: str) -> str:
         return f"{self.public_url}/lti/{step}"
+
+    @property
+    def icon_url(self) -> str:
+        return f"{self.public_url}/static/icon.svg"
 
     def platform(self, issuer: str, client_id: str | None) -> Platform:
         """The one registration that fits. Raises PageError if there is none, or several."""

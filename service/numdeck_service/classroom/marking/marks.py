@@ -10,7 +10,7 @@ from numdeck_service.classroom.marking.errors import FileError
 from numdeck_service.classroom.marking.layout import Table
 from numdeck_service.classroom.marking.pupils import Attempt, Pupil, gather, read_attempts
 from numdeck_service.classroom.marking.questions import Question, find_questions
-from numdeck_service.classroom.marking.summary import Summary, summarise
+from numdeck_service.classroom.marking.summary import PlayedRound, Summary, summarise
 from numdeck_service.numbers_game import NumbersPlayer, ScoredRound
 from numdeck_service.numbers_game.limits import MAX_RESULTS
 
@@ -29,7 +29,8 @@ class Marks:
 
     @property
     def summary(self) -> Summary:
-        return summarise(self.scored, [pupil.attempt.answers for pupil in self.pupils])
+        answers = [pupil.attempt.answers for pupil in self.pupils]
+        return summarise(PlayedRound(self.round.numbers, self.scored, answers))
 
 
 def mark_table(table: Table, round_: Round, choices: Choices, budget: Budget) -> Marks:

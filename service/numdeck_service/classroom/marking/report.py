@@ -67,13 +67,13 @@ def shown_mark(attempt: Attempt, index: int, verdict: Verdict) -> str:
     return str(verdict.points) if attempt.answers[index] else "-"
 
 
-def target_result(result: TargetResult, pupils: int) -> str:
+def target_result(result: TargetResult) -> str:
     solution = result.solution
     return word(
         "mark.hardest.target",
         target=solution.target,
         solved=result.solved,
-        count=pupils,
+        count=result.players,
         mean=format_decimal(result.mean_points, "0.#", locale=language().locale),
         best=solution.points,
         solution=f"{school_notation(solution.expression)} = {solution.value}",

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
-from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, usual_time_limit
+from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
+from numdeck_service.classroom.clocks import usual_time_limit
 from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
-from numdeck_service.classroom.gradebook import GradebookContext, Outcome
+from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome
 from numdeck_service.classroom.limits import at_most
 from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
 from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
@@ -60,6 +61,8 @@ class Progress(BaseModel):
     ran_out: bool = False
     """Whether the clock had run out when the sheet was handed in."""
     outcome: Outcome | None = None
+    has_grade: bool = False
+    """Whether the gradebook held a grade before this attempt began."""
 
     # The numbers game
     last_round: NumbersRound | None = None
@@ -88,6 +91,9 @@ class Ticket:
     name: str = ""
     context: GradebookContext | None = None
     """For the gradebook; there is none in open play."""
+    counts: CountedAttempt | None = None
+    return_url: str = ""
+    """The way back to the course."""
 
 
 @dataclass
@@ -105,6 +111,12 @@ class Attempt:
     @property
     def graded(self) -> bool:
         return self.ticket.context is not None
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the sheet is handed in, and the page holds no grade that the gradebook lacks."""
+        outcome = self.progress.outcome
+        return self.progress.handed_in and (outcome is None or outcome.is_settled)
 
     @property
     def has_hints(self) -> bool:
@@ -144,7 +156,7 @@ class Attempt:
             # Only once the last hand-in of anyone else can have arrived.
             closes_at = self.activity.closes_at
             return closes_at is not None and self.now > closes_at.timestamp() + GRACE_SECONDS
-        has_counted = self.progress.handed_in and self.progress.outcome is not Outcome.FAILED
+        has_counted = self.progress.outcome is not None and self.progress.outcome.is_settled
         is_time = has_counted or not self.graded
         return self.activity.solutions is ShowSolutions.AFTER_HAND_IN and is_time
 

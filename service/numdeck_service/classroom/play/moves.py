@@ -16,7 +16,8 @@ from starlette.responses import Response
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
-from numdeck_service.classroom.gradebook import Gradebook, Outcome
+from numdeck_service.classroom.gradebook import Gradebook
+from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import (
     MAX_REPLY,
@@ -41,7 +42,7 @@ _BYTES_FOR_A_MOVE = 256 * limits.KIB
 _BYTES_FOR_A_TARGET = 16 * limits.KIB
 """Room for the longest answer in both the form and the progress, with every character escaped."""
 _LAST_SECOND = 1
-_TRIES_WHEN_BUSY = 5
+_TRIES_WHEN_BUSY = 15
 _PAUSE_WHEN_BUSY = 1.0
 
 Result = TypeVar("Result")
@@ -84,10 +85,7 @@ class _PendingMove:
     def controller(self, budget: Budget) -> Controller[AnyGame]:
         """A controller with its own copy of the progress, so that its work can be repeated."""
         attempt = replace(self.attempt, progress=self.attempt.progress.model_copy())
-        game = attempt.activity.game
-        if isinstance(game, PokerGame):
-            return PokerController(self.site, game, attempt, self.fields, budget)
-        return NumbersController(self.site, game, attempt, self.fields, budget)
+        return controller_for(self.site, attempt, self.fields, budget)
 
 
 @dataclass(frozen=True)
@@ -114,16 +112,17 @@ class MoveEndpoint:
         return _BYTES_FOR_A_MOVE + _BYTES_FOR_A_TARGET * targets
 
     async def _receive(self, body: bytes, now: float) -> _PendingMove:
-        """Read a move, and send its grade if it has one. Time in a queue makes no move late."""
+        """Read a move, and make any call to the gradebook. Time in a queue makes no move late."""
         cost = page_costs.reading_move(len(body))
         move = await self.site.run(lambda budget: self._read(body, now, budget), cost=cost)
         progress, context = move.attempt.progress, move.attempt.ticket.context
+        if not (gradebook := self.play.gradebook) or context is None:
+            return move
         if move.sends_grade:
-            assert self.play.gradebook
-            assert context is not None
-            score, maximum = await self._run(move, lambda budget: move.controller(budget).grade())
-            abandoned = progress.late and not score
-            progress.outcome = await self.play.gradebook.record(context, score, maximum, abandoned)
+            score = await self._run(move, lambda budget: comments.graded(move.controller(budget)))
+            progress.outcome = await gradebook.record(context, score)
+        elif move.name == "again" or (move.name == "look" and not progress.started_at):
+            progress.has_grade = await gradebook.has_grade(context)
         return move
 
     async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
@@ -144,7 +143,7 @@ class MoveEndpoint:
         move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
         controller = move.controller(budget)
         if move.name == "resend":
-            require(progress.outcome is Outcome.FAILED)
+            require(progress.outcome and not progress.outcome.is_settled)
         elif move.name == "hand-in" and progress.started_at:
             _hand_in(controller)
         else:
@@ -162,6 +161,15 @@ class MoveEndpoint:
             "seconds_left": attempt.seconds_left,
         }
         return _json({**shown, **state})
+
+
+def controller_for(
+    site: Site, attempt: Attempt, fields: Mapping[str, str], budget: Budget
+) -> Controller[AnyGame]:
+    game = attempt.activity.game
+    if isinstance(game, PokerGame):
+        return PokerController(site, game, attempt, fields, budget)
+    return NumbersController(site, game, attempt, fields, budget)
 
 
 def error_reply(error: PageError) -> Response:
@@ -189,8 +197,8 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
     if attempt.closed and not (attempt.shows_solutions and move in _CHOICES_OF_DEAL):
         raise PageError(403, "play.closed.title", "play.closed")
     if move == "again":
-        require(progress.handed_in and progress.outcome is not Outcome.FAILED)
-        attempt.progress = Progress()
+        require(progress.handed_in and not (progress.outcome and progress.outcome.is_pending))
+        attempt.progress = Progress(has_grade=progress.has_grade)
         return None
     if attempt.too_late:
         raise PageError(403, "error.time_up.title", "error.time_up")

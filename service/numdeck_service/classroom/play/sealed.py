@@ -21,7 +21,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import page_language
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.gradebook import Gradebook, GradebookContext
+from numdeck_service.classroom.gradebook import CountedAttempt, Gradebook, GradebookContext
 from numdeck_service.classroom.play.attempt import Progress, Ticket
 from numdeck_service.classroom.play.moves import MoveEndpoint
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site, root_of
@@ -60,6 +60,9 @@ class SealedPlay:
         player_id: str,
         name: str,
         context: GradebookContext,
+        counts: CountedAttempt | None = None,
+        return_url: str = "",
+        report: Mapping[str, Any] | None = None,
         language: str | None = None,
     ) -> Response:
         """Redirect the browser to the table, so that a reload does not repeat the launch.
@@ -68,6 +71,7 @@ class SealedPlay:
         launch of one activity by one pupil and differs otherwise: a browser keeps unfinished work
         under a hash of it. `name` is shown at the table, and may be blank. `context` comes back
         to the gradebook; keep it under 1 KB, since the ticket travels in a Location header.
+        With a `report`, which is sealed into the ticket, the page asks how the class did.
         `language` is the table's, where the browser is not to choose.
         """
         ticket = {
@@ -76,9 +80,15 @@ class SealedPlay:
             "player_id": player_id,
             "name": name[:60].encode(errors="replace").decode(),
             "context": dict(context),
+            "counts": counts,
+            "return_url": return_url,
+            "report": report,
         }
+        query = {"lang": language, "report": "1" if report else None}
         # In the fragment, the ticket reaches no access log.
-        page = page_language.with_query("class", {"lang": language} if language else {})
+        page = page_language.with_query(
+            "class", {name: text for name, text in query.items() if text}
+        )
         address = f"{root_of(request)}{page}#{self.sealer.seal(ticket)}"
         return RedirectResponse(address, 303, PRIVATE_HEADERS)
 
@@ -89,9 +99,13 @@ class SealedPlay:
         activity = Activity.from_fields(sealed["activity"], self.site.games)
         # The key stays when the closing date moves. It differs for a new deal, and for a preview.
         deal = [sealed["seed"], *(sealed["activity"].get(name) for name in _SHAPES_THE_DEAL)]
+        deal += (
+            [[activity.numbers, activity.targets]] if activity.numbers or activity.targets else []
+        )
         named = repr([deal, sealed["player_id"], bool(sealed["context"])])
         key = sha256(named.encode()).hexdigest()[:20]
-        return Ticket(activity, sealed["seed"], key, sealed["name"], sealed["context"])
+        course = {name: sealed[name] for name in ("counts", "return_url") if name in sealed}
+        return Ticket(activity, sealed["seed"], key, sealed["name"], sealed["context"], **course)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
         sealed = self.sealer.unseal(text)
@@ -104,7 +118,7 @@ class SealedPlay:
         return self.sealer.seal({"key": ticket.key, "progress": written})
 
     def _page(self, request: Request, budget: Budget) -> Response:
-        return self.site.page(request, "class.html")
+        return self.site.page(request, "class.html", has_report="report" in request.query_params)
 
 
 def _mismatch() -> PageError:

@@ -1,29 +1,39 @@
 // Has the teacher's choices signed, and takes them to the platform. An error leaves the form as it is.
 
-import { IN_PAGE_LANGUAGE, word } from "../messages.js";
+import { post } from "./post.js";
 
 const choices = document.getElementById("choices");
 const answer = document.getElementById("answer");
 const problem = document.getElementById("problem");
 const button = choices.querySelector("button.primary");
 
-async function sign() {
-  const body = new URLSearchParams(new FormData(choices));
-  const response = await fetch(choices.action, { method: "POST", headers: IN_PAGE_LANGUAGE, body });
-  const text = await response.text();
-  if (response.ok) return { link: text };
-  const page = new DOMParser().parseFromString(text, "text/html");
-  const [title, message] = [...page.querySelectorAll("main h1, main p")].map((part) => part.textContent);
-  return { error: title && message ? word("script.error", { title, message }) : word("script.unreachable") };
+/** Start from an activity's old settings, or from what was chosen before the language was switched. */
+function refill(chosen) {
+  for (const [name, value] of Object.entries(chosen)) {
+    const field = choices.elements[name];
+    if (!field || field.type === "hidden") continue;
+    // A time limit that was typed into the custom parameters need not be one of those on offer.
+    if (name === "time_limit" && ![...field.options].some((option) => option.value === value)) {
+      field.add(new Option(`${value} s`, value));
+    }
+    if (field.type === "checkbox") field.checked = true;
+    else field.value = name === "closes_at" && value ? inLocalTime(new Date(value)) : value;
+    if (value) field.closest?.("details")?.setAttribute("open", "");
+  }
+  choices.dispatchEvent(new Event("change"));
+}
+
+function inLocalTime(date) {
+  return new Date(date - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16) ?? "";
 }
 
 choices.addEventListener("submit", async (event) => {
   if (event.submitter?.lang) return; // the language switch
   event.preventDefault();
   button.disabled = problem.hidden = true;
-  const { link, error } = await sign().catch(() => ({ error: word("script.unreachable") }));
-  if (link) {
-    answer.elements.JWT.value = link;
+  const { text, error } = await post(choices.action, new FormData(choices));
+  if (text) {
+    answer.elements.JWT.value = text;
     answer.submit();
   } else {
     problem.textContent = error;
@@ -31,3 +41,4 @@ choices.addEventListener("submit", async (event) => {
     button.focus();
   }
 });
+refill(JSON.parse(choices.dataset.chosen));

@@ -4,6 +4,7 @@
 const PUT_TIMEOUT_MS = 3000;
 const GET_TIMEOUT_MS = 10_000;
 const RESEND_MS = 200;
+const OLDER_PREFIX = "org.imsglobal.";
 
 export const page = document.getElementById("storage");
 const { target, origin, slot } = page.dataset;
@@ -17,16 +18,22 @@ function storageFrame() {
   }
 }
 
-// Gives the platform's reply, or null if it refused or stayed silent.
+/** The platform's reply under either name of the subject, or null if there is none. */
 function ask(subject, fields, timeout) {
+  const names = [subject, `${OLDER_PREFIX}${subject}`];
+  return Promise.any(names.map((name) => askOnce(name, fields, timeout))).catch(() => null);
+}
+
+/** Rejects if the platform refuses or stays silent. */
+function askOnce(subject, fields, timeout) {
   const message = { subject, message_id: crypto.randomUUID(), key: slot, ...fields };
   const send = () => storageFrame()?.postMessage(message, origin);
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     // The platform's frame may still be loading.
     const resending = setInterval(send, RESEND_MS);
     const settle = (reply) => {
       clearInterval(resending);
-      resolve(reply);
+      reply ? resolve(reply) : reject();
     };
     setTimeout(settle, timeout, null);
     addEventListener("message", ({ data, origin: sender }) => {

@@ -1,0 +1,132 @@
+"""How a class did, from the gradebook's results. A teacher's preview fetches it."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import page_costs
+from numdeck_service.classroom.activity import ShowSolutions
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti.assignment import Assignment
+from numdeck_service.classroom.lti.fields import fields_of, step_cost
+from numdeck_service.classroom.lti.gradebook_client import GradebookCell, Result
+from numdeck_service.classroom.lti.placement import Placement
+from numdeck_service.classroom.lti.tool import Tool
+from numdeck_service.classroom.marking import poker_summary, summary
+from numdeck_service.classroom.play import comments
+from numdeck_service.classroom.play.attempt import Attempt, Ticket
+from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.errors import InvalidError, OutOfTimeError
+from numdeck_service.numbers_game import NumbersGame, NumbersPlayer
+
+MAX_RESULTS = 500
+_BAND = 20
+_SECONDS_FOR_A_SHEET = 5e-3
+
+
+class Spread(NamedTuple):
+    """A class's grades, as percentages."""
+
+    mean: float
+    median: float
+    bands: Sequence[tuple[int, int, int]]
+    """The lowest and the highest grade of each band, and its count of pupils."""
+
+
+def as_sealed(placement: Placement) -> dict[str, Any]:
+    """What a teacher's ticket holds beside the activity, so that its page may read the column."""
+    assert placement.cell
+    deals = placement.assignment.deals
+    return {"cell": asdict(placement.cell), "link": placement.link, "deals": deals}
+
+
+async def show(tool: Tool, request: Request) -> Response:
+    fields = await fields_of(tool.site, request)
+    placement = await tool.site.run(lambda _: _placement(tool, fields), cost=step_cost(fields))
+    assert placement.cell
+    results = await tool.grades.read_column(placement.cell, MAX_RESULTS + 1)
+    is_cut, results = len(results) > MAX_RESULTS, results[:MAX_RESULTS]
+    try:
+        work = await tool.site.run_uncertain(
+            lambda budget: _work(tool, placement, results, budget),
+            cost=len(results) * _SECONDS_FOR_A_SHEET,
+            own_budget=True,
+        )
+    except (InvalidError, OutOfTimeError):
+        work = None  # too much to mark, but the grades can be shown
+
+    def draw(budget: Budget) -> Response:
+        return tool.site.page(
+            request,
+            "lti_class_report.html",
+            game=placement.assignment.activity.game,
+            graded=len(results),
+            is_cut=is_cut,
+            spread=results and _spread(results),
+            work=work,
+        )
+
+    return await tool.site.run(draw, cost=page_costs.PAGE, own_budget=True)
+
+
+def _placement(tool: Tool, fields: Mapping[str, str]) -> Placement:
+    ticket = tool.tickets.unseal(fields.get("ticket", ""))
+    if not (sealed := ticket.get("report")):
+        raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
+    chosen = {**ticket["activity"], "deals": sealed["deals"], "solutions": ShowSolutions.NEVER}
+    assignment = Assignment.from_fields(chosen, tool.site.games)
+    return Placement(assignment, tuple(sealed["link"]), GradebookCell(**sealed["cell"]))
+
+
+def _spread(results: Sequence[Result]) -> Spread:
+    grades = [round(100 * min(max(result.share, 0), 1), 2) for result in results]
+    top = 100 - _BAND
+    counts = Counter(min(math.floor(grade / _BAND) * _BAND, top) for grade in grades)
+    bands = [(low, low + _BAND - (low < top), counts[low]) for low in range(top, -1, -_BAND)]
+    return Spread(fmean(grades), median(grades), bands)
+
+
+def _work(
+    tool: Tool, placement: Placement, results: Sequence[Result], budget: Budget
+) -> tuple[int, summary.Summary | poker_summary.Summary]:
+    """The count of sheets that the comments hold, and what they show."""
+    activity = placement.assignment.activity
+    attempts = []
+    for result in results:
+        budget.check()
+        ticket = Ticket(activity, placement.seed(tool.keys, result.user_id), key="")
+        if sheet := comments.read(result.comment, ticket):
+            attempts.append(Attempt(ticket, sheet, now=0))
+    if isinstance(activity.game, NumbersGame):
+        return len(attempts), summary.summarise(*_rounds(activity.game, attempts, budget))
+    checks = []
+    for attempt in attempts:
+        budget.check()
+        scored = controller_for(tool.site, attempt, {}, budget).result().values["scored"]
+        checks.append(scored.players[0].claim_checks[: len(attempt.progress.rows)])
+    return len(attempts), poker_summary.summarise(checks)
+
+
+def _rounds(
+    game: NumbersGame, attempts: Sequence[Attempt], budget: Budget
+) -> list[summary.PlayedRound]:
+    """Each deal, with the sheets of all who played it."""
+    by_deal: dict[tuple[tuple[int, ...], tuple[int, ...]], list[Sequence[str]]] = {}
+    for attempt in attempts:
+        turned = attempt.progress.turned
+        assert turned
+        deal = tuple(sorted(turned.numbers, reverse=True)), tuple(turned.targets)
+        by_deal.setdefault(deal, []).append(attempt.progress.answers)
+    rounds = []
+    for (numbers, targets), sheets in by_deal.items():
+        players = [NumbersPlayer(expressions=answers) for answers in sheets]
+        scored = game.score_round(numbers, targets, players, budget=budget)
+        rounds.append(summary.PlayedRound(numbers, scored, sheets))
+    return rounds

@@ -1,0 +1,55 @@
+"""How a class did at Calculator Poker: its hardest columns, and its commonest mistakes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from numdeck_service.classroom.marking.summary import MOST_LISTED
+from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark
+
+
+class ColumnResult(NamedTuple):
+    """How the class did in one column of one round."""
+
+    round: int
+    column: int
+    """From 0, for the Number column."""
+    right: int
+    players: int
+    """Those who reached the round."""
+
+
+class Mistake(NamedTuple):
+    """One kind of slip, with the count of entries that have it and the first of them."""
+
+    entries: int
+    column: int
+    example: ColumnCheck
+
+
+class Summary(NamedTuple):
+    """The hardest column and the commonest mistake come first."""
+
+    hardest: Sequence[ColumnResult]
+    mistakes: Sequence[Mistake]
+
+
+def summarise(sheets: Sequence[Sequence[ClaimCheck]]) -> Summary:
+    """`sheets` has the marked rows of each player. A blank is no mistake."""
+    places: dict[tuple[int, int], list[Mark]] = {}
+    examples: dict[str, tuple[int, ColumnCheck]] = {}
+    slips: Counter[str] = Counter()
+    for rows in sheets:
+        for number, row in enumerate(rows, 1):
+            for column, check in enumerate(row):
+                places.setdefault((number, column), []).append(check.mark)
+                if check.mark is Mark.WRONG:
+                    slips[check.message_id] += 1
+                    examples.setdefault(check.message_id, (column, check))
+    results = [
+        ColumnResult(*place, marks.count(Mark.RIGHT), len(marks)) for place, marks in places.items()
+    ]
+    missed = [each for each in results if each.right < each.players]
+    hardest = sorted(missed, key=lambda each: (each.right / each.players, -each.players))
+    mistakes = [Mistake(count, *examples[kind]) for kind, count in slips.most_common(MOST_LISTED)]
+    return Summary(hardest[:MOST_LISTED], mistakes)

@@ -1,0 +1,191 @@
+"""A marked sheet as a gradebook's comment, which is the only place where it is kept.
+
+    numdeck · Ordinals: 10 of 180
+    Cards: «75 10 7 6 4 2»
+    294: «75 × 4 = 300 ↵ 300 − 6 = 294» ✓ Exactly! 10 points.
+    (numdeck 1-5d1c09ae)
+
+People read it as it stands, in the pupil's language. The pages read only what is in « », so words
+around it may change. The last line has the format's version, a letter for each poker combination
+that was written, and a checksum, by which an edited or cut comment is known. Gradebooks keep
+comments for years, so every later release must read this version.
+"""
+
+import html
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from string import ascii_lowercase
+
+from numdeck_service.classroom import wording
+from numdeck_service.classroom.dealing import NumbersRound, deal_poker
+from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.gradebook import Score
+from numdeck_service.classroom.play.attempt import Progress, SheetRow, Ticket
+from numdeck_service.classroom.play.controller import Controller
+from numdeck_service.messages import school_notation, word
+from numdeck_service.numbers_game import Verdict
+from numdeck_service.poker import Combination, Mark, PokerGame
+from numdeck_service.variants import AnyGame
+
+MAX_COMMENT = 16_000
+"""Characters. Canvas takes 64 KB."""
+
+_LONGEST_CUT_FIELD = 300
+_LETTERS = dict(zip(["", *Combination], ascii_lowercase, strict=False))
+_COMBINATIONS = {letter: combination for combination, letter in _LETTERS.items()}
+_NEW_LINE = " ↵ "
+_CODE = re.compile(r"\(numdeck\s1([a-z]*)-([0-9a-f]{8})\)")
+_SHEET = re.compile(f"numdeck ·(.*){_CODE.pattern}", re.DOTALL)
+_FIELD = re.compile(r"(?:(?<!\d)(\d{1,9}):\s)?«([^«»]*)»")
+_ESCAPE = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
+_SPECIAL = re.compile(r"[«»↵<&]|\{(?=U\+)|[^\n -~]")
+
+
+def graded(controller: Controller[AnyGame]) -> Score:
+    """The score of a sheet that has been handed in, with the sheet as its comment."""
+    points, maximum = controller.grade()
+    game, progress = controller.game, controller.progress
+    title = word("comment.title", variant=wording.variant(game), points=points, maximum=maximum)
+    lines = _poker_lines(controller) if isinstance(game, PokerGame) else _numbers_lines(controller)
+    sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
+    letters = "".join(_LETTERS[row.combination] for row in progress.rows)
+    code = f"1{letters}-{_checksum(game, _FIELD.findall(sheet), letters)}"
+    comment = f"numdeck · {title}\n{sheet}\n(numdeck {code})"
+    if len(comment) > MAX_COMMENT:
+        comment = _FIELD.sub(_shortened, comment)[:MAX_COMMENT]
+    return Score(points, maximum, comment, abandoned=progress.late and not points)
+
+
+def read(comment: str, ticket: Ticket) -> Progress | None:
+    """The sheet in a comment, or None if it is absent, changed, or of another game or deal."""
+    game = ticket.activity.game
+    # An editor may have made HTML of it, and a teacher may have written before or after it.
+    text = html.unescape(re.sub(r"<[^<>]*>", " ", comment))
+    if not (found := _SHEET.match(text, max(0, text.find("numdeck ·")))):
+        return None
+    sheet, letters, checksum = found.groups()
+    fields = _FIELD.findall(sheet)
+    if checksum != _checksum(game, fields, letters):
+        return None
+    try:
+        texts = [_unquoted(text) for _, text in fields]
+        if isinstance(game, PokerGame):
+            return _poker_sheet(game, ticket.seed, texts, letters)
+        targets = [int(target) for target, _ in fields[1:]]
+        turned = NumbersRound(numbers=_cards(texts[0]), targets=targets, target_cards=[], piles={})
+        return Progress(handed_in=True, turned=turned, answers=texts[1:])
+    except (ValueError, LookupError, PageError):
+        return None
+
+
+def code_in(comment: str) -> str:
+    """What tells one sheet's comment from another's, in any language. Blank if it has none."""
+    found = _CODE.search(comment)
+    return found[0] if found else ""
+
+
+def _numbers_lines(controller: Controller[AnyGame]) -> Iterator[str]:
+    values = controller.result().values
+    round_, verdicts = values["round"], values["scored"].players[0].verdicts
+    yield word("comment.cards", cards=_quoted_cards(round_.numbers))
+    answers = iter(controller.progress.answers)
+    for target, verdict in zip(round_.targets, verdicts, strict=True):
+        answer = next(answers, "")
+        remark = _remark(verdict) if answer.strip() else word("numbers.result.blank")
+        yield f"{target}: {_quoted(answer)} {remark}"
+
+
+def _remark(verdict: Verdict) -> str:
+    """What the pupil was told on checking the answer."""
+    points, result = verdict.points, school_notation(verdict.result)
+    if verdict.exact:
+        return f"✓ {word('numbers.feedback.exact', count=points)}"
+    if verdict.valid:
+        return word("numbers.feedback.valid", result=result, count=points)
+    message = verdict.problems[0].message.translate(str.maketrans("«»", "“”"))
+    return f"✗ {_escaped(message)}"
+
+
+def _poker_lines(controller: Controller[AnyGame]) -> Iterator[str]:
+    """Ticks and crosses alone, since a slip's message gives the right entry."""
+    values, progress = controller.result().values, controller.progress
+    if values["multiplier"]:
+        yield word("comment.multiplier", multiplier=_quoted(str(values["multiplier"])))
+    checks = values["scored"].players[0].claim_checks
+    for at, (row, check) in enumerate(zip(progress.rows, checks, strict=False)):
+        combination = wording.combination(row.combination) if row.combination else "–"
+        written = [_quoted(row.number), _quoted(row.root), combination, _quoted(row.points)]
+        marks = ["✓" if column.mark is Mark.RIGHT else "✗" for column in check]
+        first, root, combination, points = map(" ".join, zip(written, marks, strict=True))
+        yield word(
+            "comment.row",
+            round=at + 1,
+            cards=_quoted_cards(values["seats"][0][at]),
+            first=first,
+            root=root,
+            chosen=combination,
+            points=points,
+        )
+
+
+def _poker_sheet(game: PokerGame, seed: str, texts: list[str], letters: str) -> Progress:
+    """Raises ValueError unless the cards are those that the seed deals."""
+    multiplier = int(texts.pop(0)) if game.options.multiples else None
+    orders, rows = [], []
+    hands = deal_poker(game, seed)[0]
+    for at, letter in enumerate(letters):
+        cards, number, root, points = texts[4 * at : 4 * at + 4]
+        orders.append(_order(hands[at], _cards(cards)))
+        columns = {"number": number, "root": root, "points": points}
+        rows.append(SheetRow.from_fields({**columns, "combination": _COMBINATIONS[letter]}))
+    played = max(1, len(rows))
+    return Progress(handed_in=True, round=played, multiplier=multiplier, orders=orders, rows=rows)
+
+
+def _order(dealt: Sequence[int], cards: list[int]) -> list[int]:
+    """Where each of these cards lay when it was dealt."""
+    if sorted(dealt) != sorted(cards):
+        raise ValueError(cards)
+    places = {card: [at for at, each in enumerate(dealt) if each == card] for card in dealt}
+    return [places[card].pop() for card in cards]
+
+
+def _quoted_cards(cards: Sequence[int]) -> str:
+    return _quoted(" ".join(map(str, cards)))
+
+
+def _cards(text: str) -> list[int]:
+    return [int(card) for card in text.split()]
+
+
+def _quoted(text: str) -> str:
+    return "«" + _escaped(text).replace("\n", _NEW_LINE) + "»"
+
+
+def _escaped(text: str) -> str:
+    """Spells out, as {U+003C}, what could pass for markup and what a database may refuse."""
+
+    def escape(found: re.Match[str]) -> str:
+        sign = found[0]
+        is_plain = sign not in "«»↵<&{" and sign.isprintable() and sign <= "\uffff"
+        return sign if is_plain else f"{{U+{ord(sign):04X}}}"
+
+    return _SPECIAL.sub(escape, text)
+
+
+def _unquoted(text: str) -> str:
+    lines = text.replace(_NEW_LINE, "\n")
+    return _ESCAPE.sub(lambda found: chr(min(int(found[1], 16), sys.maxunicode)), lines)
+
+
+def _shortened(field: re.Match[str]) -> str:
+    is_long = len(field[0]) > _LONGEST_CUT_FIELD
+    return f"{field[0][:_LONGEST_CUT_FIELD].rstrip('»')}…»" if is_long else field[0]
+
+
+def _checksum(game: AnyGame, fields: list[tuple[str, str]], letters: str) -> str:
+    """No secret is needed: only teachers can edit a comment, and no grade is read from one."""
+    parts = [game.name, letters, *(part for field in fields for part in field)]
+    return sha256("\n".join(parts).encode()).hexdigest()[:8]

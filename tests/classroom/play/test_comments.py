@@ -1,0 +1,167 @@
+"""A sheet as a gradebook's comment: what people read in it, and what the pages read back."""
+
+from html import escape
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from numdeck_service.budget import UNLIMITED
+from numdeck_service.classroom.activity import Activity
+from numdeck_service.classroom.dealing import deal_round
+from numdeck_service.classroom.play import comments
+from numdeck_service.classroom.play.attempt import Attempt, Progress, SheetRow, Ticket
+from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.site import Site
+from numdeck_service.messages import in_language
+from numdeck_service.messages.languages import TAGS
+from numdeck_service.poker import Combination
+from numdeck_service.variants import Catalogue
+
+SITE = Site(Catalogue.load(), run=None)
+ANSWERS = ["75 + 10", "75 × 4 = 300\n300 − 2 = 298", "75*75", ""]
+NUMBERS_1 = """\
+numdeck · Ordinals: 18 of 40
+Cards: «75 10 7 6 4 2»
+85: «75 + 10» ✓ Exactly! 10 points.
+300: «75 × 4 = 300 ↵ 300 − 2 = 298» That makes 298: 8 points.
+274: «75*75» ✗ You have no 75 left. Use each card only once.
+512: «» Blank
+(numdeck 1-ca4b4fae)"""
+POKER_1 = """\
+numdeck · Poker multiples: 1 of 12
+Multiplier: «9»
+Round 1, cards «1 4 5»: number «1» ✗, root «2.5» ✗, One pair ✓, points «20» ✗
+Round 2, cards «7 9 8»: number «» ✗, root «» ✗, – ✗, points «» ✗
+(numdeck 1ca-ce8cbd6f)"""
+"""Comments in version 1, as gradebooks hold them."""
+
+
+def ticket(seed="a", **fields):
+    return Ticket(Activity.from_fields(fields, SITE.games), seed, key="", context={})
+
+
+PUZZLE = ticket(variant="ordinals", numbers="75 10 7 6 4 2", targets="85 300 274 512")
+POKER = ticket(variant="poker-multiples")
+
+
+def graded(ticket, **progress):
+    attempt = Attempt(ticket, Progress(handed_in=True, **progress), now=0)
+    return comments.graded(controller_for(SITE, attempt, {}, UNLIMITED))
+
+
+def numbers_comment(answers, ticket=PUZZLE):
+    turned = deal_round(ticket.activity, ticket.seed, 1, UNLIMITED)
+    return graded(ticket, turned=turned, answers=answers).comment
+
+
+def poker_comment(*rows):
+    orders = [[2, 0, 1], [0, 1, 2]][: len(rows)]
+    return graded(POKER, multiplier=9, round=max(1, len(rows)), orders=orders, rows=rows).comment
+
+
+ROWS = [
+    SheetRow(number="1", root="2.5", combination=Combination.ONE_PAIR, points="20"),
+    SheetRow(),
+]
+
+
+def test_a_comment_reads_as_it_stands():
+    assert numbers_comment(ANSWERS) == NUMBERS_1
+    assert poker_comment(*ROWS) == POKER_1
+
+
+def test_version_1_is_read_in_every_later_release():
+    sheet = comments.read(NUMBERS_1, ticket(variant="ordinals"))
+    assert (sheet.turned.numbers, sheet.turned.targets) == (
+        [75, 10, 7, 6, 4, 2],
+        [85, 300, 274, 512],
+    )
+    assert sheet.answers == ANSWERS
+    sheet = comments.read(POKER_1, POKER)
+    assert (sheet.multiplier, sheet.rows, sheet.orders) == (9, ROWS, [[2, 0, 1], [0, 1, 2]])
+
+
+def test_each_combination_keeps_its_letter():
+    rows = [SheetRow(combination=each) for each in sorted(Combination)]
+    letters = [comments.code_in(poker_comment(row))[len("(numdeck 1")] for row in rows]
+    assert "".join(letters) == "ojigbclknmefdh"
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_a_sheet_has_one_code_and_comes_back_from_every_language(tag):
+    with in_language(tag):
+        numbers, poker = numbers_comment(ANSWERS), poker_comment(*ROWS)
+    assert comments.code_in(numbers) == comments.code_in(NUMBERS_1) != comments.code_in(poker)
+    assert comments.code_in(poker) == comments.code_in(POKER_1)
+    assert comments.read(numbers, PUZZLE).answers == ANSWERS
+    assert comments.read(poker, POKER).rows == ROWS
+
+
+PIECES = [
+    "«",
+    "»",
+    " ↵ ",
+    "\n",
+    "{U+0041}",
+    "<b>",
+    "&amp;",
+    "85: ",
+    "numdeck ·",
+    "\0",
+    "𝟓",
+    "75",
+    "+",
+]
+TEXTS = st.lists(
+    st.sampled_from([*PIECES, "(numdeck 1-00000000)"]) | st.text(max_size=3), max_size=8
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(TEXTS.map("".join), min_size=4, max_size=4), st.sampled_from(TAGS))
+@example(["\n", " ", "\n\n7\n", "\r\n"], "en")
+def test_whatever_was_written_comes_back_and_stays_text(answers, tag):
+    row = SheetRow(number=answers[0], root=answers[1], points=answers[2])
+    with in_language(tag):
+        numbers, poker = numbers_comment(answers), poker_comment(row)
+    assert comments.read(numbers, PUZZLE).answers == answers
+    assert comments.read(poker, POKER).rows[0].points.strip() == row.points.strip()
+    assert not set(numbers + poker) & set("<&\0\r𝟓")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: f"Good «work», Ada!\n{text}\nSee me about 274: «75*75».",
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", ""),
+        lambda text: "<p>" + escape(text).replace("\n", "<br />").replace("«", "&laquo;") + "</p>",
+        lambda text: text.replace("Exactly!", "Lovely."),
+    ],
+)
+def test_a_teachers_words_around_the_answers_do_no_harm(edit):
+    assert comments.read(edit(NUMBERS_1), PUZZLE).answers == ANSWERS
+
+
+@pytest.mark.parametrize(("comment", "of"), [(NUMBERS_1, PUZZLE), (POKER_1, POKER)], ids=["a", "b"])
+def test_a_cut_or_changed_comment_is_never_read_as_another_sheet(comment, of):
+    whole = comments.read(comment, of)
+    for at in range(len(comment)):
+        assert comments.read(comment[:at], of) is None
+        for changed in comment[:at] + comment[at + 1 :], f"{comment[:at]}7{comment[at:]}":
+            assert comments.read(changed, of) in (None, whole)
+
+
+def test_a_sheet_of_another_game_or_deal_is_not_read():
+    assert comments.read(NUMBERS_1, ticket(variant="countdown")) is None
+    assert comments.read(NUMBERS_1, POKER) is None
+    assert comments.read(POKER_1, ticket("b", variant="poker-multiples")) is None
+
+
+def test_the_longest_sheet_is_cut_to_the_limit_and_keeps_every_target():
+    ordinals = ticket(variant="ordinals")
+    comment = numbers_comment(["<" * 1001] * 18, ordinals)
+    assert (len(comment) <= comments.MAX_COMMENT, comment.count("…»")) == (True, 18)
+    assert comments.code_in(comment)
+    assert comments.read(comment, ordinals) is None
