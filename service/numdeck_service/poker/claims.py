@@ -69,11 +69,15 @@ def _check_number(
     if claimed.value == number.value:
         return RIGHT
     if card_number and claimed.value == card_number.value:
-        return _wrong("claim.number.cards_alone", number=number.text)
+        return _cards_alone(number)
     if claimed.value in {part.value for part in missing_equals.last_keyed(number)}:
         return _wrong("claim.number.no_equals", number=number.text)
     mistake = _copying_mistake(claimed.text, number.text)
     return _wrong(f"claim.number.{mistake}", number=number.text)
+
+
+def _cards_alone(number: PlayingNumber) -> ColumnCheck:
+    return _wrong("claim.number.cards_alone", number=number.text)
 
 
 def _check_display(model: Calculator, hand: ScoredNumber, written: str) -> ColumnCheck:
@@ -161,7 +165,7 @@ def _name_missing_equals(
     """The same marks, with the reason for each that was lost by pressing √ before =."""
     model, display, best = options.calculator, written.display or "", hand.score
     keyed = missing_equals.rooted_alone(model, hand.number, hand.presses, display)
-    never_calculated = check.number.message_id == "claim.number.cards_alone"
+    never_calculated = check.number == _cards_alone(hand.number)
     if keyed is None or (never_calculated and keyed == card_number):
         return check
     slip = _wrong("claim.display.no_equals", number=keyed.text, display=hand.root.display)
