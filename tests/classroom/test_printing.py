@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 from numdeck_service import load_game
 from numdeck_service.messages import school_notation
 from numdeck_service.messages.languages import TAGS
+from numdeck_service.variants import Catalogue
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 
-SHEETS = [
+LONGEST = [
     "variant=ordinals",
     "variant=ordinals&form=competition",
     "variant=countdown&form=competition",
@@ -19,6 +20,13 @@ SHEETS = [
     "variant=school-poker",
     "variant=long-poker",
 ]
+BUILT_IN = [
+    f"variant={game.name}&form={form}"
+    for game in Catalogue.load()
+    for form in ["practice", "competition"][: 2 if game.kind == "numbers" else 1]
+]
+OWN = "variant=countdown&numbers=75+10+7+6+4+2"
+THIRTY_TARGETS = "+".join(map(str, range(101, 131)))
 
 
 def pages_in(pdf):
@@ -36,21 +44,114 @@ def frames_in(html):
     ]
 
 
-@pytest.mark.parametrize("sheet", SHEETS)
+def pages_on_a4_and_letter(page, address):
+    page.goto(address)
+    return [pages_in(page.pdf(format=paper)) for paper in ["A4", "Letter"]]
+
+
+def set_mark(html):
+    return re.search(r"[Ss]et ([0-9A-F]{4})\b", html)[1]
+
+
+@pytest.mark.parametrize("sheet", LONGEST)
 def test_each_sheet_takes_one_page_of_a4_or_letter(page, course, sheet):
     for tag in TAGS:
-        page.goto(f"{course.url}/print/sheets?{sheet}&fill=class&pupils=2&seed=a&lang={tag}")
-        assert [pages_in(page.pdf(format=paper)) for paper in ["A4", "Letter"]] == [2, 2], tag
+        blank = f"{course.url}/print/sheets?{sheet}&lang={tag}"
+        assert pages_on_a4_and_letter(page, blank) == [1, 1], tag
+        assert pages_on_a4_and_letter(page, f"{blank}&fill=class&pupils=2&seed=a") == [2, 2], tag
+
+
+def test_every_built_in_variants_blank_sheet_takes_one_page(page, course):
+    for sheet in BUILT_IN:
+        address = f"{course.url}/print/sheets?{sheet}&lang=fr"  # the wordiest language
+        assert pages_on_a4_and_letter(page, address) == [1, 1], sheet
+
+
+def test_the_longest_own_puzzle_takes_one_page(page, course):
+    sheet = f"variant=ordinals&form=competition&numbers=100+75+7+6+4+2&targets={THIRTY_TARGETS}"
+    for tag in TAGS:
+        address = f"{course.url}/print/sheets?{sheet}&lang={tag}"
+        assert pages_on_a4_and_letter(page, address) == [1, 1], tag
 
 
 def test_blank_forms_have_a_place_for_everything(rest):
     practice = rest.get("/print/sheets?variant=ordinals").text
     assert frames_in(practice) == [([], [])] * 4
-    assert (practice.count("<span></span>"), practice.count("printed-target")) == (24, 24)
+    assert (practice.count("<span></span>"), practice.count("printed-target")) == (4 * (6 + 3), 24)
     assert rest.get("/print/sheets?variant=ordinals&form=competition").text.count("printed-") == 18
     poker = text_of(rest.get("/print/sheets?variant=calculator-poker").text)
     assert "Number Root Combination Points" in poker
     assert "Full house 50 + bonus" in poker
+
+
+@pytest.mark.parametrize(
+    ("sheet", "places"),
+    [
+        ("ordinals", [3, 3, 3, 3]),
+        ("ordinals&form=competition", [9]),
+        ("ordinals&fill=deal&seed=a", []),
+        ("countdown", []),
+    ],
+)
+def test_a_blank_form_has_places_for_the_cards_that_give_its_targets(rest, sheet, places):
+    html = rest.get(f"/print/sheets?variant={sheet}").text
+    lines = re.findall(r"(?s)<small>Target cards</small>.*?</p>", html)
+    assert [line.count("<span></span>") for line in lines] == places
+
+
+@pytest.mark.parametrize(("variant", "neighbours"), [("poker-neighbor", 3), ("poker-decimals", 0)])
+def test_a_blank_form_has_places_for_a_neighbours_cards(rest, variant, neighbours):
+    html = rest.get(f"/print/sheets?variant={variant}").text
+    assert html.count("<small>Neighbour</small>") == neighbours
+    assert html.count("<span></span>") == 3 * (3 + neighbours)
+    assert ("Press = after each calculation" in html) == bool(neighbours)
+
+
+def test_a_sheet_shows_how_near_misses_score(rest):
+    countdown = text_of(rest.get("/print/sheets?variant=countdown").text)
+    assert "exact: 10 1–5 away: 7 6–10 away: 5" in countdown
+    assert "away" not in text_of(rest.get("/print/sheets?variant=twenty-four").text)
+
+
+@pytest.mark.parametrize("choices", ["", "&fill=blank", "&fill=deal&seed=a", "&form=competition"])
+def test_a_teachers_puzzle_is_printed_once_with_all_of_its_targets(rest, choices):
+    query, targets = f"{OWN}&targets={THIRTY_TARGETS}{choices}", list(range(101, 131))
+    sheets, key = (rest.get(f"/print/{page}?{query}").text for page in ["sheets", "key"])
+    assert frames_in(sheets) == [([75, 10, 7, 6, 4, 2], targets)]
+    assert list(map(int, re.findall(r"<li><b>(\d+):", key))) == targets
+    assert set_mark(sheets) == set_mark(key)
+    assert "The deal is named" not in sheets + key
+
+
+def test_a_set_mark_tells_teachers_puzzles_apart(rest):
+    puzzles = ["", "&numbers=7+6+4", "&targets=7+6+4", "&numbers=7+6&targets=4", "&targets=7+6"]
+    address = "/print/sheets?variant=ordinals&fill=deal&seed=a"
+    assert len({set_mark(rest.get(address + each).text) for each in puzzles}) == len(puzzles)
+
+
+def test_a_class_set_of_a_teachers_numbers_has_other_targets_for_each_pupil(rest):
+    frames = frames_in(rest.get(f"/print/sheets?{OWN}&fill=class&pupils=3&seed=a").text)
+    assert [numbers for numbers, _ in frames] == [[75, 10, 7, 6, 4, 2]] * 12
+    assert len({str(frames[at : at + 4]) for at in (0, 4, 8)}) == 3
+
+
+@pytest.mark.parametrize(("count", "frames_on_a_sheet"), [(2, 4), (8, 2), (19, 1)])
+def test_a_class_set_of_a_teachers_targets_has_them_all_in_each_frame(
+    rest, count, frames_on_a_sheet
+):
+    targets = list(range(101, 101 + count))
+    query = f"variant=ordinals&targets={'+'.join(map(str, targets))}&fill=class&pupils=2&seed=a"
+    frames = frames_in(rest.get(f"/print/sheets?{query}").text)
+    assert [shown for _, shown in frames] == [targets] * 2 * frames_on_a_sheet
+    assert len({str(numbers) for numbers, _ in frames}) == len(frames)
+    assert rest.get(f"/print/key?{query}").text.count("<li><b>") == count * len(frames)
+
+
+@pytest.mark.parametrize("puzzle", [f"{OWN}&targets=274", "variant=twenty-four&numbers=8+8+3+3"])
+def test_a_class_set_of_one_puzzle_is_refused_with_advice(rest, puzzle):
+    refusal = rest.get(f"/print/sheets?{puzzle}&fill=class")
+    assert refusal.status_code == 400
+    assert "Choose “One deal”, then print a copy for each pupil" in refusal.text
 
 
 def test_a_seed_prints_the_deal_that_its_link_plays(rest):
@@ -117,7 +218,7 @@ def test_the_poker_key_follows_from_what_is_on_each_sheet(rest, client):
             neighbor_cards=list(map(int, neighbours.split())),
             round=at % 3 + 1,
         ).hand
-        assert f"{cards} {hand.number} {hand.display}" in key[at // 3]
+        assert f"{cards} {neighbours} {hand.number} {hand.display}" in key[at // 3]
 
 
 @pytest.mark.parametrize("variant", ["ordinals", "calculator-poker"])
@@ -135,3 +236,19 @@ def test_from_the_form_to_the_key(page, server, variant):
     page.get_by_role("link", name="Answer key").click()
     expect(page.locator(".paper")).to_contain_text("“<i>7b</i>”")
     assert_accessible(page)
+
+
+def test_a_refused_puzzle_comes_back_in_the_form(page, server):
+    page.goto(f"{server.http}/print")
+    page.get_by_label("Variant").select_option("countdown")
+    page.get_by_label("Your own numbers").fill("75 10 7")
+    page.get_by_label("Your own targets").fill("757, 92")
+    page.get_by_label("A class set").check()
+    press(page, "Show the sheets")
+    expect(page.get_by_role("alert")).to_contain_text("the same for everyone")
+    expect(page.get_by_label("Your own targets")).to_have_value("757, 92")
+    assert_accessible(page)
+    page.get_by_role("radio", name="One deal").check()
+    press(page, "Show the sheets")
+    expect(page.locator(".paper h2")).to_have_text("Countdown: practice")
+    expect(page.locator(".printed-target")).to_have_text(["757", "92"])
