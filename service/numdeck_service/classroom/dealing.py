@@ -71,7 +71,9 @@ def deal_round(
     A hand comes again only when it is kept, or no other is left. A caller that gives
     `avoid_hands`, even none, sees to that itself.
     """
-    met = after.hands_met if after and avoid_hands is None else []
+    met = []
+    if after and avoid_hands is None:
+        met = after.hands_met or [descending(after.numbers)]  # older progress has no list
     if activity.is_whole_puzzle and number == 1:
         round_ = _whole_puzzle(activity, budget)
     else:
@@ -95,12 +97,13 @@ def deal_round(
 def check_puzzle(activity: Activity, budget: Budget) -> None:
     """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
 
+    The round is also solved, so that one too slow to mark runs out of time now and not in a lesson.
     It costs `page_costs.checking_puzzle`.
     """
-    if activity.is_whole_puzzle:
-        _whole_puzzle(activity, budget)
-    elif activity.is_half_puzzle:
-        _checked_deal(activity, budget)
+    if activity.numbers or activity.targets:
+        assert isinstance(activity.game, NumbersGame)
+        dealt = (_whole_puzzle if activity.is_whole_puzzle else _checked_deal)(activity, budget)
+        activity.game.solve(dealt.numbers, dealt.targets, gentle=True, budget=budget)
 
 
 def deal_poker(game: PokerGame, seed: str) -> Seats:
@@ -178,7 +181,7 @@ def _with_targets(game: NumbersGame, targets: Sequence[int]) -> NumbersGame:
 
 def _with_hand(game: NumbersGame, numbers: Sequence[int]) -> NumbersGame:
     """The game with one pile, of just these numbers, and any pile that its targets come from."""
-    piles = [{"name": "hand", "cards": list(numbers)}]
+    piles: list[dict[str, object]] = [{"name": "hand", "cards": list(numbers)}]
     if game.options.target_source is TargetSource.PILES:
         piles += [{"name": "deck", "cards": list(game.options.piles[-1].cards), "max_draw": 0}]
     return game.with_options(piles=piles, hand_size=len(numbers), draw={})
