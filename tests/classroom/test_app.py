@@ -12,11 +12,13 @@ from tests.servers import start_server
 PAGES = [
     "/",
     "/play?v=1&variant=countdown&seed=a",
+    "/board?v=1&variant=countdown&seed=a",
     "/mark",
     "/print",
     "/print/sheets?variant=ordinals",
     "/print/key?variant=ordinals&fill=deal&seed=a",
 ]
+ENDPOINTS = ["/play/move", "/board/round", "/board/code"]
 
 
 @pytest.mark.parametrize("path", [*PAGES, "/nowhere"])
@@ -36,7 +38,8 @@ def test_pages_run_only_their_own_files(rest, path):
 def test_open_pages_can_be_off(env, why):
     with start_server(env=env) as server, httpx.Client(base_url=server.http) as http:
         move = {"ticket": "v=1&variant=countdown&seed=a", "move": "turn"}
-        replies = [*map(http.get, [*PAGES, "/play/new"]), http.post("/play/move", json=move)]
+        replies = [*map(http.get, [*PAGES, "/play/new", "/board/new"])]
+        replies += [http.post(path, json=move) for path in ENDPOINTS]
         assert http.post("/class/move", json=move).status_code == 404
     assert {reply.status_code for reply in replies} == {403}
     assert all(why in reply.text for reply in replies)
@@ -86,7 +89,7 @@ def test_every_page_waits_its_turn(course, path):
     assert text_of(page.text).startswith("The table is busy")
 
 
-@pytest.mark.parametrize("path", ["/play/move", "/class/move"])
+@pytest.mark.parametrize("path", [*ENDPOINTS, "/class/move"])
 def test_a_move_that_is_turned_away_is_told_in_json(course, path):
     course.is_busy = itertools.repeat(True)
     reply = course.http.post(path, json={"ticket": ""})

@@ -4,6 +4,7 @@ Some are answered and some refused. None may stall the worker or exhaust its mem
 """
 
 import json
+from itertools import combinations_with_replacement
 
 import httpx
 
@@ -27,6 +28,11 @@ def move(name, progress=None, fields=None, variant="ordinals"):
     return "POST", "/play/move", json.dumps(sent, separators=(",", ":")).encode()
 
 
+def board(endpoint, variant, **sent):
+    """The method, path and body of a request from the board's script."""
+    return "POST", f"/board/{endpoint}?v=1&seed=a&variant={variant}", json.dumps(sent).encode()
+
+
 def upload(content):
     """The body and the headers that send a file to be marked."""
     fields = {"numbers": "75 10 7 6 4 2"}
@@ -44,6 +50,10 @@ def sheet(answer, count):
 
 
 _THOUSAND = turned(targets=_TARGETS)
+_OWN_EIGHT = "numbers=100+75+50+25+10+9+8+7"
+_OWN_THIRTY = "targets=" + "+".join(map(str, _TARGETS[:30]))
+_EVERY_HAND = list(combinations_with_replacement(range(6, 0, -1), 4))
+_ALL_MET = json.dumps({"number": 199, "round": _ROUND | {"hands_met": _EVERY_HAND}})
 
 COSTLY_PAGES = [
     ("500,000 targets", *move("look", turned(targets=[1] * 500_000))),
@@ -81,6 +91,20 @@ COSTLY_PAGES = [
     ("a query of escapes", "GET", "/print/sheets?variant=ordinals&a=" + "%26" * 5_000, None),
     ("a query of 8,000 fields", "GET", "/play?" + "a&" * 8_000, None),
     ("a deep path", "GET", "/a" * 8_000, None),
+    (
+        "own targets that nothing fits",
+        "GET",
+        f"/play/new?variant=ordinals&level=hard&{_OWN_THIRTY}",
+        None,
+    ),
+    ("eight numbers on the board", *board("round", f"countdown&{_OWN_EIGHT}&{_OWN_THIRTY}")),
+    ("a board with no hand left", *board("round", "twenty-four&level=easy", progress=_ALL_MET)),
+    (
+        "the densest code",
+        *board(
+            "code", f"countdown&{_OWN_THIRTY}&seed={'%C3%A9' * 70}", site=f"http://{'a' * 280}/"
+        ),
+    ),
     ("the chooser", "GET", "/", None),
 ]
 

@@ -66,10 +66,10 @@ def levels(game: AnyGame) -> list[str]:
     return [*STAR_LEVELS, *named]
 
 
-def usual_time_limit(game: AnyGame) -> int:
-    """The whole seconds on a variant's own clock, or 0 if it has none."""
-    duration = game.options.duration if isinstance(game, NumbersGame) else None
-    return int(duration.total_seconds()) if duration else 0
+def has_split(game: AnyGame) -> bool:
+    """Whether there is more than one way to draw a hand from the piles."""
+    choices = game.draw_choices() if isinstance(game, NumbersGame) else {}
+    return any(len(counts) > 1 for counts in choices.values())
 
 
 def multiplies(game: AnyGame) -> bool:
@@ -121,12 +121,7 @@ class Activity(Form):
     @property
     def players_call(self) -> bool:
         """Whether the cards depend on a split that each player calls."""
-        return (
-            self.caller is SplitChooser.PLAYER
-            and not self.numbers
-            and isinstance(self.game, NumbersGame)
-            and any(len(counts) > 1 for counts in self.game.draw_choices().values())
-        )
+        return self.caller is SplitChooser.PLAYER and not self.numbers and has_split(self.game)
 
     def to_fields(self) -> dict[str, str]:
         closes_at = self.closes_at and self.closes_at.isoformat()

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from numdeck_service.classroom import limits, page_costs, page_language, static_files
+from numdeck_service.classroom.board.page import Board
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.marking.page import MarkingPage
 from numdeck_service.classroom.play.moves import error_reply
@@ -29,7 +30,8 @@ def build_app(
     settings: ClassroomSettings, games: Catalogue, run: Runner, has_api_keys: bool
 ) -> ASGIApp:
     site = Site(games, run)
-    routes = [*OpenPlay(site).routes, *Printing(site).routes, *MarkingPage(site).routes]
+    open_pages = OpenPlay(site), Board(site), Printing(site), MarkingPage(site)
+    routes = [route for pages in open_pages for route in pages.routes]
     if has_api_keys or not settings.play:
         routes = _turned_off(routes, has_api_keys)
     routes += static_files.routes(site, "/static", FOLDER / "static")

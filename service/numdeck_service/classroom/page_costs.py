@@ -18,6 +18,11 @@ def drawing(rows: int) -> float:
     return PAGE + 30e-6 * rows
 
 
+def drawing_code(characters: int) -> float:
+    """Making the QR code of an address, and drawing it."""
+    return PAGE + 150e-6 * characters
+
+
 def dealing_round(game: NumbersGame, level: str) -> float:
     """Dealing a round in which points can be scored. With no level, few deals are passed over."""
     if level:
@@ -30,5 +35,5 @@ def dealing_round(game: NumbersGame, level: str) -> float:
 def checking_puzzle(activity: Activity) -> float:
     """`dealing.check_puzzle`, which searches for the other half of half a puzzle."""
     if activity.is_whole_puzzle:
-        return costs.solving(len(activity.numbers), len(activity.targets))
+        return costs.solving(len(activity.numbers), len(activity.targets), gentle=True)
     return costs.SEARCH if activity.is_half_puzzle else 0

@@ -5,6 +5,7 @@
 Links are kept in lesson plans: every later release must open this version, with the same deal.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -20,10 +21,11 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_costs, page_language
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
 from numdeck_service.classroom.dealing import check_puzzle
-from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.play.attempt import Progress, Ticket
 from numdeck_service.classroom.play.moves import MoveEndpoint
 from numdeck_service.classroom.site import Site
+from numdeck_service.errors import GameError
 
 _LINK_VERSION = "1"
 
@@ -55,7 +57,8 @@ class OpenPlay:
         return [
             self.site.route("/", self._choose),
             self.site.route("/play", self._play),
-            Route("/play/new", self._new_link),
+            Route("/play/new", partial(self._new_link, "play")),
+            Route("/board/new", partial(self._new_link, "board")),
             Route("/play/move", MoveEndpoint(self.site, self).respond, methods=["POST"]),
         ]
 
@@ -70,15 +73,23 @@ class OpenPlay:
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         return progress.model_dump_json(exclude_defaults=True)
 
-    def _choose(self, request: Request, budget: Budget) -> Response:
-        return self.site.page(request, "choose.html")
+    def _choose(self, request: Request, budget: Budget, error: PageError | None = None) -> Response:
+        status = error.status if error else 200
+        return self.site.page(request, "choose.html", status=status, error=error)
 
-    async def _new_link(self, request: Request) -> Response:
-        chosen = await self.site.read_query(request, SeededActivity)
-        if cost := page_costs.checking_puzzle(chosen.activity):
-            await self.site.run_uncertain(partial(check_puzzle, chosen.activity), cost=cost)
+    async def _new_link(self, page: str, request: Request) -> Response:
+        """Lead to a page with a link of the choices, or else back to them with what is wrong."""
+        try:
+            chosen = await self.site.read_query(request, SeededActivity)
+            if cost := page_costs.checking_puzzle(chosen.activity):
+                await self.site.run_uncertain(partial(check_puzzle, chosen.activity), cost=cost)
+        except BusyError:
+            raise
+        except (PageError, GameError) as error:
+            refuse = partial(self._choose, request, error=as_page_error(error))
+            return await self.site.run(refuse, cost=page_costs.PAGE, own_budget=True)
         query = _query(chosen.activity, chosen.seed or new_seed(), **page_language.chosen(request))
-        return RedirectResponse(f"../play?{query}", 303)
+        return RedirectResponse(f"../{page}?{query}", 303)
 
     def _play(self, request: Request, budget: Budget) -> Response:
         ticket = self.read_ticket(request.url.query)
@@ -93,6 +104,10 @@ class OpenPlay:
         )
 
 
-def _query(activity: Activity, seed: str, **lang: str) -> str:
+def link_query(fields: Mapping[str, str], seed: str) -> str:
     # The seed comes last, so that a link cut short is refused rather than played otherwise.
-    return urlencode({"v": _LINK_VERSION, **activity.to_fields(), **lang, "seed": seed})
+    return urlencode({"v": _LINK_VERSION, **fields, "seed": seed})
+
+
+def _query(activity: Activity, seed: str, **lang: str) -> str:
+    return link_query(activity.to_fields() | lang, seed)

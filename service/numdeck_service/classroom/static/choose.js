@@ -8,7 +8,9 @@ const fields = form.elements;
 
 function showFields() {
   const chosen = variant.selectedOptions[0].dataset;
-  const has = chosen.has.split(/\s+/);
+  const hasOwnNumbers = fields.numbers.value.trim() !== "";
+  const has = chosen.has.split(/\s+/).filter((part) => !(part === "split" && hasOwnNumbers));
+  has.push(has.includes("split") && fields.caller?.value === "player" ? "calls" : "same-deal");
   const fill = fields.fill?.value ?? "blank"; // only the print form has one
   if (fill !== "blank") has.push("dealt", fill);
   fields.game.value = chosen.game;
@@ -41,6 +43,16 @@ function offsetOn(date) {
   return (ahead < 0 ? "-" : "+") + parts.map((part) => String(part).padStart(2, "0")).join(":");
 }
 
+/** Puts back the choices that the server has refused, which are in the address. */
+function refill() {
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    const field = fields.namedItem(name);
+    const isOffered = !field?.options || [...field.options].some((option) => option.value === value);
+    if (field && isOffered) field.value = value;
+  }
+}
+
+fields.numbers.addEventListener("input", showFields);
 form.addEventListener("change", ({ target }) => {
   if (target.name === "game") {
     const options = [...variant.options].filter((option) => option.dataset.game === target.value);
@@ -50,4 +62,5 @@ form.addEventListener("change", ({ target }) => {
 });
 // Going back to the page refills the form without a change event.
 addEventListener("pageshow", showFields);
+if ("refused" in form.dataset) refill();
 showFields();

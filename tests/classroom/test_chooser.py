@@ -1,0 +1,67 @@
+"""The form for picking a game, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.accessibility import assert_accessible
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_note_on_the_link_is_true_of_the_choices(course, page):
+    page.goto(course.url)
+    note = page.locator(".buttons .aside:visible")
+    expect(note).to_have_text("You get a link that gives everyone the same deal.")
+    page.get_by_label("Who calls the split").select_option("player")
+    expect(note).to_contain_text("Those who make the same call get the same deal.")
+    page.get_by_label("Your own numbers").fill("25 4 3")
+    expect(page.get_by_label("Who calls the split")).to_be_hidden()
+    expect(note).to_have_text("You get a link that gives everyone the same deal.")
+
+
+def test_by_default_the_dealer_calls_the_split(course, page):
+    page.goto(course.url)
+    page.get_by_label("Name this deal").fill("7b")
+    press(page, "Play")
+    expect(page.get_by_role("button", name="Turn the cards over")).to_be_visible()
+    assert "caller=dealer" in page.url
+
+
+@pytest.mark.parametrize("lang", ["en", "de", "es", "fr"])
+def test_play_shows_without_scrolling(course, page, lang):
+    page.goto(f"{course.url}/?lang={lang}")
+    for height in (800, 720):
+        page.set_viewport_size({"width": 1280, "height": height})
+        for variant in ("ordinals", "twenty-four", "add-and-take"):
+            page.locator("#variant").select_option(variant)
+            expect(page.locator("button.primary")).to_be_in_viewport(ratio=1)
+
+
+def test_a_refused_puzzle_keeps_what_was_typed(course, page):
+    page.goto(course.url)
+    page.get_by_label("Variant").select_option("twenty-four")
+    page.get_by_label("Competition").check()
+    page.get_by_label("Your own numbers").fill("1, 1, 1, 1")
+    page.get_by_label("Name this deal").fill("<b>7b")
+    press(page, "Show on the board")
+    expect(page.get_by_role("alert")).to_contain_text("near enough to no target")
+    expect(page.get_by_label("Your own numbers")).to_have_value("1, 1, 1, 1")
+    assert_accessible(page)
+
+    page.get_by_label("Your own numbers").fill("3, 8, 3, 8")
+    press(page, "Show on the board")
+    press(page, "Turn the cards over")
+    expect(page.locator(".card b:visible")).to_have_text(["3", "8", "3", "8"])
+    assert "variant=twenty-four&mode=competition" in page.url
+    assert page.url.endswith("seed=%3Cb%3E7b")
+
+
+def test_poker_leaves_out_a_puzzle_that_was_typed(course, page):
+    page.goto(course.url)
+    page.get_by_label("Your own targets").fill("24")
+    page.get_by_role("radio", name="Calculator Poker").check()
+    press(page, "Play")
+    page.wait_for_url("**/play?*")
+    assert "targets" not in page.url
