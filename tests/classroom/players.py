@@ -1,6 +1,19 @@
 """Playing at the table as a pupil would. `table` is a Playwright page or frame."""
 
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
+
+DENY_STORAGE = """
+    for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new DOMException("Denied") } });
+"""
+"""A script for a browser that gives a cross-site frame no storage."""
+
+
+def sit(page, course, variant, **fields):
+    """Open a link to the deal named "a"."""
+    page.goto(f"{course.url}/play?{urlencode({'v': 1, 'variant': variant, 'seed': 'a', **fields})}")
 
 
 def press(table, name):
@@ -17,7 +30,8 @@ def insist(table, name):
 def turn_cards(table):
     """Turn the cards over, past an earlier result that this browser kept and the call."""
     for _ in range(3):
-        button = table.locator("button[value=again], button[value=call], button[value=turn]")
+        at_rest = table.locator("#table:not([aria-busy])")
+        button = at_rest.locator("button[value=again], button[value=call], button[value=turn]")
         move = button.get_attribute("value")
         button.click()
         expect(table.locator(f"button[value={move}]")).to_have_count(0)

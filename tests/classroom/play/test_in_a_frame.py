@@ -7,11 +7,8 @@ from numdeck_service.classroom.gradebook import Outcome
 from tests.accessibility import assert_accessible
 from tests.classroom import players
 from tests.classroom.course import SEED
+from tests.classroom.players import DENY_STORAGE
 
-DENY_STORAGE = """
-    for (const name of ["localStorage", "sessionStorage"])
-        Object.defineProperty(window, name, { get() { throw new DOMException("Denied") } });
-"""
 DENY_COOKIES = "Object.defineProperty(document, 'cookie', { get: () => '', set() {} });"
 WORKING = "75×4=300\n300−6"
 

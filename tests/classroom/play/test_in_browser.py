@@ -46,6 +46,8 @@ def enter(page, name):
 def test_the_numbers_game_by_keyboard_alone(page, server, client):
     page.goto(server.http)
     assert_accessible(page)
+    tab_to(page, page.locator("label[for=caller]").text_content().strip())
+    page.keyboard.press("ArrowDown")
     tab_to(page, page.locator("label[for=seed]").text_content().strip())
     page.keyboard.type("a")  # in some deals the target takes one step, and has only three hints
     enter(page, "Play")
@@ -76,6 +78,7 @@ def test_the_numbers_game_by_keyboard_alone(page, server, client):
     assert_accessible(page)
 
     enter(page, "Hand in")
+    enter(page, "Yes, go on")
     expect(page.locator(".score b")).to_have_text(str(solution.points))
     expect(page.locator(".solution")).to_have_count(18)
     assert_accessible(page)

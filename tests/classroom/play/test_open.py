@@ -79,7 +79,51 @@ def test_the_model_solutions_make_a_perfect_round(rest, client, variant, level):
         assert f"{best} of a possible {best}" in seat.text
         result = seat.text
         seat.move("next")
-    assert f"{total} points in 2 rounds" in result
+    assert f"{total - best} from before + {best} now = {total} points in 2 rounds" in result
+    assert f"{total} points so far" in seat.text
+
+
+@pytest.mark.parametrize(
+    ("variant", "scale"),
+    [
+        ("countdown", "exact: 10 1–5 away: 7 6–10 away: 5"),
+        ("ordinals", "exact: 10 " + " ".join(f"{n} away: {10 - n}" for n in range(1, 10))),
+        ("twenty-four", None),
+    ],
+)
+def test_each_stage_says_how_near_misses_score(rest, variant, scale):
+    seat = Seat.at_link(rest, variant=variant)
+    for move in ["look", "turn", "hand-in"]:
+        seat.move(move)
+        assert (seat.text.partition("Points for each target: ")[2] or None) == scale
+    assert "their points add up" in seat.text
+
+
+@pytest.mark.parametrize(
+    ("variant", "seconds"),
+    [("countdown", 30), ("twenty-four", 60), ("krypto", 120), ("add-and-take", None)],
+)
+def test_only_competition_runs_the_usual_clock(rest, variant, seconds):
+    competing, practising = (
+        Seat.at_link(rest, variant=variant, mode=mode).move("turn")["seconds_left"]
+        for mode in ("competition", "practice")
+    )
+    assert (competing, practising) == (pytest.approx(seconds), None)
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("variant=countdown&caller=dealer", "gives everyone the same deal"),
+        ("variant=countdown&caller=player", "those who make the same call get the same cards"),
+        ("variant=twenty-four&caller=player", "gives everyone the same deal"),
+    ],
+)
+def test_the_shared_link_is_described_truly_and_opens_on_the_board(rest, link, words):
+    page = rest.get(f"/play?v=1&{link}&seed=a").text
+    assert words in page
+    [shared] = re.findall(r'value="[./]*play\?(.*?)"', page)
+    assert re.findall(r'href="[./]*board\?(.*?)"', page) == [shared]
 
 
 @pytest.mark.parametrize("level", ["", "easy"])

@@ -1,21 +1,28 @@
-// The numbers game's answer sheet: typing, tapping, feedback and hints.
+// The numbers game's answer sheet: which answer is being written, and the feedback on each.
 
-import { form, saveField, send } from "./moves.js";
+import { askFirst } from "./confirm.js";
 import { hideError, showError } from "./errors.js";
+import { setUpHints } from "./hints.js";
+import { dimSpentCards, offerResults, pressKey, setUpKeyboardToggle } from "./keys.js";
+import { word } from "./messages.js";
+import { form, saveField, send } from "./moves.js";
+import { lastField, noteField } from "./place.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
 const SAVE_EVERY_MS = 2000;
-const LAST_NUMBER_OR_SIGN = /(\d+|\S)?\s*$/u;
+const WRITING_KEYS = "[data-write], [data-result], [data-equals], [data-new-line], [data-erase]";
 
-export function setUpAnswers(list, { isTimed }) {
+/** Settles when the feedback and hints from before a reload are back. */
+export async function setUpAnswers(list, { isTimed }) {
   const boxes = [...list.querySelectorAll("textarea")];
   const dock = form.querySelector(".dock");
+  const isTouch = matchMedia("(pointer: coarse)").matches;
   let current;
   let saving;
 
   /** Send every answer, and show feedback on all but the one that is still being written. */
   async function check(unfinished) {
-    if (!list.isConnected || form.ariaBusy) return;
+    if (!list.isConnected || form.ariaBusy || form.matches(".time-up")) return;
     const sent = boxes.map((box) => box.value);
     try {
       const { feedback } = await send("check");
@@ -29,105 +36,85 @@ export function setUpAnswers(list, { isTimed }) {
   }
 
   function choose(box) {
-    current?.parentElement.classList.remove("current");
+    if (box === current) return;
+    if (current?.value) setTimeout(() => check(current), AFTER_LEAVING_MS);
+    current?.closest(".answer").classList.remove("current");
     current = box;
-    current.parentElement.classList.add("current");
-    dimUsedCards(dock, current.value);
+    current.closest(".answer").classList.add("current");
+    dimSpentCards(dock, current.value);
+    noteField(current);
   }
 
   function changed(box) {
     showFeedback(box, "");
-    dimUsedCards(dock, box.value);
+    showWorking(box);
+    dimSpentCards(dock, box.value);
     // Against the clock, the server seals the answers as they come, in case the hand-in is late.
     if (isTimed && !saving) {
       saving = setTimeout(() => ((saving = null), check(current)), SAVE_EVERY_MS);
     }
   }
 
-  function edit(text, start = current.selectionStart) {
-    if (current.readOnly) return;
-    current.setRangeText(text, start, current.selectionEnd, "end");
+  function write({ target }) {
+    const key = target.closest(WRITING_KEYS);
+    if (!key || current.readOnly) return;
+    if (list.contains(key)) current.focus(); // a result's key is about to be replaced
+    pressKey(current, key);
     saveField(current);
     changed(current);
+    for (const part of [partOf(current, ".results"), current]) {
+      part.scrollIntoView({ block: "nearest" });
+    }
   }
 
   list.addEventListener("input", ({ target }) => changed(target));
-  list.addEventListener("focusin", ({ target }) => {
-    const box = target.closest(".answer").querySelector("textarea");
-    if (box === current) return;
-    if (current.value) setTimeout(() => check(current), AFTER_LEAVING_MS);
-    choose(box);
-  });
+  // Safari gives a button no focus when it is clicked.
+  for (const type of ["focusin", "click"]) {
+    list.addEventListener(type, ({ target }) => choose(partOf(target, "textarea") ?? current));
+  }
   list.addEventListener("keydown", (event) => {
-    if (event.target !== current || event.key !== "Enter") return;
+    // A touch screen's keyboard has no Shift+Enter, so there Enter starts the new line.
+    if (event.target !== current || event.key !== "Enter" || isTouch) return;
     if (event.shiftKey || event.isComposing) return;
     event.preventDefault();
     check();
   });
-  list.querySelectorAll("[data-hint]").forEach(setUpHints);
+  for (const keys of [dock, list]) {
+    keys.addEventListener("click", write);
+    // A tap on a key leaves the caret where it was.
+    keys.addEventListener("mousedown", (event) => {
+      if (event.target.closest(".dock, .results")) event.preventDefault();
+    });
+  }
+  dock.querySelector("[data-check]").addEventListener("click", () => check());
+  if (isTouch) setUpKeyboardToggle(dock.querySelector("[data-keyboard]"), boxes, () => current);
+  askFirst(form.querySelector("[value=hand-in]"), () => questionAboutBlanks(boxes));
 
-  // A tap on a key leaves the caret where it was.
-  dock.addEventListener("mousedown", (event) => event.preventDefault());
-  dock.addEventListener("click", ({ target }) => {
-    const key = target.closest("button")?.dataset ?? {};
-    const before = current.value.slice(0, current.selectionStart);
-    const hasSelection = current.selectionStart < current.selectionEnd;
-    if ("check" in key) check();
-    // A space keeps two tapped cards from running together as one number.
-    if ("write" in key) edit(("number" in key && /\d$/.test(before) ? " " : "") + key.write);
-    if ("erase" in key) edit("", hasSelection ? before.length : before.search(LAST_NUMBER_OR_SIGN));
-  });
+  boxes.forEach(showWorking);
+  choose(lastField() ?? boxes[0]);
+  await Promise.all([boxes.some((box) => box.value) && check(), setUpHints(list)]);
+}
 
-  setUpTouch(dock.querySelector("[data-keyboard]"), boxes, () => current);
-  choose(boxes[0]);
-  if (boxes.some((box) => box.value)) queueMicrotask(check);
+/** Another part of the answer that an element is in. */
+function partOf(element, selector) {
+  return element.closest(".answer")?.querySelector(selector);
+}
+
+function showWorking(box) {
+  box.parentElement.dataset.text = box.value; // an unseen copy, which gives the box its height
+  offerResults(partOf(box, ".results"), box.value);
 }
 
 function showFeedback(box, html) {
-  const feedback = box.parentElement.querySelector(".feedback");
+  const feedback = partOf(box, ".feedback");
   if (feedback.dataset.shown === html) return; // or a screen reader would read it out again
   feedback.innerHTML = feedback.dataset.shown = html;
   box.ariaInvalid = String(Boolean(feedback.querySelector(".wrong")));
 }
 
-function dimUsedCards(dock, answer) {
-  const written = answer.match(/\d+/g) ?? [];
-  for (const card of dock.querySelectorAll("[data-number]")) {
-    const at = written.indexOf(card.dataset.write);
-    card.classList.toggle("spent", at >= 0);
-    if (at >= 0) written.splice(at, 1);
-  }
-}
-
-function setUpHints(button, index) {
-  const hints = button.parentElement.querySelector(".hints");
-  async function ask() {
-    if (button.ariaDisabled) return;
-    button.ariaDisabled = "true";
-    try {
-      const reply = await send("hint", { index, level: hints.children.length + 1 });
-      hints.appendChild(document.createElement("p")).textContent = reply.hint;
-      if (reply.is_last) return;
-    } catch (error) {
-      showError(error, { retry: ask });
-    }
-    button.ariaDisabled = null;
-  }
-  button.addEventListener("click", ask);
-}
-
-/** On a touch screen the cards are the keyboard, until the player asks for the usual one. */
-function setUpTouch(toggle, boxes, current) {
-  if (!matchMedia("(pointer: coarse)").matches) return;
-  function useKeyboard(wanted) {
-    toggle.ariaPressed = String(wanted);
-    for (const box of boxes) box.inputMode = wanted ? "text" : "none";
-  }
-  toggle.hidden = false;
-  toggle.addEventListener("click", () => {
-    useKeyboard(toggle.ariaPressed === "false");
-    current().blur();
-    current().focus();
-  });
-  useKeyboard(false);
+function questionAboutBlanks(boxes) {
+  const total = boxes.length;
+  const blank = boxes.filter((box) => !box.value.trim()).length;
+  if (blank === total) return word("script.hand_in.all_blank");
+  return blank ? word("script.hand_in.some_blank", { blank, total }) : "";
 }

@@ -7,7 +7,7 @@ const [goBack, goOn] = dialog.querySelectorAll("button");
 export function askFirst(button, question) {
   button.addEventListener("click", (event) => {
     const text = question();
-    if (!text || button.form.ariaBusy) return;
+    if (!text || button.form.matches("[aria-busy], .time-up")) return;
     event.preventDefault();
     dialog.querySelector("p").textContent = text;
     goOn.onclick = () => {

@@ -1,92 +1,83 @@
-// Unfinished work, kept in the browser because the server keeps nothing.
+// A player's work, kept in the browser because the server keeps nothing.
 //
 // The history entry carries it through a reload, and works wherever scripts do. When an LMS's own
 // page is reloaded, the frame is launched anew with an empty history, so a copy goes into storage
-// too, or, where a cross-site frame is denied storage, into a partitioned cookie.
+// too, or, where storage is denied or full, into a cookie. Of all the copies, the newest counts.
 
-const COOKIE = "numdeck_draft_";
-const COOKIE_BYTES = 3900;
-const ALL_COOKIES_BYTES = 6000; // proxies refuse a header of 8 KB
-const COOKIE_SECONDS = 24 * 60 * 60;
+import { DraftCookies } from "./draft_cookies.js";
+import { DraftStorage } from "./draft_storage.js";
+
 const HISTORY_RETRY_MS = 1000;
 
-export class Drafts {
+export class Draft {
+  ticket;
+  key = "";
+  progress = "";
+  typed = {};
+  /** The field, the caret and the scroll, within the present stage. */
+  place = null;
+  /** Whether it has been handed in, and no grade is waiting. Such a draft may be dropped. */
+  isFinished = false;
+  /** When the player last did something; 0 if they have only looked. */
+  changedAt = 0;
+
   #storage;
+  #cookies = new DraftCookies();
+  #fragment = location.hash;
   #retry;
-  #earlier = []; // this page's progress so far, each longer than the one before
 
-  /** `storage` is "sessionStorage" or "localStorage": even naming one on `window` may throw. */
-  constructor(storage) {
-    this.#storage = storage;
+  /** `storage` is "sessionStorage" or "localStorage". */
+  constructor(ticket, storage) {
+    Object.assign(this, history.state?.ticket === ticket ? history.state : { ticket });
+    this.#storage = new DraftStorage(storage);
   }
 
-  save(draft) {
-    this.#saveInHistory(draft);
-    if (!draft.key) return;
-    const { key, progress, typed } = draft; // never the ticket, which would let a stranger hand in
-    try {
-      window[this.#storage].setItem(`numdeck:${key}`, JSON.stringify({ key, progress, typed }));
-    } catch {
-      // What is typed matters most. Older progress is shorter, and still holds the clock.
-      this.#earlier = [...this.#earlier.filter((old) => old.length < progress.length), progress];
-      ["", ...this.#earlier].reverse().some((old) => saveInCookie({ key, progress: old, typed }));
-    }
+  /** Whether the work has gone on in another tab, or in another entry of this tab's history. */
+  get isBehind() {
+    return this.#newest().changedAt > this.changedAt;
   }
 
-  /** The copy that an earlier launch left under this key, if any. */
-  find(key) {
-    const stored = attempt(() => JSON.parse(window[this.#storage].getItem(`numdeck:${key}`)));
-    return [stored, attempt(() => readCookie(key))].find((draft) => draft?.key === key);
+  takeUpNewest() {
+    Object.assign(this, this.#newest());
   }
 
-  #saveInHistory(draft) {
+  /** Save something that the player did. If the work has gone on elsewhere, show that instead. */
+  saveChange() {
+    if (this.isBehind) return location.reload();
+    this.changedAt = Math.max(Date.now(), this.changedAt + 1);
+    this.save();
+  }
+
+  /** Save what makes this copy no newer than another, such as the place. */
+  save() {
+    this.#saveInHistory();
+    this.saveCopy();
+  }
+
+  /** Save outside the history, which a page that is being left must not touch. */
+  saveCopy() {
+    if (!this.changedAt || this.isBehind) return;
+    const { ticket, ...copy } = this; // the ticket would let a stranger hand in
+    if (!this.#storage.save(copy)) this.#cookies.save(copy);
+  }
+
+  #newest() {
+    // The first wins a tie: storage takes every save, and a cookie may hold only a part.
+    const copies = [this.#storage.find(this.key), this, this.#cookies.find(this.key)];
+    const [newest = this] = copies
+      .filter((copy) => copy && (copy !== this || this.progress))
+      .sort((one, other) => (other.changedAt ?? 0) - (one.changedAt ?? 0));
+    return newest;
+  }
+
+  #saveInHistory() {
     clearTimeout(this.#retry);
+    if (location.hash && location.hash !== this.#fragment) return; // another ticket is about to open
     try {
-      history.replaceState(draft, "", location.pathname + location.search);
+      history.replaceState({ ...this }, "", location.pathname + location.search);
     } catch {
       // Safari refuses more than 100 changes in a short while.
-      this.#retry = setTimeout(() => this.#saveInHistory(draft), HISTORY_RETRY_MS);
+      this.#retry = setTimeout(() => this.#saveInHistory(), HISTORY_RETRY_MS);
     }
-  }
-}
-
-function saveInCookie(draft) {
-  const value = btoa(String.fromCharCode(...utf8(draft).subarray(0, COOKIE_BYTES)));
-  if (value.length > COOKIE_BYTES) return false;
-  attempt(() => {
-    setCookie(`${COOKIE}${draft.key}`, value, COOKIE_SECONDS);
-    // Browsers list the oldest first, and those make room.
-    const others = draftCookies().filter(([name]) => name !== `${COOKIE}${draft.key}`);
-    while (others.length && value.length + others.flat().join("").length > ALL_COOKIES_BYTES) {
-      setCookie(others.shift()[0], "", 0);
-    }
-  });
-  return true;
-}
-
-function setCookie(name, value, seconds) {
-  const scope = `Path=${location.pathname}; Max-Age=${seconds}`;
-  document.cookie = `${name}=${value}; ${scope}; Secure; SameSite=None; Partitioned`;
-}
-
-function draftCookies() {
-  const found = document.cookie.matchAll(`(?:^|; )(${COOKIE}[^=]*)=([^;]*)`);
-  return [...found].map(([, name, value]) => [name, value]);
-}
-
-function readCookie(key) {
-  const [, value] = draftCookies().find(([name]) => name === `${COOKIE}${key}`);
-  return JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(value), (c) => c.charCodeAt(0))));
-}
-
-function utf8(value) {
-  return new TextEncoder().encode(JSON.stringify(value));
-}
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
   }
 }

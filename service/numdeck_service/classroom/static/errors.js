@@ -1,7 +1,7 @@
 // The notice that a move failed, with buttons to retry, restart or close it.
 
 import { word } from "./messages.js";
-import { MoveError } from "./moves.js";
+import { MoveError } from "./requests.js";
 
 const notice = document.getElementById("trouble");
 const [retry, restart, dismiss] = notice.querySelectorAll("button");
@@ -9,6 +9,7 @@ let cameFrom;
 
 /** `actions.retry` is offered if the error is transient, and `actions.restart` if it is not. */
 export function showError(error, actions = {}) {
+  if (error.name === "AbortError") return; // a later move took its place
   if (!(error instanceof MoveError)) throw error;
   notice.hidden = false;
   const { title, message } = error;

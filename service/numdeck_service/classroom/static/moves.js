@@ -1,83 +1,63 @@
-// Sends moves to the server one at a time, and saves whatever has been typed.
+// Sends moves to the server one at a time, and keeps the form and the draft in step.
 
-import { Drafts } from "./draft.js";
-import { IN_PAGE_LANGUAGE, word } from "./messages.js";
+import { Draft } from "./draft.js";
+import { word } from "./messages.js";
+import { MoveError, request } from "./requests.js";
 
-const TIMEOUT_MS = 90_000; // a hand-in waits for the gradebook, which may retry
-const LONGEST_FIELD = 2002; // UTF-16 units for the 1,001 characters that the server keeps
-const LONE_SURROGATE = /\p{Surrogate}/gu;
+const MOVES_TO_A_CLEAN_SHEET = ["next", "again"];
 
 export const form = document.getElementById("table");
-const link = form.dataset.link;
+const { endpoint, link } = form.dataset;
+export const ticket = link || location.hash.slice(1) || history.state?.ticket || "";
 // An open link is shared by a class, so its work stays in one tab. A launch names the pupil.
-const drafts = new Drafts(link ? "sessionStorage" : "localStorage");
-const ticket = link || location.hash.slice(1) || history.state?.ticket || "";
-const draft =
-  history.state?.ticket === ticket ? history.state : { ticket, key: "", progress: "", typed: {} };
+export const draft = new Draft(ticket, link ? "sessionStorage" : "localStorage");
+const underWay = new Set();
 let lastMove = Promise.resolve();
 
-/** A move that failed. If it `isTransient`, the same move may work in a moment. */
-export class MoveError extends Error {
-  constructor(title, message, isTransient) {
-    super(message);
-    this.title = title;
-    this.isTransient = isTransient;
+/** Make a move within a stage, after any that are under way. Gives the reply, or throws. */
+export async function send(move, extra = {}) {
+  const controller = new AbortController();
+  underWay.add(controller);
+  try {
+    const reply = await post(move, extra, controller);
+    draft.save();
+    return reply;
+  } finally {
+    underWay.delete(controller);
   }
 }
 
-/** Make a move, after any that are under way. Gives the reply, or throws a MoveError. */
-export function send(move, extra = {}) {
-  const reply = lastMove.then(() => post(move, extra));
-  lastMove = reply.catch(() => {});
+/** Make a move to another stage, and put that in the form. No stalled check may hold it up. */
+export async function advance(move) {
+  for (const controller of underWay) controller.abort();
+  const reply = await post(move);
+  if (MOVES_TO_A_CLEAN_SHEET.includes(move)) draft.typed = {};
+  draft.place = null;
+  fillForm(reply);
+  draft.saveChange();
   return reply;
 }
 
-/** The first look at the table, taking up what an earlier launch left unfinished. */
+/** Put the stage that the player has reached in the form, whichever page they reached it on. */
 export async function firstLook() {
   if (!ticket) throw new MoveError(word("script.no_ticket.title"), word("script.no_ticket"));
-  drafts.save(draft);
-  if (draft.key) return send("look");
-
-  const fresh = await request("look", "", {});
-  const earlier = drafts.find(fresh.key);
-  Object.assign(draft, { key: fresh.key, progress: fresh.progress, typed: earlier?.typed ?? {} });
-  if (!earlier?.progress) return fresh;
-  draft.progress = earlier.progress;
-  try {
-    return await send("look");
-  } catch (error) {
-    if (error.isTransient) throw error;
-    draft.progress = fresh.progress; // the old one has expired; what was typed is still good
-    return fresh;
-  }
+  const reply = await (draft.key ? lookAgain() : lookAfterLaunch());
+  fillForm(reply);
+  draft.save();
+  return reply;
 }
 
-export function hasProgress() {
-  return Boolean(draft.progress);
-}
-
+/** Give up progress that the server refuses. What was typed stays. */
 export function forgetProgress() {
   draft.progress = "";
-}
-
-export function forgetTyped() {
-  draft.typed = {};
-  drafts.save(draft);
+  draft.saveChange();
 }
 
 /** Set a field from a script, and save its value as if it had been typed. */
 export function saveField(field, value = field.value) {
   if (field.value !== value) field.value = value;
   draft.typed[field.name] = field.type === "checkbox" && !field.checked ? "" : value;
-  drafts.save(draft);
-}
-
-export function refill() {
-  for (const [name, value] of Object.entries(draft.typed)) {
-    const field = form.elements[name];
-    if (field?.type === "checkbox") field.checked = Boolean(value);
-    else if (field) field.value = value;
-  }
+  draft.saveChange();
 }
 
 /** Tell a screen reader of a change that moves no focus. */
@@ -85,34 +65,46 @@ export function announce(text) {
   document.getElementById("spoken").textContent = text;
 }
 
-async function post(move, extra) {
-  const fields = { ...draft.typed, ...Object.fromEntries(new FormData(form)), ...extra };
-  const reply = await request(move, draft.progress, fields);
-  draft.progress = reply.progress;
-  drafts.save(draft);
-  return reply;
+function lookAgain() {
+  draft.takeUpNewest();
+  return post("look");
 }
 
-async function request(move, progress, fields) {
-  for (const name in fields) {
-    fields[name] = String(fields[name]).slice(0, LONGEST_FIELD).replace(LONE_SURROGATE, "\ufffd");
-  }
-  let response, reply;
+/** Only the server can say under which key an earlier launch left its work. */
+async function lookAfterLaunch() {
+  draft.save();
+  const fresh = await request(endpoint, { ticket, move: "look" });
+  draft.key = fresh.key;
+  draft.takeUpNewest();
   try {
-    response = await fetch(form.dataset.endpoint, {
-      method: "POST",
-      credentials: "same-origin",
-      headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
-      body: JSON.stringify({ ticket, progress, move, fields }),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    reply = await response.json();
-  } catch {
-    reply = {};
+    if (draft.progress) return await post("look");
+  } catch (error) {
+    if (error.isTransient) throw error; // otherwise it has expired; what was typed is still good
   }
-  if (reply.progress) return reply;
-  if (reply.title) throw new MoveError(reply.title, reply.message, response.status >= 500);
-  throw new MoveError(word("script.no_answer.title"), word("script.no_answer"), true);
+  draft.progress = fresh.progress;
+  return fresh;
+}
+
+function post(move, extra = {}, controller = undefined) {
+  const replied = lastMove.then(async () => {
+    const fields = { ...draft.typed, ...Object.fromEntries(new FormData(form)), ...extra };
+    const sent = { ticket, progress: draft.progress, move, fields };
+    const reply = await request(endpoint, sent, controller);
+    draft.progress = reply.progress;
+    return reply;
+  });
+  lastMove = replied.catch(() => {});
+  return replied;
+}
+
+function fillForm({ html }) {
+  form.innerHTML = html; // from our own templates, which escape all that players write
+  draft.isFinished = Boolean(form.querySelector("[data-finished]"));
+  for (const [name, value] of Object.entries(draft.typed)) {
+    const field = form.elements[name];
+    if (field?.type === "checkbox") field.checked = Boolean(value);
+    else if (field) field.value = value;
+  }
 }
 
 form.addEventListener("input", ({ target }) => saveField(target));

@@ -1,4 +1,4 @@
-// Draws each stage that the server sends, and sets up its controls.
+// Sets up each stage that the server sends, and makes the moves between them.
 
 import { setUpAnswers } from "./answers.js";
 import { setUpCalculator } from "./calculator.js";
@@ -7,8 +7,9 @@ import { dropQuestion } from "./confirm.js";
 import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
+import { advance, draft, firstLook, forgetProgress, form } from "./moves.js";
+import { returnToPlace, startAtTop } from "./place.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
-import { forgetProgress, forgetTyped, form, hasProgress, refill, send, firstLook } from "./moves.js";
 
 const PARTS = {
   ".answers": setUpAnswers,
@@ -16,43 +17,40 @@ const PARTS = {
   ".calculator": setUpCalculator,
   ".row-fields": setUpRow,
 };
-const MOVES_TO_A_CLEAN_SHEET = ["next", "again"];
-let isTimeUp = false;
 
-function draw(reply) {
-  isTimeUp = false;
+/** Settles when each part has fetched what it shows. */
+function setUpStage({ seconds_left: secondsLeft }) {
+  form.classList.remove("time-up");
   hideError();
   dropQuestion();
-  form.innerHTML = reply.html; // from our own templates, which escape all that players write
-  refill();
   for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
-  for (const [selector, setUp] of Object.entries(PARTS)) {
+  const parts = Object.entries(PARTS).map(([selector, setUp]) => {
     const part = form.querySelector(selector);
-    if (part) setUp(part, { isTimed: reply.seconds_left !== null });
-  }
-  runClock(reply.seconds_left, timeUp);
+    return part && setUp(part, { isTimed: secondsLeft !== null });
+  });
+  runClock(secondsLeft, timeUp);
+  return Promise.all(parts);
 }
 
 async function play(move) {
   if (form.ariaBusy) return;
+  if (draft.isBehind) return location.reload();
   form.ariaBusy = "true";
-  if (isTimeUp) move = "hand-in";
+  if (form.matches(".time-up")) move = "hand-in";
   let reply;
   try {
-    reply = await send(move);
+    reply = await advance(move);
   } catch (error) {
     return showError(error, { retry: () => play(move), takeFocus: error.isTransient });
   } finally {
     form.ariaBusy = null;
   }
-  if (MOVES_TO_A_CLEAN_SHEET.includes(move)) forgetTyped();
-  draw(reply);
-  scrollTo(0, 0);
-  (form.querySelector("[data-focus]") ?? form.querySelector("h1")).focus();
+  setUpStage(reply);
+  startAtTop();
 }
 
 function timeUp() {
-  isTimeUp = true;
+  form.classList.add("time-up");
   dropQuestion();
   for (const field of form.querySelectorAll("textarea, input")) field.readOnly = true;
   play("hand-in"); // if a move is under way, its reply brings the clock back here
@@ -60,18 +58,25 @@ function timeUp() {
 
 async function open() {
   try {
-    draw(await firstLook());
+    returnToPlace(setUpStage(await firstLook()));
   } catch (error) {
     form.querySelector("h1").textContent = word("script.cannot_show");
-    const restart = hasProgress() && (() => (forgetProgress(), open()));
+    const restart = draft.progress && (() => (forgetProgress(), open()));
     showError(error, { retry: open, restart, dismiss: false });
   }
+}
+
+/** A page from the back-forward cache, or a tab that was left open, may show older work. */
+function catchUp() {
+  if (draft.isBehind) location.reload();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   play(event.submitter.value);
 });
+addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
+addEventListener("focus", catchUp);
 // A new ticket in the address of a page that is already open.
 addEventListener("hashchange", () => location.reload());
 open();

@@ -1,0 +1,51 @@
+// Posts a move, says so if the reply is slow, and gives up in time for the player to try again.
+
+import { IN_PAGE_LANGUAGE, word } from "./messages.js";
+
+const SLOW_MS = 2500;
+const TIMEOUT_MS = 30_000; // a hand-in may wait for room, and then for the gradebook
+const LONGEST_FIELD = 2002; // UTF-16 units for the 1,001 characters that the server keeps
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+
+const waiting = document.getElementById("waiting");
+
+/** A move that failed. If it `isTransient`, the same move may work in a moment. */
+export class MoveError extends Error {
+  constructor(title, message, isTransient) {
+    super(message);
+    this.title = title;
+    this.isTransient = isTransient;
+  }
+}
+
+/** Gives the reply, or throws a MoveError. If `controller` aborts it, it throws an AbortError. */
+export async function request(endpoint, move, controller = new AbortController()) {
+  const noAnswer = new MoveError(word("script.no_answer.title"), word("script.no_answer"), true);
+  const timers = [
+    setTimeout(() => (waiting.textContent = word("script.waiting")), SLOW_MS),
+    setTimeout(() => controller.abort(noAnswer), TIMEOUT_MS),
+  ];
+  let response, reply;
+  try {
+    response = await fetch(endpoint, {
+      method: "POST",
+      credentials: "same-origin",
+      headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
+      body: JSON.stringify({ ...move, fields: sendable(move.fields) }),
+      signal: controller.signal,
+    });
+    reply = await response.json();
+  } catch {
+    throw controller.signal.reason ?? noAnswer;
+  } finally {
+    timers.forEach(clearTimeout);
+    waiting.textContent = "";
+  }
+  if (reply?.progress) return reply;
+  throw reply?.title ? new MoveError(reply.title, reply.message, response.status >= 500) : noAnswer;
+}
+
+function sendable(fields = {}) {
+  const cut = (value) => String(value).slice(0, LONGEST_FIELD).replace(LONE_SURROGATE, "\ufffd");
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, cut(value)]));
+}

@@ -1,0 +1,174 @@
+"""The work that a browser keeps: the newest copy counts, and unfinished work is dropped last."""
+
+import pytest
+from playwright.sync_api import expect
+
+from numdeck_service.classroom.gradebook import Outcome
+from tests.classroom import players
+from tests.classroom.players import DENY_STORAGE, press, sit
+
+FILL_STORAGE = """() => {
+    let filler = "";
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+        try {
+            localStorage.filler = filler + "x".repeat(size);
+            filler = localStorage.filler;
+        } catch {}
+    }
+}"""
+
+
+def begin(page, course, seed, answer):
+    table = course.open_in_frame(page, variant="countdown", seed=seed)
+    players.turn_numbers(table)
+    players.write_answers(table, [answer])
+    return table
+
+
+def expect_kept(page, course, seed, answer):
+    table = course.open_in_frame(page, variant="countdown", seed=seed)
+    expect(table.locator("#answer-0")).to_have_value(answer)
+
+
+def expect_dropped(page, course, seed):
+    table = course.open_in_frame(page, variant="countdown", seed=seed)
+    expect(table.get_by_role("button", name="Turn the cards over")).to_be_visible()
+
+
+@pytest.mark.parametrize("denied", ["", DENY_STORAGE], ids=["storage", "cookies"])
+def test_going_back_to_an_older_copy_takes_up_the_newest_work(page, course, denied):
+    page.add_init_script(denied)
+    sit(page, course, "countdown")
+    players.turn_numbers(page)
+    players.write_answers(page, ["75*4"])
+    page.goto(course.url)
+    sit(page, course, "countdown")
+    players.write_answers(page, ["75*4+25"])
+    with page.expect_navigation():
+        page.get_by_role("link", name="Deutsch").click()
+    expect(page.locator(".feedback")).to_contain_text("7 Punkte")
+
+    page.go_back()
+    page.get_by_role("button", name="Play", exact=True).wait_for()
+    page.go_back()
+    expect(page.locator("#answer-0")).to_have_value("75*4+25")
+    players.hand_in(page)
+    page.go_forward()
+    page.get_by_role("button", name="Play", exact=True).wait_for()
+    page.go_forward()
+    expect(page.locator(".score b")).to_have_text("7")
+
+
+@pytest.mark.parametrize(
+    "comes_back",
+    [
+        "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))",
+        "dispatchEvent(new Event('focus'))",
+        "document.querySelector('[data-number]').click()",
+        "document.querySelector('[value=hand-in]').click()",
+    ],
+    ids=["from the cache", "focused", "written on", "handed in"],
+)
+def test_a_page_that_was_left_open_never_overwrites_newer_work(page, course, comes_back):
+    page.goto(f"{course.url}/launch?variant=countdown")
+    players.turn_numbers(page)
+    players.write_answers(page, ["1+1"])
+    newer = page.context.new_page()
+    newer.goto(f"{course.url}/launch?variant=countdown")
+    players.write_answers(newer, ["2+2"])
+    page.evaluate(comes_back)
+    expect(page.locator("#answer-0")).to_have_value("2+2")
+    newer.reload()
+    expect(newer.locator("#answer-0")).to_have_value("2+2")
+    assert not course.grades
+
+
+def test_a_reload_keeps_the_hints_and_the_place(page, course):
+    page.set_viewport_size({"width": 360, "height": 640})
+    sit(page, course, "ordinals")
+    players.turn_numbers(page)
+    players.write_answers(page, ["1+", "50*9"])
+    hints = page.locator(".hints p")
+    for count, index in enumerate([2, 2, 12], start=1):
+        page.locator("[data-hint]").nth(index).click()
+        expect(hints).to_have_count(count)
+    given = hints.all_inner_texts()
+    box = page.locator("#answer-12")
+    box.fill("50+9")
+    box.press("Enter")
+    expect(page.locator("#feedback-12")).not_to_be_empty()
+    box.press("ArrowLeft")
+    scroll = page.evaluate("scrollY")
+    assert scroll > 640
+
+    page.reload()
+    expect(hints).to_have_text(given)
+    expect(box).to_be_focused()
+    page.wait_for_function("(scroll) => scrollY === scroll", arg=scroll)
+    press(page, "7")
+    expect(box).to_have_value("50+79")
+    page.locator("[data-hint]").nth(2).click()
+    expect(page.locator(".hints").nth(2).locator("p")).to_have_count(3)
+
+    players.hand_in(page)
+    press(page, "Next round")
+    players.turn_numbers(page)
+    page.reload()
+    expect(page.locator("#answer-0")).to_be_focused()
+    expect(page.locator("[name=hints]")).to_have_value("")
+
+
+def test_a_reload_of_the_course_page_keeps_the_hints_in_a_cookie(page, course):
+    page.add_init_script(DENY_STORAGE)
+    table = begin(page, course, "a", "1+1")
+    press(table, table.locator("[data-hint]").get_attribute("aria-label"))
+    hint = table.locator(".hints p").inner_text()
+    page.reload()
+    expect(page.frame("tool").locator(".hints p")).to_have_text(hint)
+
+
+def test_cookies_drop_a_finished_draft_before_an_older_unfinished_one(page, course):
+    page.add_init_script(DENY_STORAGE)
+    long = "1+" * 500
+    begin(page, course, "oldest", long)
+    players.hand_in(begin(page, course, "finished", "1+" * 250))
+    begin(page, course, "newest", long)
+    expect_kept(page, course, "oldest", long)
+    expect_kept(page, course, "newest", long)
+    expect_dropped(page, course, "finished")
+
+
+def test_a_draft_that_grows_as_it_is_finished_drops_no_unfinished_one(page, course):
+    page.add_init_script(DENY_STORAGE)
+    long = "1+" * 1050
+    begin(page, course, "oldest", long)
+    players.hand_in(begin(page, course, "finished", "1+" * 500))
+    expect_kept(page, course, "oldest", long)
+    expect_dropped(page, course, "finished")
+
+
+def test_full_storage_drops_only_finished_drafts(page, course):
+    def launch(seed):
+        page.goto(f"{course.url}/launch?variant=countdown&seed={seed}")
+
+    for seed, outcome in [("begun", None), ("unsent", Outcome.FAILED), ("saved", Outcome.SAVED)]:
+        launch(seed)
+        players.turn_numbers(page)
+        players.write_answers(page, ["1+1"])
+        if outcome:
+            course.outcome = outcome
+            players.hand_in(page)
+    page.goto(course.url)
+    page.evaluate(FILL_STORAGE)
+    launch("newest")
+    players.turn_numbers(page)
+    players.write_answers(page, ["2+2"])
+    players.write_answers(page, ["2+" * 500])  # too much for the room that was made
+
+    for seed, answer in [("newest", "2+" * 500), ("begun", "1+1")]:
+        launch(seed)
+        expect(page.locator("#answer-0")).to_have_value(answer)
+    launch("unsent")
+    expect(page.locator("#result")).to_have_attribute("data-outcome", "failed")
+    launch("saved")
+    expect(page.get_by_role("button", name="Turn the cards over")).to_be_visible()
