@@ -13,6 +13,7 @@ from numdeck_service.poker.calculator import DIGITS, press_root
 from numdeck_service.poker.options import Calculator
 from numdeck_service.poker.playing_number import Calculation, PlayingNumber
 
+_LAST_DIGIT = Fraction(1, 10 ** (DIGITS - 2))
 _DISPLAY = re.compile(rf"(?=.{{1,{DIGITS + 1}}}$)[0-9]+(?:\.[0-9]+)?")
 
 
@@ -48,4 +49,4 @@ def _steps(number: PlayingNumber) -> Iterator[Calculation]:
 
 def _is_shown(value: Fraction, display: str) -> bool:
     """Whether a display shows a value, but for the last digit, on which calculators differ."""
-    return abs(Fraction(display) - value) * 10 ** (DIGITS - 2) <= max(value, 1)
+    return abs(Fraction(display) - value) <= _LAST_DIGIT * max(value, Fraction(1))
