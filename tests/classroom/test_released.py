@@ -1,4 +1,7 @@
-"""Links, saved progress, launches and printed sheets, as release 1.0.0 made them."""
+"""Links, saved progress, launches and printed sheets, as release 1.0.0 made them.
+
+Only `numbers`, and a print's `key`, are ever recorded anew: when a page gains or loses a figure.
+"""
 
 import json
 import re
