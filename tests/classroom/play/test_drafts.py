@@ -92,6 +92,7 @@ def test_a_reload_keeps_the_hints_and_the_place(page, course):
     for count, index in enumerate([2, 2, 12], start=1):
         page.locator("[data-hint]").nth(index).click()
         expect(hints).to_have_count(count)
+        expect(hints.last).to_be_in_viewport(ratio=0.98)
     given = hints.all_inner_texts()
     box = page.locator("#answer-12")
     box.fill("50+9")

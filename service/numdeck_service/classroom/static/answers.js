@@ -6,7 +6,7 @@ import { setUpHints } from "./hints.js";
 import { dimSpentCards, offerResults, pressKey, setUpKeyboardToggle } from "./keys.js";
 import { word } from "./messages.js";
 import { form, saveField, send } from "./moves.js";
-import { lastField, noteField } from "./place.js";
+import { keepInView, lastField, noteField } from "./place.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
 const SAVE_EVERY_MS = 2000;
@@ -62,9 +62,8 @@ export async function setUpAnswers(list, { isTimed }) {
     pressKey(current, key);
     saveField(current);
     changed(current);
-    for (const part of [partOf(current, ".results"), current]) {
-      part.scrollIntoView({ block: "nearest" });
-    }
+    keepInView(partOf(current, ".results"));
+    keepInView(current);
   }
 
   list.addEventListener("input", ({ target }) => changed(target));

@@ -2,6 +2,7 @@
 
 import { showError } from "./errors.js";
 import { form, saveField, send } from "./moves.js";
+import { keepInView } from "./place.js";
 
 /** Settles when the hints that had been given are back. */
 export async function setUpHints(list) {
@@ -12,7 +13,7 @@ export async function setUpHints(list) {
   /** Show a target's hints up to this level. Gives whether they all came. */
   async function show(index, level) {
     const button = buttons[index];
-    const hints = button.parentElement.querySelector(".hints");
+    const hints = hintsOf(button);
     while (hints.children.length < level && !button.ariaDisabled && list.isConnected) {
       if (form.ariaBusy) return false;
       button.ariaDisabled = "true";
@@ -34,13 +35,17 @@ export async function setUpHints(list) {
   }
 
   buttons.forEach((button, index) => {
-    button.addEventListener("click", () => {
+    button.addEventListener("click", async () => {
       if (button.ariaDisabled) return;
-      const shown = button.parentElement.querySelectorAll(".hints p").length;
-      levels[index] = Math.max(levels[index], shown + 1);
+      const hints = hintsOf(button);
+      levels[index] = Math.max(levels[index], hints.children.length + 1);
       saveField(field, levels.join(""));
-      show(index, levels[index]);
+      if (await show(index, levels[index])) keepInView(hints);
     });
   });
   await showAll();
+}
+
+function hintsOf(button) {
+  return button.parentElement.querySelector(".hints");
 }

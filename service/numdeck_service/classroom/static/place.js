@@ -18,6 +18,12 @@ export function noteField(chosen) {
   notePlace();
 }
 
+/** Scroll no more than it takes to show an element. A frame that shows it all moves no page. */
+export function keepInView(element) {
+  const scrolls = document.documentElement.scrollHeight > innerHeight;
+  if (scrolls) element.scrollIntoView({ block: "nearest" });
+}
+
 export function startAtTop() {
   isFollowing = true;
   scrollTo(0, 0);
