@@ -12,6 +12,7 @@ from jinja2 import nodes
 
 import numdeck_service
 from numdeck_service import messages
+from numdeck_service.classroom.board.page import BoardLink
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt, Outcome
 from numdeck_service.classroom.lti.assignment import Assignment
@@ -124,6 +125,7 @@ def form_uses():
     games = Catalogue.load()
     contexts = {
         PrintOrder: games,
+        BoardLink: games,
         Assignment: games,
         PileForm: games.find("countdown"),
         HintForm: SimpleNamespace(targets=[24]),
@@ -134,10 +136,12 @@ def form_uses():
         MarkForm: None,
     }
     activity = ["variant", "mode", "time_limit", "solutions", "closes_at", "caller", "multiplier"]
+    activity += ["numbers", "targets"]
+    right = {"v": "1", "seed": "a", "variant": "countdown"}
     for form, context in contexts.items():
         for field in [*form.model_fields, *activity]:
             try:
-                form.from_fields({"variant": "countdown", field: "?" * 999}, context)
+                form.from_fields(right | {field: "?" * 999}, context)
             except PageError as error:
                 yield error.message_ids, set(error.arguments)
 
@@ -236,6 +240,7 @@ def every_page(tag):
     paths = ["/", "/print", "/mark", "/nowhere", "/play?v=1&variant=countdown&seed=1"]
     paths += ["/play/new?variant=?", "/play/new?variant=countdown&time_limit=0"]
     for variant in ["countdown", "school-poker&multiplier=2"]:
+        paths += [f"/board?v=1&variant={variant}&caller=player&seed=1"]
         paths += [f"/print/{page}?variant={variant}&fill=deal&seed=1" for page in ["sheets", "key"]]
     with sealed_play() as course:
         course.http.headers["Accept-Language"] = tag

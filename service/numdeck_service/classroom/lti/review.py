@@ -9,6 +9,7 @@ from starlette.responses import Response
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti.claims import Launch
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.placement import Placement
@@ -27,11 +28,12 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
     result = await tool.grades.read(cell) if cell else None
     assignment = placement.assignment
     activity = assignment.preview if launch.is_teacher else assignment.activity
-    ticket = Ticket(activity, placement.seed(tool.keys, pupil.user_id), key="")
+    ticket = Ticket(activity, placement.seed(tool.keys, pupil.user_id), key="", context={})
 
     def draw(budget: Budget) -> Response:
         sheet = comments.read(result.comment, ticket) if result else None
-        attempt = Attempt(ticket, sheet or Progress(), time())
+        progress = (sheet or Progress()).model_copy(update={"outcome": Outcome.SAVED})
+        attempt = Attempt(ticket, progress, time())
         controller = controller_for(tool.site, attempt, {}, budget)
         # Without a sheet, a pupil might be looking at a deal that they have still to play.
         marked = controller.result().values if sheet or launch.is_teacher else {}
@@ -45,7 +47,7 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
             return_url=placement.return_url,
             game=activity.game,
             attempt=attempt,
-            progress=attempt.progress,
+            progress=progress,
             grade=sheet and controller.grade(),
             has_deal=bool(marked),
             **marked,

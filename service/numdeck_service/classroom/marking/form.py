@@ -1,19 +1,18 @@
 """The form of the upload page."""
 
 import base64
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
 from numdeck_service import files as documents
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
 from numdeck_service.classroom.dealing import BoundedInt
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.forms import Form, not_allowed
+from numdeck_service.classroom.forms import Form, whole_numbers
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking import cells, files
 from numdeck_service.classroom.marking.choices import Choices, Round
@@ -29,24 +28,11 @@ MAX_DEAL = 64 * limits.KIB
 _COLUMN_FIELDS = ("sheet", "name", "last_name", "id", "answer")
 
 
-def _whole_numbers(most: int, largest: int) -> BeforeValidator:
-    """Annotates a list that spaces or commas part. 1,250 could be one number, so it is refused."""
-
-    def read(text: str) -> list[int]:
-        words = text.replace(",", " ").split()
-        is_clear = not re.search(r"(?<!\S)\d{1,2},\d{3}(?!\S)", text) and len(words) <= most
-        if is_clear and all(re.fullmatch(r"\d{1,9}", w) and 0 < int(w) <= largest for w in words):
-            return list(map(int, words))
-        raise not_allowed(most=most, limit=largest)
-
-    return BeforeValidator(read)
-
-
 class MarkForm(Form):
     """The fields other than the files. Columns are given by their letters."""
 
-    numbers: Annotated[tuple[int, ...], _whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
-    target: Annotated[tuple[int, ...], _whole_numbers(MAX_COLUMNS, MAX_TARGET)] = ()
+    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
+    target: Annotated[tuple[int, ...], whole_numbers(MAX_COLUMNS, MAX_TARGET)] = ()
     link: str = ""
     variant: str = ""
     sheet: str = ""

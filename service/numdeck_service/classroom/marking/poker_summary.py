@@ -7,6 +7,8 @@ from typing import NamedTuple
 from numdeck_service.classroom.marking.summary import MOST_LISTED
 from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark
 
+_NO_EQUALS = "no_equals"
+
 
 class ColumnResult(NamedTuple):
     """How the class did in one column of one round."""
@@ -20,9 +22,9 @@ class ColumnResult(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """One kind of slip, with the count of entries that have it and the first of them."""
+    """One kind of slip, with the count of rows that have it and the first of them."""
 
-    entries: int
+    rows: int
     column: int
     example: ColumnCheck
 
@@ -43,9 +45,9 @@ def summarise(sheets: Sequence[Sequence[ClaimCheck]]) -> Summary:
         for number, row in enumerate(rows, 1):
             for column, check in enumerate(row):
                 places.setdefault((number, column), []).append(check.mark)
-                if check.mark is Mark.WRONG:
-                    slips[check.message_id] += 1
-                    examples.setdefault(check.message_id, (column, check))
+            for kind, example in _slips(row).items():
+                slips[kind] += 1
+                examples.setdefault(kind, example)
     results = [
         ColumnResult(*place, marks.count(Mark.RIGHT), len(marks)) for place, marks in places.items()
     ]
@@ -53,3 +55,13 @@ def summarise(sheets: Sequence[Sequence[ClaimCheck]]) -> Summary:
     hardest = sorted(missed, key=lambda each: (each.right / each.players, -each.players))
     mistakes = [Mistake(count, *examples[kind]) for kind, count in slips.most_common(MOST_LISTED)]
     return Summary(hardest[:MOST_LISTED], mistakes)
+
+
+def _slips(row: ClaimCheck) -> dict[str, tuple[int, ColumnCheck]]:
+    """Each kind of slip, with its first column. A missing = spoils several, and is one slip."""
+    slips: dict[str, tuple[int, ColumnCheck]] = {}
+    for column, check in enumerate(row):
+        if check.mark is Mark.WRONG:
+            kind = _NO_EQUALS if check.message_id.endswith(_NO_EQUALS) else check.message_id
+            slips.setdefault(kind, (column, check))
+    return slips
