@@ -35,6 +35,7 @@ install_from_conda() {
 
 # shellcheck disable=SC2046 # one word for each package
 install_from_debian $(missing_packages chromium:chromium chromedriver:chromium-driver \
-    curl:curl haproxy:haproxy pdftoppm:poppler-utils node:nodejs npm:npm) &&
+    firefox-esr:firefox-esr curl:curl haproxy:haproxy pdftoppm:poppler-utils \
+    node:nodejs npm:npm) &&
     install_from_conda $(missing_packages grpcurl:grpcurl k6:k6 kustomize:kustomize \
-        docker-compose:docker-compose)
+        docker-compose:docker-compose geckodriver:geckodriver)

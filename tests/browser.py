@@ -15,17 +15,22 @@ ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 
 
 def pytest_itemcollected(item):
-    if "browser" in item.fixturenames:
+    if {"browser", "firefox"} & set(item.fixturenames):
         item.add_marker("browser")
+
+
+def program(*names):
+    """The path of the first of these that is on the PATH."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    return give_up(f"this test needs {names[0]} on the PATH")
 
 
 @pytest.fixture(scope="module")
 def browser():
     """Not for the whole session: Playwright's event loop would stop other tests' asyncio.run."""
-    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("the browser tests need Chromium on the PATH")
+    path = program(*CHROMIUM_NAMES)
     with sync_playwright() as playwright:
         launch = partial(playwright.chromium.launch, executable_path=path)
         # Only the last flag of a name counts, so ours must repeat Playwright's.

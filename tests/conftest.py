@@ -7,7 +7,7 @@ from numdeck_service import LocalClient
 from tests.servers import start_server
 from tests.transports import over_rest, through
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.firefox"]
 
 # Seeded and quick. No deadline, since the first example may wait for the solver to compile.
 settings.register_profile("numdeck", derandomize=True, database=None, deadline=None)

@@ -20,7 +20,7 @@ from numdeck_service.classroom.marking.form import MarkForm
 from numdeck_service.classroom.play.attempt import SheetRow
 from numdeck_service.classroom.play.numbers import HintForm, PileForm
 from numdeck_service.classroom.play.poker import MultiplierForm, OrderForm, RootForm
-from numdeck_service.classroom.printing import PrintOrder
+from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.messages.languages import TAGS, read_catalogue
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination
@@ -237,7 +237,14 @@ def every_page(tag):
         "variant=twenty-four&level=easy&closes_at=2020-01-01": ["look"],
         "variant=school-poker": ["look", "multiply", "turn", "record", "hand-in"],
     }
-    paths = ["/", "/print", "/mark", "/nowhere", "/play?v=1&variant=countdown&seed=1"]
+    paths = [
+        "/",
+        "/print",
+        "/print/sheets",
+        "/mark",
+        "/nowhere",
+        "/play?v=1&variant=countdown&seed=1",
+    ]
     paths += ["/play/new?variant=?", "/play/new?variant=countdown&time_limit=0"]
     for variant in ["countdown", "school-poker&multiplier=2"]:
         paths += [f"/board?v=1&variant={variant}&caller=player&seed=1"]

@@ -40,17 +40,28 @@ def poker(page, url, client):
     take(page, "poker", 760)
 
 
+def board(page, url):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(f"{url}/board?v=1&variant=ordinals&level=easy&mode=competition&seed={SEED}")
+    page.locator("#face-down").wait_for()
+    page.locator("#joining .code").wait_for()
+    for _ in range(4):
+        page.keyboard.press("PageDown")
+    take(page, "board", 720)
+
+
 def main():
     with start_server() as server, Client(server.grpc) as client, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         size = {"width": 1100, "height": 700}
         page = browser.new_page(viewport=size, device_scale_factor=0.75, reduced_motion="reduce")
         page.goto(server.http)
-        take(page, "choose", 900)
+        take(page, "choose", 760)
         numbers_game(page, server.http, client)
         poker(page, server.http, client)
         page.goto(f"{server.http}/print/sheets?variant=ordinals&fill=class&pupils=2&seed={SEED}")
         take(page, "print", 880)
+        board(page, server.http)
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def test_the_switch_keeps_the_game_and_what_was_typed(page, course):
 
     page.get_by_role("link", name="Nouvelle partie").click()
     press(page, "Jouer")
-    expect(page.locator("h1")).to_have_text("Annonce la répartition")
+    expect(page.locator("h1")).to_have_text("Tes cibles")
 
 
 def test_the_switch_keeps_a_pupils_ticket(page, course):

@@ -72,6 +72,19 @@ def has_split(game: AnyGame) -> bool:
     return any(len(counts) > 1 for counts in choices.values())
 
 
+def usual_time_limit(game: AnyGame) -> int:
+    """The whole seconds on a variant's clock in competition, or 0 if it has none."""
+    if not isinstance(game, NumbersGame):
+        return 0
+    options = game.options
+    if options.duration:
+        return int(options.duration.total_seconds())
+    # At a table, a game that uses every card is a race, and a pupil alone races the clock:
+    # a minute for four cards, and another for each further one.
+    is_race = options.use_all and options.targets_in_round == 1
+    return 60 * max(1, options.hand_size - 3) if is_race else 0
+
+
 def multiplies(game: AnyGame) -> bool:
     return isinstance(game, PokerGame) and game.options.multiples
 

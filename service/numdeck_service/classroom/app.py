@@ -17,7 +17,7 @@ from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.marking.page import MarkingPage
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import OpenPlay
-from numdeck_service.classroom.printing import Printing
+from numdeck_service.classroom.printing.pages import Printing
 from numdeck_service.classroom.settings import ClassroomSettings
 from numdeck_service.classroom.site import FOLDER, Runner, Site
 from numdeck_service.errors import GameError

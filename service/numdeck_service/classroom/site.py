@@ -17,7 +17,6 @@ from starlette.routing import Route
 from numdeck_service import costs, messages
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import activity, limits, page_costs, page_language, wording
-from numdeck_service.classroom.clocks import usual_time_limit
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form
 from numdeck_service.numbers_game.options import Level
@@ -211,7 +210,7 @@ def _environment() -> jinja2.Environment:
         STAR_LEVELS=activity.STAR_LEVELS,
         multiplies=activity.multiplies,
         has_split=activity.has_split,
-        usual_time_limit=usual_time_limit,
+        usual_time_limit=activity.usual_time_limit,
         DEFAULTS=DEFAULTS,
         MAX_MULTIPLIER=MAX_MULTIPLIER,
         MAX_SEED=activity.MAX_SEED,

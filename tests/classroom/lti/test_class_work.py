@@ -99,8 +99,11 @@ def test_a_teacher_and_the_pupil_see_the_marked_sheet(platform, visitor, hand_in
 
 
 def test_a_poker_sheet_is_shown_as_it_was_played(platform, visitor, hand_in_poker):
-    link = platform.add_link(variant="calculator-poker")
+    link = platform.add_link(variant="calculator-poker", solutions="never")
     user, number = hand_in_poker(link)
+    own = said(visitor.launch(platform.review(user, link, user)))
+    assert f"Round 1 Cards {' '.join(number)}" in own
+    assert load_game("calculator-poker").press_root(number, 1) not in own
     page = said(visitor.launch(platform.review(teacher(), link, user)))
     assert ("1 of a possible 12" in page, "The gradebook shows 8%." in page) == (True, True)
     assert f"Right: {number} Wrong: 0.5" in page

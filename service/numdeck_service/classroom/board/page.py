@@ -24,14 +24,14 @@ from numdeck_service.classroom.board.joining import (
     joining_query,
 )
 from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, deal_round
-from numdeck_service.classroom.errors import PageError, as_page_error
+from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import between
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import MAX_REPLY
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import Link
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
-from numdeck_service.errors import GameError, clip
+from numdeck_service.errors import GameError
 from numdeck_service.numbers_game import NumbersGame
 
 MAX_ROUNDS = MAX_HANDS_MET
@@ -143,9 +143,5 @@ class Board:
 async def _as_json(answer: Callable[[Request], Awaitable[Reply]], request: Request) -> Response:
     try:
         return JSONResponse(await answer(request), headers=PRIVATE_HEADERS)
-    except ValidationError as error:
-        fault = error.errors(include_url=False, include_context=False, include_input=False)[0]
-        detail = f"{clip('.'.join(map(str, fault['loc'])), 80) or error.title}: {fault['msg']}"
-        return error_reply(PageError(400, "error.bad_move.title", "error.bad_move", detail=detail))
-    except (PageError, GameError) as error:
-        return error_reply(as_page_error(error))
+    except (ValidationError, PageError, GameError) as error:
+        return error_reply(error)

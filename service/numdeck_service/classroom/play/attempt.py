@@ -5,8 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
-from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
-from numdeck_service.classroom.clocks import usual_time_limit
+from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, usual_time_limit
 from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
 from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome

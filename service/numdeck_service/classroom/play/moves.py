@@ -100,10 +100,8 @@ class MoveEndpoint:
             received = self._receive(body, time())
             move = await (shielded(received) if self.play.gradebook else received)
             return await self._run(move, partial(self._reply, move))
-        except ValidationError as error:
-            return error_reply(_unreadable(error))
-        except (PageError, GameError) as error:
-            return error_reply(as_page_error(error))
+        except (ValidationError, PageError, GameError) as error:
+            return error_reply(error)
 
     @cached_property
     def _most_bytes(self) -> int:
@@ -172,8 +170,9 @@ def controller_for(
     return NumbersController(site, game, attempt, fields, budget)
 
 
-def error_reply(error: PageError) -> Response:
+def error_reply(cause: ValidationError | PageError | GameError) -> Response:
     """An error as JSON, for the page's script to show."""
+    error = _unreadable(cause) if isinstance(cause, ValidationError) else as_page_error(cause)
     reply = _json({"title": error.title, "message": error.message}, error.status)
     reply.headers.update(error.headers)
     return reply

@@ -1,6 +1,7 @@
 // The drawn calculator. Its whole state is the keys pressed since C, which a reload plays again.
 // Sums are exact fractions of BigInts; roots come from the server, which also scores them.
 
+import { calculate, isSign } from "./fractions.js";
 import { word } from "./messages.js";
 import { form, saveField, send } from "./moves.js";
 import { hideError, showError } from "./errors.js";
@@ -8,12 +9,6 @@ import { hideError, showError } from "./errors.js";
 const DIGITS = 8;
 const MOST_PRESSES = 6; // in one request
 const ZERO = [0n, 1n];
-const OPERATIONS = {
-  "+": ([a, b], [c, d]) => [a * d + c * b, b * d],
-  "−": ([a, b], [c, d]) => [a * d - c * b, b * d],
-  "×": ([a, b], [c, d]) => [a * c, b * d],
-  "÷": ([a, b], [c, d]) => [a * d, b * c],
-};
 const TYPED = {
   "*": "×", x: "×", "/": "÷", ":": "÷", "-": "−", ",": ".",
   r: "√", enter: "=", c: "C", escape: "C", backspace: "⌫",
@@ -93,13 +88,13 @@ async function run(keys, cuts, root) {
       if (afterSign) waiting.pop(); // a second sign takes the place of the first
       while (waiting.length && (token === "=" || rank(waiting.at(-1).sign) >= rank(token))) {
         const { left, sign } = waiting.pop();
-        value = lowestTerms(OPERATIONS[sign](left, value));
+        value = calculate(left, sign, value);
         if (cuts) value = parse(write(value));
       }
       shown = write(value);
       if (token !== "=") waiting.push({ left: value, sign: token });
     }
-    afterSign = token in OPERATIONS;
+    afterSign = isSign(token);
   }
   return shown;
 }
@@ -132,12 +127,4 @@ function exactly(value) {
   const isShownWhole = top * value[1] === bottom * value[0];
   const fits = value.every((part) => String(part).length <= DIGITS);
   return isShownWhole || !fits ? write(value) : value.join("/");
-}
-
-function lowestTerms([top, bottom]) {
-  if (bottom === 0n) throw new RangeError();
-  let [divisor, rest] = [top, bottom];
-  while (rest) [divisor, rest] = [rest, divisor % rest];
-  if (divisor < 0n !== bottom < 0n) divisor = -divisor;
-  return [top / divisor, bottom / divisor];
 }

@@ -1,5 +1,8 @@
 // Reads working in lines, as far as the keys need it. Only the server marks an answer.
 
+import { calculate } from "./fractions.js";
+
+const SCHOOL_SIGNS = { "+": "+", "-": "−", "*": "×", "/": "÷" };
 const SIGNS = { "×": "*", x: "*", X: "*", "·": "*", "÷": "/", ":": "/", "−": "-", "–": "-" };
 const VALUE = String.raw`-?\d+(?:/\d+)?`;
 const WHOLE_NUMBER = /^-?\d+$/;
@@ -56,14 +59,6 @@ function remove(list, item) {
   return list.includes(item) && list.splice(list.indexOf(item), 1);
 }
 
-// Values are exact: each is a numerator and a denominator.
-const OPERATIONS = {
-  "+": ([a, b], [c, d]) => [a * d + c * b, b * d],
-  "-": ([a, b], [c, d]) => [a * d - c * b, b * d],
-  "*": ([a, b], [c, d]) => [a * c, b * d],
-  "/": ([a, b], [c, d]) => [a * d, b * c],
-};
-
 function valueOf(calculation) {
   // Write out the product in 6(75 + 4), and the 0 before a negative result.
   const spelt = calculation
@@ -75,10 +70,7 @@ function valueOf(calculation) {
 
   function chain(signs, operand) {
     let value = operand();
-    while (signs.includes(tokens[0])) {
-      value = OPERATIONS[tokens.shift()](value, operand());
-      if (value[1] === 0n) throw new RangeError();
-    }
+    while (signs.includes(tokens[0])) value = calculate(value, SCHOOL_SIGNS[tokens.shift()], operand());
     return value;
   }
 
@@ -91,16 +83,9 @@ function valueOf(calculation) {
   }
 
   try {
-    const value = sum();
-    return tokens.length ? "" : inLowestTerms(value);
+    const [top, bottom] = sum();
+    return tokens.length ? "" : bottom === 1n ? `${top}` : `${top}/${bottom}`;
   } catch {
     return ""; // unfinished or faulty: Check will say which
   }
-}
-
-function inLowestTerms([top, bottom]) {
-  let [divisor, rest] = [top, bottom];
-  while (rest) [divisor, rest] = [rest, divisor % rest];
-  if (divisor < 0n !== bottom < 0n) divisor = -divisor;
-  return bottom === divisor ? `${top / divisor}` : `${top / divisor}/${bottom / divisor}`;
 }

@@ -22,8 +22,8 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.activity import new_seed
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.print_deals import deal_sheets, solve_sheets
-from numdeck_service.classroom.print_order import MAX_PUPILS, USUAL_PUPILS, Fill, PrintOrder
+from numdeck_service.classroom.printing.deals import deal_sheets, solve_sheets
+from numdeck_service.classroom.printing.order import MAX_PUPILS, USUAL_PUPILS, Fill, PrintOrder
 from numdeck_service.classroom.site import Site
 
 _WORK_SECONDS = 45

@@ -9,7 +9,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import dealing, page_costs
 from numdeck_service.classroom.activity import STAR_LEVELS
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.print_order import PrintOrder
+from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.classroom.site import Site
 from numdeck_service.poker import PokerGame
 
