@@ -35,7 +35,7 @@ def poker(page, url, client):
     hand = client.score_hand(cards=players.turn_poker_hand(page)).hand
     for key in [*hand.number, "square root"]:
         players.press(page, key)
-    page.get_by_text(hand.display).wait_for()
+    page.locator("output", has_text=hand.display).wait_for()
     page.get_by_label("Number", exact=True).fill(hand.number)
     take(page, "poker", 760)
 

@@ -88,7 +88,16 @@ def test_a_list_is_read_as_teachers_type_it_and_written_one_way(typed):
         ],
         *[
             ({"targets": sent}, "The targets must be up to 30 whole numbers from 1 to 1,000,000, ")
-            for sent in ["1,250", "1,250, 300", "300; 1,250", "1.250", "1 000", "7 " * 31]
+            for sent in [
+                "1,250",
+                "1,250, 300",
+                "300; 1,250",
+                "1.250",
+                "1 000",
+                "1 050",
+                "1,050,2",
+                "7 " * 31,
+            ]
         ],
         ({"numbers": "3388"}, "Give at least two numbers, with spaces between them"),
         ({"targets": "5 24 7 24"}, "The target 24 is given more than once."),

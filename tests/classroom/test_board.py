@@ -33,7 +33,7 @@ def link_of(choices):
 def open_board(course, page, choices):
     page.set_viewport_size(PROJECTOR)
     page.goto(f"{course.url}/board?{link_of(choices)}")
-    expect(page.locator("#joining .address")).to_be_visible()
+    expect(page.locator("#joining .address")).to_be_attached()
     expect(page.locator("#run")).to_have_attribute("aria-disabled", "false")
 
 
@@ -223,6 +223,21 @@ def test_where_players_call_the_board_says_how_to_get_its_cards(course, page):
     seat.move("call")
     seat.move("turn")
     assert shown(page, ".card b") == seat.numbers
+
+
+def test_the_address_gives_away_no_card_that_is_face_down(course, page):
+    open_board(course, page, "countdown&numbers=3+7+25+50&targets=178")
+    page.keyboard.press("q")
+    expect(page.locator(".address:visible")).to_have_count(0)
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    expect(page.locator("#joining .address")).to_be_visible()
+
+
+@pytest.mark.parametrize("tag", ["de", "es", "fr"])
+def test_pokers_chart_fits_in_every_language(course, page, tag):
+    open_board(course, page, f"calculator-poker&lang={tag}")
+    assert page.evaluate(_STICKING_OUT) == []
 
 
 def test_poker_has_the_code_the_clock_and_the_chart(course, page):

@@ -157,6 +157,14 @@ def test_the_teachers_targets_stay_and_the_numbers_are_dealt(game, level):
         assert all(each.exact for at in dealt for each in game.solve(at.numbers, targets))
 
 
+@pytest.mark.parametrize(
+    ("query", "count"), [("add-and-take&numbers=1+2+3+4", 4), ("krypto&numbers=1+2+3+4+5", 20)]
+)
+def test_the_teachers_numbers_get_new_targets_while_the_dealer_finds_any(query, count):
+    targets = [each.targets[0] for each in rounds(query, 40)]
+    assert len(set(targets[:count])) == count
+
+
 def test_once_a_puzzle_is_checked_every_seed_deals_it():
     activity = activity_of("countdown&targets=234567")  # few hands come near
     check_puzzle(activity, UNLIMITED)

@@ -1,6 +1,7 @@
 """The search for one round of the numbers game. A seed keeps its deal, so each step is fixed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -37,14 +38,17 @@ class Dealer:
 
     def deal(self, avoid_hands: Sequence[Sequence[int]] = ()) -> NumbersDeal:
         """Deal, passing over any round in which nothing can be scored."""
-        piles = self.piles
-        for redeals in range(_MOST_REDEALS):
-            dealt = self._turn(redeals, piles, () if self.numbers else avoid_hands)
-            if can_score(self.game, dealt.numbers, dealt.targets, self.budget):
-                return dealt
-            if piles:
-                piles = dealt.piles
-        raise NoDealError(400, "error.no_deal.title", "error.no_deal.points")
+        return next(self._deals(avoid_hands))
+
+    def deal_unmet_target(self, met: Sequence[int]) -> NumbersDeal:
+        """Deal a settled hand a first target that it has not met, or the one met longest ago."""
+        deals = self._deals()
+        found = [next(deals)]
+        with suppress(NoDealError):
+            while found[-1].targets[0] in met:
+                found.append(next(deals))
+            return found[-1]
+        return min(found, key=lambda dealt: met.index(dealt.targets[0]))
 
     def deal_unmet(self, met: Sequence[Cards]) -> NumbersDeal:
         """Deal a hand that has not been met, or if none is left, the one met longest ago."""
@@ -64,6 +68,17 @@ class Dealer:
             why = "error.no_deal.difficulty" if self.level else "error.no_deal.points"
             raise NoDealError(400, "error.no_deal.title", why)
         return usual
+
+    def _deals(self, avoid_hands: Sequence[Sequence[int]] = ()) -> Iterator[NumbersDeal]:
+        """The round's deals in which something can be scored, and then NoDealError."""
+        piles = self.piles
+        for redeals in range(_MOST_REDEALS):
+            dealt = self._turn(redeals, piles, () if self.numbers else avoid_hands)
+            if can_score(self.game, dealt.numbers, dealt.targets, self.budget):
+                yield dealt
+            if piles:
+                piles = dealt.piles
+        raise NoDealError(400, "error.no_deal.title", "error.no_deal.points")
 
     def _try(self, avoid_hands: Sequence[Cards] = ()) -> NumbersDeal | None:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -24,6 +24,7 @@ MAX_HANDS_MET = 200
 _CHECKED_SEED = "checked"
 _MOST_CARDS_IN_A_PILE = 200
 
+Met = TypeVar("Met")
 BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 PileName = Annotated[str, Field(max_length=40)]
 _PileCards = Annotated[list[BoundedInt], at_most(_MOST_CARDS_IN_A_PILE)]
@@ -44,6 +45,8 @@ class NumbersRound(BaseModel):
     """The piles of numbers, and any pile of target cards."""
     hands_met: Annotated[list[_Hand], at_most(MAX_HANDS_MET)] = []
     """The different hands so far, each in descending order, and this round's last."""
+    targets_met: Annotated[list[BoundedInt], at_most(MAX_HANDS_MET)] = []
+    """The same for each round's first target, where the teacher's numbers stay."""
 
     @property
     def target_sets(self) -> list[TargetSet]:
@@ -72,6 +75,8 @@ def deal_round(
     `avoid_hands`, even none, sees to that itself.
     """
     met = []
+    keeps_hand = activity.is_half_puzzle and bool(activity.numbers)
+    targets_met = after.targets_met if after else []
     if after and avoid_hands is None:
         met = after.hands_met or [descending(after.numbers)]  # older progress has no list
     if activity.is_whole_puzzle and number == 1:
@@ -79,7 +84,10 @@ def deal_round(
     else:
         dealer = _dealer(activity, seed, number, budget, after, split, keep_numbers)
         try:
-            dealt = dealer.deal(avoid_hands) if avoid_hands else dealer.deal_unmet(met)
+            if keeps_hand and targets_met:
+                dealt = dealer.deal_unmet_target(targets_met)
+            else:
+                dealt = dealer.deal(avoid_hands) if avoid_hands else dealer.deal_unmet(met)
         except NoDealError:
             if split or keep_numbers or avoid_hands or not activity.is_half_puzzle:
                 raise
@@ -89,8 +97,8 @@ def deal_round(
             # The order is the teacher's, and the piles were not the variant's.
             round_.numbers, round_.piles = list(dealer.numbers), {}
     if avoid_hands is None:
-        hand = descending(round_.numbers)
-        round_.hands_met = [*(each for each in met if each != hand), hand][-MAX_HANDS_MET:]
+        round_.hands_met = _ending_with(met, descending(round_.numbers))
+        round_.targets_met = _ending_with(targets_met, round_.targets[0]) if keeps_hand else []
     return round_
 
 
@@ -131,6 +139,10 @@ def score_poker(
 def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:
     """The seat whose number the player adds, if the variant has one."""
     return next(game.options.neighbors_of(0, len(seats)), None)
+
+
+def _ending_with(met: Sequence[Met], latest: Met) -> list[Met]:
+    return [*(each for each in met if each != latest), latest][-MAX_HANDS_MET:]
 
 
 def _whole_puzzle(activity: Activity, budget: Budget) -> NumbersRound:

@@ -18,7 +18,7 @@ from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 from numdeck_service.classroom.errors import PageError
 
 _MOST_DIGITS = 9
-_MAY_BE_THOUSANDS = re.compile(r"(?<![^\s;])\d{1,2},\d{3},?(?![^\s;])")
+_MAY_BE_THOUSANDS = re.compile(r"(?<![^\s;])\d{1,2},\d{3},?(?![^\s;])|(?<!\d)0\d\d")
 
 
 class Form(BaseModel):
@@ -80,7 +80,7 @@ def between(least: int, most: int | Callable[[Any], int]) -> BeforeValidator:
 def whole_numbers(most: int, largest: int) -> BeforeValidator:
     """Annotates a list that spaces, commas or semicolons part.
 
-    1,250 could be one number or two, so it is refused.
+    1,250 could be one number or two, so it is refused, and so is the 050 of 1 050.
     """
 
     def read(text: str) -> list[int]:

@@ -1,6 +1,7 @@
 """Where a handed-in score goes."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
@@ -24,6 +25,7 @@ class Score(NamedTuple):
     points: int
     maximum: int
     """Above 0."""
+    handed_in_at: datetime
     comment: str = ""
     abandoned: bool = False
     """An attempt that was left to run out with nothing scored replaces no earlier grade."""
@@ -42,6 +44,10 @@ class Outcome(StrEnum):
     """The gradebook accepted it, and cannot be read."""
     KEPT_EARLIER = "kept-earlier"
     """An earlier attempt counts, so this score was not sent."""
+    KEPT_LATER = "kept-later"
+    """A later attempt has arrived first and counts, so this score was not sent."""
+    CLEARED = "cleared"
+    """The gradebook had a grade for this pupil, and has none now."""
     PREVIEW = "preview"
     """Nothing is sent for this player or activity: a teacher's try, or no grade column."""
 
@@ -62,7 +68,12 @@ class Outcome(StrEnum):
     @property
     def is_settled(self) -> bool:
         """Whether nothing is left to send. Until then, the page can send the same score again."""
-        return self in (self.SAVED, self.UNCONFIRMED, self.KEPT_EARLIER, self.PREVIEW)
+        return self.left_a_grade or self in (self.UNCONFIRMED, self.CLEARED, self.PREVIEW)
+
+    @property
+    def left_a_grade(self) -> bool:
+        """Whether the gradebook was seen to hold a grade for the pupil."""
+        return self in (self.SAVED, self.KEPT_EARLIER, self.KEPT_LATER)
 
     @property
     def is_pending(self) -> bool:
@@ -74,5 +85,5 @@ class Gradebook(Protocol):
     async def record(self, context: GradebookContext, score: Score) -> Outcome:
         """Send a score, and tell within seconds what has become of it. Failure is an Outcome."""
 
-    async def has_grade(self, context: GradebookContext) -> bool:
-        """Whether the pupil is known to have a grade already."""
+    async def has_grade(self, context: GradebookContext) -> bool | None:
+        """Whether the pupil has a grade, or None if that cannot be found out in a few seconds."""

@@ -56,6 +56,8 @@ class Link:
     id: str = field(default_factory=new_id)
     grades: dict = field(default_factory=dict)
     """By user ID, as fractions."""
+    raw_grades: dict = field(default_factory=dict)
+    """As the tool last sent them, whatever the cells show."""
     comments: dict = field(default_factory=dict)
     overridden: set = field(default_factory=set)
     """The users whose cells a teacher has typed in or cleared."""
@@ -70,6 +72,11 @@ class Link:
     def override(self, user, grade):
         self.grades[user.id] = grade
         self.overridden.add(user.id)
+
+    def untick_override(self, user):
+        """The cell takes the tool's last grade, and keeps its old comment."""
+        self.grades[user.id] = self.raw_grades.get(user.id)
+        self.overridden.remove(user.id)
 
 
 @dataclass

@@ -12,7 +12,6 @@ from tests.classroom.lti.web import Response, as_json
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3,6}(Z|[+-]\d\d:\d\d)")
 
-_OLDEST_TIMESTAMP = 16 * 60
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
@@ -77,6 +76,7 @@ class StrictGradebook:
         self.throttle = Throttle()
         self.longest_comment = 64_000
         """In bytes."""
+        self.comment_status = 400
         self.calls = []
 
     def line_item(self, link):
@@ -137,18 +137,20 @@ class StrictGradebook:
         require(LEARNER in user.roles, "only a learner has a grade", 422)
         require(_TIMESTAMP.fullmatch(score["timestamp"]), "timestamp needs sub-seconds and a zone")
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())
-        require(0 <= time.time() - second < _OLDEST_TIMESTAMP, "timestamp is not the hand-in's")
+        require(abs(second - time.time()) < 30, "timestamp is not now")
         comment = score.get("comment", "")
         require(all(" " <= sign <= "\uffff" for sign in comment.replace("\n", "")), "unstorable")
         if refusal := self._refusal(link, user, second, comment, request.body.decode()):
             return refusal
-        self._last_second[link.id, user.id] = second
+        # Canvas dates a grade by its timestamp, and Moodle by its arrival.
+        self._last_second[link.id, user.id] = second if self.platform.hosted else int(time.time())
         link.scores.append(score)
+        link.raw_grades[user.id] = None
+        if "scoreGiven" in score and score["gradingProgress"] == "FullyGraded":
+            require(score["scoreMaximum"] > 0, "a score needs its maximum")
+            link.raw_grades[user.id] = score["scoreGiven"] / score["scoreMaximum"]
         if user.id not in link.overridden:
-            link.grades[user.id], link.comments[user.id] = None, comment
-            if "scoreGiven" in score and score["gradingProgress"] == "FullyGraded":
-                require(score["scoreMaximum"] > 0, "a score needs its maximum")
-                link.grades[user.id] = score["scoreGiven"] / score["scoreMaximum"]
+            link.grades[user.id], link.comments[user.id] = link.raw_grades[user.id], comment
         return Response(204)
 
     def _refusal(self, link, user, second, comment, body):
@@ -166,7 +168,7 @@ class StrictGradebook:
         if sum(each["userId"] == user.id for each in link.scores) == link.allowed_attempts:
             return self._refuse(422, "The maximum number of allowed attempts has been reached")
         if len(comment.encode()) > self.longest_comment:
-            return self._refuse(400, "Comment is too long")
+            return self._refuse(self.comment_status, "Comment is too long")
         return self._ended(link)
 
     def _ended(self, link):

@@ -103,7 +103,7 @@ def test_a_grade_for_a_cleared_cell_can_be_sent_again(page, platform, api, schoo
     wait_until(lambda: "may be overridden" in school.log)
     assert "Zuleika" not in school.log
 
-    link.overridden.clear()
+    link.untick_override(user)
     players.press(table, "Send again")
     expect(table.get_by_text("Your grade is saved")).to_be_visible(timeout=20_000)
     assert link.grades == {user.id: 1}
@@ -118,7 +118,7 @@ def test_a_teacher_gets_a_preview(page, platform):
 
 def test_a_teacher_sees_the_class_above_the_preview_and_a_pupils_sheet(page, platform, seat_of):
     link, user = platform.add_link(**PUZZLE), pupil()
-    platform.gradebook.mishaps["results"] = [503]
+    platform.gradebook.mishaps["results"] = [503] * 3
     tool = open_tool(page, platform.visit(teacher(), link))
     report = tool.locator("#class-report")
     expect(report).to_contain_text("The gradebook could not be read")

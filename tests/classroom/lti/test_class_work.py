@@ -17,6 +17,7 @@ from tests.classroom.lti.courses import (
     teacher,
 )
 from tests.classroom.seat import answers, text_of
+from tests.servers import wait_until
 
 SHEETS = [
     ["75 + 10", "75 × 4", "<b>75</b>"],
@@ -32,6 +33,7 @@ def hand_in(platform, seat_of):
         seat = seat_of(on, user := user or pupil(), link)
         seat.move("turn")
         seat.move("hand-in", answers(*sheet))
+        wait_until(lambda: user.id in link.grades, seconds=60)
         return user
 
     return play
@@ -45,6 +47,7 @@ def hand_in_poker(platform, seat_of):
         seat.move("turn", {"order": "210"})
         number = "".join(map(str, seat.cards))
         seat.move("hand-in", {"number": number, "root": "0.5"})
+        wait_until(lambda: user.id in link.grades, seconds=60)
         return user, number
 
     return play
@@ -192,7 +195,7 @@ def test_pupils_with_their_own_cards_are_summed_up_too(platform, hand_in, report
         hand_in(link, "1 +")
     page = said(report(link))
     assert page.count("solved by 0 of 1 pupil.") == 3
-    assert "In 3 answers" in page
+    assert ("In 3 answers" in page, "had different cards" in page) == (True, True)
 
 
 def test_a_poker_class_is_summed_up_by_columns(platform, hand_in_poker, report):
@@ -219,7 +222,7 @@ def test_only_a_teachers_ticket_opens_the_report(platform, report):
 
 def test_a_gradebook_that_cannot_be_read_is_named(platform, visitor, report):
     link = platform.add_link(counts="last")
-    platform.gradebook.mishaps["results"] = [503, 503]
+    platform.gradebook.mishaps["results"] = [503] * 6
     for page in report(link), visitor.launch(platform.review(teacher(), link, pupil())):
         assert (page.heading, "HTTP 503" in page.text) == ("The gradebook could not be read", True)
     scores_only = {GRADES: {"scope": [SCORE], "lineitem": platform.gradebook.line_item(link)}}
@@ -249,6 +252,33 @@ def test_a_gradebook_that_is_down_keeps_nobody_from_playing(platform, seat_of):
     seat = seat_of(platform, pupil(), platform.add_link())
     seat.move("look")
     assert "Turn the cards over" in seat.text
+    assert "could not see whether you have handed in" in seat.text
+
+
+def test_a_cell_that_has_been_cleared_since_is_no_longer_called_saved(platform, seat_of):
+    link, user = platform.add_link(counts="first"), pupil()
+    seat = seat_of(platform, user, link)
+    seat.move("turn")
+    seat.move("hand-in")
+    wait_until(lambda: "is saved" in seat.text or not seat.move("resend"), seconds=60)
+    link.override(user, None)
+    seat.move("look")
+    assert ("saved" in seat.text, "no longer shows" in seat.text) == (False, True)
+    seat.move("again")
+    assert "already" not in seat.text
+
+
+def test_a_grade_that_is_not_the_sheets_is_pointed_out(platform, visitor, hand_in):
+    link = platform.add_link(**PUZZLE)
+    user = hand_in(link, *SHEETS[0])
+    assert "not this sheet's" not in visitor.launch(platform.review(teacher(), link, user)).text
+    link.override(user, 1.0)
+    assert "not this sheet's" in visitor.launch(platform.review(teacher(), link, user)).text
+
+
+def test_the_report_outlasts_a_passing_failure(platform, report):
+    platform.gradebook.mishaps["results"] = [429, 503]
+    assert "Nobody has handed in" in report(platform.add_link()).text
 
 
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "https://other.example/", 7, None])

@@ -126,6 +126,12 @@ def test_a_new_activity_is_not_named_after_the_tool(visitor, platform):
     assert (item["title"], "text" in item) == ("Countdown", False)
 
 
+def test_canvas_is_asked_to_keep_a_name_unless_the_teacher_typed_one(visitor, hosted):
+    key = "https://canvas.instructure.com/lti/preserveExistingAssignmentName"
+    for title, keeps in ("", True), ("Week 3", False):
+        assert add_activity(visitor, hosted, variant="countdown", title=title).item[key] is keeps
+
+
 def test_a_description_that_cannot_be_kept_is_warned_of(visitor, platform):
     longest = "a" * 39_998
     address = platform.select_content(teacher(), "Week 3", longest)

@@ -1,19 +1,25 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from numdeck_service.classroom.gradebook import Outcome, Score
-from numdeck_service.classroom.lti import delivery, grades
+from numdeck_service.classroom.lti import delivery, grades, precedence
 from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.platforms import Registrations
+from numdeck_service.classroom.play.stamps import Stamp, written_time
 from tests.classroom.lti.courses import GRADES, LEARNER, SCORE, User, pupil, teacher
 from tests.classroom.lti.strict_gradebook import CANVAS_SUBMISSION, Throttle
 from tests.classroom.lti.web import Response, as_json, serving
 
-COMMENT = "numdeck · <Ada>\n(numdeck 1-0123abcd)"
+
+def sheet(points, seconds_ago=0):
+    """A score out of 10, with a comment."""
+    when = datetime.now(UTC) - timedelta(seconds=seconds_ago)
+    stamp = Stamp("", points, 10, written_time(when), "0123abcd")
+    return Score(points, 10, when, f"numdeck · <Ada>\n{stamp}")
 
 
 class Desk:
@@ -25,11 +31,14 @@ class Desk:
         self.context = school.ticket(launched)["context"]
         self.grades = Grades(school.keys, Registrations.read_file(school.folder / "platforms.json"))
 
-    def record(self, points, maximum=10, **more):
-        return self.grades.record(self.context, Score(points, maximum, **more))
+    def record(self, sheet):
+        return self.grades.record(self.context, sheet)
+
+    def send(self, sheet):
+        return asyncio.run(self.record(sheet))
 
     def hand_in(self, points, maximum=10, **more):
-        return asyncio.run(self.record(points, maximum, **more))
+        return self.send(Score(points, maximum, datetime.now(UTC), **more))
 
     @property
     def grade(self):
@@ -192,14 +201,14 @@ def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
     platform.gradebook.mishaps["scores"] = [503]
 
     async def hand_in_and_leave():
-        assert await desk.record(9) is Outcome.SENDING
+        assert await desk.record(sheet(9)) is Outcome.SENDING
         await until(lambda: desk.grade == 0.9)
 
     asyncio.run(hand_in_and_leave())
 
 
 def test_nor_does_the_server_try_for_ever(sit, platform, monkeypatch, caplog):
-    monkeypatch.setattr(delivery, "TOTAL_SECONDS", 0.5)
+    monkeypatch.setattr(precedence, "DELIVERY_TIME", timedelta(seconds=0.5))
     platform.gradebook.mishaps["scores"] = [503]
     assert sit("last").hand_in(9) is Outcome.FAILED
     assert "was given up" in caplog.text
@@ -243,8 +252,18 @@ def test_a_cell_that_a_teacher_has_overridden_is_never_called_saved(sit, counts,
     desk.link.override(desk.user, typed)
     assert (desk.hand_in(6), desk.grade) == (Outcome.OVERRIDDEN, typed)
     assert "overridden" in caplog.text
-    desk.link.overridden.clear()
+    desk.link.untick_override(desk.user)
     assert (desk.hand_in(6), desk.grade) == (Outcome.SAVED, 0.6)
+
+
+@pytest.mark.parametrize("counts", ["first", "best", "last"])
+def test_once_the_override_is_gone_the_new_sheet_replaces_the_old(sit, counts):
+    desk, retry = sit(counts), sheet(6)
+    desk.send(sheet(3, seconds_ago=60))
+    desk.link.override(desk.user, None)
+    assert desk.send(retry) is Outcome.OVERRIDDEN
+    desk.link.untick_override(desk.user)
+    assert (desk.send(retry), desk.link.comments[desk.user.id]) == (Outcome.SAVED, retry.comment)
 
 
 @pytest.mark.usefixtures("no_pauses")
@@ -281,45 +300,57 @@ def test_a_lasting_refusal_is_named_logged_and_not_retried(
     on = request.getfixturevalue(on)
     desk = sit("last", on=on, user=User([LEARNER], switched_role=not state))
     vars(desk.link).update(state)
-    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (outcome, None)
+    assert (desk.send(sheet(6)), desk.grade) == (outcome, None)
     assert on.gradebook.calls.count("scores") <= 2  # with its comment, and perhaps without
     assert reason in caplog.text
     assert desk.user.id not in caplog.text
     assert "Ada" not in caplog.text
 
 
-def test_a_course_that_is_not_found_has_ended(sit, hosted):
-    hosted.gradebook.mishaps["results"] = [as_json({"errors": [{"message": "No such"}]}, 404)]
-    assert sit("best", on=hosted).hand_in(6) is Outcome.COURSE_ENDED
-
-
 @pytest.mark.usefixtures("no_pauses")
-def test_a_locked_column_is_named_and_takes_the_grade_once_it_is_unlocked(
-    sit, platform, monkeypatch, caplog
+@pytest.mark.parametrize(
+    ("service", "status", "outcome"),
+    [
+        ("scores", 500, Outcome.LOCKED),
+        ("results", 500, Outcome.SENDING),
+        ("results", 404, Outcome.COURSE_ENDED),
+        ("scores", 401, Outcome.REFUSED),
+    ],
+)
+def test_a_failure_that_keeps_coming_is_named_and_still_tried(
+    sit, platform, monkeypatch, caplog, service, status, outcome
 ):
-    desk = sit("best")
-    desk.link.is_locked = True
+    desk, six = sit("best"), sheet(6)
+    platform.gradebook.mishaps[service] = [status] * 100
     monkeypatch.setattr(grades, "WAIT_SECONDS", 0)
 
     async def wait_for_the_teacher():
-        assert await desk.record(6) is Outcome.SENDING
-        await until(lambda: platform.gradebook.calls.count("scores") > 3)
-        assert await desk.record(6) is Outcome.LOCKED
-        desk.link.is_locked = False
+        assert await desk.record(six) is Outcome.SENDING
+        await until(lambda: platform.gradebook.calls.count(service) > 3)
+        assert await desk.record(six) is outcome
+        platform.gradebook.mishaps[service].clear()
         await until(lambda: desk.grade == 0.6)
 
     asyncio.run(wait_for_the_teacher())
-    assert caplog.text.count("HTTP 500") == 1
+    assert caplog.text.count(f"HTTP {status}") == 1
+
+
+@pytest.mark.usefixtures("no_pauses")
+def test_results_that_stay_unreadable_hold_up_only_a_rule_that_needs_them(sit, platform):
+    platform.gradebook.mishaps["results"] = [400]
+    assert sit("best").hand_in(6) is Outcome.REFUSED
+    desk, platform.gradebook.mishaps["results"] = sit("last"), [503] * 100
+    assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
 
 
 @pytest.mark.parametrize("status", [403, 429])
 def test_a_throttled_grade_is_sent_again(sit, hosted, status, caplog):
-    desk = sit("best", on=hosted)
+    desk, six = sit("best", on=hosted), sheet(6)
     throttle = hosted.gradebook.throttle = Throttle(status=status)
 
     async def hand_in_beside_other_callers():
         throttle.pour(Throttle.BRIM)
-        recording = asyncio.create_task(desk.record(6))
+        recording = asyncio.create_task(desk.record(six))
         await until(lambda: throttle.refused)
         throttle.pour(-Throttle.BRIM)
         return await recording
@@ -333,56 +364,87 @@ def test_a_throttled_grade_is_sent_again(sit, hosted, status, caplog):
 def test_no_retry_or_check_uses_up_an_attempt(sit, hosted, counts):
     desk = sit(counts, on=hosted)
     desk.link.allowed_attempts = 1
-    hosted.gradebook.mishaps["scores"] = ["lost"]
-    assert desk.hand_in(6, comment=COMMENT) is Outcome.SAVED
+    hosted.gradebook.mishaps |= {"scores": ["lost"], "results": [None, 503]}
+    assert desk.send(six := sheet(6)) is Outcome.SAVED
     desk.link.comments[desk.user.id] += " Well done."
-    assert desk.hand_in(6, comment=f"In another language: {COMMENT}") is Outcome.SAVED
-    assert len(desk.link.scores) == 1
+    assert desk.send(six._replace(comment=f"In German: {six.comment}")) is Outcome.SAVED
+    assert hosted.gradebook.calls.count("scores") == 1
 
 
 @pytest.mark.parametrize(("counts", "outcome"), [("best", "kept-earlier"), ("last", "saved")])
 def test_an_equal_score_for_another_sheet_is_told_apart(sit, counts, outcome):
-    desk, other = sit(counts), COMMENT.replace("0123", "4567")
-    desk.hand_in(6, comment=COMMENT)
-    assert desk.hand_in(6, comment=other) == outcome
-    assert desk.link.comments[desk.user.id] == (other if counts == "last" else COMMENT)
+    desk, one, other = sit(counts), sheet(6, seconds_ago=60), sheet(6)
+    desk.send(one)
+    assert desk.send(other) == outcome
+    assert desk.link.comments[desk.user.id] == (other if counts == "last" else one).comment
 
 
 @pytest.mark.parametrize("on", ["platform", "hosted"])
-def test_a_delayed_grade_never_replaces_a_later_attempt(sit, request, monkeypatch, on, caplog):
-    on = request.getfixturevalue(on)
-    desk = sit("last", on=on)
-    monkeypatch.setattr(delivery, "_LATEST_TIMESTAMP", timedelta(0))
-    monkeypatch.setattr(delivery, "FIRST_PAUSE", 600)
-    on.gradebook.mishaps["scores"] = [503]
-
-    async def hand_in_twice():
-        delayed = asyncio.create_task(desk.record(2))
-        await until(lambda: "HTTP 503" in caplog.text)
-        monkeypatch.setattr(delivery, "FIRST_PAUSE", 0.01)
-        assert await desk.record(9) is Outcome.SAVED
-        return [await desk.record(2), await delayed]
-
-    assert (asyncio.run(hand_in_twice()), desk.grade) == ([Outcome.FAILED] * 2, 0.9)
-    assert desk.user.id not in caplog.text
-
-
-def test_a_comment_goes_as_text_and_never_costs_the_grade(sit, hosted):
-    desk = sit("best", on=hosted)
-    desk.hand_in(5, comment=COMMENT)
-    shown = desk.link.scores[0][CANVAS_SUBMISSION]["submission_data"]
-    assert shown == "numdeck · &lt;Ada&gt;<br>(numdeck 1-0123abcd)"
-    hosted.gradebook.longest_comment = 10
-    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (Outcome.SAVED, 0.6)
-
-
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "overtaken"])
 @pytest.mark.parametrize(
-    "comment", [None, 7, ["a"], "\ud800", "(numdeck 1-" * 20_000], ids=range(5)
+    ("counts", "points", "grade"),
+    [("last", [8, 3], 0.3), ("first", [3, 8], 0.3), ("best", [8, 3], 0.8), ("best", [3, 8], 0.8)],
 )
+def test_the_right_attempt_counts_in_whatever_order_they_arrive_or_are_sent_again(
+    sit, request, on, order, counts, points, grade
+):
+    desk = sit(counts, on=request.getfixturevalue(on))
+    sheets = [sheet(points[0], seconds_ago=5), sheet(points[1])]
+    for each in sheets[::order]:
+        desk.send(each)
+    for each in sheets:
+        assert (desk.send(each) is Outcome.SAVED, desk.grade) == (each.share == grade, grade)
+
+
+def test_an_old_sheet_does_not_undo_a_retry_that_a_teacher_allowed(sit):
+    desk = sit("first")
+    desk.send(sheet(8))
+    assert (desk.send(sheet(3, seconds_ago=3600)), desk.grade) == (Outcome.KEPT_LATER, 0.8)
+
+
+def test_an_edited_date_holds_back_no_grade(sit):
+    desk, earlier = sit("last"), sheet(3, seconds_ago=60)
+    desk.send(earlier)
+    desk.link.comments[desk.user.id] = earlier.comment.replace("/10 20", "/10 21")
+    assert (desk.send(sheet(6)), desk.grade) == (Outcome.SAVED, 0.6)
+
+
+def test_canvas_gets_the_comment_as_text_with_the_time_of_the_hand_in(sit, hosted):
+    desk = sit("best", on=hosted)
+    desk.send(five := sheet(5, seconds_ago=600))
+    submission = desk.link.scores[0][CANVAS_SUBMISSION]
+    assert submission["submission_data"].startswith("numdeck · &lt;Ada&gt;<br>(numdeck 1 5/10")
+    assert submission["submitted_at"] == five.handed_in_at.isoformat(timespec="milliseconds")
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize("status", [400, 403, 406, 413, 500])
+def test_a_comment_never_costs_the_grade(sit, platform, status):
+    desk = sit("best")
+    platform.gradebook.longest_comment, platform.gradebook.comment_status = 10, status
+    assert (desk.send(sheet(6)), desk.grade) == (Outcome.SAVED, 0.6)
+
+
+def test_a_class_that_opens_at_once_keeps_to_the_limit_of_calls(sit, hosted, monkeypatch):
+    desk = sit("best", on=hosted)
+    monkeypatch.setattr(grades, "_GLANCE_SECONDS", 0.05)
+    throttle = hosted.gradebook.throttle = Throttle(seconds_a_call=0.5)
+
+    async def open_in_waves():
+        opening = []
+        for _ in range(30):
+            opening.append(asyncio.create_task(desk.grades.has_grade(desk.context)))
+            await asyncio.sleep(0.02)
+        return await asyncio.gather(*opening)
+
+    assert (set(asyncio.run(open_in_waves())), throttle.refused) == ({False, None}, 0)
+
+
+@pytest.mark.parametrize("comment", [None, 7, ["a"], "\ud800", "(numdeck 1" * 20_000], ids=range(5))
 def test_no_comment_in_the_gradebook_changes_a_grade(sit, comment):
     desk = sit("best")
     desk.link.grades[desk.user.id], desk.link.comments[desk.user.id] = 0.8, comment
-    assert (desk.hand_in(6, comment=COMMENT), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
+    assert (desk.send(sheet(6)), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
 
 
 def test_a_merged_accounts_result_is_its_own(sit, hosted):
@@ -398,7 +460,5 @@ def test_a_lone_classmates_result_is_not(sit, platform):
     assert (desk.hand_in(3), desk.grade) == (Outcome.SAVED, 0.3)
 
 
-def test_a_page_that_an_earlier_release_launched_still_sends_its_grade(sit):
-    desk = sit("best")
-    del desk.context["is_readable"]
-    assert desk.hand_in(3) is Outcome.SAVED
+def test_a_ticket_names_its_cell_as_1_0_0_did_so_that_replicas_of_both_can_serve_it(sit):
+    assert list(sit("best").context) == ["issuer", "client_id", "line_item", "user_id", "counts"]

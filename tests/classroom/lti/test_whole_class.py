@@ -46,7 +46,7 @@ def test_the_throttle_refuses_19_of_30_calls_at_once():
         assert sum(bool(calls.enter_context(throttle.call())) for _ in range(30)) == 19
 
 
-@pytest.mark.parametrize("taken", [0, 450], ids=["alone", "beside nine other calls"])
+@pytest.mark.parametrize("taken", [0, 450], ids=["alone", "bucket three quarters full"])
 def test_120_grades_arrive_through_two_replicas(hosted, seat_of, taken):
     link = hosted.add_link(**PUZZLE)
     link.allowed_attempts = 1

@@ -12,6 +12,7 @@ from numdeck_service.classroom.dealing import deal_round
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, SheetRow, Ticket
 from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.play.stamps import Stamp
 from numdeck_service.classroom.site import Site
 from numdeck_service.messages import in_language
 from numdeck_service.messages.languages import TAGS
@@ -27,13 +28,13 @@ Cards: «75 10 7 6 4 2»
 300: «75 × 4 = 300 ↵ 300 − 2 = 298» That makes 298: 8 points.
 274: «75*75» ✗ You have no 75 left. Use each card only once.
 512: «» Blank
-(numdeck 1-ca4b4fae)"""
+(numdeck 1 18/40 2030-06-28T14:30:05.120Z ca4b4fae fa8a)"""
 POKER_1 = """\
 numdeck · Poker multiples: 1 of 12
 Multiplier: «9»
 Round 1, cards «1 4 5»: number «1» ✗, root «2.5» ✗, One pair ✓, points «20» ✗
 Round 2, cards «7 9 8»: number «» ✗, root «» ✗, – ✗, points «» ✗
-(numdeck 1ca-ce8cbd6f)"""
+(numdeck 1ca 1/12 2030-06-28T14:30:05.120Z ce8cbd6f 0884)"""
 """Comments in version 1, as gradebooks hold them."""
 
 
@@ -46,7 +47,9 @@ POKER = ticket(variant="poker-multiples")
 
 
 def graded(ticket, **progress):
-    attempt = Attempt(ticket, Progress(handed_in=True, **progress), now=0)
+    attempt = Attempt(
+        ticket, Progress(handed_in=True, handed_in_at=1908887405.12, **progress), now=0
+    )
     return comments.graded(controller_for(SITE, attempt, {}, UNLIMITED))
 
 
@@ -84,16 +87,16 @@ def test_version_1_is_read_in_every_later_release():
 
 def test_each_combination_keeps_its_letter():
     rows = [SheetRow(combination=each) for each in sorted(Combination)]
-    letters = [comments.code_in(poker_comment(row))[len("(numdeck 1")] for row in rows]
+    letters = [Stamp.find(poker_comment(row)).letters for row in rows]
     assert "".join(letters) == "ojigbclknmefdh"
 
 
 @pytest.mark.parametrize("tag", TAGS)
-def test_a_sheet_has_one_code_and_comes_back_from_every_language(tag):
+def test_a_sheet_has_one_stamp_and_comes_back_from_every_language(tag):
     with in_language(tag):
         numbers, poker = numbers_comment(ANSWERS), poker_comment(*ROWS)
-    assert comments.code_in(numbers) == comments.code_in(NUMBERS_1) != comments.code_in(poker)
-    assert comments.code_in(poker) == comments.code_in(POKER_1)
+    assert Stamp.find(numbers) == Stamp.find(NUMBERS_1) != Stamp.find(poker)
+    assert Stamp.find(poker) == Stamp.find(POKER_1)
     assert comments.read(numbers, PUZZLE).answers == ANSWERS
     assert comments.read(poker, POKER).rows == ROWS
 
@@ -114,7 +117,7 @@ PIECES = [
     "+",
 ]
 TEXTS = st.lists(
-    st.sampled_from([*PIECES, "(numdeck 1-00000000)"]) | st.text(max_size=3), max_size=8
+    st.sampled_from([*PIECES, NUMBERS_1.splitlines()[-1]]) | st.text(max_size=3), max_size=8
 )
 
 
@@ -126,6 +129,7 @@ def test_whatever_was_written_comes_back_and_stays_text(answers, tag):
     with in_language(tag):
         numbers, poker = numbers_comment(answers), poker_comment(row)
     assert comments.read(numbers, PUZZLE).answers == answers
+    assert str(Stamp.find(numbers)) == numbers.splitlines()[-1]
     assert comments.read(poker, POKER).rows[0].points.strip() == row.points.strip()
     assert not set(numbers + poker) & set("<&\0\r𝟓")
 
@@ -156,6 +160,7 @@ def test_a_cut_or_changed_comment_is_never_read_as_another_sheet(comment, of):
 def test_a_sheet_of_another_game_or_deal_is_not_read():
     assert comments.read(NUMBERS_1, ticket(variant="countdown")) is None
     assert comments.read(NUMBERS_1, POKER) is None
+    assert comments.read(POKER_1, ticket(variant="poker-multiples", multiplier="7")) is None
     assert comments.read(POKER_1, ticket("b", variant="poker-multiples")) is None
 
 
@@ -163,5 +168,5 @@ def test_the_longest_sheet_is_cut_to_the_limit_and_keeps_every_target():
     ordinals = ticket(variant="ordinals")
     comment = numbers_comment(["<" * 1001] * 18, ordinals)
     assert (len(comment) <= comments.MAX_COMMENT, comment.count("…»")) == (True, 18)
-    assert comments.code_in(comment)
+    assert Stamp.find(comment)
     assert comments.read(comment, ordinals) is None

@@ -49,6 +49,7 @@ def test_a_second_tap_does_nothing_on_the_next_stage(browser, course):
         page = tablet.new_page()
         page.clock.install(time=0)
         sit(page, course, "countdown")
+        page.locator("[value=turn]").wait_for()
         page.clock.pause_at(3600)
         page.locator("[value=turn]").tap()
         hand_in = middle_of(page.locator("[value=hand-in]"))
@@ -93,6 +94,8 @@ def test_a_full_sheet_is_handed_in_at_once_and_its_link_can_be_played_again(page
     page.goto(course.url)
     sit(page, course, "countdown")
     press(page, "Start again from round 1")
+    expect(page.get_by_role("alertdialog")).to_contain_text("points so far will be lost")
+    press(page, "Yes, go on")
     expect(page.locator(".chips span:visible")).to_have_text(["Countdown", "Round 1"])
     assert players.turn_numbers(page) == first
     expect(page.locator("#answer-0")).to_have_value("")

@@ -39,7 +39,18 @@ def seat(course):
 
 
 @pytest.mark.parametrize(
-    "points", ["57", "50+7=57", " 50 + 7 = 57 ", "50+7", "57=50+7", "=57", "５０＋７＝５７"]
+    "points",
+    [
+        "57",
+        "50+7=57",
+        " 50 + 7 = 57 ",
+        "50+7",
+        "57=50+7",
+        "=57",
+        "57 Punkte",
+        "57.",
+        "５０＋７＝５７",
+    ],
 )
 def test_points_may_show_their_working(seat, points):
     play(seat, {"points": points})
@@ -54,9 +65,10 @@ def test_points_that_are_false_or_unclear_are_wrong_and_not_blank(seat, points):
     assert "Points. The hand scores 50 + 7 = 57." in seat.text
 
 
-def test_the_number_and_the_root_may_show_their_working(course):
+@pytest.mark.parametrize("number", ["451 + 983 = 1434", "1434=451+983"])
+def test_the_number_and_the_root_may_show_their_working(course, number):
     seat = Seat.at_link(course.http, variant="poker-neighbor")
-    play(seat, {"number": "451 + 983 = 1434", "root": "√1434=37.868192"})
+    play(seat, {"number": number, "root": "√1434=37.868192"})
     assert "2 of 12 right" in seat.text
 
 

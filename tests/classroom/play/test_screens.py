@@ -49,6 +49,7 @@ def tap(phone, keys):
             "75×4=300\n25+100÷50=27\n300+27=327+2=329",
         ),
         ("twenty-four", "8 8 3 3", 24, "3 - 8 / 3 = 8 / [1/3] =", "3−8÷3=1/3\n8÷(1/3)=24"),
+        ("twenty-four", "6 4 3 2", 24, "6 * 4 = 3 - 2 = [24] * [1] =", "6×4=24\n3−2=1\n24×1=24"),
         ("ordinals", "75 7 2", 70, "2 - 7 = 75 + [−5] =", "2−7=−5\n75+(−5)=70"),
         ("ordinals", "75 7 2", 70, "2 - 7 = [−5] + 75 = =", "2−7=−5\n−5+75=70"),
         ("ordinals", "75 6 4", 474, "6 ( 75 + = ⌫ 4 ) = ↵ ⌫", "6(75+4)=474"),
@@ -59,7 +60,7 @@ def test_working_in_lines_can_be_tapped_out(phone, course, variant, numbers, tar
     players.turn_numbers(phone)
     tap(phone, keys)
     expect(phone.locator("#answer-0")).to_have_value(working)
-    expect(phone.locator("[data-result]")).to_have_count(0)
+    expect(phone.locator("[data-result]")).to_have_text([str(target)])
     expect(phone.locator("[data-number]:not(.spent)")).to_have_count(0)
     phone.get_by_role("button", name="Check").tap()
     expect(phone.locator(".feedback")).to_contain_text("Exactly!")
@@ -83,6 +84,34 @@ def test_typed_working_offers_its_results_and_dims_only_its_cards(
     players.write_answers(page, [working])
     expect(page.locator(".spent")).to_have_text(spent)
     expect(page.locator("[data-result]")).to_have_text(results)
+
+
+@pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS])
+def test_check_brings_its_feedback_into_view(phone, course, size):
+    phone.set_viewport_size(size)
+    sit(phone, course, "countdown", lang="de")
+    phone.locator("[value=turn]").tap()
+    tap(phone, "100 ↵ 75 ↵ 50 ↵ 25 ↵ 4 ↵ 2")
+    phone.locator("[data-check]").tap()
+    expect(phone.locator(".feedback p").first).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS])
+def test_pokers_clock_stays_in_view(phone, course, size):
+    phone.set_viewport_size(size)
+    sit(phone, course, "poker-neighbor", time_limit=600)
+    players.turn_poker_hand(phone)
+    phone.locator("[value=record]").scroll_into_view_if_needed()
+    expect(phone.get_by_role("timer")).to_be_in_viewport(ratio=1)
+
+
+def test_the_keys_take_the_focus_without_moving_the_sheet(page, course):
+    sit(page, course, "ordinals")
+    players.turn_numbers(page)
+    page.locator("#answer-17").click()
+    scroll = page.evaluate("scrollY")
+    page.locator("[data-number]").first.focus()
+    assert page.evaluate("scrollY") == scroll > 0
 
 
 def test_a_touch_keyboards_enter_starts_a_new_line(phone, course):

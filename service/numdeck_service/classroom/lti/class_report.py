@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -44,7 +43,7 @@ def as_sealed(placement: Placement) -> dict[str, Any]:
     """What a teacher's ticket holds beside the activity, so that its page may read the column."""
     assert placement.cell
     deals = placement.assignment.deals
-    return {"cell": asdict(placement.cell), "link": placement.link, "deals": deals}
+    return {"cell": placement.cell.as_context(), "link": placement.link, "deals": deals}
 
 
 async def show(tool: Tool, request: Request) -> Response:

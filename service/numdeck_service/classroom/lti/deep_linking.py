@@ -31,6 +31,7 @@ _LONGEST_TEXT = 40_000
 _TOOLS_NAME = "numdeck"
 """What Moodle gives as the title of an activity that has none yet."""
 _ICON_SIZE = 32
+_CANVAS_KEEPS_NAME = "https://canvas.instructure.com/lti/preserveExistingAssignmentName"
 
 
 def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Launch) -> Response:
@@ -82,7 +83,7 @@ async def sign_link(tool: Tool, request: Request) -> Response:
     if cost := page_costs.checking_puzzle(activity):
         await tool.site.run_uncertain(partial(check_puzzle, activity), cost=cost)
     title = _as_title(fields.get("title", "")) or asked.get("title")
-    link = _link(tool, asked, assignment, title or wording.variant(activity.game))
+    link = _link(tool, asked, assignment, title)
     return await run(lambda _: _signed(tool, asked, link))
 
 
@@ -116,13 +117,15 @@ def _form(
 
 
 def _link(
-    tool: Tool, asked: Mapping[str, Any], assignment: Assignment, title: str
+    tool: Tool, asked: Mapping[str, Any], assignment: Assignment, title: str | None
 ) -> dict[str, Any]:
     """The content item. It replaces the whole activity, so it gives back what is to stay."""
     launch = tool.url("launch")
     link: dict[str, Any] = {
         "type": "ltiResourceLink",
-        "title": title,
+        "title": title or wording.variant(assignment.activity.game),
+        # Canvas does not send an assignment's name, but keeps it if it is asked to.
+        _CANVAS_KEEPS_NAME: not title,
         "url": launch,
         "icon": {"url": tool.icon_url, "width": _ICON_SIZE, "height": _ICON_SIZE},
         "custom": assignment.to_fields(),
@@ -134,7 +137,7 @@ def _link(
     if asked["graded"]:
         review = {"url": launch}
         link["lineItem"] = {
-            "label": title,
+            "label": link["title"],
             "scoreMaximum": COLUMN_POINTS,
             "submissionReview": review,
         }

@@ -3,24 +3,21 @@
 import asyncio
 import logging
 import random
-import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 
 from numdeck_service.classroom.gradebook import CountedAttempt, Outcome, Score
+from numdeck_service.classroom.lti import precedence
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell, GradebookClient, Result
 from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply
-from numdeck_service.classroom.play.comments import code_in
 
 FIRST_PAUSE = 1.1
 """Seconds before the second try, at least. Moodle takes one score a second for a pupil."""
-TOTAL_SECONDS = 15 * 60.0
 
 _LONGEST_PAUSE = 20.0
-_LATEST_TIMESTAMP = timedelta(seconds=10)
-"""How long after the hand-in a score may be dated. A late try must not pass for a later attempt."""
-_FAULTS_OF_A_LOCKED_COLUMN = 3
-_ABOUT_THE_CONTENT = (400, 413, 422)
+_TOO_OFTEN = 3
+"""The same failure so many times in a row is probably no passing one."""
+_MAY_BE_LASTING = {401: Outcome.REFUSED, 404: Outcome.COURSE_ENDED, 500: Outcome.LOCKED}
+"""What a status says if it keeps coming. A proxy or a fault gives these too, so the tries go on."""
 
 _log = logging.getLogger(__name__)
 
@@ -30,19 +27,19 @@ class Delivery:
 
     def __init__(self, client: GradebookClient, cell: GradebookCell, score: Score) -> None:
         self._client, self._cell, self._score = client, cell, score
-        self._counts = CountedAttempt.FIRST if score.abandoned else CountedAttempt(cell.counts)
-        self._dated_by = datetime.now(UTC) + _LATEST_TIMESTAMP
+        self._counts = CountedAttempt(cell.counts)
         self._hurried = asyncio.Event()
-        self._was_accepted = False
-        self._faults = 0
-        """The posts in a row that the platform has answered with 500."""
+        self._is_posting = self._was_accepted = False
+        self._failure: tuple[bool, int | None] | None = None
+        """The last try's: whether it was a post's, and its status."""
+        self._repeats = 0
         self._logged = ""
         self.outcome = Outcome.SENDING
         """What has become of the score so far."""
 
     async def run(self) -> None:
         try:
-            async with asyncio.timeout(TOTAL_SECONDS):
+            async with asyncio.timeout(precedence.DELIVERY_TIME.total_seconds()):
                 self.outcome = await self._keep_trying()
         except TimeoutError:
             self._give_up("the platform did not take it in time")
@@ -70,11 +67,14 @@ class Delivery:
             pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _try(self) -> Outcome:
+        self._is_posting = False
         if not self._was_accepted:
-            # A platform lets any score overwrite any other, so what it holds is read first.
-            if outcome := self._without_posting(await self._read_earlier()):
+            held = await self._read_earlier()
+            if outcome := precedence.unless_sent(self._score, self._counts, held):
                 return outcome
+            self._is_posting = True
             reply = await self._post()
+            self._is_posting = False
             # A gateway's sign-in page, or PHP's error, comes with a 200.
             if not (reply.is_plain_success or (self._cell.is_readable and await self._is_shown())):
                 raise PlatformError(f"{reply.site} answered the score, but does not hold it")
@@ -86,66 +86,54 @@ class Delivery:
         self._warn("is not shown", "the platform accepted it, so its cell may be overridden")
         return Outcome.OVERRIDDEN
 
-    def _without_posting(self, held: Result | None) -> Outcome | None:
-        """The outcome, if what the gradebook holds leaves nothing to send."""
-        if not held:
-            return None
-        is_equal = held.shows(self._score)
-        if is_equal and code_in(held.comment) == code_in(self._score.comment):
-            return Outcome.SAVED  # by a try whose answer was lost, or through another worker
-        if self._counts is CountedAttempt.LAST:
-            return None
-        if is_equal:
-            return Outcome.KEPT_EARLIER if held.comment else Outcome.SAVED
-        is_better = self._counts is CountedAttempt.BEST and self._score.share > held.share
-        return None if is_better else Outcome.KEPT_EARLIER
-
     async def _read_earlier(self) -> Result | None:
+        """Where the last attempt counts, results that stay unreadable do not hold up the score."""
         try:
             return await self._client.read(self._cell) if self._cell.is_readable else None
         except PlatformError as error:
-            if error.is_throttled or self._counts is not CountedAttempt.LAST:
+            may_pass = error.is_throttled or (error.transient and self._repeats < _TOO_OFTEN)
+            if may_pass or self._counts is not CountedAttempt.LAST or self._score.abandoned:
                 raise
-            return None  # the last attempt counts, whatever is there
+            return None
 
     async def _post(self) -> PlatformReply:
-        """A comment is left out before it costs a grade."""
-        when = min(datetime.now(UTC), self._dated_by)
+        """A comment is left out before it costs a grade: a database or a firewall may refuse it."""
         try:
-            return await self._client.post(self._cell, self._score, when)
+            return await self._client.post(self._cell, self._score)
         except PlatformError as error:
-            self._faults = self._faults + 1 if error.status == 500 else 0
-            may_be_the_comment = error.status in _ABOUT_THE_CONTENT and not _is_outdated(error)
-            if not (may_be_the_comment and self._score.comment) or _named_refusal(error):
+            is_unexplained = not (_is_passing(error) or _named_refusal(error))
+            keeps_failing = error.status == 500 and self.outcome is Outcome.LOCKED
+            if not (self._score.comment and (is_unexplained or keeps_failing)):
                 raise
-        return await self._client.post(self._cell, self._score._replace(comment=""), when)
+        return await self._client.post(self._cell, self._score._replace(comment=""))
 
     async def _is_shown(self) -> bool:
         """Read twice if need be, since a platform may take a moment to show a score."""
         for pause in (0, FIRST_PAUSE):
             await asyncio.sleep(pause)
-            if (held := await self._client.read(self._cell)) and held.shows(self._score):
+            held = await self._client.read(self._cell)
+            if held and held.shows(self._score.points, self._score.maximum):
                 return True
         return False
 
     def _after_failure(self, error: PlatformError) -> Outcome | None:
         """The outcome of a lasting failure, or None if another try may work."""
-        is_outdated = _is_outdated(error)
-        if is_outdated and datetime.now(UTC) > self._dated_by:
-            self._warn("was given up", error)
-            return Outcome.FAILED  # the gradebook has changed since, and the pupil decides
-        if error.transient or is_outdated:
-            self._warn("will be sent again", error)
-            # Moodle says no more than 500 of a locked column. It may be a fault, so tries go on.
-            is_locked = self._faults >= _FAULTS_OF_A_LOCKED_COLUMN and not self._was_accepted
-            self.outcome = Outcome.LOCKED if is_locked else Outcome.SENDING
-            return None
-        if self._was_accepted:
+        failure = self._is_posting, error.status
+        self._failure, self._repeats = failure, self._repeats + 1 if failure == self._failure else 1
+        is_too_often = self._repeats >= _TOO_OFTEN and not error.is_throttled
+        if self._was_accepted and (is_too_often or not error.transient):
             self._warn("could not be read back", error)
             return Outcome.UNCONFIRMED
+        if _is_passing(error):
+            self._warn("will be sent again", error)
+            # Only a score is refused by a locked column, and Moodle says no more of it than 500.
+            is_telling = is_too_often and (self._is_posting or error.status != 500)
+            suspected = _MAY_BE_LASTING.get(error.status or 0) if is_telling else None
+            self.outcome = suspected or Outcome.SENDING
+            return None
         self._warn("was refused", error)
-        # Moodle gives no reason for a score of someone whom it does not grade.
-        otherwise = Outcome.NOT_A_PUPIL if error.status == 400 else Outcome.REFUSED
+        # Moodle gives no reason for refusing the score of someone whom it does not grade.
+        otherwise = Outcome.NOT_A_PUPIL if failure == (True, 400) else Outcome.REFUSED
         return _named_refusal(error) or otherwise
 
     def _give_up(self, cause: str) -> None:
@@ -153,25 +141,23 @@ class Delivery:
         self._warn("could not be read back" if self._was_accepted else "was given up", cause)
 
     def _warn(self, event: str, cause: PlatformError | str) -> None:
-        """Log an event with the platform's own reason, unless it was the last one too."""
-        line = f"{event}: {cause}"
-        if isinstance(cause, PlatformError) and cause.reason:
-            user_id = rf"(?<!\w){re.escape(self._cell.user_id)}(?!\w)"
-            line += f": {re.sub(user_id, '…', cause.reason)}"
+        """Log an event, unless it was the last one too."""
+        line = f"{event}: {cause if isinstance(cause, str) else cause.for_log(self._cell.user_id)}"
         if line != self._logged:
             _log.warning("a grade for client %s %s", self._cell.client_id, line)
         self._logged = line
 
 
-def _is_outdated(error: PlatformError) -> bool:
-    """Whether the gradebook holds a grade that is dated no earlier, as Moodle or Canvas says it."""
-    return error.status == 409 or (error.status == 400 and "timestamp" in error.reason.lower())
+def _is_passing(error: PlatformError) -> bool:
+    # As Moodle and Canvas say that the gradebook has changed in the same second, or since.
+    is_outdated = error.status == 409 or (error.status == 400 and "timestamp" in error.reason)
+    return error.transient or is_outdated or error.status in _MAY_BE_LASTING
 
 
 def _named_refusal(error: PlatformError) -> Outcome | None:
     """The refusals that Canvas gives a reason for. Its reasons are always in English."""
     reason = error.reason.lower()
-    if error.status in (404, 410) or "concluded" in reason:
+    if "concluded" in reason:
         return Outcome.COURSE_ENDED
     if "allowed attempts" in reason:
         return Outcome.NO_ATTEMPTS

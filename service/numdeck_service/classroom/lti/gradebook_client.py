@@ -6,8 +6,8 @@ import json
 import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
@@ -43,6 +43,10 @@ class GradebookCell:
     is_readable: bool = True
     """Whether the platform lets the tool read results."""
 
+    def as_context(self) -> dict[str, Any]:
+        """For a ticket. The usual `is_readable` is left out, so that 1.0.0 can read one too."""
+        return {name: value for name, value in asdict(self).items() if value is not True}
+
     def url(self, service: str) -> str:
         """The address of "scores" or "results". Any query, such as Moodle's, stays at its end."""
         path, mark, query = self.line_item.partition("?")
@@ -71,10 +75,10 @@ class Result(BaseModel):
         """The grade as a fraction of the column's maximum."""
         return (self.score or 0) / (self.maximum or 1)
 
-    def shows(self, score: Score) -> bool:
+    def shows(self, points: int, maximum: int) -> bool:
         """Whether this is that score, in a gradebook that may keep only two decimals."""
-        rounding = min(0.00501 / (self.maximum or 1), 0.5 / score.maximum)
-        return abs(score.share - self.share) <= rounding
+        rounding = min(0.00501 / (self.maximum or 1), 0.5 / maximum)
+        return abs(points / maximum - self.share) <= rounding
 
 
 _RESULTS = TypeAdapter[list[Result]](Annotated[list[Result], Field(fail_fast=True)])
@@ -91,9 +95,13 @@ class GradebookClient:
         }
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """Wait, in order of arrival, until one more call may be in flight."""
-        async with self._turns:
+    async def turn(self, patience: float | None = None) -> AsyncIterator[None]:
+        """Wait, in order of arrival, until one more call may be in flight.
+
+        `patience` limits only that wait: a call that is cut off still loads the platform.
+        """
+        async with asyncio.timeout(patience) as waiting, self._turns:
+            waiting.reschedule(None)
             try:
                 yield
             except PlatformError as error:
@@ -124,8 +132,7 @@ class GradebookClient:
                 break
         return results
 
-    async def post(self, cell: GradebookCell, score: Score, when: datetime) -> PlatformReply:
-        timestamp = when.isoformat(timespec="milliseconds")
+    async def post(self, cell: GradebookCell, score: Score) -> PlatformReply:
         # Never a mere "Started": without a score, that erases the grade.
         graded: dict[str, Any] = {
             "userId": cell.user_id,
@@ -133,14 +140,14 @@ class GradebookClient:
             "scoreMaximum": score.maximum,
             "activityProgress": "Completed",
             "gradingProgress": "FullyGraded",
-            "timestamp": timestamp,
+            "timestamp": datetime.now(UTC).isoformat(timespec="milliseconds"),
         }
         if score.comment:
             graded["comment"] = score.comment
             graded[_CANVAS_SUBMISSION] = {
                 "submission_type": "online_text_entry",
                 "submission_data": html.escape(score.comment).replace("\n", "<br>"),
-                "submitted_at": timestamp,
+                "submitted_at": score.handed_in_at.isoformat(timespec="milliseconds"),
             }
         headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json", "Accept": "*/*"}
         url = cell.url("scores")

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from numdeck_service.classroom import background
 from numdeck_service.classroom.errors import PageError
@@ -18,8 +18,12 @@ WAIT_SECONDS = 8.0
 """How long a pupil waits to hear of a grade. Its delivery goes on after that."""
 
 _MOST_DELIVERIES = 1000
-_GLANCE_SECONDS = 3.0
+_GLANCE_SECONDS = 5.0
 _READING_SECONDS = 45.0
+_PAUSES = (0.5, 1.0)
+"""Seconds before each further try at reading."""
+
+Read = TypeVar("Read")
 
 _log = logging.getLogger(__name__)
 
@@ -47,36 +51,39 @@ class Grades:
         await asyncio.wait([task], timeout=WAIT_SECONDS)
         return delivery.outcome
 
-    async def has_grade(self, context: GradebookContext) -> bool:
-        if context:
-            # Not knowing is no reason to keep a pupil from playing.
-            with suppress(PageError, TimeoutError):
-                async with asyncio.timeout(_GLANCE_SECONDS):
-                    return await self.read(GradebookCell(**context)) is not None
-        return False
+    async def has_grade(self, context: GradebookContext) -> bool | None:
+        if not context or not (cell := GradebookCell(**context)).is_readable:
+            return None
+        try:
+            client = self._client(cell)
+            async with client.turn(_GLANCE_SECONDS):
+                return await client.read(cell) is not None
+        except (PlatformError, TimeoutError):
+            return None  # no reason to keep a pupil from playing
 
     async def read(self, cell: GradebookCell) -> Result | None:
         """The cell's grade, if it has one. Raises PageError if that cannot be known."""
-        async with self._reading(cell) as client:
-            return await client.read(cell)
+        return await self._read(cell, lambda client: client.read(cell))
 
     async def read_column(self, cell: GradebookCell, most: int) -> list[Result]:
         """The first grades in the cell's column. Raises PageError if they cannot be read."""
-        async with self._reading(cell) as client:
-            return await client.read_column(cell, most)
+        return await self._read(cell, lambda client: client.read_column(cell, most))
 
-    @asynccontextmanager
-    async def _reading(self, cell: GradebookCell) -> AsyncIterator[GradebookClient]:
+    async def _read(
+        self, cell: GradebookCell, read: Callable[[GradebookClient], Awaitable[Read]]
+    ) -> Read:
         if not cell.is_readable:
             raise PageError(403, "lti.no_results.title", "lti.no_results.not_allowed")
         try:
-            client = self._client(cell)
-            async with asyncio.timeout(_READING_SECONDS), client.turn():
-                yield client
-        except (PlatformError, TimeoutError) as error:
-            cause = str(error) or "the platform did not answer in time"
-            _log.warning("results for client %s could not be read: %s", cell.client_id, cause)
-            raise PageError(502, "lti.no_results.title", "lti.no_results", detail=cause) from None
+            async with asyncio.timeout(_READING_SECONDS):
+                return await _with_retries(self._client(cell), read)
+        except PlatformError as error:
+            cause = error
+        except TimeoutError:
+            cause = PlatformError("the platform did not answer in time")
+        logged = cause.for_log(cell.user_id)
+        _log.warning("results for client %s could not be read: %s", cell.client_id, logged)
+        raise PageError(502, "lti.no_results.title", "lti.no_results", detail=cause)
 
     def _client(self, cell: GradebookCell) -> GradebookClient:
         if client := self._clients.get((cell.issuer, cell.client_id)):
@@ -91,3 +98,18 @@ class Grades:
         task.add_done_callback(lambda _: self._under_way.pop((cell, score)))
         self._under_way[cell, score] = delivery, task
         return delivery, task
+
+
+async def _with_retries(
+    client: GradebookClient, read: Callable[[GradebookClient], Awaitable[Read]]
+) -> Read:
+    for pause in _PAUSES:
+        try:
+            async with client.turn():
+                return await read(client)
+        except PlatformError as error:
+            if not error.transient:
+                raise
+        await asyncio.sleep(pause)
+    async with client.turn():
+        return await read(client)

@@ -1,6 +1,5 @@
 """The launch endpoint, which leads to the card table, a pupil's work or the teacher's choices."""
 
-from dataclasses import asdict
 from functools import partial
 
 from starlette.requests import Request
@@ -80,7 +79,7 @@ def _start_play(
         seed=placement.seed(tool.keys, launch.sub),
         player_id=tool.keys.seed("player", *placement.link, launch.sub),
         name=launch.given_name or launch.name or "",
-        context=asdict(cell) if cell and is_graded else {},
+        context=cell.as_context() if cell and is_graded else {},
         counts=assignment.counts if is_graded else None,
         return_url=placement.return_url,
         report=class_report.as_sealed(placement) if cell and launch.is_teacher else None,

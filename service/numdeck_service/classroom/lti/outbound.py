@@ -49,6 +49,11 @@ class PlatformError(Exception):
     def __str__(self) -> str:
         return self.message
 
+    def for_log(self, user_id: str) -> str:
+        """The message and the platform's reason, less the ID of the user that the call was for."""
+        reason = re.sub(rf"(?<!\w){re.escape(user_id)}(?!\w)", "…", self.reason)
+        return f"{self.message}: {reason}" if reason else self.message
+
 
 @dataclass(frozen=True)
 class PlatformReply:

@@ -60,8 +60,10 @@ class Progress(BaseModel):
     ran_out: bool = False
     """Whether the clock had run out when the sheet was handed in."""
     outcome: Outcome | None = None
-    has_grade: bool = False
-    """Whether the gradebook held a grade before this attempt began."""
+    handed_in_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    """Of a graded attempt, so that its grade keeps its place among the pupil's others."""
+    has_grade: bool | None = False
+    """Whether the gradebook held a grade before this attempt began, if that is known."""
 
     # The numbers game
     last_round: NumbersRound | None = None

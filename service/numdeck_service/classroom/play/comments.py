@@ -3,18 +3,18 @@
     numdeck · Ordinals: 10 of 180
     Cards: «75 10 7 6 4 2»
     294: «75 × 4 = 300 ↵ 300 − 6 = 294» ✓ Exactly! 10 points.
-    (numdeck 1-5d1c09ae)
+    (numdeck 1 10/180 2030-06-28T14:30:05.120Z 5d1c09ae 73b0)
 
-People read it as it stands, in the pupil's language. The pages read only what is in « », so words
-around it may change. The last line has the format's version, a letter for each poker combination
-that was written, and a checksum, by which an edited or cut comment is known. Gradebooks keep
-comments for years, so every later release must read this version.
+People read it as it stands, in the pupil's language. The pages read only what is in « » and the
+last line, a `Stamp`, so words around them may change. A checksum shows an edited or cut sheet.
+Gradebooks keep comments for years, so every later release must read this form.
 """
 
 import html
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from hashlib import sha256
 from string import ascii_lowercase
 
@@ -24,6 +24,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.play.attempt import Progress, SheetRow, Ticket
 from numdeck_service.classroom.play.controller import Controller
+from numdeck_service.classroom.play.stamps import Stamp, written_time
 from numdeck_service.messages import school_notation, word
 from numdeck_service.numbers_game import Verdict
 from numdeck_service.poker import Combination, Mark, PokerGame
@@ -35,12 +36,11 @@ MAX_COMMENT = 16_000
 _LONGEST_CUT_FIELD = 300
 _LETTERS = dict(zip(["", *Combination], ascii_lowercase, strict=False))
 _COMBINATIONS = {letter: combination for combination, letter in _LETTERS.items()}
+_START = "numdeck ·"
 _NEW_LINE = " ↵ "
-_CODE = re.compile(r"\(numdeck\s1([a-z]*)-([0-9a-f]{8})\)")
-_SHEET = re.compile(f"numdeck ·(.*){_CODE.pattern}", re.DOTALL)
 _FIELD = re.compile(r"(?:(?<!\d)(\d{1,9}):\s)?«([^«»]*)»")
 _ESCAPE = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
-_SPECIAL = re.compile(r"[«»↵<&]|\{(?=U\+)|[^\n -~]")
+_SPECIAL = re.compile(r"[«»↵<&]|\{(?=U\+)|\((?=numdeck)|[^\n -~]")
 
 
 def graded(controller: Controller[AnyGame]) -> Score:
@@ -51,11 +51,14 @@ def graded(controller: Controller[AnyGame]) -> Score:
     lines = _poker_lines(controller) if isinstance(game, PokerGame) else _numbers_lines(controller)
     sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
     letters = "".join(_LETTERS[row.combination] for row in progress.rows)
-    code = f"1{letters}-{_checksum(game, _FIELD.findall(sheet), letters)}"
-    comment = f"numdeck · {title}\n{sheet}\n(numdeck {code})"
-    if len(comment) > MAX_COMMENT:
-        comment = _FIELD.sub(_shortened, comment)[:MAX_COMMENT]
-    return Score(points, maximum, comment, abandoned=progress.late and not points)
+    # Progress from 1.0.0 has no time of hand-in.
+    when = datetime.fromtimestamp(progress.handed_in_at or progress.started_at or 0, UTC)
+    checksum = _checksum(game, _FIELD.findall(sheet), letters)
+    stamp = Stamp(letters, points, maximum, written_time(when), checksum)
+    text, room = f"{_START} {title}\n{sheet}", MAX_COMMENT - len(f"\n{stamp}")
+    if len(text) > room:
+        text = _FIELD.sub(_shortened, text)[:room]
+    return Score(points, maximum, when, f"{text}\n{stamp}", progress.late and not points)
 
 
 def read(comment: str, ticket: Ticket) -> Progress | None:
@@ -63,27 +66,19 @@ def read(comment: str, ticket: Ticket) -> Progress | None:
     game = ticket.activity.game
     # An editor may have made HTML of it, and a teacher may have written before or after it.
     text = html.unescape(re.sub(r"<[^<>]*>", " ", comment))
-    if not (found := _SHEET.match(text, max(0, text.find("numdeck ·")))):
-        return None
-    sheet, letters, checksum = found.groups()
-    fields = _FIELD.findall(sheet)
-    if checksum != _checksum(game, fields, letters):
+    fields = _FIELD.findall(text.partition(_START)[2].partition("(numdeck")[0])
+    stamp = Stamp.find(text)
+    if not stamp or stamp.sheet_checksum != _checksum(game, fields, stamp.letters):
         return None
     try:
         texts = [_unquoted(text) for _, text in fields]
         if isinstance(game, PokerGame):
-            return _poker_sheet(game, ticket.seed, texts, letters)
+            return _poker_sheet(game, ticket, texts, stamp.letters)
         targets = [int(target) for target, _ in fields[1:]]
         turned = NumbersRound(numbers=_cards(texts[0]), targets=targets, target_cards=[], piles={})
         return Progress(handed_in=True, turned=turned, answers=texts[1:])
     except (ValueError, LookupError, PageError):
         return None
-
-
-def code_in(comment: str) -> str:
-    """What tells one sheet's comment from another's, in any language. Blank if it has none."""
-    found = _CODE.search(comment)
-    return found[0] if found else ""
 
 
 def _numbers_lines(controller: Controller[AnyGame]) -> Iterator[str]:
@@ -130,11 +125,13 @@ def _poker_lines(controller: Controller[AnyGame]) -> Iterator[str]:
         )
 
 
-def _poker_sheet(game: PokerGame, seed: str, texts: list[str], letters: str) -> Progress:
-    """Raises ValueError unless the cards are those that the seed deals."""
+def _poker_sheet(game: PokerGame, ticket: Ticket, texts: list[str], letters: str) -> Progress:
+    """Raises ValueError unless the cards and the multiplier are the ticket's."""
     multiplier = int(texts.pop(0)) if game.options.multiples else None
+    if ticket.activity.multiplier not in (None, multiplier):
+        raise ValueError(multiplier)
     orders, rows = [], []
-    hands = deal_poker(game, seed)[0]
+    hands = deal_poker(game, ticket.seed)[0]
     for at, letter in enumerate(letters):
         cards, number, root, points = texts[4 * at : 4 * at + 4]
         orders.append(_order(hands[at], _cards(cards)))
@@ -169,7 +166,7 @@ def _escaped(text: str) -> str:
 
     def escape(found: re.Match[str]) -> str:
         sign = found[0]
-        is_plain = sign not in "«»↵<&{" and sign.isprintable() and sign <= "\uffff"
+        is_plain = sign not in "«»↵<&{(" and sign.isprintable() and sign <= "\uffff"
         return sign if is_plain else f"{{U+{ord(sign):04X}}}"
 
     return _SPECIAL.sub(escape, text)

@@ -16,7 +16,7 @@ from starlette.responses import Response
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
-from numdeck_service.classroom.gradebook import Gradebook
+from numdeck_service.classroom.gradebook import Gradebook, Outcome
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import (
@@ -121,6 +121,9 @@ class MoveEndpoint:
             progress.outcome = await gradebook.record(context, score)
         elif move.name == "again" or (move.name == "look" and not progress.started_at):
             progress.has_grade = await gradebook.has_grade(context)
+        elif move.name == "look" and progress.outcome and progress.outcome.left_a_grade:
+            is_cleared = await gradebook.has_grade(context) is False
+            progress.outcome = Outcome.CLEARED if is_cleared else progress.outcome
         return move
 
     async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
@@ -187,6 +190,7 @@ def _hand_in(controller: Controller[AnyGame]) -> None:
     if not progress.late:
         controller.save_sheet()
     progress.handed_in = True
+    progress.handed_in_at = attempt.now if attempt.graded else None
 
 
 def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | None:

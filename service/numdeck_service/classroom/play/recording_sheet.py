@@ -11,6 +11,8 @@ from numdeck_service.poker import Claim, Mark, ScoredGame
 _UNREADABLE_POINTS = -1
 """Stands for points that are not a number, so that they are marked wrong and not blank."""
 _PLAIN_SIGNS = str.maketrans("＋＝", "+=")
+_SIGN = re.compile("[+×x*·√]")
+_UNIT = re.compile(r"\s*[A-Za-z]*\.?\s*$")
 _ADDITION = re.compile(r"\d{1,8}(?:\s*\+\s*\d{1,8})*")
 
 
@@ -73,16 +75,17 @@ def _sides(written: str) -> list[str]:
 
 
 def _stated_result(written: str) -> str:
-    sides = _sides(written)
-    return sides[-1] if sides else written
+    """The last side that is no calculation. Only that is marked."""
+    results = [side for side in _sides(written) if not _SIGN.search(side)]
+    return results[-1] if results else written
 
 
 def _points(written: str) -> int | None:
-    """The points in "29", "20 + 9" or "20 + 9 = 29". Sides that differ claim no number."""
+    """The points in "29 points", "20 + 9" or "20 + 9 = 29". Sides that differ claim no number."""
     if not written.strip():
         return None
     sums = {
         sum(map(int, re.findall(r"\d+", side))) if _ADDITION.fullmatch(side) else _UNREADABLE_POINTS
-        for side in _sides(written)
+        for side in _sides(_UNIT.sub("", written))
     }
     return sums.pop() if len(sums) == 1 else _UNREADABLE_POINTS

@@ -35,6 +35,11 @@ export async function setUpAnswers(list, { isTimed }) {
     }
   }
 
+  async function checkAndShow() {
+    await check();
+    if (list.isConnected) keepInView(partOf(current, ".feedback"));
+  }
+
   function choose(box) {
     if (box === current) return;
     if (current?.value) setTimeout(() => check(current), AFTER_LEAVING_MS);
@@ -76,7 +81,7 @@ export async function setUpAnswers(list, { isTimed }) {
     if (event.target !== current || event.key !== "Enter" || isTouch) return;
     if (event.shiftKey || event.isComposing) return;
     event.preventDefault();
-    check();
+    checkAndShow();
   });
   for (const keys of [dock, list]) {
     keys.addEventListener("click", write);
@@ -85,10 +90,12 @@ export async function setUpAnswers(list, { isTimed }) {
       if (event.target.closest(".dock, .results")) event.preventDefault();
     });
   }
-  dock.querySelector("[data-check]").addEventListener("click", () => check());
+  dock.querySelector("[data-check]").addEventListener("click", checkAndShow);
   if (isTouch) setUpKeyboardToggle(dock.querySelector("[data-keyboard]"), boxes, () => current);
   askFirst(form.querySelector("[value=hand-in]"), () => questionAboutBlanks(boxes));
 
+  const results = document.getElementById("results").content;
+  for (const box of boxes) partOf(box, ".feedback").before(results.cloneNode(true));
   boxes.forEach(showWorking);
   choose(lastField() ?? boxes[0]);
   await Promise.all([boxes.some((box) => box.value) && check(), setUpHints(list)]);

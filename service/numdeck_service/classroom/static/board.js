@@ -59,6 +59,10 @@ async function goTo(round) {
     document.getElementById("round-name").textContent = word("script.board.round", { round });
     change();
   } catch (error) {
+    if (!targetCount) {
+      document.querySelector("#round p").textContent = word("script.cannot_show");
+      button.run.textContent = button.run.dataset.start;
+    }
     showError(error, { retry: () => goTo(round), restart: round > 1 && !targetCount && (() => goTo(1)) });
   } finally {
     isDealing = false;

@@ -13,7 +13,8 @@ const TYPED = {
   "*": "×", x: "×", "/": "÷", ":": "÷", "-": "−", ",": ".",
   r: "√", enter: "=", c: "C", escape: "C", backspace: "⌫",
 };
-const TAKES_ITS_OWN_KEYS = "input, select, a, summary, dialog, button:not([data-key])";
+const TAKES_ITS_OWN_KEYS = "input, select, dialog";
+const TAKES_ENTER = "a, summary, button:not([data-key])";
 
 export function setUpCalculator(calculator) {
   const field = form.elements.keys;
@@ -53,10 +54,11 @@ export function setUpCalculator(calculator) {
     show();
   }
 
-  /** Typing goes to the calculator unless another control has the focus. Space presses a focused key. */
+  /** Typing goes to the calculator unless a field has the focus. Space presses a focused key. */
   function type(event) {
     if (!calculator.isConnected) return removeEventListener("keydown", type);
     if (event.target.closest(TAKES_ITS_OWN_KEYS)) return;
+    if (event.key === "Enter" && event.target.closest(TAKES_ENTER)) return;
     const key = TYPED[event.key.toLowerCase()] ?? event.key;
     if (event.ctrlKey || event.metaKey || event.altKey || !/^[\d.+−×÷=√C⌫]$/.test(key)) return;
     event.preventDefault();

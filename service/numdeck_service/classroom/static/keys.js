@@ -24,9 +24,8 @@ export function dimSpentCards(dock, working) {
 
 /** Put a key in `row` for each result that the next line could use. */
 export function offerResults(row, working) {
-  const { target, most } = row.dataset;
-  const results = readWorking(working).results.filter((result) => result !== target);
-  const keys = results.slice(-most).map((result) => {
+  const { results } = readWorking(working);
+  const keys = results.slice(-row.dataset.most).map((result) => {
     const key = document.createElement("button");
     key.type = "button";
     key.textContent = key.dataset.result = withMinusSign(result);

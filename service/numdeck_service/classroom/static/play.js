@@ -3,7 +3,7 @@
 import { setUpAnswers } from "./answers.js";
 import { setUpCalculator } from "./calculator.js";
 import { runClock } from "./clock.js";
-import { dropQuestion } from "./confirm.js";
+import { askFirst, dropQuestion } from "./confirm.js";
 import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
@@ -16,6 +16,7 @@ const PARTS = {
   ".ordering": setUpOrdering,
   ".calculator": setUpCalculator,
   ".row-fields": setUpRow,
+  ".loses-points": (button) => askFirst(button, () => word("script.start_again")),
 };
 
 /** Settles when each part has fetched what it shows. */
