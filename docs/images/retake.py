@@ -45,7 +45,7 @@ def board(page, url):
     page.goto(f"{url}/board?v=1&variant=ordinals&level=easy&mode=competition&seed={SEED}")
     page.locator("#face-down").wait_for()
     page.locator("#joining .code").wait_for()
-    for _ in range(4):
+    for _ in range(3):
         page.keyboard.press("PageDown")
     take(page, "board", 720)
 
