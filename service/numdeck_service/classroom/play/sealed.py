@@ -84,11 +84,9 @@ class SealedPlay:
             "return_url": return_url,
             "report": report,
         }
-        query = {"lang": language, "report": "1" if report else None}
+        query = ({"lang": language} if language else {}) | ({"report": "1"} if report else {})
+        page = page_language.with_query("class", query)
         # In the fragment, the ticket reaches no access log.
-        page = page_language.with_query(
-            "class", {name: text for name, text in query.items() if text}
-        )
         address = f"{root_of(request)}{page}#{self.sealer.seal(ticket)}"
         return RedirectResponse(address, 303, PRIVATE_HEADERS)
 
@@ -99,9 +97,8 @@ class SealedPlay:
         activity = Activity.from_fields(sealed["activity"], self.site.games)
         # The key stays when the closing date moves. It differs for a new deal, and for a preview.
         deal = [sealed["seed"], *(sealed["activity"].get(name) for name in _SHAPES_THE_DEAL)]
-        deal += (
-            [[activity.numbers, activity.targets]] if activity.numbers or activity.targets else []
-        )
+        if activity.numbers or activity.targets:
+            deal += [activity.numbers, activity.targets]
         named = repr([deal, sealed["player_id"], bool(sealed["context"])])
         key = sha256(named.encode()).hexdigest()[:20]
         course = {name: sealed[name] for name in ("counts", "return_url") if name in sealed}
