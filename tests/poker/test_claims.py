@@ -21,7 +21,7 @@ def check(playing, round_number=1, card_number=None, rules=POKER, **claim):
         ("142", "number", "124", "wrong order"),
         ("38.2", "number", "382", "decimal point"),
         ("1201", "number", "1,201", "could mean thousands"),
-        ("142", "number", "abc", "Write the number that you keyed"),
+        ("142", "number", "abc", "Write just the number"),
         ("142", "display", "11.91637", "missing at the end"),
         ("142", "display", "11.9163752", "too many digits"),
         ("142", "display", "3.4520102", "twice, not once"),
