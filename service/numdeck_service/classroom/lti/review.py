@@ -48,7 +48,7 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
             game=activity.game,
             attempt=attempt,
             progress=progress,
-            grade=sheet and controller.grade(),
+            grade=sheet and marked["marks"],
             has_deal=bool(marked),
             **marked,
         )

@@ -13,10 +13,11 @@ Gradebooks keep comments for years, so every later release must read this form.
 import html
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
 from string import ascii_lowercase
+from typing import Any
 
 from numdeck_service.classroom import wording
 from numdeck_service.classroom.dealing import NumbersRound, deal_poker
@@ -45,10 +46,10 @@ _SPECIAL = re.compile(r"[«»↵<&]|\{(?=U\+)|\((?=numdeck)|[^\n -~]")
 
 def graded(controller: Controller[AnyGame]) -> Score:
     """The score of a sheet that has been handed in, with the sheet as its comment."""
-    points, maximum = controller.grade()
-    game, progress = controller.game, controller.progress
+    game, progress, marked = controller.game, controller.progress, controller.result().values
+    points, maximum = marked["marks"]
     title = word("comment.title", variant=wording.variant(game), points=points, maximum=maximum)
-    lines = _poker_lines(controller) if isinstance(game, PokerGame) else _numbers_lines(controller)
+    lines = (_poker_lines if isinstance(game, PokerGame) else _numbers_lines)(progress, marked)
     sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
     letters = "".join(_LETTERS[row.combination] for row in progress.rows)
     # Progress from 1.0.0 has no time of hand-in.
@@ -81,11 +82,10 @@ def read(comment: str, ticket: Ticket) -> Progress | None:
         return None
 
 
-def _numbers_lines(controller: Controller[AnyGame]) -> Iterator[str]:
-    values = controller.result().values
-    round_, verdicts = values["round"], values["scored"].players[0].verdicts
+def _numbers_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]:
+    round_, verdicts = marked["round"], marked["scored"].players[0].verdicts
     yield word("comment.cards", cards=_quoted_cards(round_.numbers))
-    answers = iter(controller.progress.answers)
+    answers = iter(progress.answers)
     for target, verdict in zip(round_.targets, verdicts, strict=True):
         answer = next(answers, "")
         remark = _remark(verdict) if answer.strip() else word("numbers.result.blank")
@@ -103,12 +103,11 @@ def _remark(verdict: Verdict) -> str:
     return f"✗ {_escaped(message)}"
 
 
-def _poker_lines(controller: Controller[AnyGame]) -> Iterator[str]:
+def _poker_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]:
     """Ticks and crosses alone, since a slip's message gives the right entry."""
-    values, progress = controller.result().values, controller.progress
-    if values["multiplier"]:
-        yield word("comment.multiplier", multiplier=_quoted(str(values["multiplier"])))
-    checks = values["scored"].players[0].claim_checks
+    if marked["multiplier"]:
+        yield word("comment.multiplier", multiplier=_quoted(str(marked["multiplier"])))
+    checks = marked["scored"].players[0].claim_checks
     for at, (row, check) in enumerate(zip(progress.rows, checks, strict=False)):
         combination = wording.combination(row.combination) if row.combination else "–"
         written = [_quoted(row.number), _quoted(row.root), combination, _quoted(row.points)]
@@ -117,7 +116,7 @@ def _poker_lines(controller: Controller[AnyGame]) -> Iterator[str]:
         yield word(
             "comment.row",
             round=at + 1,
-            cards=_quoted_cards(values["seats"][0][at]),
+            cards=_quoted_cards(marked["seats"][0][at]),
             first=first,
             root=root,
             chosen=combination,

@@ -58,16 +58,15 @@ class Controller(ABC, Generic[GameType]):
         """Put what is written in the form into the progress."""
 
     @abstractmethod
-    def grade(self) -> tuple[int, int]:
-        """The score of the sheet in the progress, and its maximum."""
-
-    @abstractmethod
     def view(self) -> View:
         """What the page shows during play."""
 
     @abstractmethod
     def result(self) -> View:
-        """What the page shows after handing in, or after the closing date."""
+        """What the page shows after handing in, or after the closing date.
+
+        Once there is a deal, its value `marks` is the sheet's grade and the most that it could be.
+        """
 
 
 def require(condition: object) -> None:

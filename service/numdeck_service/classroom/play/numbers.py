@@ -74,10 +74,6 @@ class NumbersController(Controller[NumbersGame]):
         if self.attempt.graded and len(json.dumps(self.progress.answers)) > _ROOM_IN_A_TOKEN:
             raise PageError(400, "error.long_answers.title", "error.long_answers")
 
-    def grade(self) -> tuple[int, int]:
-        scored = self._score(self._turned)
-        return scored.players[0].total, scored.best_possible
-
     def view(self) -> View:
         if self.progress.turned:
             return View("numbers/answer.html", {"round": self.progress.turned})
@@ -90,7 +86,8 @@ class NumbersController(Controller[NumbersGame]):
             return self.view()
         round_ = self.progress.turned or self._deal()
         scored = self._score(round_, gentle=self.attempt.shows_solutions)
-        return View("numbers/result.html", {"round": round_, "scored": scored})
+        marks = scored.players[0].total, scored.best_possible
+        return View("numbers/result.html", {"round": round_, "scored": scored, "marks": marks})
 
     @property
     def _turned(self) -> NumbersRound:
@@ -161,7 +158,7 @@ class NumbersController(Controller[NumbersGame]):
         return {"hint": hint.text, "is_last": hint.is_last or asked.level == most}
 
     def _next_round(self) -> None:
-        points, _ = self.grade()
+        points = self._score(self._turned).players[0].total
         self.attempt.progress = Progress(
             round=self.progress.round + 1,
             last_round=self.progress.turned,

@@ -76,10 +76,6 @@ class PokerController(Controller[PokerGame]):
         if len(self.progress.rows) < len(self.progress.orders):
             self.progress.rows = [*self.progress.rows, SheetRow.from_fields(self.fields)]
 
-    def grade(self) -> tuple[int, int]:
-        """One mark for each column of each row, so the luck of the cards plays no part."""
-        return self._marks(self._score(self._seats(self._rounds)))
-
     def view(self) -> View:
         moves, number = self.moves(), self.progress.round
         if "multiply" in moves:
@@ -123,7 +119,7 @@ class PokerController(Controller[PokerGame]):
         return score_poker(self.game, seats, self._multiplier, claims)
 
     def _marks(self, scored: ScoredGame) -> tuple[int, int]:
-        """The columns that the player has right, and the columns of a whole sheet."""
+        """The columns that are right, and those of a whole sheet. The cards' luck plays no part."""
         checks = scored.players[0].claim_checks
         right = sum(column.mark is Mark.RIGHT for check in checks for column in check)
         return right, self._rounds * len(Claim._fields)
