@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from numdeck_service.classroom.board.page import MAX_ROUNDS
 from tests.accessibility import DESK, PHONE, assert_accessible
+from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 from tests.servers import start_server
 
@@ -35,10 +36,6 @@ def open_board(course, page, choices):
     page.goto(f"{course.url}/board?{link_of(choices)}")
     expect(page.locator("#joining .address")).to_be_attached()
     expect(page.locator("#run")).to_have_attribute("aria-disabled", "false")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def expect_round(page, number):

@@ -4,10 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accessibility import assert_accessible
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.classroom.players import press
 
 
 def test_the_note_on_the_link_is_true_of_the_choices(course, page):

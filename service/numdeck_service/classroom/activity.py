@@ -121,6 +121,17 @@ class Activity(Form):
     """The teacher's own targets. If absent, they are the variant's or are dealt."""
 
     @property
+    def seconds_allowed(self) -> int | None:
+        """The chosen time limit, or else the variant's own in competition."""
+        usual = usual_time_limit(self.game) if self.mode is Mode.COMPETITION else 0
+        return self.time_limit or usual or None
+
+    @property
+    def has_own_puzzle(self) -> bool:
+        """Whether the teacher gave numbers, targets or both."""
+        return bool(self.numbers or self.targets)
+
+    @property
     def is_whole_puzzle(self) -> bool:
         """Whether the teacher's numbers and targets leave nothing to deal in the first round."""
         has_fixed_targets = isinstance(self.game, NumbersGame) and self.game.options.fixed_targets
@@ -129,7 +140,7 @@ class Activity(Form):
     @property
     def is_half_puzzle(self) -> bool:
         """Whether the teacher gave the numbers or the targets, and the others are dealt."""
-        return bool(self.numbers or self.targets) and not self.is_whole_puzzle
+        return self.has_own_puzzle and not self.is_whole_puzzle
 
     @property
     def players_call(self) -> bool:
@@ -185,7 +196,7 @@ class Activity(Form):
     @model_validator(mode="after")
     def _check_own_puzzle(self) -> Self:
         """What can be told without the solver. `dealing.check_puzzle` tells the rest."""
-        if not (self.numbers or self.targets):
+        if not self.has_own_puzzle:
             return self
         game, numbers = self.game, self.numbers
         if not isinstance(game, NumbersGame):

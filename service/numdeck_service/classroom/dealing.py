@@ -108,7 +108,7 @@ def check_puzzle(activity: Activity, budget: Budget) -> None:
     The round is also solved, so that one too slow to mark runs out of time now and not in a lesson.
     It costs `page_costs.checking_puzzle`.
     """
-    if activity.numbers or activity.targets:
+    if activity.has_own_puzzle:
         assert isinstance(activity.game, NumbersGame)
         dealt = (_whole_puzzle if activity.is_whole_puzzle else _checked_deal)(activity, budget)
         activity.game.solve(dealt.numbers, dealt.targets, gentle=True, budget=budget)

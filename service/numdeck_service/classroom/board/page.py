@@ -26,7 +26,6 @@ from numdeck_service.classroom.board.joining import (
 from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import between
-from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import MAX_REPLY
 from numdeck_service.classroom.play.moves import error_reply
 from numdeck_service.classroom.play.open import Link
@@ -82,14 +81,13 @@ class Board:
 
     def _page(self, request: Request, budget: Budget) -> Response:
         link = BoardLink.from_fields(request.query_params, self.site.games)
-        attempt = Attempt(Ticket(link.activity, link.seed, key=""), Progress(), now=0)
         return self.site.page(
             request,
             "board/page.html",
             link=link,
             game=link.activity.game,
             query=joining_query(link, page_language.chosen(request)),
-            time_limit=attempt.time_limit,
+            time_limit=link.activity.seconds_allowed,
             most_rounds=MAX_ROUNDS,
         )
 

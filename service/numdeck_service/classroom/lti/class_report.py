@@ -24,6 +24,7 @@ from numdeck_service.classroom.play.attempt import Attempt, Ticket
 from numdeck_service.classroom.play.moves import controller_for
 from numdeck_service.errors import InvalidError, OutOfTimeError
 from numdeck_service.numbers_game import NumbersGame, NumbersPlayer
+from numdeck_service.numbers_game.hands import descending
 
 MAX_RESULTS = 500
 _BAND = 20
@@ -121,7 +122,7 @@ def _rounds(
     for attempt in attempts:
         turned = attempt.progress.turned
         assert turned
-        deal = tuple(sorted(turned.numbers, reverse=True)), tuple(turned.targets)
+        deal = descending(turned.numbers), tuple(turned.targets)
         by_deal.setdefault(deal, []).append(attempt.progress.answers)
     rounds = []
     for (numbers, targets), sheets in by_deal.items():

@@ -14,8 +14,9 @@ def unless_sent(score: Score, counts: CountedAttempt, held: Result | None) -> Ou
     """The outcome of a score that need not be sent, or None if it must be."""
     if not held:
         return None
+    is_equal = held.shows(score.points, score.maximum)
     if score.abandoned:
-        return Outcome.SAVED if held.shows(score.points, score.maximum) else Outcome.KEPT_EARLIER
+        return Outcome.SAVED if is_equal else Outcome.KEPT_EARLIER
     stamp = Stamp.find(held.comment)
     # A teacher has typed the grade, or Moodle has kept an overridden cell's comment.
     is_stale = bool(stamp and not held.shows(stamp.points, stamp.maximum))
@@ -26,10 +27,10 @@ def unless_sent(score: Score, counts: CountedAttempt, held: Result | None) -> Ou
     is_overtaken = theirs > ours
     if counts is CountedAttempt.LAST:
         return Outcome.KEPT_LATER if is_overtaken else None
-    if not theirs and held.shows(score.points, score.maximum):
+    if not theirs and is_equal:
         return None if is_stale else Outcome.SAVED
     if counts is CountedAttempt.BEST:
-        wins = score.share > held.share and not held.shows(score.points, score.maximum)
+        wins = score.share > held.share and not is_equal
     else:
         # Any older sheet is more likely one that a teacher has cleared, to allow a retry.
         wins = is_overtaken and datetime.now(UTC) - score.handed_in_at < DELIVERY_TIME

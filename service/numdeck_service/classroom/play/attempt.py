@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
-from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions, usual_time_limit
+from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
 from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
 from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome
@@ -124,18 +124,13 @@ class Attempt:
         return self.activity.mode is Mode.PRACTICE
 
     @property
-    def time_limit(self) -> int | None:
-        usual = usual_time_limit(self.activity.game)
-        is_competition = self.activity.mode is Mode.COMPETITION
-        return self.activity.time_limit or (usual if is_competition and usual else None)
-
-    @property
     def seconds_left(self) -> float | None:
         """Seconds until the time limit or the closing date, while a sheet is being filled in."""
         started_at, closes_at = self.progress.started_at, self.activity.closes_at
         if started_at is None or self.progress.handed_in or self.closed:
             return None
-        ends = [started_at + self.time_limit] if self.time_limit else []
+        allowed = self.activity.seconds_allowed
+        ends = [started_at + allowed] if allowed else []
         ends += [closes_at.timestamp()] if closes_at else []
         return min(ends) - self.now if ends else None
 

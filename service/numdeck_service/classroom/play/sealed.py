@@ -97,7 +97,7 @@ class SealedPlay:
         activity = Activity.from_fields(sealed["activity"], self.site.games)
         # The key stays when the closing date moves. It differs for a new deal, and for a preview.
         deal = [sealed["seed"], *(sealed["activity"].get(name) for name in _SHAPES_THE_DEAL)]
-        if activity.numbers or activity.targets:
+        if activity.has_own_puzzle:
             deal += [activity.numbers, activity.targets]
         named = repr([deal, sealed["player_id"], bool(sealed["context"])])
         key = sha256(named.encode()).hexdigest()[:20]

@@ -58,7 +58,7 @@ class PrintOrder(SeededActivity):
         activity = self.activity
         made_from = [self.seed, activity.game.name, activity.level, activity.multiplier]
         made_from += [self.form, self.fill]
-        if activity.numbers or activity.targets:
+        if activity.has_own_puzzle:
             made_from += [str(activity.numbers), str(activity.targets)]
         return sha256("\n".join(map(str, made_from)).encode()).hexdigest()[:4].upper()
 
@@ -118,7 +118,7 @@ class PrintOrder(SeededActivity):
     def _shows_own_puzzle(cls, fill: Fill, info: ValidationInfo) -> Fill:
         """The form starts at blank sheets, which nobody means who has typed in a puzzle."""
         activity = info.data.get("activity")
-        has_own = activity and (activity.numbers or activity.targets)
+        has_own = activity and activity.has_own_puzzle
         return Fill.DEAL if has_own and fill is Fill.BLANK else fill
 
     @model_validator(mode="after")

@@ -2,7 +2,7 @@
 // A clock is null until it starts, and then the milliseconds `spent` before it was last resumed,
 // and the moment `since` which it has run, unless it is paused.
 
-import { word } from "./messages.js";
+import { minutesAndSeconds, word } from "./messages.js";
 
 const TICK_MS = 200;
 const URGENT_SECONDS = 10;
@@ -26,7 +26,7 @@ export function showClock(clock, whenOver) {
   clearTimeout(ticking);
   const [runs, gone] = [isRunning(clock), Math.floor(spent(clock) / 1000)];
   const seconds = limit ? Math.max(0, limit - gone) : gone;
-  face.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  face.textContent = minutesAndSeconds(seconds);
   face.style.setProperty("--figures", face.textContent.length);
   face.classList.toggle("urgent", Boolean(clock && limit) && seconds <= URGENT_SECONDS);
   const state = runs || !clock ? "" : isOver(clock) ? word("script.board.time_up") : word("script.board.paused");

@@ -43,13 +43,14 @@ function offsetOn(date) {
   return (ahead < 0 ? "-" : "+") + parts.map((part) => String(part).padStart(2, "0")).join(":");
 }
 
-/** Puts back the choices that the server has refused, which are in the address. */
-function refill() {
-  for (const [name, value] of new URLSearchParams(location.search)) {
+/** Puts earlier choices back, given as pairs of a name and a value. */
+export function refill(choices) {
+  for (const [name, value] of choices) {
     const field = fields.namedItem(name);
     const isOffered = !field?.options || [...field.options].some((option) => option.value === value);
     if (field && isOffered) field.value = value;
   }
+  showFields();
 }
 
 fields.numbers.addEventListener("input", showFields);
@@ -62,5 +63,5 @@ form.addEventListener("change", ({ target }) => {
 });
 // Going back to the page refills the form without a change event.
 addEventListener("pageshow", showFields);
-if ("refused" in form.dataset) refill();
-showFields();
+// The choices that the server has refused are in the address.
+refill("refused" in form.dataset ? new URLSearchParams(location.search) : []);

@@ -1,6 +1,6 @@
 // Counts down what the server says is left. The server's own clock decides what was in time.
 
-import { word } from "./messages.js";
+import { minutesAndSeconds, word } from "./messages.js";
 import { form, announce } from "./moves.js";
 
 const SHOWN_FROM = 2 * 60 * 60; // a closing date next week needs no clock
@@ -20,7 +20,7 @@ export function runClock(secondsLeft, whenUp) {
   function tick() {
     const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
     clock.hidden = left > SHOWN_FROM;
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.textContent = minutesAndSeconds(left);
     clock.classList.toggle("urgent", left <= 10);
     if (left in WARNINGS) announce(WARNINGS[left]);
     if (left === 0) {

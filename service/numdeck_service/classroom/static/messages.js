@@ -19,6 +19,11 @@ export function date(moment) {
   return new Date(moment).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** Whole seconds as a clock shows them: "2:05". */
+export function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 /** Items one after another: "a, b, c". */
 export function listed(items) {
   return lists.format(items);

@@ -1,5 +1,6 @@
 // Has the teacher's choices signed, and takes them to the platform. An error leaves the form as it is.
 
+import { refill } from "../choose.js";
 import { post } from "./post.js";
 
 const choices = document.getElementById("choices");
@@ -8,19 +9,14 @@ const problem = document.getElementById("problem");
 const button = choices.querySelector("button.primary");
 
 /** Start from an activity's old settings, or from what was chosen before the language was switched. */
-function refill(chosen) {
-  for (const [name, value] of Object.entries(chosen)) {
-    const field = choices.elements[name];
-    if (!field || field.type === "hidden") continue;
-    // A time limit that was typed into the custom parameters need not be one of those on offer.
-    if (name === "time_limit" && ![...field.options].some((option) => option.value === value)) {
-      field.add(new Option(`${value} s`, value));
-    }
-    if (field.type === "checkbox") field.checked = true;
-    else field.value = name === "closes_at" && value ? inLocalTime(new Date(value)) : value;
-    if (value) field.closest?.("details")?.setAttribute("open", "");
+function startFrom(chosen) {
+  // A time limit that was typed into the custom parameters need not be one of those on offer.
+  const [limits, limit] = [choices.elements.time_limit, chosen.time_limit];
+  if (limit && ![...limits.options].some(({ value }) => value === limit)) {
+    limits.add(new Option(`${limit} s`, limit));
   }
-  choices.dispatchEvent(new Event("change"));
+  if (chosen.closes_at) chosen.closes_at = inLocalTime(new Date(chosen.closes_at));
+  refill(Object.entries(chosen));
 }
 
 function inLocalTime(date) {
@@ -41,4 +37,4 @@ choices.addEventListener("submit", async (event) => {
     button.focus();
   }
 });
-refill(JSON.parse(choices.dataset.chosen));
+startFrom(JSON.parse(choices.dataset.chosen));
