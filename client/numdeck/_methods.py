@@ -32,6 +32,7 @@ class Methods(ABC):
         piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
         avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
+        for_players: bool | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -50,6 +51,9 @@ class Methods(ABC):
         difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
         avoid_hands: Numbers: up to 1,000 hands not to deal, such as those that a class has already
             met.
+        for_players: Whether to leave `seed` and `piles` out of the response, so that it may go
+            straight to the players. The cards are the same either way. A poker deal still holds
+            every round's hands.
         """
         request = build(
             v1.DealRequest,
@@ -63,6 +67,7 @@ class Methods(ABC):
             piles=piles,
             difficulty=difficulty,
             avoid_hands=avoid_hands,
+            for_players=for_players,
         )
         response: v1.DealResponse = self.call(request, timeout=timeout)
         return response
@@ -369,6 +374,7 @@ class AsyncMethods(ABC):
         piles: Iterable[v1.Pile | Mapping[str, Any]] | None = None,
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
         avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
+        for_players: bool | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -387,6 +393,9 @@ class AsyncMethods(ABC):
         difficulty: Numbers: deal only a round that is this hard. It cannot go with `piles`.
         avoid_hands: Numbers: up to 1,000 hands not to deal, such as those that a class has already
             met.
+        for_players: Whether to leave `seed` and `piles` out of the response, so that it may go
+            straight to the players. The cards are the same either way. A poker deal still holds
+            every round's hands.
         """
         request = build(
             v1.DealRequest,
@@ -400,6 +409,7 @@ class AsyncMethods(ABC):
             piles=piles,
             difficulty=difficulty,
             avoid_hands=avoid_hands,
+            for_players=for_players,
         )
         response: v1.DealResponse = await self.call(request, timeout=timeout)
         return response

@@ -47,6 +47,7 @@ class DealRequest(google.protobuf.message.Message):
     PILES_FIELD_NUMBER: builtins.int
     DIFFICULTY_FIELD_NUMBER: builtins.int
     AVOID_HANDS_FIELD_NUMBER: builtins.int
+    FOR_PLAYERS_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     seed: builtins.str
@@ -55,6 +56,10 @@ class DealRequest(google.protobuf.message.Message):
     """
     player_count: builtins.int
     """Poker: the players at the table, 1 to 500, and at least 2 with neighbours; 3 if absent."""
+    for_players: builtins.bool
+    """Whether to leave `seed` and `piles` out of the response, so that it may go straight to the
+    players. The cards are the same either way. A poker deal still holds every round's hands.
+    """
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
@@ -96,9 +101,10 @@ class DealRequest(google.protobuf.message.Message):
         piles: collections.abc.Iterable[global___Pile] | None = ...,
         difficulty: numdeck.v1.variants_pb2.Difficulty | None = ...,
         avoid_hands: collections.abc.Iterable[global___NumbersHand] | None = ...,
+        for_players: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_player_count", b"_player_count", "config", b"config", "difficulty", b"difficulty", "player_count", b"player_count"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "avoid_hands", b"avoid_hands", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "avoid_hands", b"avoid_hands", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "for_players", b"for_players", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_player_count", b"_player_count"]) -> typing.Literal["player_count"] | None: ...
 
 global___DealRequest = DealRequest
@@ -125,7 +131,9 @@ global___NumbersHand = NumbersHand
 
 @typing.final
 class DealResponse(google.protobuf.message.Message):
-    """A deal. Its `seed` and `piles` reveal cards to come, so keep them from the players."""
+    """A deal. Its `seed` and `piles` reveal cards to come, so players may see it only if it was
+    asked for with `forPlayers`.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -135,7 +143,7 @@ class DealResponse(google.protobuf.message.Message):
     VARIANT_FIELD_NUMBER: builtins.int
     CONFIG_FIELD_NUMBER: builtins.int
     seed: builtins.str
-    """The seed that was sent or drawn."""
+    """The seed that was sent or drawn. Empty under `forPlayers`."""
     variant: builtins.str
     """The variant that the request named, if any, so that a saved deal keeps its rules."""
     @property
@@ -219,7 +227,7 @@ class NumbersDeal(google.protobuf.message.Message):
 
     @property
     def piles(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Pile]:
-        """The piles for the next round, with the used cards already underneath."""
+        """The piles for the next round, with the used cards already underneath. Empty under `forPlayers`."""
 
     @property
     def time_limit(self) -> google.protobuf.duration_pb2.Duration:

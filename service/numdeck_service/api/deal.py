@@ -22,14 +22,18 @@ def deal(request: v1.DealRequest, context: Context) -> v1.DealResponse:
     _refuse_other_games_fields(request, game.kind)
     config = request.config if request.HasField("config") else None
     response = v1.DealResponse(variant=request.variant or None, config=config)
+    arguments = keywords(request)
+    for_players = arguments.pop("for_players", False)
     if isinstance(game, PokerGame):
-        table = game.deal(**keywords(request))
+        table = game.deal(**arguments)
         response.seed = table.seed
         fill(response.poker_deal, table)
     else:
-        round_ = game.deal(**keywords(request), budget=context.budget)
+        round_ = game.deal(**arguments, budget=context.budget)
         response.seed = round_.seed
-        fill(response.numbers_deal, round_)
+        fill(response.numbers_deal, round_._replace(piles=()) if for_players else round_)
+    if for_players:
+        response.ClearField("seed")
     return response
 
 

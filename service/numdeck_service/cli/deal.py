@@ -62,6 +62,11 @@ from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rul
     callback=lambda ctx, param, hands: [arguments.whole_numbers(ctx, param, [h]) for h in hands],
     help="A hand not to deal. May be repeated.",
 )
+@click.option(
+    "--for-players",
+    is_flag=True,
+    help="Leave out the seed and the piles, which reveal cards to come.",
+)
 @backend_options
 def deal(
     backend: Backend,
@@ -76,6 +81,7 @@ def deal(
     level: str | None,
     stars: int | None,
     avoid: list[list[int]],
+    for_players: bool,
     **bounds: Any,
 ) -> None:
     """Deal a game of Calculator Poker, or a round of the numbers game.
@@ -100,6 +106,7 @@ def deal(
         "targetCards": arguments.cards(target_cards, "--target-cards"),
         "difficulty": difficulty if any(v is not None for v in difficulty.values()) else None,
         "avoidHands": [{"numbers": hand} for hand in avoid],
+        "forPlayers": for_players,
     }
     saved: Document = {}
     if after:
