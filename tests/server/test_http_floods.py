@@ -8,7 +8,9 @@ from unittest.mock import Mock
 from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck import v1
+from numdeck_service.api import RPCS
 from numdeck_service.server.http.floods import PROMPT_AT_ONCE, Floods
+from numdeck_service.server.http.rest import REST
 from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Rest
@@ -98,7 +100,7 @@ def test_connections_that_are_refused_too_fast_are_paused_and_then_read_again():
     floods, transports = Floods(lambda: False), [Mock() for _ in range(3)]
     flows = [*map(FlowControl, transports)]
     for flow in [flows[0]] * PROMPT_AT_ONCE + flows[1:]:
-        floods.refuse(b"/v1/deal", flow)
+        floods.refuse(RPCS[0], REST, flow)
     assert [flow.read_paused for flow in flows] == [False, True, True]
     wait_until(lambda: floods.sweep() or transports[2].resume_reading.called)
     assert not any(flow.read_paused for flow in flows)

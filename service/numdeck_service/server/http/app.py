@@ -10,15 +10,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from numdeck_service.api import RPCS
 from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.errors import echo, one_of
+from numdeck_service.errors import InvalidError, echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
-from numdeck_service.server.http import openapi, pages, rest
-from numdeck_service.server.http.bodies import ENCODINGS, UnknownEncodingError
+from numdeck_service.server.http import openapi, pages, routes
+from numdeck_service.server.http.connect import CONNECT_JSON
 from numdeck_service.server.http.exchange import Exchange
 from numdeck_service.server.http.listener import IS_SPARE
-from numdeck_service.server.http.replies import Reply, error_reply, overload_reply
+from numdeck_service.server.http.protocol import RpcProtocol
+from numdeck_service.server.http.replies import Reply
+from numdeck_service.server.http.rest import REST
 from numdeck_service.server.telemetry import metrics
 from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 from numdeck_service.variants import json_schema
@@ -36,6 +38,8 @@ class Route(NamedTuple):
     """Empty for any."""
     needs_key: bool = False
     is_recorded: bool = True
+    protocol: RpcProtocol = REST
+    """That of its errors."""
 
 
 class HttpApp:
@@ -48,15 +52,17 @@ class HttpApp:
         self._telemetry = telemetry
         self._pages = Route("page", partial(pages.serve, classroom, admission), ())
         self._health = Route("health", self._report_health, is_recorded=False)
-        self._routes = {
-            rpc.path: Route(
+        self._rpcs = {
+            (path, protocol): Route(
                 rpc.name,
-                partial(rest.answer, rpc, admission),
-                _READING if rpc.verb == "GET" else (rpc.verb,),
+                partial(protocol.answer, rpc, admission),
+                _READING if protocol is REST and rpc.verb == "GET" else ("POST",),
                 needs_key=True,
+                protocol=protocol,
             )
-            for rpc in RPCS
-        } | {
+            for (path, protocol), rpc in routes.RPC_AT.items()
+        }
+        self._others = {
             "/healthz": self._health,
             "/metrics": Route("metrics", self._metrics, needs_key=True, is_recorded=False),
             "/openapi.json": _document(lambda: Reply(orjson.dumps(openapi.document(bool(keys))))),
@@ -68,10 +74,10 @@ class HttpApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path, admission = scope["path"], self._admission
-        route = self._routes.get(path) or (_NO_ROUTE if path.startswith("/v1/") else self._pages)
+        admission = self._admission
         headers = {key.decode("latin-1"): text.decode("latin-1") for key, text in scope["headers"]}
-        call = CallRecord("http", route.name, headers)
+        route = self._route(scope["path"], headers.get("content-type", ""))
+        call = CallRecord(route.protocol.transport, route.name, headers)
         memory = admission.memory if route.needs_key else admission.keyless_memory
         with Reservation(memory) as reserved:
             exchange = Exchange(scope, receive, send, call, reserved)
@@ -80,22 +86,31 @@ class HttpApp:
                     reserved.resize(len(reply.body))
             except Exception as error:
                 reserved.release()
-                reply = _failure(call, error)
+                reply = route.protocol.fail(call, error)
             if reply:
                 await exchange.reply(reply)
         if route.is_recorded:
             self._telemetry.finish(call)
+
+    def _route(self, path: str, content_type: str) -> Route:
+        if not (protocol := routes.protocol_of(path, content_type)):
+            return _NO_PROTOCOL
+        if route := self._rpcs.get((path, protocol)) or self._others.get(path):
+            return route
+        if protocol is REST and not path.startswith("/v1/"):
+            return self._pages
+        return Route("other", partial(_name_the_paths, protocol), (), protocol=protocol)
 
     async def _answer(self, route: Route, exchange: Exchange) -> Reply | None:
         scope, call = exchange.scope, exchange.call
         if IS_SPARE in scope["state"]:
             if route is self._health:
                 return (await self._report_health(exchange))._replace(headers=(_CLOSE,))
-            return error_reply(call.fail(CallError.overloaded()), 503, (_CLOSE,))
+            return route.protocol.fail(call, CallError.overloaded(), 503, (_CLOSE,))
         if route.verbs and scope["method"] not in route.verbs:
             verbs = ", ".join(route.verbs)
             error = CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, f"this path takes only {verbs}")
-            return error_reply(call.fail(error), 405, ((b"allow", verbs.encode()),))
+            return route.protocol.fail(call, error, 405, ((b"allow", verbs.encode()),))
         if route.needs_key:
             self._keys.check(call.headers.get("authorization", ""))
         return await route.answer(exchange)
@@ -109,20 +124,24 @@ class HttpApp:
         return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
 
 
-def _failure(call: CallRecord, cause: Exception) -> Reply:
-    error = call.fail(cause)
-    if isinstance(cause, UnknownEncodingError):
-        return error_reply(error, 415, ((b"accept-encoding", ", ".join(ENCODINGS).encode()),))
-    return overload_reply(error.message) if error.is_overload else error_reply(error)
-
-
-async def _name_the_routes(exchange: Exchange) -> Reply:
+async def _name_the_paths(protocol: RpcProtocol, exchange: Exchange) -> Reply:
     path = exchange.scope["path"]
-    message = f"nothing is served at {echo(path)}; use {one_of((rpc.path for rpc in RPCS), path)}"
-    raise CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, message)
+    if protocol is REST:
+        known = one_of((rpc.path for rpc in RPCS), path)
+    else:
+        known = one_of((rpc.name for rpc in RPCS), path.removeprefix(routes.SERVICE_PATH))
+    message = f"nothing is served at {echo(path)}; use {known}"
+    return protocol.fail(exchange.call, CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, message), 404)
 
 
-_NO_ROUTE = Route("other", _name_the_routes, ())
+async def _name_the_media_types(exchange: Exchange) -> Reply:
+    known = ", ".join(routes.BY_MEDIA_TYPE)
+    sent = exchange.call.headers.get("content-type")
+    error = InvalidError("Content-Type", f"must be one of {known}", sent)
+    return CONNECT_JSON.fail(exchange.call, error, 415, ((b"accept-post", known.encode()),))
+
+
+_NO_PROTOCOL = Route("other", _name_the_media_types, ("POST",), protocol=CONNECT_JSON)
 
 
 def _document(make: Callable[[], Reply]) -> Route:

@@ -34,9 +34,7 @@ async def read_body(
         raise CallError.too_large("request")
     if "upgrade" in headers:  # it got past the connection, and the parser has skipped the body
         raise InvalidError("Upgrade", "must be absent: this port speaks HTTP/1.1 only")
-    encoding = headers.get("content-encoding", "").lower() or "identity"
-    if encoding != "identity" and encoding not in ENCODINGS:
-        raise UnknownEncodingError("Content-Encoding", "must be gzip or deflate", encoding)
+    encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
     body = bytearray()
     while True:
         event = await exchange.receive()
@@ -47,13 +45,26 @@ async def read_body(
         if not event["more_body"]:
             break
     budget = CallBudget(admission.service.work_seconds, time_left)
-    if encoding == "identity":
+    if not (encoding and body):
         return bytes(body), budget
-    inflate = partial(_inflate, body, encoding, reserved, budget)
-    return await admission.run(inflate, 0, budget), budget
+    return await inflate(bytes(body), encoding, reserved, admission, budget), budget
 
 
-def _inflate(body: bytearray, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
+def check_encoding(header: str, encoding: str) -> str:
+    """The compression that a header names, or "" for none. Raises UnknownEncodingError."""
+    if (encoding := encoding.lower()) not in ("", "identity", *ENCODINGS):
+        raise UnknownEncodingError(header, "must be gzip or deflate", encoding)
+    return "" if encoding == "identity" else encoding
+
+
+async def inflate(
+    body: bytes, encoding: str, reserved: Reservation, admission: Admission, budget: CallBudget
+) -> bytes:
+    """Decompress a request, in a turn of its own and within the limit on its size."""
+    return await admission.run(partial(_inflate, body, encoding, reserved, budget), 0, budget)
+
+
+def _inflate(body: bytes, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
     if not budget.seconds_left:
         raise budget.error()
     inflater = zlib.decompressobj(_GZIP_OR_ZLIB)

@@ -141,21 +141,22 @@ class Connection(HttpToolsProtocol):
         if len(self.pipeline) >= _MOST_PIPELINED:
             self._stop_parsing(f"At most {_MOST_PIPELINED} requests may be pipelined.")
         self._is_in_head = False
-        self._is_refused = not self._floods.has_room() and self._can_refuse()
-        if self._is_refused:
-            self.transport.write(self._floods.refuse(self.url, self.flow))
+        is_flood = not self._floods.has_room() and self._can_refuse()
+        refused = self._floods.takes(self.url, self.headers) if is_flood else None
+        self._is_refused = bool(refused)
+        if refused:
+            self.transport.write(self._floods.refuse(*refused, self.flow))
         else:
             super().on_headers_complete()
             self.cycle.transport = self._replies  # type: ignore[assignment]
 
     def _can_refuse(self) -> bool:
-        """Whether this is a plain REST call whose reply may be written now."""
+        """Whether this is a plain POST whose reply may be written now."""
         return (
             (self.cycle is None or self.cycle.response_complete)
             and not (self.flow.write_paused or self.expect_100_continue)
             and self.parser.get_method() == b"POST"
             and self.parser.should_keep_alive()
-            and self._floods.takes(self.url, self.headers)
         )
 
     def on_body(self, body: bytes) -> None:

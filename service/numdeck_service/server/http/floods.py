@@ -1,23 +1,29 @@
-"""Refusing REST calls in a flood from their heads alone, which costs far less than ASGI does."""
+"""Refusing RPCs in a flood from their heads alone, which costs far less than ASGI does."""
 
 import time
 from collections import Counter, deque
 from collections.abc import Callable
+from functools import cache
+from http import HTTPStatus
 
 from uvicorn.protocols.http.flow_control import FlowControl
 
-from numdeck_service.api import RPCS, CallError
-from numdeck_service.server.http.replies import Header, overload_reply
+from numdeck_service.api import CallError, Rpc
+from numdeck_service.server.http import routes
+from numdeck_service.server.http.protocol import RpcProtocol, overload_reply
+from numdeck_service.server.http.replies import Header
 from numdeck_service.server.telemetry import metrics
 
 PROMPT_AT_ONCE, _PROMPT_A_SECOND, _PACED_A_SECOND = 4096, 10_000, 3_000
 """Refusals. Many more than the prompt ones would leave too little of a core for answers."""
-_NAMES_BY_PATH = {rpc.path.encode(): rpc.name for rpc in RPCS if rpc.verb == "POST"}
-_REPLY = overload_reply(CallError.overloaded().message)
-_REFUSAL = b"HTTP/1.1 429 Too Many Requests\r\n%b\r\n%b" % (
-    b"".join(b"%b: %b\r\n" % header for header in _REPLY.all_headers()),
-    _REPLY.body,
-)
+
+
+@cache
+def _refusal(protocol: RpcProtocol) -> bytes:
+    reply = overload_reply(protocol, CallError.overloaded().message)
+    head = b"".join(b"%b: %b\r\n" % header for header in reply.all_headers())
+    phrase = HTTPStatus(reply.status).phrase.encode()
+    return b"HTTP/1.1 %d %b\r\n%b\r\n%b" % (reply.status, phrase, head, reply.body)
 
 
 class Floods:
@@ -28,24 +34,28 @@ class Floods:
 
     def __init__(self, has_room: Callable[[], bool]) -> None:
         self.has_room = has_room
-        self._refused: Counter[bytes] = Counter()
+        self._refused: Counter[tuple[Rpc, RpcProtocol]] = Counter()
         self._allowance = PROMPT_AT_ONCE
         self._last_sweep = time.monotonic()
         self._paused: deque[FlowControl] = deque()
 
-    def takes(self, path: bytes, headers: list[Header]) -> bool:
+    def takes(self, url: bytes, headers: list[Header]) -> tuple[Rpc, RpcProtocol] | None:
+        named, path = dict(headers), url.decode("latin-1")
+        protocol = routes.protocol_of(path, named.get(b"content-type", b"").decode("latin-1"))
         # A browser could not read a refusal without CORS's headers.
-        return path in _NAMES_BY_PATH and b"origin" not in dict(headers)
+        if b"origin" in named or not protocol or not (rpc := routes.RPC_AT.get((path, protocol))):
+            return None
+        return rpc, protocol
 
-    def refuse(self, path: bytes, flow: FlowControl) -> bytes:
+    def refuse(self, rpc: Rpc, protocol: RpcProtocol, flow: FlowControl) -> bytes:
         """Count a call, and give the whole response to it."""
-        self._refused[path] += 1
+        self._refused[rpc, protocol] += 1
         if self._allowance:
             self._allowance -= 1
         elif not flow.read_paused:
             flow.pause_reading()
             self._paused.append(flow)
-        return _REFUSAL
+        return _refusal(protocol)
 
     def sweep(self) -> None:
         now = time.monotonic()
@@ -55,5 +65,5 @@ class Floods:
         for _ in range(min(len(self._paused), int(seconds * _PACED_A_SECOND))):
             self._paused.popleft().resume_reading()
         while self._refused:
-            path, count = self._refused.popitem()
-            metrics.count_shed("http", _NAMES_BY_PATH[path], count)
+            (rpc, protocol), count = self._refused.popitem()
+            metrics.count_shed(protocol.transport, rpc.name, count)

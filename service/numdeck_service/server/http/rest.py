@@ -1,34 +1,49 @@
-"""The RPCs over REST."""
+"""The RPCs over REST: JSON at routes of their own, with errors in the form of Google's AIP-193."""
 
 import math
-from functools import partial
 
-from numdeck_service.api import Rpc
+import orjson
+from grpc import StatusCode
+
 from numdeck_service.api.codecs import JSON
+from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.api.json_out import to_dict
 from numdeck_service.errors import InvalidError
-from numdeck_service.server.admission import Admission
-from numdeck_service.server.http.bodies import read_body, until_hang_up
-from numdeck_service.server.http.exchange import Exchange
-from numdeck_service.server.http.replies import Reply
+from numdeck_service.server.http.bodies import UnknownEncodingError
+from numdeck_service.server.http.protocol import Headers, RpcProtocol
+from numdeck_service.server.http.replies import HTTP_STATUS, Header, Reply
 
 TIMEOUT_HEADER = "X-Request-Timeout"
 
 
-async def answer(rpc: Rpc, admission: Admission, exchange: Exchange) -> Reply:
-    if query := exchange.scope["query_string"].decode("latin-1"):
-        raise InvalidError("query", "must be empty: fields go in the JSON body", query)
-    time_left = _time_left(exchange.call.headers.get("x-request-timeout"))
-    sent, budget = await read_body(exchange, admission, time_left)
-    watch = partial(until_hang_up, exchange.receive)
-    return Reply(await admission.answer(rpc, JSON, sent, budget, watch))
+class Rest(RpcProtocol):
+    transport = "http"
+
+    def time_left(self, headers: Headers) -> float:
+        if (header := headers.get("x-request-timeout")) is None:
+            return math.inf
+        try:
+            if (seconds := float(header)) > 0:
+                return seconds
+        except ValueError:
+            pass
+        raise InvalidError(TIMEOUT_HEADER, "must be a positive number of seconds", header)
+
+    def code_of(self, error: CallError) -> StatusCode:
+        return error.code
+
+    def error_reply(self, error: CallError, status: int, headers: tuple[Header, ...]) -> Reply:
+        if error.reason == Reason.ERROR_REASON_TOO_LARGE:
+            status = 413
+        elif isinstance(error.fault, UnknownEncodingError):
+            status = 415
+        body = {
+            "code": (status := status or HTTP_STATUS[error.code]),
+            "status": error.code.name,
+            "message": error.message,
+            "details": [{"@type": url, **to_dict(part)} for url, part in error.details().items()],
+        }
+        return Reply(orjson.dumps({"error": body}), status, headers=headers)
 
 
-def _time_left(header: str | None) -> float:
-    if header is None:
-        return math.inf
-    try:
-        if (seconds := float(header)) > 0:
-            return seconds
-    except ValueError:
-        pass
-    raise InvalidError(TIMEOUT_HEADER, "must be a positive number of seconds", header)
+REST = Rest(JSON, b"application/json")

@@ -14,6 +14,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from numdeck_service.server.admission.memory import Memory
+from numdeck_service.server.http import connect, grpc_web
 from numdeck_service.server.http.connection import Connection
 from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.listener import Listener
@@ -24,7 +25,11 @@ from numdeck_service.server.telemetry.calls import REQUEST_ID
 
 _HEADS_BYTES = 16 * 1024 * 1024
 """For long headers and pipelined requests, on all connections together."""
-_CORS_HEADERS = ("authorization", "content-encoding", "traceparent", "tracestate")
+_CORS_HEADERS = (
+    *("authorization", "content-encoding", "traceparent", "tracestate", REQUEST_ID, TIMEOUT_HEADER),
+    *connect.HEADERS,
+    *grpc_web.HEADERS,
+)
 
 
 class HttpServer(uvicorn.Server):
@@ -46,8 +51,8 @@ class HttpServer(uvicorn.Server):
                 app,
                 allow_origins=settings.cors_origins,
                 allow_methods=["GET", "HEAD", "POST"],
-                allow_headers=[*_CORS_HEADERS, REQUEST_ID, TIMEOUT_HEADER],
-                expose_headers=["retry-after", REQUEST_ID],
+                allow_headers=_CORS_HEADERS,
+                expose_headers=["grpc-encoding", "retry-after", REQUEST_ID],
             )
         authority = settings.tls_client_ca
         config = uvicorn.Config(
@@ -75,8 +80,8 @@ class HttpServer(uvicorn.Server):
 
     async def main_loop(self) -> None:
         heads = Memory(_HEADS_BYTES)
-        connect = partial(Connection, self.config, self.server_state, heads, self._floods)
-        listener = Listener(self._listening, connect, self.config.ssl, self._limits, self._timeout)
+        open_ = partial(Connection, self.config, self.server_state, heads, self._floods)
+        listener = Listener(self._listening, open_, self.config.ssl, self._limits, self._timeout)
         async with asyncio.TaskGroup() as tasks:
             accepting = tasks.create_task(listener.accept())
             await super().main_loop()

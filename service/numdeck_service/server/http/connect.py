@@ -1,0 +1,54 @@
+"""The RPCs over the Connect protocol: unary calls by POST, as protobuf or JSON."""
+
+import math
+import re
+from base64 import b64encode
+
+import orjson
+from grpc import StatusCode
+
+from numdeck_service.api.codecs import JSON, PROTOBUF
+from numdeck_service.api.errors import CallError
+from numdeck_service.api.json_out import to_dict
+from numdeck_service.errors import InvalidError
+from numdeck_service.server.http.protocol import Headers, RpcProtocol, lists_gzip
+from numdeck_service.server.http.replies import HTTP_STATUS, Header, Reply
+
+HEADERS = ("connect-protocol-version", "connect-timeout-ms")
+_is_milliseconds = re.compile(r"[0-9]{1,10}").fullmatch
+
+
+class Connect(RpcProtocol):
+    transport = "connect"
+
+    def time_left(self, headers: Headers) -> float:
+        if (header := headers.get("connect-timeout-ms")) is None:
+            return math.inf
+        if not _is_milliseconds(header):
+            raise InvalidError("Connect-Timeout-Ms", "must be 1 to 10 digits", header)
+        return int(header) / 1000
+
+    def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
+        if (version := headers.get("connect-protocol-version", "1")) != "1":
+            raise InvalidError("Connect-Protocol-Version", "must be 1", version)
+        return body, ""
+
+    def may_compress(self, headers: Headers) -> bool:
+        return lists_gzip(headers.get("accept-encoding", headers.get("content-encoding", "")))
+
+    def error_reply(self, error: CallError, status: int, headers: tuple[Header, ...]) -> Reply:
+        details = [
+            {
+                "type": url.partition("/")[2],
+                "value": b64encode(detail.SerializeToString()).rstrip(b"=").decode(),
+                "debug": to_dict(detail),
+            }
+            for url, detail in error.details().items()
+        ]
+        code = "canceled" if error.code is StatusCode.CANCELLED else error.code.name.lower()
+        body = orjson.dumps({"code": code, "message": error.message, "details": details})
+        return Reply(body, status or HTTP_STATUS[error.code], headers=headers)
+
+
+CONNECT_PROTOBUF = Connect(PROTOBUF, b"application/proto")
+CONNECT_JSON = Connect(JSON, b"application/json")

@@ -1,0 +1,97 @@
+"""The RPCs over gRPC-Web: gRPC's frames in an HTTP body, with the trailers as the last frame."""
+
+import binascii
+import math
+import re
+import struct
+from base64 import b64decode, b64encode
+from urllib.parse import quote
+
+from numdeck_service.api.codecs import JSON, PROTOBUF
+from numdeck_service.api.errors import CallError
+from numdeck_service.errors import InvalidError
+from numdeck_service.server.http.bodies import check_encoding
+from numdeck_service.server.http.protocol import Headers, RpcProtocol, gzip, lists_gzip
+from numdeck_service.server.http.replies import Header, Reply
+
+HEADERS = ("grpc-accept-encoding", "grpc-encoding", "grpc-timeout", "x-grpc-web", "x-user-agent")
+_PREFIX = struct.Struct(">BI")
+"""Before each frame: its kind and its length."""
+_PLAIN, _COMPRESSED, _TRAILERS = 0, 1, 0x80
+_SECONDS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
+_TIMEOUT = re.compile(rf"([0-9]{{1,10}})([{''.join(_SECONDS)}])")
+
+
+def _frame(kind: int, payload: bytes) -> bytes:
+    return _PREFIX.pack(kind, len(payload)) + payload
+
+
+_OK = _frame(_TRAILERS, b"grpc-status: 0\r\n")
+
+
+class GrpcWeb(RpcProtocol):
+    transport = "grpc-web"
+    encodings_header = b"grpc-accept-encoding"
+
+    def time_left(self, headers: Headers) -> float:
+        if (header := headers.get("grpc-timeout")) is None:
+            return math.inf
+        if not (timeout := _TIMEOUT.fullmatch(header)):
+            raise InvalidError("grpc-timeout", "must be digits and a unit, such as 500m", header)
+        return int(timeout[1]) * _SECONDS[timeout[2]]
+
+    def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
+        prefix, sent = body[: _PREFIX.size], body[_PREFIX.size :]
+        if prefix == _PREFIX.pack(_PLAIN, len(sent)):
+            return sent, ""
+        if prefix != _PREFIX.pack(_COMPRESSED, len(sent)):
+            raise InvalidError("body", "must be one whole message in a gRPC frame")
+        if not (encoding := check_encoding("grpc-encoding", headers.get("grpc-encoding", ""))):
+            raise InvalidError("grpc-encoding", "must say how the message is compressed")
+        return sent, encoding
+
+    def reply(self, response: bytes) -> Reply:
+        return self._reply_of(_frame(_PLAIN, response) + _OK)
+
+    def may_compress(self, headers: Headers) -> bool:
+        return lists_gzip(headers.get("grpc-accept-encoding", headers.get("accept-encoding", "")))
+
+    def compressed_reply(self, response: bytes, headers: Headers) -> Reply:
+        if "grpc-accept-encoding" not in headers:  # a browser, which inflates whole bodies
+            return super().compressed_reply(response, headers)
+        frames = _frame(_COMPRESSED, gzip(response)) + _OK
+        return self._reply_of(frames, ((b"grpc-encoding", b"gzip"),))
+
+    def error_reply(self, error: CallError, status: int, headers: tuple[Header, ...]) -> Reply:
+        """The HTTP status is always 200, or a client would not read the trailers."""
+        trailers = b"grpc-status: %d\r\ngrpc-message: %b\r\ngrpc-status-details-bin: %b\r\n" % (
+            error.code.value[0],
+            quote(error.message).encode(),
+            b64encode(error.as_status().SerializeToString()).rstrip(b"="),
+        )
+        return self._reply_of(_frame(_TRAILERS, trailers), headers)
+
+    def _reply_of(self, frames: bytes, headers: tuple[Header, ...] = ()) -> Reply:
+        return Reply(frames, 200, self.media_type, headers)
+
+
+class GrpcWebText(GrpcWeb):
+    """Both bodies in base64, which is the default of Google's client."""
+
+    def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
+        try:
+            return super().unwrap(b64decode(body), headers)
+        except binascii.Error:
+            raise InvalidError("body", "must be base64") from None
+
+    def _reply_of(self, frames: bytes, headers: tuple[Header, ...] = ()) -> Reply:
+        return super()._reply_of(b64encode(frames), headers)
+
+
+GRPC_WEB = (
+    GrpcWeb(PROTOBUF, b"application/grpc-web"),
+    GrpcWeb(PROTOBUF, b"application/grpc-web+proto"),
+    GrpcWeb(JSON, b"application/grpc-web+json"),
+    GrpcWebText(PROTOBUF, b"application/grpc-web-text"),
+    GrpcWebText(PROTOBUF, b"application/grpc-web-text+proto"),
+)
