@@ -167,7 +167,7 @@ global___Status = Status
 
 @typing.final
 class BadRequest(google.protobuf.message.Message):
-    """On the wire, google.rpc.BadRequest."""
+    """The detail of a wrong request. On the wire it is google.rpc.BadRequest."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -187,7 +187,7 @@ global___BadRequest = BadRequest
 
 @typing.final
 class ErrorInfo(google.protobuf.message.Message):
-    """On the wire, google.rpc.ErrorInfo."""
+    """The detail that every failed call has. On the wire it is google.rpc.ErrorInfo."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -231,7 +231,7 @@ global___ErrorInfo = ErrorInfo
 
 @typing.final
 class RetryInfo(google.protobuf.message.Message):
-    """On the wire, google.rpc.RetryInfo."""
+    """The detail of a refusal by a busy server. On the wire it is google.rpc.RetryInfo."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
