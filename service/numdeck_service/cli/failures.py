@@ -17,6 +17,12 @@ CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 """What could move the cursor, recolour or reorder a terminal's text, or break its line."""
 
 
+class ThresholdError(click.ClickException):
+    """A load test missed a threshold, or did worse than an earlier one."""
+
+    exit_code = 3
+
+
 def escape_controls(text: str) -> str:
     """The text with its control characters as escapes, safe to print."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -90,7 +90,7 @@ def read_text(name: str) -> str:
             raise ValueError(f"must be at most {_LARGEST_FILE >> 20} MiB")
         return files.decode(content)
     except ValueError as error:
-        raise _file_error(name, error) from None
+        raise file_error(name, error) from None
 
 
 def read_document(name: str) -> Document:
@@ -101,9 +101,13 @@ def read_document(name: str) -> Document:
             raise ValueError("is empty")
         return files.parse(text.encode(), suffix)
     except RecursionError:
-        raise _file_error(name, "is nested too deeply") from None
+        raise file_error(name, "is nested too deeply") from None
     except ValueError as error:
-        raise _file_error(name, error) from None
+        raise file_error(name, error) from None
+
+
+def file_error(name: str, fault: object) -> click.ClickException:
+    return click.ClickException(f"{'standard input' if name == '-' else name}: {fault}")
 
 
 def deal_of(document: Document, game: str) -> Document | None:
@@ -122,7 +126,7 @@ def read_numbers_deal(name: str) -> tuple[v1.NumbersDeal, Document]:
     document = read_document(name)
     part = deal_of(document, "numbers")
     if part is None:
-        raise _file_error(name, "must be a deal, as `numdeck deal --json` prints it")
+        raise file_error(name, "must be a deal, as `numdeck deal --json` prints it")
     return build(v1.NumbersDeal, part), document
 
 
@@ -132,10 +136,6 @@ def full_enum_name(enum: EnumDescriptor, typed: str) -> str:
     if enum is v1.Operation.DESCRIPTOR:
         typed = OPERATION_NAMES.get(typed, typed)
     return prefix + typed.upper().replace("-", "_").replace(" ", "_").removeprefix(prefix)
-
-
-def _file_error(name: str, fault: object) -> click.ClickException:
-    return click.ClickException(f"{'standard input' if name == '-' else name}: {fault}")
 
 
 def _merge_config(config: v1.Config, changes: v1.Config) -> None:

@@ -1,27 +1,52 @@
 """Whether a server's answer is right: its facts are this release's, and its working is legal."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 from google.protobuf.message import Message
 
 from numdeck import v1
+from numdeck_service.api import CallError
 from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load.mixes import answer_here
 from numdeck_service.errors import echo
 from numdeck_service.numbers_game.steps import Step
+from numdeck_service.variants import Catalogue
 
 _WORDING = {"expression", "steps", "alternatives", "message", "text"}
 """What another release may put differently."""
 
 
-def fault_in(request: Message, answer: object) -> str | None:
+def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) -> str | None:
     """The first thing wrong with an answer, which is given as its JSON."""
-    fault = next(_differences("", to_dict(answer_here(request)), answer), None)
-    if not fault and isinstance(request, v1.SolveTargetRequest | v1.ScoreRoundRequest):
-        assert isinstance(answer, dict)
-        return next(_faulty_solutions(request, answer["solutions"]), None)
-    return fault
+    request = copy(request)
+    for call, result in _calls(request, answer):
+        if isinstance(call, v1.DealRequest) and not call.seed:  # the server chose one
+            call.seed = result["seed"]
+    try:
+        right = to_dict(answer_here(request, catalogue))
+    except CallError as error:
+        return f"the request should be refused: {error}"
+    if fault := next(_differences("", right, answer), None):
+        return fault
+    for call, result in _calls(request, answer):
+        if isinstance(call, v1.SolveTargetRequest | v1.ScoreRoundRequest) and (
+            fault := next(_faulty_solutions(call, result["solutions"], catalogue), None)
+        ):
+            return fault
+    return None
+
+
+def _calls(request: Message, answer: Any) -> Iterator[tuple[Message, Any]]:
+    """The request with its answer, or else each call of a batch that has one."""
+    if not isinstance(request, v1.BatchRequest):
+        yield request, answer
+        return
+    for call, result in zip(request.calls, answer["results"], strict=False):
+        for field, inner in call.ListFields():
+            if field.json_name in result:
+                yield inner, result[field.json_name]
 
 
 def _differences(path: str, right: object, got: object) -> Iterator[str]:
@@ -46,7 +71,9 @@ def _in_every_release(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _faulty_solutions(
-    request: v1.SolveTargetRequest | v1.ScoreRoundRequest, solutions: list[dict[str, Any]]
+    request: v1.SolveTargetRequest | v1.ScoreRoundRequest,
+    solutions: list[dict[str, Any]],
+    catalogue: Catalogue | None,
 ) -> Iterator[str]:
     marking = v1.ValidateExpressionRequest(
         variant=request.variant, config=request.config, numbers=request.numbers
@@ -55,7 +82,7 @@ def _faulty_solutions(
         lines = "\n".join(str(Step(*map(step.get, Step._fields))) for step in solution["steps"])
         for written in filter(None, (solution["expression"], lines)):
             marking.target, marking.expression = solution["target"], written
-            verdict = answer_here(marking).verdict
+            verdict = answer_here(marking, catalogue).verdict
             if (
                 verdict.result != str(solution["value"])
                 or verdict.numbers_used != solution["numbersUsed"]

@@ -1,34 +1,28 @@
-"""Making the calls on time, and timing them."""
+"""Making the calls on time, and timing them, in one process."""
 
 import asyncio
 import math
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 
-from numdeck import v1
 from numdeck_service.api import rpc_for
-from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.report import NOT_SENT, Report
-from numdeck_service.cli.load.transports import OK, TRANSPORTS, Target, Transport
+from numdeck_service.cli.load.transports import OK, TRANSPORTS, Outcome, Target, Transport
 
-OnProgress = Callable[[float, Report], None]
-"""Called with the share of the run that is done, and the figures so far."""
+Answers = Counter[tuple[int, bytes]]
+"""How often each response came to each request, which is given by its index."""
 
 _TIMER_STEP = 0.001
-_PROGRESS_SECONDS = 0.02
+_LAG_SAMPLE_SECONDS = 0.02
+_PART_SECONDS = 0.1
 _LATE_AT_THE_END_SECONDS = 1
 _HELD_BACK_SECONDS = 0.01
-_MOST_UNCHECKED_BYTES = 256 << 20
-
-
-class UnreachableError(Exception):
-    """The first call failed, so no load was sent."""
 
 
 @dataclass(frozen=True)
@@ -48,106 +42,114 @@ class Plan:
             raise ValueError("a plan needs a count or seconds")
 
 
-def run(
-    target: Target, requests: Sequence[Message], plan: Plan, watch: OnProgress = lambda *_: None
-) -> Report:
-    """Send the requests in a cycle. Ctrl-C ends the run early, with the figures so far."""
-    if sys.platform == "win32":
-        new_loop = asyncio.new_event_loop
-    else:
-        from uvloop import new_event_loop as new_loop
+@dataclass(frozen=True)
+class Part:
+    """The calls that have ended since a driver's last part."""
 
-    driver = _Driver(requests, plan, watch)
-    try:
-        with asyncio.Runner(loop_factory=new_loop) as runner:
-            runner.run(driver.drive(target))
-    except KeyboardInterrupt:
-        if not driver.report.seconds:
-            raise
-        driver.report.was_interrupted = True
-    watch(1, driver.report)
-    driver.check_answers()
-    return driver.report
+    report: Report = field(default_factory=Report)
+    answers: Answers = field(default_factory=Counter)
 
 
-class _Driver:
-    """One run of a plan."""
+class Driver:
+    """An event loop and its connections to a server, which last from one run to the next.
 
-    _transport: Transport
+    As `index` of several `drivers`, it takes its share of the calls and of the concurrency.
+    """
+
+    _plan: Plan
     _started: float
+    _part: Part
 
-    def __init__(self, requests: Sequence[Message], plan: Plan, watch: OnProgress) -> None:
-        self.report = Report()
-        self._requests, self._plan, self._watch = requests, plan, watch
-        self._sequence = iter(count() if plan.count is None else range(plan.count))
-        # Answers wait to be checked until the clock has stopped, and repeats are only counted.
-        self._unchecked: Counter[tuple[int, bytes]] = Counter()
-        self._unchecked_bytes = 0
+    def __init__(
+        self,
+        target: Target,
+        requests: Sequence[Message],
+        concurrency: int,
+        timeout: float,
+        index: int = 0,
+        drivers: int = 1,
+    ) -> None:
+        async def connect() -> Transport:  # gRPC's channels belong to the running loop
+            return TRANSPORTS[target.transport](target, self._share_of(concurrency), timeout)
 
-    async def drive(self, target: Target) -> None:
-        plan = self._plan
-        self._transport = TRANSPORTS[target.transport](target, plan.concurrency, plan.timeout)
-        try:
-            await self._probe()
-            await self._load()
-        finally:
-            await self._transport.close()
+        self._index, self._drivers = index, drivers
+        self._is_stopping = False
+        self._runner = asyncio.Runner(loop_factory=_new_loop)
+        self.transport = self._runner.run(connect())
+        self._calls = [(rpc_for(r).name, self.transport.encode(r)) for r in requests]
 
-    def check_answers(self) -> None:
-        for (index, response), times in self._unchecked.items():
-            request = self._requests[index]
-            try:
-                fault = fault_in(request, self._transport.decode(request, response))
-            except (ValueError, DecodeError, LookupError, TypeError, AttributeError):
-                fault = "the response cannot be read"
-            if fault:
-                self.report.wrong_answers[f"{rpc_for(request).name}: {fault}"] += times
-        self._unchecked.clear()
-        self._unchecked_bytes = 0
+    def call(self, request: Message) -> Outcome:
+        """Make one call that is not counted."""
+        self._notice_closed_connections()
+        return self._runner.run(self.transport.send(self.transport.encode(request)))
 
-    async def _probe(self) -> None:
-        """Make one call first, so that a wrong port or key is one error and not thousands."""
-        probe = self._transport.encode(v1.ScoreHandRequest(number="142"))
-        status, detail = await self._transport.send(probe)
-        if status not in (OK, "RESOURCE_EXHAUSTED"):
-            raise UnreachableError(f"{status}: {detail[:300].decode(errors='replace')}")
+    def run(self, plan: Plan, start: float | None = None) -> Iterator[Part]:
+        """Send the requests in a cycle, from `start` on the clock of `time.perf_counter`."""
+        self._notice_closed_connections()
+        self._plan, self._part = plan, Part()
+        self._started = start or time.perf_counter()
+        time.sleep(max(self._started - time.perf_counter(), 0))
+        cpu_before = time.process_time()
+        calling = self._runner.get_loop().create_task(self._make_calls())
+        while not calling.done():
+            self._runner.run(asyncio.wait([calling], timeout=_PART_SECONDS))
+            part, self._part = self._part, Part()
+            part.report.seconds = time.perf_counter() - self._started
+            part.report.cpu_seconds = time.process_time() - cpu_before
+            yield part
+            if self._is_stopping:
+                calling.cancel()
+        if not calling.cancelled():
+            calling.result()
 
-    async def _load(self) -> None:
-        calls = [(rpc_for(r).name, self._transport.encode(r)) for r in self._requests]
-        self._started, cpu_before = time.perf_counter(), time.process_time()
-        watching = asyncio.create_task(self._report_progress())
+    def stop(self) -> None:
+        """End the run soon, without waiting for the calls in flight."""
+        self._is_stopping = True
+
+    def close(self) -> None:
+        with self._runner:
+            self._runner.run(self.transport.close())
+
+    def _share_of(self, concurrency: int) -> int:
+        return len(range(self._index, concurrency, self._drivers))
+
+    def _notice_closed_connections(self) -> None:
+        """The loop stands still between runs, and the server may close idle connections."""
+        self._runner.run(asyncio.sleep(_TIMER_STEP))
+
+    async def _make_calls(self) -> None:
+        positions = count(self._index, self._drivers)
+        sampling = asyncio.create_task(self._sample_lag())
         try:
             async with asyncio.TaskGroup() as callers:
-                for _ in range(self._plan.concurrency):
-                    callers.create_task(self._call_repeatedly(calls))
+                for _ in range(self._share_of(self._plan.concurrency)):
+                    callers.create_task(self._call_repeatedly(positions))
         finally:
-            watching.cancel()
-            self.report.seconds = time.perf_counter() - self._started
-            self.report.cpu_seconds = time.process_time() - cpu_before
-        if self._plan.rate:  # the last call has its share of the schedule too
-            self.report.seconds = max(self.report.seconds, self.report.calls / self._plan.rate)
+            sampling.cancel()
 
-    async def _call_repeatedly(self, calls: Sequence[tuple[str, object]]) -> None:
-        plan, now, send = self._plan, time.perf_counter, self._transport.send
-        for position in self._sequence:
+    async def _call_repeatedly(self, positions: Iterator[int]) -> None:
+        plan, now, send = self._plan, time.perf_counter, self.transport.send
+        most_calls = math.inf if plan.count is None else plan.count
+        for position in positions:
             offset = position / plan.rate if plan.rate else now() - self._started
-            if offset >= (plan.seconds or math.inf):
+            if position >= most_calls or offset >= (plan.seconds or math.inf):
                 return
-            index, due = position % len(calls), self._started + offset
-            rpc, encoded = calls[index]
-            if plan.rate and not await self._wait_for(due):
-                self.report.record(rpc, NOT_SENT, now() - due)
-                continue
-            status, response = await send(encoded)
-            self.report.record(rpc, status, now() - due)
+            index, due = position % len(self._calls), self._started + offset
+            rpc, encoded = self._calls[index]
+            is_in_time = not plan.rate or await self._wait_for(due)
+            sent = now()
+            status, response = await send(encoded) if is_in_time else (NOT_SENT, b"")
+            ended, part = now(), self._part
+            part.report.record(rpc, status, ended - due, ended - self._started)
+            part.report.seconds_in_flight += ended - sent
             if status == OK:
-                self._save(index, response)
+                part.answers[index, response] += 1
 
     async def _wait_for(self, due: float) -> bool:
         """Wait until a call is due. False if it is so overdue that its caller would have left."""
         overdue = time.perf_counter() - due
         if overdue > _HELD_BACK_SECONDS:
-            self.report.held_back += 1
+            self._part.report.held_back += 1
         has_ended = due + overdue > self._started + (self._plan.seconds or math.inf)
         if overdue > min(self._plan.timeout, _LATE_AT_THE_END_SECONDS if has_ended else math.inf):
             await asyncio.sleep(0)
@@ -156,23 +158,17 @@ class _Driver:
             await asyncio.sleep(max(early, _TIMER_STEP))
         return True
 
-    def _save(self, index: int, response: bytes) -> None:
-        answer = index, response
-        if answer not in self._unchecked:
-            self._unchecked_bytes += len(response)
-        self._unchecked[answer] += 1
-        if self._unchecked_bytes > _MOST_UNCHECKED_BYTES:
-            self.check_answers()
-
-    async def _report_progress(self) -> None:
-        """Report progress, and record how late each wake-up is: the generator's own lag."""
-        plan = self._plan
+    async def _sample_lag(self) -> None:
+        """Record how late each wake-up is: the generator's own lag."""
         while True:
-            due = time.perf_counter() + _PROGRESS_SECONDS
-            await asyncio.sleep(_PROGRESS_SECONDS)
-            now = time.perf_counter()
-            self.report.lags.append(max(now - due, 0))
-            self.report.seconds = now - self._started
-            by_time = self.report.seconds / (plan.seconds or math.inf)
-            by_count = self.report.calls / (plan.count or math.inf)
-            self._watch(min(max(by_time, by_count), 1), self.report)
+            due = time.perf_counter() + _LAG_SAMPLE_SECONDS
+            await asyncio.sleep(_LAG_SAMPLE_SECONDS)
+            self._part.report.lags.append(max(time.perf_counter() - due, 0))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()

@@ -7,9 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from statistics import median
+from typing import Any, Self
 
 from numdeck_service.cli.load.transports import OK
+
+Summary = dict[str, Any]
+"""Figures as JSON."""
+_ByRpcAndStatus = dict[tuple[str, str], MutableSequence[float]]
 
 NOT_SENT = "NOT_SENT"
 """The status of a call that was a whole timeout overdue before there was room for it."""
@@ -22,26 +27,58 @@ _SIGNIFICANT_SHARE_HELD_BACK = 0.01
 _FAULTS_SHOWN = 5
 
 
+def _floats() -> MutableSequence[float]:
+    return array("d")
+
+
 @dataclass
 class Report:
-    """The timings, errors and wrong answers of a run."""
+    """The timings, errors and wrong answers of a run, or of a part of one."""
 
     seconds: float = 0
     cpu_seconds: float = 0
-    """The generator's own."""
-    timings: dict[tuple[str, str], MutableSequence[float]] = field(
-        default_factory=lambda: defaultdict(lambda: array("d"))
-    )
+    """The generator's own; with several processes, the busiest one's."""
+    timings: _ByRpcAndStatus = field(default_factory=lambda: defaultdict(_floats))
     """Each call's seconds, by RPC and status."""
     wrong_answers: Counter[str] = field(default_factory=Counter)
-    lags: MutableSequence[float] = field(default_factory=lambda: array("d"))
+    lags: MutableSequence[float] = field(default_factory=_floats)
     """Samples of how many seconds the generator was behind."""
     held_back: int = 0
     """Calls that went late because as many as the plan allows were in flight."""
     was_interrupted: bool = False
+    rate: float | None = None
+    """The plan's."""
+    ends: _ByRpcAndStatus = field(default_factory=lambda: defaultdict(_floats))
+    """For each of the timings, how far into the run its call ended."""
+    seconds_in_flight: float = 0
+    """From sending to the response, summed over the calls."""
 
-    def record(self, rpc: str, status: str, seconds: float) -> None:
+    @classmethod
+    def in_sequence(cls, reports: Sequence[Self]) -> Self:
+        """Runs that followed each other, as one."""
+        whole = cls()
+        for report in reports:
+            whole.add(report)
+        whole.seconds = sum(report.seconds for report in reports)
+        whole.cpu_seconds = sum(report.cpu_seconds for report in reports)
+        return whole
+
+    def record(self, rpc: str, status: str, seconds: float, end: float = 0) -> None:
         self.timings[rpc, status].append(seconds)
+        self.ends[rpc, status].append(end)
+
+    def add(self, part: Self) -> None:
+        """Take in a part of the same run. Every timing is kept, so percentiles stay exact."""
+        for key, timings in part.timings.items():
+            self.timings[key].extend(timings)
+            self.ends[key].extend(part.ends[key])
+        self.seconds = max(self.seconds, part.seconds)
+        self.cpu_seconds = max(self.cpu_seconds, part.cpu_seconds)
+        self.wrong_answers.update(part.wrong_answers)
+        self.lags.extend(part.lags)
+        self.held_back += part.held_back
+        self.seconds_in_flight += part.seconds_in_flight
+        self.was_interrupted |= part.was_interrupted
 
     @property
     def calls(self) -> int:
@@ -64,11 +101,10 @@ class Report:
             for seconds in timings
         )
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Summary:
         """The figures that --json prints. Refusals are quick, so they are timed apart."""
         answered = self.latencies()
         rpcs = sorted(rpc for rpc, status in self.timings if status == OK)
-        lag = percentile(sorted(self.lags) or [0], 95)
         return {
             "seconds": round(self.seconds, 3),
             "interrupted": self.was_interrupted,
@@ -83,22 +119,80 @@ class Report:
             "histogram": list(_histogram(answered)),
             "generator": {
                 "cpuShare": round(self.cpu_seconds / self.seconds, 2),
-                "lagP95Ms": round(1000 * lag, 2),
-                "bottleneck": list(self._bottlenecks(lag, answered)),
+                "lagP95Ms": round(1000 * self._lag, 2),
+                "bottleneck": [*self.generator_overloads(), *self._holding_back()],
             },
         }
 
-    def _bottlenecks(self, lag: float, answered: Sequence[float]) -> Iterator[str]:
+    def series(self) -> list[Summary]:
+        """The calls that ended in each second. The last row runs to the end of the run."""
+        last = max(round(self.seconds) - 1, 0)
+        answered: list[list[float]] = [[] for _ in range(last + 1)]
+        failed = [0] * (last + 1)
+        for status, seconds, end in self._each_call():
+            if status == OK:
+                answered[min(int(end), last)].append(1000 * seconds)
+            else:
+                failed[min(int(end), last)] += 1
+        return [
+            {
+                "second": second,
+                "rate": self.rate,
+                "calls": len(latencies) + failed[second],
+                "answered": len(latencies),
+                "throughput": round(
+                    len(latencies) / (self.seconds - last if second == last else 1), 2
+                ),
+                "latencyMs": _spread(sorted(latencies)),
+            }
+            for second, latencies in enumerate(answered)
+        ]
+
+    def share_kept_up(self) -> float:
+        """The pace at which calls ended, as a share of the pace at which they fell due.
+
+        It is under 1 while a queue grows. Slow calls alone do not lower it, nor do a few stalls.
+        """
+        by_due = sorted((end - seconds, seconds) for _, seconds, end in self._each_call())
+        if not (quarter := len(by_due) // 4):
+            return 1
+        first_due, first_wait = map(median, zip(*by_due[:quarter], strict=True))
+        last_due, last_wait = map(median, zip(*by_due[-quarter:], strict=True))
+        span = last_due - first_due
+        return float(span / (span + max(last_wait - first_wait, 0)))
+
+    def generator_overloads(self) -> Iterator[str]:
+        """The signs that the generator was short of CPU."""
         if self.cpu_seconds > _BUSY_SHARE_OF_A_CORE * self.seconds:
-            yield f"it used {self.cpu_seconds / self.seconds:.0%} of a core, and can use only one"
-        slow_call = percentile(answered, 95) / 1000 if answered else math.inf
-        if lag > max(_LAG_OF_TIMERS, _SIGNIFICANT_SHARE_OF_LATENCY * slow_call):
-            yield f"it ran up to {1000 * lag:.0f} ms behind, which is counted in the latencies"
-        if self.held_back > _SIGNIFICANT_SHARE_HELD_BACK * self.calls:
+            share = self.cpu_seconds / self.seconds
+            yield f"a process of it used {share:.0%} of a core: raise --processes"
+        if self._was_held_back:  # latencies then hold the backlog, which would hide any lag
+            slow_call = self.seconds_in_flight / self.calls
+        else:
+            slow_call = percentile(self.latencies() or [math.inf], 95) / 1000
+        if self._lag > max(_LAG_OF_TIMERS, _SIGNIFICANT_SHARE_OF_LATENCY * slow_call):
+            yield f"it ran up to {1000 * self._lag:.0f} ms behind, which counts in the latencies"
+
+    def _holding_back(self) -> Iterator[str]:
+        if self._was_held_back:
             yield (
                 f"{self.held_back:,} calls were held back by its limit on concurrency:"
                 " either the server is full, or --concurrency is too low"
             )
+
+    @property
+    def _was_held_back(self) -> bool:
+        return self.held_back > _SIGNIFICANT_SHARE_HELD_BACK * self.calls > 0
+
+    @property
+    def _lag(self) -> float:
+        return percentile(sorted(self.lags) or [0], 95)
+
+    def _each_call(self) -> Iterator[tuple[str, float, float]]:
+        """Each call's status, seconds and end."""
+        for key, timings in self.timings.items():
+            for seconds, end in zip(timings, self.ends[key], strict=True):
+                yield key[1], seconds, end
 
 
 def percentile(ascending: Sequence[float], percent: int) -> float:
@@ -112,7 +206,7 @@ def _spread(ascending: Sequence[float]) -> dict[str, float] | None:
     return {name: round(percentile(ascending, at), 3) for name, at in PERCENTILES.items()}
 
 
-def _row(ascending: Sequence[float]) -> dict[str, Any]:
+def _row(ascending: Sequence[float]) -> Summary:
     return {"calls": len(ascending), "latencyMs": _spread(ascending)}
 
 

@@ -4,13 +4,14 @@ Nothing here retries, since a retry would hide the very failures that a load tes
 """
 
 import asyncio
+import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import Any, Literal, Protocol, cast
+from typing import Any, Literal, Protocol
 
 import grpc
-import httptools
 import orjson
 from google.protobuf.message import Message
 
@@ -19,6 +20,9 @@ from numdeck_service.api import rpc_for
 from numdeck_service.api.json_out import to_dict, to_json
 from numdeck_service.api.rpcs import RPCS
 from numdeck_service.cli.connection import Access, ssl_context
+from numdeck_service.cli.load.http_client import HttpClient
+
+TransportName = Literal["grpc", "rest", "connect"]
 
 OK = "OK"
 Outcome = tuple[str, bytes]
@@ -33,7 +37,7 @@ _CHANNEL_OPTIONS = (("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_pr
 class Target:
     """The server to load, and how to reach it."""
 
-    transport: Literal["grpc", "rest"]
+    transport: TransportName
     host: str
     port: int
     access: Access = field(default_factory=Access)
@@ -47,7 +51,7 @@ class Transport(Protocol):
     """A way to send requests. Each is encoded once, before the clock starts."""
 
     def encode(self, request: Message) -> Any: ...
-    def decode(self, request: Message, response: bytes) -> object: ...
+    def decode(self, request: Message, response: bytes) -> Any: ...
     async def send(self, encoded: Any) -> Outcome: ...
     async def close(self) -> None: ...
 
@@ -72,8 +76,8 @@ class Grpc:
     def encode(self, request: Message) -> tuple[str, bytes]:
         return rpc_for(request).name, request.SerializeToString()
 
-    def decode(self, request: Message, response: bytes) -> object:
-        return to_dict(rpc_for(request).response_type.FromString(response))
+    def decode(self, request: Message, response: bytes) -> Any:
+        return _from_protobuf(request, response)
 
     async def send(self, encoded: tuple[str, bytes]) -> Outcome:
         stub = next(self._stubs[encoded[0]])
@@ -87,110 +91,88 @@ class Grpc:
             await channel.close()
 
 
-class Rest:
-    """HTTP/1.1 with a kept connection for each call in flight.
-
-    A general client would cost several times what the server does, and so measure itself.
-    """
+class _Http(ABC):
+    """What REST and Connect share."""
 
     def __init__(self, target: Target, concurrency: int, timeout: float) -> None:
         self._target, self._timeout = target, timeout
-        self._tls = ssl_context(target.access.tls) if target.access.tls else None
-        self._idle: list[_Connection] = []
+        tls = ssl_context(target.access.tls) if target.access.tls else None
+        self._client = HttpClient(target.host, target.port, tls)
 
-    def encode(self, request: Message) -> bytes:
-        rpc, body, key = rpc_for(request), to_json(request), self._target.access.api_key
+    async def send(self, encoded: bytes) -> Outcome:
+        try:
+            async with asyncio.timeout(self._timeout):
+                code, body = await self._client.exchange(encoded)
+        except TimeoutError:
+            return "DEADLINE_EXCEEDED", b"no response came in time"
+        except OSError as error:
+            return "UNAVAILABLE", str(error).encode()
+        if code == 200:
+            return OK, body
+        try:
+            status, message = self._read_error(orjson.loads(body))
+            return grpc.StatusCode[status].name, str(message).encode()
+        except (ValueError, LookupError, TypeError, AttributeError):  # a balancer's own page
+            return f"HTTP_{code}", body
+
+    async def close(self) -> None:
+        self._client.close()
+
+    def _request(self, route: str, headers: list[str], body: bytes) -> bytes:
+        key = self._target.access.api_key
         lines = [
-            f"{rpc.verb} {rpc.path} HTTP/1.1",
+            f"{route} HTTP/1.1",
             f"Host: {self._target.address}",
-            "Content-Type: application/json",
+            *headers,
             f"Content-Length: {len(body)}",
             *([f"Authorization: Bearer {key}"] if key else []),
         ]
         return "\r\n".join(lines).encode() + b"\r\n\r\n" + body
 
-    def decode(self, request: Message, response: bytes) -> object:
+    @abstractmethod
+    def _read_error(self, body: Any) -> tuple[str, object]:
+        """The status, by its gRPC name, and the message of an error's JSON."""
+
+
+class Rest(_Http):
+    """REST, with JSON."""
+
+    def encode(self, request: Message) -> bytes:
+        rpc, headers = rpc_for(request), ["Content-Type: application/json"]
+        return self._request(f"{rpc.verb} {rpc.path}", headers, to_json(request))
+
+    def decode(self, request: Message, response: bytes) -> Any:
         return orjson.loads(response)
 
-    async def send(self, encoded: bytes) -> Outcome:
-        while self._idle and self._idle[-1].transport.is_closing():
-            self._idle.pop()
-        connection = None
-        try:
-            async with asyncio.timeout(self._timeout):
-                connection = self._idle.pop() if self._idle else await self._connect()
-                code, body = await connection.exchange(encoded)
-            self._idle.append(connection)
-            connection = None
-        except TimeoutError:
-            return "DEADLINE_EXCEEDED", b"no response came in time"
-        except OSError as error:
-            return "UNAVAILABLE", str(error).encode()
-        finally:
-            if connection:  # its response may yet come, and must not be taken for the next one's
-                connection.transport.abort()
-        return (OK, body) if code == 200 else _refusal(code, body)
-
-    async def close(self) -> None:
-        for connection in self._idle:
-            connection.transport.abort()
-
-    async def _connect(self) -> "_Connection":
-        _, connection = await asyncio.get_running_loop().create_connection(
-            _Connection, self._target.host, self._target.port, ssl=self._tls
-        )
-        return connection
+    def _read_error(self, body: Any) -> tuple[str, object]:
+        return body["error"]["status"], body["error"]["message"]
 
 
-TRANSPORTS: dict[str, Callable[[Target, int, float], Transport]] = {"grpc": Grpc, "rest": Rest}
+class Connect(_Http):
+    """Connect's unary calls, with protobuf."""
+
+    def encode(self, request: Message) -> bytes:
+        headers = [
+            "Content-Type: application/proto",
+            "Connect-Protocol-Version: 1",
+            f"Connect-Timeout-Ms: {math.ceil(1000 * self._timeout)}",
+        ]
+        route = f"POST {rpc_for(request).grpc_path}"
+        return self._request(route, headers, request.SerializeToString())
+
+    def decode(self, request: Message, response: bytes) -> Any:
+        return _from_protobuf(request, response)
+
+    def _read_error(self, body: Any) -> tuple[str, object]:
+        return body["code"].upper().replace("CANCELED", "CANCELLED"), body.get("message", "")
 
 
-class _Connection(asyncio.Protocol):
-    """One HTTP connection, with one request in flight."""
-
-    transport: asyncio.Transport
-
-    def __init__(self) -> None:
-        self._parser = httptools.HttpResponseParser(self)
-        self._body: list[bytes] = []
-        self._response: asyncio.Future[tuple[int, bytes]] | None = None
-
-    def exchange(self, request: bytes) -> asyncio.Future[tuple[int, bytes]]:
-        self._response = asyncio.get_running_loop().create_future()
-        if self.transport.is_closing():
-            self.connection_lost(None)
-        else:
-            self.transport.write(request)
-        return self._response
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport = cast(asyncio.Transport, transport)
-
-    def data_received(self, data: bytes) -> None:
-        try:
-            self._parser.feed_data(data)
-        except httptools.HttpParserError:
-            self.connection_lost(ConnectionError("the response is not HTTP/1.1"))
-            self.transport.abort()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        if self._response and not self._response.done():
-            self._response.set_exception(ConnectionError(exc or "the connection was closed"))
-
-    def on_body(self, part: bytes) -> None:
-        self._body.append(part)
-
-    def on_message_complete(self) -> None:
-        if self._response and not self._response.done():
-            self._response.set_result((self._parser.get_status_code(), b"".join(self._body)))
-        self._body.clear()
-        if not self._parser.should_keep_alive():
-            self.transport.close()
+TRANSPORTS: dict[str, Callable[[Target, int, float], Transport]] = {
+    "grpc": Grpc,
+    "rest": Rest,
+    "connect": Connect,
+}
 
 
-def _refusal(code: int, body: bytes) -> Outcome:
-    try:
-        error = orjson.loads(body)["error"]
-        return grpc.StatusCode[error["status"]].name, str(error["message"]).encode()
-    except (ValueError, LookupError, TypeError):  # a balancer's own page, perhaps
-        return f"HTTP_{code}", body
+def _from_protobuf(request: Message, response: bytes) -> Any:
+    return to_dict(rpc_for(request).response_type.FromString(response))
