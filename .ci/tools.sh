@@ -4,11 +4,12 @@
 
 export PATH="$PWD/.tools/conda/bin:$PATH"
 
-# Prints the package of each PROGRAM:PACKAGE whose program is not on PATH.
+# Prints the package of each PROGRAM:PACKAGE whose program is not on PATH, and of each
+# /FOLDER:PACKAGE whose folder is missing.
 missing_packages() {
     local pair
     for pair in "$@"; do
-        command -v "${pair%%:*}" >/dev/null || echo "${pair#*:}"
+        command -v "${pair%%:*}" >/dev/null || [ -d "${pair%%:*}" ] || echo "${pair#*:}"
     done
 }
 
@@ -36,6 +37,10 @@ install_from_conda() {
 # shellcheck disable=SC2046 # one word for each package
 install_from_debian $(missing_packages chromium:chromium chromedriver:chromium-driver \
     firefox-esr:firefox-esr curl:curl haproxy:haproxy pdftoppm:poppler-utils \
-    node:nodejs npm:npm) &&
+    node:nodejs npm:npm protoc:protobuf-compiler /usr/include/google/protobuf:libprotobuf-dev \
+    grpc_java_plugin:protobuf-compiler-grpc-java-plugin grpc_php_plugin:protobuf-compiler-grpc \
+    go:golang-go protoc-gen-go:protoc-gen-go protoc-gen-go-grpc:protoc-gen-go-grpc \
+    /usr/share/gocode/src/google.golang.org/grpc:golang-google-grpc-dev \
+    /usr/share/gocode/src/google.golang.org/protobuf:golang-github-golang-protobuf-1-5-dev) &&
     install_from_conda $(missing_packages grpcurl:grpcurl k6:k6 kustomize:kustomize \
         docker-compose:docker-compose geckodriver:geckodriver)

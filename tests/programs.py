@@ -18,7 +18,14 @@ def program(name):
     return path
 
 
-def output(*command):
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+def output(*command, cwd=ROOT, env=None):
+    """What a command prints, with `env` added to its environment. It must succeed."""
+    env = os.environ | (env or {})
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
+
+
+def npm_install(folder):
+    quietly = "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"
+    output(program("npm"), "install", *quietly, cwd=folder)

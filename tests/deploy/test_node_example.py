@@ -5,19 +5,18 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.programs import program
+from tests.programs import npm_install, program
 from tests.servers import start_server
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_it_plays_a_round_through_and_over_rest(client, tmp_path):
-    node, npm = program("node"), program("npm")
+    node = program("node")
     for folder in ("protos", "examples/node"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     example = tmp_path / "examples/node"
-    quietly = "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"
-    subprocess.run([npm, "install", *quietly], cwd=example, check=True)
+    npm_install(example)
     with start_server("--api-keys", "sesame") as server:
         printed = subprocess.check_output(
             [node, example / "play.js", server.grpc, server.http],

@@ -71,7 +71,8 @@ class Schemas:
         return schema
 
     def _holding(self, field: FieldDescriptor, form: Form) -> Schema:
-        # With `required` alone, generators of types would make nothing of the choice.
+        # With `required` alone, generators of types would make nothing of the choice. The other
+        # fields are not ruled out here, or openapi-fetch would let no program ask for them.
         properties = {field.json_name: self._field(field, form, is_needed=True)}
         return {"type": "object", "properties": properties, "required": [field.json_name]}
 
