@@ -14,7 +14,7 @@ from numdeck_service.errors import InvalidError, echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
-from numdeck_service.server.http import openapi, pages, routes
+from numdeck_service.server.http import openapi, pages, routes, try_it
 from numdeck_service.server.http.connect import CONNECT_JSON
 from numdeck_service.server.http.exchange import Exchange
 from numdeck_service.server.http.listener import IS_SPARE
@@ -26,6 +26,7 @@ from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 from numdeck_service.variants import json_schema
 
 _READING = ("GET", "HEAD")
+_HTML = b"text/html; charset=utf-8"
 _OWN_FILES_ONLY = (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'")
 _CLOSE = (b"connection", b"close")
 
@@ -67,7 +68,11 @@ class HttpApp:
             "/metrics": Route("metrics", self._metrics, needs_key=True, is_recorded=False),
             "/openapi.json": _document(lambda: Reply(orjson.dumps(openapi.document(bool(keys))))),
             "/v1/variant-schema.json": _document(lambda: Reply(orjson.dumps(json_schema()))),
-            "/docs": _try_it("index.html", b"text/html; charset=utf-8"),
+            "/docs": _document(
+                lambda: Reply(
+                    try_it.page(openapi.document(bool(keys))), 200, _HTML, (_OWN_FILES_ONLY,)
+                )
+            ),
             "/docs/": _document(lambda: Reply(b"", 308, headers=((b"location", b"../docs"),))),
             "/docs/try-it.js": _try_it("try-it.js", b"text/javascript; charset=utf-8"),
             "/docs/try-it.css": _try_it("try-it.css", b"text/css; charset=utf-8"),
