@@ -3,58 +3,23 @@ import signal
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
+from datetime import UTC, datetime
+from importlib.metadata import version
 
 import pytest
 
 from numdeck import v1
-from numdeck_service.api import RPCS
-from numdeck_service.api.json_in import parse
 from numdeck_service.api.json_out import to_dict
-from numdeck_service.cli.load import MIXES, Plan, Report, Target, mix
+from numdeck_service.cli.load import MIXES, Plan, Report, mix
 from numdeck_service.cli.load import run as run_load
 from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.mixes import answer_here
+from numdeck_service.cli.load.transports import TRANSPORTS
+from tests.cli.faulty_server import faulty_server
 from tests.cli.running import answered, printed, refused, run
 from tests.servers import NUMDECK, clean_environment, free_port, wait_until
 
 SCORE = [v1.ScoreHandRequest(number="142")]
-
-
-@contextmanager
-def faulty_server(spoil):
-    """A REST server whose answers pass through `spoil(turn, answer)`. The knock is turn 0."""
-    turns, kinds = count(), {rpc.path: rpc.request_type for rpc in RPCS}
-
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-
-        def do_POST(self):
-            request = parse(self.rfile.read(int(self.headers["content-length"])), kinds[self.path])
-            turn, answer = next(turns), to_dict(answer_here(request))
-            reply = (spoil(turn, answer) if turn else None) or (200, answer)
-            if reply == "hang up":
-                self.close_connection = True
-                return
-            body = json.dumps(reply[1]).encode()
-            self.send_response(reply[0])
-            self.send_header("content-length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.handle_error = lambda *_: None  # a caller that timed out has gone
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield Target("rest", *server.server_address)
-        finally:
-            server.shutdown()
 
 
 @pytest.mark.parametrize("name", MIXES)
@@ -62,10 +27,14 @@ def test_a_seed_fixes_a_mix(name):
     assert mix(name, "a", 20) == mix(name, "a", 20) != mix(name, "b", 20)
 
 
-@pytest.mark.parametrize("transport", ["grpc", "http"])
+def aimed(server, transport):
+    return f"--transport {transport} --server {server.grpc if transport == 'grpc' else server.http}"
+
+
+@pytest.mark.parametrize("transport", TRANSPORTS)
 @pytest.mark.parametrize(("name", "calls"), [("solver", 60), ("class", 120), ("worst", 2)])
 def test_every_mix_is_answered_rightly(server, transport, name, calls):
-    figures = answered(f"load --mix {name} --count {calls} --server", getattr(server, transport))
+    figures = answered(f"load --mix {name} --count {calls} {aimed(server, transport)}")
     assert (figures["answered"], figures["errors"], figures["wrongAnswers"]) == (calls, {}, 0)
     assert sum(bucket["calls"] for bucket in figures["histogram"]) == calls
     assert figures["throughput"] == pytest.approx(calls / figures["seconds"], rel=0.1)
@@ -78,15 +47,19 @@ def test_a_rate_fixes_the_number_of_calls(server):
     assert "█" in page
 
 
-@pytest.mark.parametrize("transport", ["grpc", "http"])
+@pytest.mark.parametrize("transport", TRANSPORTS)
 def test_keys_and_tls(guarded, transport):
-    load = f"load --count 5 --server {getattr(guarded, transport)}"
-    assert answered(load, *guarded.tls, "--api-key", "sesame")["answered"] == 5
+    load = f"load --count 5 {aimed(guarded, transport)}"
+    figures = answered(load, *guarded.tls, "--api-key", "sesame")
+    assert (figures["answered"], figures["transport"]) == (5, transport)
+    assert figures["versions"]["server"] == (None if transport == "grpc" else version("numdeck"))
+    assert figures["settings"]["tls"]
+    assert "sesame" not in json.dumps(figures)
     assert "UNAUTHENTICATED" in refused(load, *guarded.tls)
     assert "UNAVAILABLE" in refused(load, "--tls-ca", guarded.ca)
 
 
-@pytest.mark.parametrize("transport", ["grpc", "rest"])
+@pytest.mark.parametrize("transport", TRANSPORTS)
 def test_no_server_is_one_error(transport):
     load = f"load --count 5 --transport {transport} --server 127.0.0.1:{free_port()}"
     assert "UNAVAILABLE" in refused(load)
@@ -116,6 +89,13 @@ def test_errors_are_counted_by_status_and_never_retried():
         }
         assert errors == {"RESOURCE_EXHAUSTED": 2, "HTTP_502": 1, "UNAVAILABLE": 1}
         assert result.exit_code == exit_code
+
+
+@pytest.mark.parametrize("transport", TRANSPORTS)
+def test_a_refusal_has_one_name_on_every_transport(server, transport, tmp_path):
+    (tmp_path / "calls").write_text('{"scoreHand": {"number": "142"}} {"scoreHand": {}}')
+    load = f"load --count 4 --max-errors 50 {aimed(server, transport)} --requests"
+    assert answered(load, tmp_path / "calls")["errors"]["INVALID_ARGUMENT"]["calls"] == 2
 
 
 def test_one_wrong_answer_among_repeats_fails_the_run():
@@ -205,3 +185,75 @@ def test_ctrl_c_keeps_the_figures_so_far(heeding_ctrl_c):
 def test_a_nearest_value_above_the_largest_target_is_checked():
     request = v1.SolveTargetRequest(numbers=[101, 9901], targets=[1_000_000])
     assert not fault_in(request, to_dict(answer_here(request)))
+
+
+def test_the_json_says_when_and_how_it_was_measured(server):
+    started = datetime.now(UTC).replace(microsecond=0)
+    figures = answered("load --rate 500 --count 6 --seed a --max-p95 60000 --server", server.http)
+    assert started <= datetime.fromisoformat(figures["date"]) <= datetime.now(UTC)
+    assert figures["versions"]["numdeck"] == version("numdeck")
+    assert figures["settings"].items() >= {"rates": [500], "count": 6, "distinct": 6}.items()
+    assert figures["settings"]["thresholds"]["maxP95"] == 60000
+    assert (
+        figures.items() >= {"mix": "solver", "seed": "a", "concurrency": 256, "rate": 500}.items()
+    )
+    assert sum(row["answered"] for row in figures["series"]) == 6
+
+
+def test_the_series_has_a_row_for_each_second():
+    report = Report(seconds=3.25)
+    for status, seconds, end in ("OK", 0.001, 0.5), ("UNAVAILABLE", 1, 1.5), ("OK", 0.002, 2.5):
+        report.record("Deal", status, seconds, end)
+    report.record("Deal", "OK", 0.3, 3.25)
+    rows = [
+        (row["second"], row["calls"], row["throughput"], (row["latencyMs"] or {}).get("max"))
+        for row in report.series()
+    ]
+    assert rows == [(0, 1, 1, 1), (1, 1, 0, None), (2, 2, 1.6, 300)]
+
+
+@pytest.mark.parametrize("rates", ["--rate 50,100,200", "--rate 50 --rate '100, 200'"])
+def test_several_rates_are_stages(server, rates):
+    figures = answered(f"load {rates} --duration 0.1 --distinct 5 --server", server.http)
+    stages = [(stage["rate"], stage["calls"]) for stage in figures["stages"]]
+    assert stages == [(50, 5), (100, 10), (200, 20)]
+    assert figures["calls"] == sum(row["calls"] for row in figures["series"]) == 35
+    assert [row["second"] for row in figures["series"]] == list(range(len(figures["series"])))
+
+
+def test_each_stage_is_held_to_the_thresholds():
+    # Turns 1 to 5 are the first stage, and 6 finds that the queue is empty.
+    with faulty_server(lambda turn, answer: "hang up" if turn == 8 else None) as target:
+        flags = f"--rate 400,800 --count 5 --max-errors 15 --server http://{target.address}"
+        result = run(f"load {flags}")
+    assert result.exit_code == 3
+    assert result.stderr == "Error: at 800 a second, 1 of 5 calls failed, more than 15%\n"
+
+
+def test_a_stage_waits_until_the_server_is_no_longer_busy():
+    busy = 429, {"error": {"status": "RESOURCE_EXHAUSTED", "message": "busy"}}
+    with faulty_server(lambda turn, answer: busy if 5 < turn < 9 else None) as target:
+        figures = answered(f"load --rate 400,800 --count 5 --server http://{target.address}")
+    assert (figures["answered"], figures["errors"]) == (10, {})
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--rate 1,500", "comma for thousands"),
+        ("--rate 200,20,000", "comma for thousands"),
+        ("--rate 200,,400", "--rate"),
+        ("--rate 200,nan", "not a number"),
+        ("--rate 5 " * 51, "at most 50"),
+        ("--find-capacity --rate 200,400", "one --rate"),
+        ("--find-capacity --count 5", "--count"),
+        ("--find-capacity --time-limit 10", "three times --duration"),
+        ("--time-limit 60", "needs --find-capacity"),
+        ("--processes 4 --concurrency 2", "at least --processes"),
+        ("--requests calls.json --variant countdown", "cannot go with"),
+        ("--save same --report ./same", "different files"),
+        ("compare before.json after.json", "must come after compare"),
+    ],
+)
+def test_flags_that_make_no_sense_are_refused(flags, said):
+    assert said in refused(f"load --server 127.0.0.1:{free_port()} {flags}")

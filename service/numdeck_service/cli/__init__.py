@@ -11,7 +11,7 @@ from numdeck_service.errors import echo, one_of
 
 # Name: (module and function in this package, the line that `numdeck --help` shows).
 COMMANDS = {
-    "serve": ("serve:serve", "Serve gRPC and REST."),
+    "serve": ("serve:serve", "Serve gRPC, REST and Connect."),
     "deal": ("deal:deal", "Deal a poker game or a numbers round."),
     "score": ("poker:score", "Score one poker hand, and check a claim."),
     "explore": ("poker:explore", "Score a poker hand's cards in every order."),
@@ -25,7 +25,7 @@ COMMANDS = {
     "batch": ("batch:batch", "Make many calls at once."),
     "variants": ("variants:variants", "List, show and check variants."),
     "stats": ("stats:stats", "Count how a variant plays, over all its hands."),
-    "load": ("load.command:load", "Put a server under load, and check its answers."),
+    "load": ("load.command:load", "Put a server under load, or find its capacity."),
     "lti-keys": ("lti_keys:lti_keys", "Make or rotate the LTI tool's keys."),
 }
 

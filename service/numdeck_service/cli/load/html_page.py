@@ -41,7 +41,7 @@ def _charts(summary: Summary) -> Iterator[Chart]:
 
     lines: dict[str, list[Point]] = {
         "answered": [(at, row["throughput"]) for at, row in by_second],
-        "offered": [(at, row["rate"]) for at, row in by_second],
+        "rate": [(at, row["rate"]) for at, row in by_second],
         "failed": [(at, row["calls"] - row["answered"]) for at, row in by_second],
     }
     lines = {name: line for name, line in lines.items() if any(calls for _, calls in line)}

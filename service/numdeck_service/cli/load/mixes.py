@@ -22,6 +22,7 @@ from numdeck_service.variants import AnyGame, Catalogue, load_catalogue
 USUAL_MAX_P99 = 250
 
 _CLASS_SIZE = 30
+_TABLE_SIZE = 3
 _EITHER_GAME = (NumbersGame, PokerGame)
 
 
@@ -97,7 +98,10 @@ def answer_here(request: Message, catalogue: Catalogue | None = None) -> Any:
 
 def _deal(source: Source, preset: str = "ordinals") -> v1.DealRequest:
     seed = f"load/{source.rng.getrandbits(48):x}"
-    return v1.DealRequest(variant=source.variant(preset), seed=seed)
+    request = v1.DealRequest(variant=source.variant(preset), seed=seed)
+    if isinstance(source.game, PokerGame):
+        request.player_count = min(source.game.options.most_players, _TABLE_SIZE)
+    return request
 
 
 def _round(source: Source, preset: str = "ordinals") -> v1.SolveTargetRequest:

@@ -87,7 +87,8 @@ def _values(text: str, position: int, until: str = "") -> Iterator[tuple[object,
         except json.JSONDecodeError as error:
             first = text.count("\n", 0, start) + 1
             found = f", at {echo(text[error.pos])}" if error.pos < len(text) else ""
-            raise ValueError(f"line {first}: is not valid JSON: {error}{found}") from None
+            fault = f"what starts here is not valid JSON: {error}{found}"
+            raise ValueError(f"line {first}: {fault}") from None
         yield value, start, position
 
 
