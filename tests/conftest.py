@@ -14,6 +14,10 @@ settings.register_profile("numdeck", derandomize=True, database=None, deadline=N
 settings.load_profile("numdeck")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "connectrpc: needs that client, and so a new OpenTelemetry")
+
+
 @pytest.fixture(scope="session")
 def server():
     with start_server() as running:
@@ -45,9 +49,21 @@ def rest(server):
         yield connected
 
 
-@pytest.fixture(params=["grpc", "rest", "local"])
-def call(request, client, rest):
+@pytest.fixture(
+    params=[
+        "grpc",
+        "rest",
+        pytest.param("connect", marks=pytest.mark.connectrpc),
+        pytest.param("grpc-web", marks=pytest.mark.connectrpc),
+        "local",
+    ]
+)
+def call(request, server, client, rest):
     """Calls an RPC by name with a JSON request: over each transport, and with no server."""
+    if request.node.get_closest_marker("connectrpc"):
+        from tests.connect.python_client import PythonClient  # absent in `make test-lowest`
+
+        return through(PythonClient(server.http, request.param))
     if request.param == "rest":
         return over_rest(rest)
     return through(client if request.param == "grpc" else LocalClient())

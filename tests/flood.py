@@ -61,6 +61,16 @@ class Rest:
         return 1
 
 
+class Connect(Rest):
+    """The same, for Connect with protobuf."""
+
+    @staticmethod
+    def encode(request):
+        body = request.SerializeToString()
+        head = f"POST {rpc_for(request).grpc_path} HTTP/1.1\r\nContent-Type: application/proto\r\n"
+        return f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body
+
+
 class Grpc:
     """An HTTP/2 connection. A call that ends with no message counts as refused."""
 

@@ -1,4 +1,4 @@
-"""Every worked case of tests/cases, over both transports."""
+"""Every worked case of tests/cases, over each transport."""
 
 import json
 from pathlib import Path

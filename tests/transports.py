@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from google.protobuf import json_format
+from google.rpc.error_details_pb2 import BadRequest, ErrorInfo
 
 from numdeck import NumdeckError
 from numdeck_service.api import RPCS
@@ -16,6 +17,13 @@ class RefusedError(Exception):
     message: str
     reason: str
     field: str | None
+
+
+def refusal(status, message, details):
+    """From an error's details: the bytes of each, by the name of its type."""
+    info = ErrorInfo.FromString(details.get("google.rpc.ErrorInfo", b""))
+    faults = BadRequest.FromString(details.get("google.rpc.BadRequest", b"")).field_violations
+    return RefusedError(status, message, info.reason, faults[0].field if faults else None)
 
 
 def through(client):

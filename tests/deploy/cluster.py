@@ -8,6 +8,7 @@ import struct
 import subprocess
 import threading
 from contextlib import ExitStack, suppress
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import httpx
@@ -48,6 +49,26 @@ class _Relay(socketserver.BaseRequestHandler):
             server.has_broken_off = True
 
 
+class _FailingReplica(BaseHTTPRequestHandler):
+    """Passes health checks and preflights, and then drops a call or, if it hangs, holds it."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("access-control-allow-origin", "*")
+        self.send_header("access-control-allow-headers", "*")
+        self.end_headers()
+
+    do_OPTIONS = do_GET  # noqa: N815
+
+    def do_POST(self):
+        self.server.failed.append(self.path)
+        with suppress(ConnectionError):
+            self.rfile.read(-1 if self.server.hangs else int(self.headers["content-length"]))
+
+    def log_message(self, *_):
+        pass
+
+
 class Cluster(ExitStack):
     def __init__(self):
         super().__init__()
@@ -69,6 +90,13 @@ class Cluster(ExitStack):
             self._serve(relay)
         return relay
 
+    def start_failing_replica(self, host, hangs=False):
+        """Gives a list that grows by the path of each call that it fails."""
+        failing = socketserver.ThreadingTCPServer((host, self.http_port), _FailingReplica)
+        failing.hangs, failing.failed = hangs, []
+        self._serve(failing)
+        return failing.failed
+
     def start_balancer(self, host, replicas=REPLICA_HOSTS, **variables):
         """Gives its gRPC address, and its HTTP one without a scheme."""
         names = self.name_servers[host] = socketserver.UDPServer(("127.0.0.1", 0), _NameServer)
@@ -87,6 +115,15 @@ class Cluster(ExitStack):
         self.callback(process.terminate)
         return f"{host}:{self.grpc_port}", f"{host}:{self.http_port}"
 
+    def start_failing_balancer(self, status):
+        """Gives the URL of one that answers every call itself, with 502, 503 or 504."""
+        host, replica = f"127.0.{status - 500}.1", f"127.0.{status - 500}.2"
+        self.start_failing_replica(replica, hangs := status == 504)
+        replicas = [] if status == 503 else [replica]
+        _, http = self.start_balancer(host, replicas, CALL_SECONDS="1" if hangs else "60")
+        wait_until(lambda: _health(f"http://{http}") == (200 if replicas else 503))
+        return f"http://{http}"
+
     def calls(self, host, transport):
         """How many calls this replica has logged."""
         return self.replicas[host].log.count(f'"transport":"{transport}"')
@@ -98,9 +135,10 @@ class Cluster(ExitStack):
         self.callback(server.shutdown)
 
 
-def wait_until_healthy(url, **options):
-    def is_healthy():
-        with suppress(httpx.TransportError):
-            return httpx.get(f"{url}/healthz", **options).is_success
+def _health(url, **options):
+    with suppress(httpx.TransportError):
+        return httpx.get(f"{url}/healthz", **options).status_code
 
-    wait_until(is_healthy)
+
+def wait_until_healthy(url, **options):
+    wait_until(lambda: _health(url, **options) == 200)
