@@ -7,20 +7,26 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import pytest
 import trustme
+from pyqwest import HTTPVersion, SyncClient, SyncHTTPTransport
 
 from numdeck import Client, InvalidRequestError, Tls, v1
+from tests.connect.calls import HEAVY, LONG_ANSWER, WRONG_HAND
+from tests.connect.python_client import PROTOCOLS, PythonClient
+from tests.connect.wire import SERVICE, on_each_wire
 from tests.deploy.cluster import REPLICA_HOSTS, Cluster, wait_until_healthy
 from tests.servers import wait_until
+from tests.transports import RefusedError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs all of 127.0.0.0/8")
 
 HAND = [75, 10, 7, 6, 4, 2]
 TARGETS = list(range(101, 141))
-TRANSPORTS = ("grpc", "http")
+TRANSPORTS = ("grpc", "http", *PROTOCOLS)
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +46,11 @@ def doors(cluster):
         yield client, rest
 
 
+def python_client(rest, protocol):
+    """For the balancer that this client of REST calls. It never tries a call again."""
+    return PythonClient(str(rest.base_url), protocol)
+
+
 @contextmanager
 def under_load(client, rest):
     """Keep eight callers busy. On leaving, raise any call's failure or wrong answer."""
@@ -55,6 +66,10 @@ def under_load(client, rest):
         response = rest.post("/v1/score-hand", json={"number": "142"}).raise_for_status()
         assert response.json()["hand"]["number"] == "142"
 
+    def solve_over(protocol):
+        request = v1.SolveTargetRequest(numbers=HAND, targets=TARGETS)
+        assert python_client(rest, protocol).call(request) == solutions
+
     def repeat(call):
         calls = 0
         while not finished.is_set():
@@ -63,7 +78,8 @@ def under_load(client, rest):
         return calls
 
     with ThreadPoolExecutor(8) as threads:
-        callers = [threads.submit(repeat, call) for call in [solve, score, post, solve] * 2]
+        over_http = [post, post, *(partial(solve_over, protocol) for protocol in PROTOCOLS)]
+        callers = [threads.submit(repeat, call) for call in [solve, score] * 2 + over_http]
         try:
             yield
         finally:
@@ -82,6 +98,10 @@ def test_one_connection_is_spread_over_the_replicas(cluster, doors):
     for _ in range(100):
         client.score_hand(number="142")
         rest.get("/v1/variants").raise_for_status()
+    for protocol in PROTOCOLS:
+        caller = python_client(rest, protocol)
+        for _ in range(100):
+            caller.call(v1.ScoreHandRequest(number="142"))
     wait_until(
         lambda: all(cluster.calls(h, kind) >= 30 for h in REPLICA_HOSTS for kind in TRANSPORTS)
     )
@@ -91,6 +111,43 @@ def test_a_refusal_keeps_its_details_and_request_id(doors):
     with pytest.raises(InvalidRequestError) as refused:
         doors[0].call(v1.ScoreHandRequest(number="twelve"), request_id="through-the-balancer")
     assert (refused.value.field, refused.value.request_id) == ("number", "through-the-balancer")
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_connect_and_grpc_web_keep_their_errors_and_compression(doors, protocol):
+    client, caller = doors[0], python_client(doors[1], protocol)
+    assert caller.call(LONG_ANSWER) == client.call(LONG_ANSWER)
+    with pytest.raises(RefusedError) as refused:
+        caller.call(WRONG_HAND)
+    assert (refused.value.status, refused.value.field) == ("INVALID_ARGUMENT", "round")
+
+
+@on_each_wire
+def test_a_replicas_passed_deadline_is_not_taken_for_the_balancers_504(doors, wire):
+    body, headers = wire.body(HEAVY.SerializeToString()), wire.headers(wire.timeout(0))
+    late = doors[1].post(f"{SERVICE}/SolveTarget", content=body, headers=headers)
+    assert wire.error(late).status == "DEADLINE_EXCEEDED"
+    assert "access-control-allow-origin" not in late.headers
+
+
+def test_preflights_are_left_to_the_replicas(doors):
+    asked = {"origin": "https://app.example", "access-control-request-method": "POST"}
+    answer = doors[1].options(f"{SERVICE}/Deal", headers=asked)
+    assert (answer.status_code, answer.headers.get("access-control-allow-origin")) == (405, None)
+
+
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_its_own_errors_are_unavailable_in_each_protocol(cluster, status):
+    url = cluster.start_failing_balancer(status)
+    over_rest = httpx.post(f"{url}/v1/score-hand", json={"number": "142"})
+    error = over_rest.json()["error"]
+    assert over_rest.status_code == error["code"] == status
+    assert error["status"] == "UNAVAILABLE"
+    for protocol in PROTOCOLS:
+        # On a connection that has been used before, HAProxy hangs up in place of a 502.
+        with SyncHTTPTransport() as fresh, pytest.raises(RefusedError) as refused:
+            PythonClient(url, protocol, http_client=SyncClient(fresh)).call(WRONG_HAND)
+        assert (refused.value.status, refused.value.message) == ("UNAVAILABLE", error["message"])
 
 
 def test_the_balancer_can_end_tls(cluster, tmp_path):
@@ -105,6 +162,11 @@ def test_the_balancer_can_end_tls(cluster, tmp_path):
     wait_until_healthy(f"http://{host}:{cluster.probe_port}")
     with Client(grpc, tls=Tls(ca)) as client:
         assert client.score_hand(number="142").hand.number == "142"
+    # As a browser would, which speaks HTTP/2 wherever there is TLS.
+    with SyncHTTPTransport(tls_ca_cert=ca.read_bytes(), http_version=HTTPVersion.HTTP2) as h2:
+        for protocol in PROTOCOLS:
+            caller = PythonClient(f"https://{http}", protocol, http_client=SyncClient(h2))
+            assert caller.call(v1.ScoreHandRequest(number="142")).hand.number == "142"
 
 
 def test_with_no_replica_it_is_not_ready_and_says_so_in_json(cluster, capfd):
@@ -166,6 +228,23 @@ def test_a_response_that_breaks_off_part_way_is_asked_for_again(cluster):
         results = client.batch(calls=calls).results
     assert relay.has_broken_off
     assert [len(result.solve_target.solutions) for result in results] == [1000, 1000]
+
+
+def test_a_call_that_a_replica_drops_goes_to_another(cluster):
+    host, sound, failing = "127.0.0.10", REPLICA_HOSTS[0], "127.0.0.11"
+    dropped = cluster.start_failing_replica(failing)
+    _, http = cluster.start_balancer(host, replicas=[sound])
+    wait_until_healthy(f"http://{http}")
+    cluster.name_servers[host].hosts = [sound, failing]
+
+    def is_dropped(protocol):
+        dropped.clear()
+        scored = PythonClient(f"http://{http}", protocol).call(v1.ScoreHandRequest(number="142"))
+        assert scored.hand.points == 31
+        return dropped
+
+    for protocol in PROTOCOLS:
+        wait_until(partial(is_dropped, protocol))
 
 
 def test_a_rolling_restart_and_a_kill_lose_no_call(cluster, doors):
