@@ -1,13 +1,21 @@
 """Scoring one playing number."""
 
-from operator import itemgetter
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from numdeck_service.poker.calculator import Root, press_root
 from numdeck_service.poker.combinations import combinations, positions
 from numdeck_service.poker.models import ClaimCheck, Hand
-from numdeck_service.poker.options import Combination, PokerOptions
+from numdeck_service.poker.options import Calculator, Combination, PokerOptions
 from numdeck_service.poker.playing_number import PlayingNumber
+
+Chart = Mapping[Combination, tuple[int, bool]]
+
+_NUMBERS_KEPT = 2_200
+"""Every number of three cards from 1 to 9, in each of three rounds."""
 
 
 class Score(NamedTuple):
@@ -20,7 +28,6 @@ class Score(NamedTuple):
     points: int
 
 
-_POINTS = itemgetter(Score._fields.index("points"))
 NO_SCORE = Score(Combination.NONE, "", 0, 0, 0)
 
 
@@ -31,36 +38,38 @@ class ScoredNumber(NamedTuple):
     presses: int
     root: Root
     score: Score
+    positions: tuple[int, ...]
 
     def as_hand(self, claim_check: ClaimCheck | None = None) -> Hand:
-        display = self.root.display
-        combination, digits, base, bonus, points = self.score
-        places = tuple(positions(display, digits))
-        return Hand(
-            self.number.text, display, combination, base, bonus, points, places, claim_check
-        )
+        combination, _, base, bonus, points = self.score
+        number, display = self.number.text, self.root.display
+        return Hand(number, display, combination, base, bonus, points, self.positions, claim_check)
 
 
 def score_number(options: PokerOptions, number: PlayingNumber, round_number: int) -> ScoredNumber:
-    presses = options.presses[round_number - 1]
-    root = press_root(options.calculator, number.value, presses)
-    # Of two that are worth the same, the one further down the chart is named.
-    best = Score(*max(reversed(_plain_scores(options, root)), key=_POINTS))
-    return ScoredNumber(number, presses, root, best)
+    presses, ratio = options.presses[round_number - 1], number.value.as_integer_ratio()
+    return ScoredNumber(number, presses, *_best(options.calculator, ratio, presses, options.points))
 
 
 def scores(options: PokerOptions, root: Root) -> list[Score]:
     """Every combination on the display with its points, in chart order."""
-    return [Score(*score) for score in _plain_scores(options, root)]
+    return _scores(options.points, root)
 
 
-def _plain_scores(
-    options: PokerOptions, root: Root
-) -> list[tuple[Combination, str, int, int, int]]:
-    """`scores` as plain tuples, which are quicker to make."""
-    found, chart = [], options.points
+@lru_cache(maxsize=_NUMBERS_KEPT)
+def _best(
+    calculator: Calculator, ratio: tuple[int, int], presses: int, chart: Chart
+) -> tuple[Root, Score, tuple[int, ...]]:
+    root = press_root(calculator, Fraction(*ratio), presses)
+    # Of two that are worth the same, the one further down the chart is named.
+    best = max(reversed(_scores(chart, root)), key=attrgetter("points"))
+    return root, best, tuple(positions(root.display, best.digits))
+
+
+def _scores(chart: Chart, root: Root) -> list[Score]:
+    found = []
     for combination, digits in combinations(root):
         base, has_bonus = chart[combination]
         bonus = int(max(digits)) if has_bonus else 0
-        found.append((combination, digits, base, bonus, base + bonus))
+        found.append(Score(combination, digits, base, bonus, base + bonus))
     return found or [NO_SCORE]
