@@ -14,6 +14,7 @@ from numdeck_service.numbers_game.answers.problems import (
     TooLongError,
 )
 from numdeck_service.numbers_game.answers.reading import read
+from numdeck_service.numbers_game.answers.shortcut import plain_steps
 from numdeck_service.numbers_game.answers.working import work_through
 from numdeck_service.numbers_game.steps import Step, StepRules
 
@@ -33,6 +34,8 @@ def mark(text: str, numbers: Sequence[int], rules: StepRules, strict: bool = Fal
         limit = problems.MAX_CHARACTERS
         return _refuse([problems.TOO_MANY_CHARACTERS.at(limit, len(text), limit)])
     plain = notation.make_plain(text)
+    if steps := plain_steps(text if strict else plain.text, numbers, rules):
+        return Marking(int(steps[-1].result), len(steps) + 1, tuple(steps), ())
     marking = _mark_reading(plain, numbers, rules, with_numerals=False)
     if marking.result is None and not marking.problems:
         return _refuse([problems.BLANK.at(0, len(text))])
