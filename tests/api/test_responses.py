@@ -1,10 +1,15 @@
+import random
+
 import pytest
 from google.protobuf.message_factory import GetMessageClass
 
 from numdeck import v1
 from numdeck_service import load_game
 from numdeck_service.api import RPCS
-from numdeck_service.api.responses import FAST_WRITERS, derived_writer
+from numdeck_service.api.responses import FAST_WRITERS, derived_writer, fill
+from numdeck_service.budget import UNLIMITED
+from numdeck_service.numbers_game.options import OPERATION_NAMES
+from tests.numbers_game.solver.reference import OPERATION_SETS
 
 NUMBERS, POKER = load_game("twenty-four"), load_game("calculator-poker")
 ANSWERS = ["8/(3-8/3)", "8+8+3+3", "8/3+8*3", "8/0+9", ""]
@@ -25,6 +30,40 @@ def test_a_fast_writer_writes_what_the_derived_one_does(descriptor):
         assert fast == derived
         written.update(field for field, _ in fast.ListFields())
     assert written == set(descriptor.fields)
+
+
+def assert_encoded_as_protobuf_does(game, numbers, targets, gentle=False):
+    response = v1.SolveTargetResponse()
+    for solution in game.solve(numbers, targets, gentle=gentle):
+        fill(response.solutions.add(), solution)
+    assert game.solve_encoded(numbers, targets, gentle, UNLIMITED) == response.SerializeToString()
+    return response.solutions
+
+
+@pytest.mark.parametrize("signs", OPERATION_SETS)
+def test_the_solver_encodes_its_solutions_as_protobuf_does(signs):
+    chance = random.Random(signs)
+    bands = [{"within": 0, "points": 10_000}, {"within": 3, "points": 128}]
+    for _ in range(20):
+        game = load_game("ordinals").with_options(
+            operations=[OPERATION_NAMES[sign] for sign in signs],
+            use_all=chance.random() < 0.5,
+            allow_fractions=(has_fractions := chance.random() < 0.3),
+            point_bands=[*bands, {"within": chance.choice([4, 1_000_000]), "points": 1}],
+        )
+        cards = range(1, chance.choice([10, 1000]))
+        numbers = chance.choices(cards, k=chance.randint(1, 5 if has_fractions else 6))
+        targets = [chance.randint(1, largest) for largest in (10, 100, 1000, 1_000_000)]
+        assert_encoded_as_protobuf_does(game, numbers, targets, gentle=chance.random() < 0.3)
+
+
+def test_the_solver_encodes_the_longest_response_and_the_lack_of_a_solution():
+    game = load_game("ordinals").with_options(use_all=True)
+    assert_encoded_as_protobuf_does(game, [100, 75, 50, 25, 9, 8, 7, 6], range(1, 1001))
+    [long] = assert_encoded_as_protobuf_does(game, range(9993, 10_001), [9000])
+    assert long.ByteSize() > 127
+    game = game.with_options(operations=["OPERATION_DIVIDE"])
+    assert assert_encoded_as_protobuf_does(game, [2, 3], [1])[0].value == 0
 
 
 @pytest.mark.parametrize("rpc", RPCS, ids=lambda rpc: rpc.name)

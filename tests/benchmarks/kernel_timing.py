@@ -8,7 +8,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from numdeck_service.numbers_game.solver.kernel import Workspace, count_slice, solve_slice
+from numdeck_service.numbers_game.solver.kernel import TEXT, Workspace, count_slice, solve_slice
 from numdeck_service.numbers_game.solver.records import layout
 from numdeck_service.numbers_game.solver.rules import encode
 
@@ -39,7 +39,7 @@ def time_solving(warm_up, calls, rules):
     """
     hands, targets = (np.array(column) for column in zip(*warm_up, *calls, strict=True))
     memory, start = _empty_workspace(), len(warm_up)
-    style = (encode(rules), False, False)  # not gentle, and as text
+    style = (encode(rules), False, TEXT, np.zeros(0, np.int64))  # not gentle, and with no points
     _solve_each(memory, hands[:start], targets[:start], *style)
     timed = cpu_microseconds(_solve_each, memory, hands[start:], targets[start:], *style)
     return timed / len(calls)

@@ -39,16 +39,20 @@ def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchab
     # A call that is past the limit by itself fails by itself.
     check_results("calls", sum(count for count in asked if count <= MAX_RESULTS))
 
-    write = context.codec.write_result
+    write, as_result = context.codec.write, context.codec.write_result
     kept = _BYTES_KEPT_FOR_A_RESULT * len(calls)
     room, json_room = MAX_MESSAGE_BYTES - kept, MAX_JSON_BYTES - 2 * kept
 
     def answer(unanswered: Iterator[v1.Call], context: Context) -> tuple[bytes, int]:
         key, inner = _unpack(next(unanswered))
         outcome = rpcs[key].handler(inner, context) if key else _refuse_empty()
-        assert isinstance(outcome, Message), "only a batch writes its own response"
+        if isinstance(outcome, bytes):
+            return as_result(key, outcome), len(outcome)
         size = outcome.ByteSize()
-        return write(key, outcome, context.budget) if size <= room else b"", size
+        return as_result(key, write(outcome, context.budget)) if size <= room else b"", size
+
+    def failure(error: v1.Error) -> bytes:
+        return as_result("error", write(error, UNLIMITED))
 
     results = []
     unanswered = iter(calls)
@@ -59,11 +63,11 @@ def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchab
             if error.code is StatusCode.CANCELLED:  # nobody is left to read the results
                 raise
             outcome = error.as_result()
-            result, size = write("error", outcome, UNLIMITED), outcome.ByteSize()
+            result, size = failure(outcome), outcome.ByteSize()
         if size > room:
-            result = write("error", _TOO_LARGE, UNLIMITED)
+            result = failure(_TOO_LARGE)
         elif len(result) > json_room:
-            result = write("error", _TOO_LARGE_AS_JSON, UNLIMITED)
+            result = failure(_TOO_LARGE_AS_JSON)
         else:
             room, json_room = room - size, json_room - len(result)
         results.append(result)

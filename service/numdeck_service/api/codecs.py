@@ -1,6 +1,7 @@
 """The two forms of a message: protobuf and JSON."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -17,22 +18,37 @@ class Codec(NamedTuple):
 
     read: Callable[[bytes, type[Message], Budget], Message]
     write: Callable[[Message, Budget], bytes]
-    write_result: Callable[[str, Message, Budget], bytes]
-    """Writes one result of a batch, from the name of its field and its message."""
+    write_result: Callable[[str, bytes], bytes]
+    """Makes one result of a batch, from the name of its field and its written message."""
     join_results: Callable[[list[bytes]], bytes]
     """Makes a BatchResponse of the written results."""
 
 
-def _protobuf_result(key: str, outcome: Message, budget: Budget) -> bytes:
+def _protobuf_result(key: str, written: bytes) -> bytes:
     """A response of one result. Joined end to end, such responses are one with all the results."""
-    response = v1.BatchResponse()
-    getattr(response.results.add(), key).CopyFrom(outcome)
-    return response.SerializeToString()
+    return _result_prefix(key, len(written)) + written
 
 
-def _json_result(key: str, outcome: Message, budget: Budget) -> bytes:
+@lru_cache(maxsize=1024)
+def _result_prefix(key: str, size: int) -> bytes:
+    inner = _field_prefix(v1.Result.DESCRIPTOR.fields_by_name[key].number, size)
+    return _field_prefix(v1.BatchResponse.RESULTS_FIELD_NUMBER, len(inner) + size) + inner
+
+
+def _field_prefix(number: int, size: int) -> bytes:
+    """What comes before a message of this size in a field: two varints, its tag and its length."""
+    prefix = bytearray()
+    for value in (number << 3 | protobuf_in.LENGTH_DELIMITED, size):
+        while value >= 0x80:
+            prefix.append(value & 0x7F | 0x80)
+            value >>= 7
+        prefix.append(value)
+    return bytes(prefix)
+
+
+def _json_result(key: str, written: bytes) -> bytes:
     name = v1.Result.DESCRIPTOR.fields_by_name[key].json_name
-    return b'{"%b":%b}' % (name.encode(), to_json(outcome, budget))
+    return b'{"%b":%b}' % (name.encode(), written)
 
 
 def _json_batch(results: list[bytes]) -> bytes:

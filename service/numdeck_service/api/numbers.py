@@ -2,6 +2,7 @@
 
 from numdeck import v1
 from numdeck_service import costs
+from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
@@ -12,16 +13,21 @@ from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 
 
-def solve_target(request: v1.SolveTargetRequest, context: Context) -> v1.SolveTargetResponse:
+def solve_target(
+    request: v1.SolveTargetRequest, context: Context
+) -> v1.SolveTargetResponse | bytes:
     game, most = context.game(request, NumbersGame), request.max_alternatives
     numbers, targets = listed(request.numbers), listed(request.targets)
+    if not most:
+        encoded = game.solve_encoded(numbers, targets, request.gentle, context.budget)
+        return encoded if context.codec is PROTOBUF else v1.SolveTargetResponse.FromString(encoded)
     found = game.solve(
         numbers, targets, max_alternatives=most, gentle=request.gentle, budget=context.budget
     )
     response = v1.SolveTargetResponse()
     for solution in found:
         write_solution(response.solutions.add(), solution)
-    if most and response.ByteSize() > MAX_MESSAGE_BYTES:
+    if response.ByteSize() > MAX_MESSAGE_BYTES:
         raise CallError.too_large("response")
     return response
 

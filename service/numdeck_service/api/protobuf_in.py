@@ -17,7 +17,7 @@ _MOST_ITEMS = 100_000
 """Messages, texts and lists in one call: several times what the limits on its fields allow."""
 _SHORT_BYTES = 2 * _MOST_ITEMS
 """No request this short can hold more."""
-_VARINT, _LENGTH_DELIMITED, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}
+_VARINT, LENGTH_DELIMITED, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}
 
 
 class _LongBatch(NamedTuple):
@@ -68,7 +68,7 @@ def _delimited_fields(sent: memoryview, budget: Budget) -> Iterator[tuple[int, m
         wire_type = tag & 7
         if wire_type == _VARINT:
             _, at = _varint(sent, at)
-        elif wire_type == _LENGTH_DELIMITED:
+        elif wire_type == LENGTH_DELIMITED:
             size, at = _varint(sent, at)
             yield tag >> 3, sent[at : at + size]
             at += size

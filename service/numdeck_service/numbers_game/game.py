@@ -106,6 +106,13 @@ class NumbersGame(Game[NumbersOptions]):
         gentle = check_flag("gentle", gentle)
         return solving.solve(self.options, numbers, targets, check_budget(budget), most, gentle)
 
+    def solve_encoded(
+        self, numbers: Iterable[int], targets: Iterable[int], gentle: bool, budget: Budget
+    ) -> bytes:
+        """`solve`, as the bytes of a `SolveTargetResponse`. It is for the API alone."""
+        numbers, targets = _check_hand(numbers), _check_targets(targets)
+        return solving.encoded(self.options, numbers, targets, budget, gentle)
+
     def rate(
         self, numbers: Iterable[int], targets: Iterable[int], *, budget: Budget = UNLIMITED
     ) -> tuple[Rating, ...]:

@@ -8,10 +8,13 @@ from numdeck_service.cards import Cards
 from numdeck_service.numbers_game.criteria import Criteria
 from numdeck_service.numbers_game.draw import random_splits
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions, TargetSource
+from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.numbers_game.targets import CARD_TARGETS
 
 MAX_HANDS = 2_000
 _MOST_CANDIDATES = 1_000
+_MOST_FIVES = 7_100
+"""What the solver has room for."""
 
 
 def descending(numbers: Sequence[int]) -> Cards:
@@ -40,6 +43,14 @@ def may_suit(
         fit, _ = criteria.classify(hand, targets, budget)
         if sum(target in fit for target in targets) >= criteria.min_targets:
             yield hand
+
+
+def build_tables(options: NumbersOptions) -> None:
+    """Build the solver's tables for this deck now, or the first hands dealt would be slower."""
+    if not options.step_rules.makes_fractions:
+        deck = sorted(card for pile in options.piles for card in pile.cards)
+        fives = list(islice(_draws(deck, min(5, len(deck))), _MOST_FIVES))
+        load_solver().build_tables(fives, options.step_rules)
 
 
 def _possible_targets(options: NumbersOptions) -> Sequence[int]:

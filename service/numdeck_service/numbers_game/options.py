@@ -198,6 +198,11 @@ class NumbersOptions(GameOptions):
             self.use_all, self.allow_fractions, self.positive_steps, self.allow_negatives, signs
         )
 
+    @cached_property
+    def flat_bands(self) -> tuple[int, ...]:
+        """Each band's distance and then its points, as the solver takes them."""
+        return tuple(number for band in self.point_bands for number in (band.within, band.points))
+
     @property
     def targets_in_round(self) -> int:
         return self.target_count or len(self.fixed_targets) or 1

@@ -40,6 +40,18 @@ def solve(
     return _with_points(options, targets, found, [tuple(map(_written, each)) for each in others])
 
 
+def encoded(
+    options: NumbersOptions, numbers: list[int], targets: list[int], budget: Budget, gentle: bool
+) -> bytes:
+    """What `solve` gives without alternatives, as the bytes of the API's response."""
+    rules = options.step_rules
+    _check_within_limits(numbers, rules)
+    written: bytes = _solver(budget).encoded(
+        numbers, targets, rules, options.flat_bands, budget, gentle
+    )
+    return written
+
+
 def expressions(
     numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget, gentle: bool
 ) -> list[Expression | None]:

@@ -6,12 +6,21 @@ from itertools import count
 
 import pytest
 
+from numdeck_service import load_game
 from numdeck_service.budget import Budget
 from numdeck_service.errors import AbandonedError, InvalidError, OutOfTimeError
 from numdeck_service.numbers_game import solver
-from numdeck_service.numbers_game.solver import kernel
+from numdeck_service.numbers_game.hands import build_tables
+from numdeck_service.numbers_game.solver import calls, kernel
+from numdeck_service.numbers_game.solver.workspaces import WorkspacePool
 from numdeck_service.numbers_game.steps import StepRules
-from tests.benchmarks.kernel_hands import HARDEST_CALLS
+from tests.benchmarks.kernel_hands import (
+    COUNTDOWN,
+    HARDEST_CALLS,
+    ORDINALS,
+    countdown_hands,
+    ordinals_hands,
+)
 from tests.numbers_game.solver.reference import ALL_RULES
 
 ANY = StepRules()
@@ -97,3 +106,17 @@ def test_a_fraction_is_never_cut_to_a_whole_number():
         for numbers, targets in (([2.9, 3], [6]), ([2, 3], [6.5])):
             with pytest.raises(InvalidError, match="must be whole numbers"):
                 call(numbers, targets, rules)
+
+
+def test_a_decks_tables_are_built_once_for_every_workspace(monkeypatch):
+    monkeypatch.setattr(calls, "WORKSPACES", pool := WorkspacePool(2))
+    both = [pool.borrow(), pool.borrow()]
+    for workspace in both:
+        pool.give_back(workspace)
+    build_tables(load_game("ordinals").options)
+    unused, used = (workspace.memory[0]["hand"]["store"] for workspace in both)
+    built = used.tobytes()
+    assert unused.tobytes() == built
+    calls.sweep(countdown_hands(), [999], COUNTDOWN)
+    calls.sweep(ordinals_hands(), [999], ORDINALS)
+    assert used.tobytes() == built

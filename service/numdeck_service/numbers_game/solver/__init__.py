@@ -6,7 +6,9 @@ Importing this package loads Numba, so import it only where something is solved.
 from .calls import (
     NO_SOLUTION,
     Solution,
+    build_tables,
     efforts,
+    encoded,
     expressions,
     fewest_numbers,
     solve,
@@ -19,7 +21,9 @@ from .workspaces import reserve
 __all__ = [
     "NO_SOLUTION",
     "Solution",
+    "build_tables",
     "efforts",
+    "encoded",
     "expressions",
     "fewest_numbers",
     "reserve",

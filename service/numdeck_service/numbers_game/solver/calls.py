@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,12 @@ from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
 from .compiling import awaits_caching
 from .effort import FINE_NUMBERS, puzzle_efforts
-from .kernel import count_slice, solve_slice, weigh_slice
+from .kernel import ENCODED, POSTFIX, TEXT, count_slice, solve_slice, weigh_slice
 from .rules import encode
 from .workspaces import WORKSPACES
-from .writing import FIELD_END
+from .writing import FIELD_END, LINE_END
+
+Integers = NDArray[np.int64]
 
 
 class Solution(NamedTuple):
@@ -47,7 +50,7 @@ def solve(
 
     With `gentle`, its expression is the one whose steps take the least effort.
     """
-    lines = _solution_lines(numbers, targets, rules, budget, gentle, as_postfix=False)
+    lines = _solution_lines(numbers, targets, rules, budget, gentle, TEXT)
     return list(map(_read_solution, lines))
 
 
@@ -59,8 +62,21 @@ def expressions(
     gentle: bool = False,
 ) -> list[Expression | None]:
     """The solutions that `solve` gives, as expressions and not as text. None is NO_SOLUTION."""
-    lines = _solution_lines(numbers, targets, rules, budget, gentle, as_postfix=True)
+    lines = _solution_lines(numbers, targets, rules, budget, gentle, POSTFIX)
     return [_read_postfix(line) if line else None for line in lines]
+
+
+def encoded(
+    numbers: list[int],
+    targets: list[int],
+    rules: StepRules,
+    bands: tuple[int, ...],
+    budget: Budget,
+    gentle: bool,
+) -> bytes:
+    """The solutions that `solve` gives, with their points, as the API's `SolveTargetResponse`."""
+    hand, wanted = np.array(numbers, np.int64), np.array(targets, np.int64)
+    return _output(hand, wanted, encode(rules), budget, gentle, ENCODED, _as_array(bands))
 
 
 def _solution_lines(
@@ -69,24 +85,40 @@ def _solution_lines(
     rules: StepRules,
     budget: Budget,
     gentle: bool,
-    as_postfix: bool,
+    form: int,
 ) -> list[str]:
     hand, wanted = _integers("numbers", numbers), _integers("targets", targets)
-    flags = encode(rules)
-    lines: list[str] = []
-    workspace = WORKSPACES.borrow()
+    output = _output(hand, wanted, encode(rules), budget, gentle, form, _as_array(()))
+    return output.decode().split(LINE_END)[:-1]
+
+
+def _output(
+    hand: Integers,
+    targets: Integers,
+    rules: int,
+    budget: Budget,
+    gentle: bool,
+    form: int,
+    bands: Integers,
+) -> bytes:
+    output, workspace = b"", WORKSPACES.borrow()
     try:
         is_first, is_done = True, False
         while not is_done:
             budget.check()
             is_done = solve_slice(
-                workspace.memory, is_first, hand, wanted, flags, gentle, as_postfix
+                workspace.memory, is_first, hand, targets, rules, gentle, form, bands
             )
             is_first = False
-            lines += workspace.read_lines()
+            output += workspace.read_output()
     finally:
         WORKSPACES.give_back(workspace)
-    return lines
+    return output
+
+
+@lru_cache(maxsize=64)
+def _as_array(bands: tuple[int, ...]) -> Integers:
+    return np.array(bands, np.int64)
 
 
 def _read_solution(line: str) -> Solution:
@@ -167,7 +199,7 @@ def _run(do_slice: Callable[..., bool], budget: Budget, *arguments: object) -> N
         WORKSPACES.give_back(workspace)
 
 
-def _integers(field: str, values: ArrayLike) -> NDArray[np.int64]:
+def _integers(field: str, values: ArrayLike) -> Integers:
     """The values as the kernel takes them. NumPy alone would cut 2.9 to 2."""
     if type(values) is range:
         return np.arange(values.start, values.stop, values.step, dtype=np.int64)
@@ -176,6 +208,12 @@ def _integers(field: str, values: ArrayLike) -> NDArray[np.int64]:
     if integers is not given and not np.array_equal(integers, given):
         raise InvalidError(field, "must be whole numbers", values)
     return integers
+
+
+def build_tables(hands: Sequence[Sequence[int]], rules: StepRules) -> None:
+    """Give every workspace the tables of these hands, so that no later call has to build them."""
+    sweep(hands, [1], rules)
+    WORKSPACES.share_tables()
 
 
 def warm_up() -> None:

@@ -18,6 +18,7 @@ from .bounds import (
 )
 from .compiling import compiled, entry_point
 from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
+from .encoding import encode_line
 from .gentle import Gentlest, gentlest
 from .hand import SortedHand, find_tables, largest_answer, take_numbers
 from .ordering import Runs, in_order, without_adding
@@ -37,6 +38,8 @@ _WORK_PER_SLICE = 100_000
 _WORK_OF_A_TABLE = 300
 _WORK_OF_A_REACH = 1_000
 _NO_SOLUTION = -1
+TEXT, POSTFIX, ENCODED = range(3)
+"""The forms of a solution: see writing.py and encoding.py."""
 
 
 class Workspace(Record):
@@ -66,9 +69,10 @@ def solve_slice(
     targets: Array[int],
     rules: int,
     is_gentle: bool,
-    as_postfix: bool,
+    form: int,
+    bands: Array[int],
 ) -> bool:
-    """Replace the output with the next targets' solutions, a line each."""
+    """Replace the output with the next targets' solutions. Only ENCODED ones need the bands."""
     space = memory[0]
     search, wholes = space.search, space.wholes
     space.output.lines.length = search.work = 0
@@ -88,15 +92,20 @@ def solve_slice(
             return False
         elif search.best.numbers_used > 0:
             root = retrace(space.tree, space.hand, search.best)
+        start, value = space.output.lines.length, 0
         if root != _NO_SOLUTION:
-            _write(space, root, is_gentle, as_postfix)
-        end_line(space.output)
+            value = _write(space, root, is_gentle, form == POSTFIX)
+        if form == ENCODED:
+            encode_line(space.output, start, target, value, bands)
+        else:
+            end_line(space.output)
         space.targets_done += 1
     return True
 
 
 @compiled
-def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> None:
+def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> int:
+    """Write a solution, and give its value."""
     tree, hand, node_count = space.tree, space.hand, space.tree.count
     if hand.rules & NEGATES:
         root = without_adding(tree, root)
@@ -109,6 +118,7 @@ def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> No
     else:
         write_solution(space.output, tree, root)
     tree.count = node_count
+    return tree.nodes[root].numerator
 
 
 @entry_point

@@ -7,7 +7,6 @@ import numpy as np
 
 from .kernel import Workspace
 from .records import layout
-from .writing import LINE_END
 
 _LAYOUT = layout(Workspace)
 
@@ -18,11 +17,12 @@ class WorkspaceBuffer:
     def __init__(self) -> None:
         # An array of one: Numba takes a bare record hundreds of times more slowly.
         self.memory: Any = np.zeros(1, _LAYOUT)
-        self._lines = self.memory[0]["output"]["lines"]
-        self._characters = self._lines["characters"].data
+        lines = self.memory["output"]["lines"]
+        self._length: memoryview = lines["length"].data
+        self._characters: memoryview = lines["characters"][0].data
 
-    def read_lines(self) -> list[str]:
-        return str(self._characters[: self._lines["length"]], "ascii").split(LINE_END)[:-1]
+    def read_output(self) -> bytes:
+        return self._characters[: self._length[0]].tobytes()
 
 
 class WorkspacePool:
@@ -50,6 +50,11 @@ class WorkspacePool:
     def give_back(self, workspace: WorkspaceBuffer) -> None:
         self._idle.append(workspace)
         self._permits.put(None)
+
+    def share_tables(self) -> None:
+        """Copy the tables of the workspace used last to the others. None may be in use."""
+        for workspace in self._idle[:-1]:
+            workspace.memory["hand"]["store"] = self._idle[-1].memory["hand"]["store"]
 
 
 WORKSPACES = WorkspacePool(3)

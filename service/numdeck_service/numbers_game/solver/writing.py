@@ -34,6 +34,7 @@ class Output(Record):
 
     lines: Text
     expression: Text
+    message: Text
 
 
 @inlined
@@ -43,18 +44,15 @@ def has_room(output: Output) -> bool:
 
 @inlined
 def end_line(output: Output) -> None:
-    _put(output.lines, _LINE_END)
+    put(output.lines, _LINE_END)
 
 
 @compiled
 def write_solution(output: Output, tree: Tree, root: int) -> None:
     output.expression.length = 0
     _write_node(output, tree, root)
-    start, length = output.lines.length, output.expression.length
-    for index in range(length):
-        output.lines.characters[start + index] = output.expression.characters[index]
-    output.lines.length = start + length
-    _put(output.lines, _FIELD_END)
+    append(output.lines, output.expression)
+    put(output.lines, _FIELD_END)
     _put_number(output.lines, tree.nodes[root].numerator)
 
 
@@ -70,13 +68,13 @@ def _write_node(output: Output, tree: Tree, index: int) -> None:
     _write_node(output, tree, left)
     _put_if(expression, _CLOSE, left_in_brackets)
     for character in (_SPACE, node.operator, _SPACE):
-        _put(expression, character)
+        put(expression, character)
     _put_if(expression, _OPEN, right_in_brackets)
     _write_node(output, tree, right)
     _put_if(expression, _CLOSE, right_in_brackets)
     _put_field(output.lines, value_of(tree, left))
-    _put(output.lines, node.operator)
-    _put(output.lines, _FIELD_END)
+    put(output.lines, node.operator)
+    put(output.lines, _FIELD_END)
     _put_field(output.lines, value_of(tree, right))
     _put_field(output.lines, value_of(tree, index))
 
@@ -89,20 +87,20 @@ def write_postfix(output: Output, tree: Tree, index: int) -> None:
         return
     for operand in (node.left, node.right):
         write_postfix(output, tree, operand)
-        _put(output.lines, _FIELD_END)
-    _put(output.lines, node.operator)
+        put(output.lines, _FIELD_END)
+    put(output.lines, node.operator)
 
 
 @compiled
 def _put_field(text: Text, value: Ratio) -> None:
     numerator, denominator = value
     if numerator < 0:
-        _put(text, SUBTRACT)
+        put(text, SUBTRACT)
     _put_number(text, abs(numerator))
     if denominator > 1:
-        _put(text, DIVIDE)
+        put(text, DIVIDE)
         _put_number(text, denominator)
-    _put(text, _FIELD_END)
+    put(text, _FIELD_END)
 
 
 @inlined
@@ -129,7 +127,15 @@ def _put_long_number(text: Text, number: int) -> None:
 
 
 @inlined
-def _put(text: Text, character: int) -> None:
+def append(text: Text, more: Text) -> None:
+    start, length = text.length, more.length
+    for index in range(length):
+        text.characters[start + index] = more.characters[index]
+    text.length = start + length
+
+
+@inlined
+def put(text: Text, character: int) -> None:
     text.characters[text.length] = character
     text.length += 1
 
