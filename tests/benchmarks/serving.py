@@ -7,6 +7,7 @@ new server, with metrics and logs on, which never sees a numbers hand twice.
 import argparse
 import http.client
 import itertools
+import operator
 import os
 import random
 import re
@@ -14,8 +15,9 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 import grpc
@@ -53,14 +55,21 @@ def batch(hands):
     return v1.BatchRequest(calls=[v1.Call(solve_target=solving(hands)) for _ in range(100)])
 
 
-# Name, a maker of requests, the calls in each, and the goals for gRPC and REST.
+# Name, a maker of requests, the calls in each, and each transport's goal if it has one.
 WORKLOADS = [
-    ("ScoreHand", scoring, 1, {"gRPC": 1.5, "REST": 1.5}),
-    ("ValidateExpression", marking, 1, {"gRPC": 1.5, "REST": 1.5}),
-    ("SolveTarget, one target", solving, 1, {"gRPC": 1.5, "REST": 1.5}),
-    ("SolveTarget, 18 targets", partial(solving, targets=18), 1, {"gRPC": 4, "REST": 5}),
-    ("One target in a batch of 100", batch, 100, {"gRPC": 0.4}),
+    ("ScoreHand", scoring, 1, {"gRPC": 1.5, "Connect": None, "REST": 1.5}),
+    ("ValidateExpression", marking, 1, {"gRPC": 1.5, "Connect": None, "REST": 1.5}),
+    ("SolveTarget, one target", solving, 1, {"gRPC": 1.5, "Connect": None, "REST": 1.5}),
+    (
+        "SolveTarget, 18 targets",
+        partial(solving, targets=18),
+        1,
+        {"gRPC": 4, "Connect": 1.0, "REST": 5},
+    ),
+    ("One target in a batch of 100", batch, 100, {"gRPC": 0.1, "Connect": 0.1}),
 ]
+CONNECT_AGAINST_GRPC = 0.4
+GOALS_CALLERS = 8
 
 
 def send_grpc(address, requests, method=None):
@@ -72,12 +81,24 @@ def send_grpc(address, requests, method=None):
 
 
 def send_rest(url, requests):
+    post(url, [(rpc_for(request).path, to_json(request), {}) for request in requests])
+
+
+def send_connect(url, requests):
+    headers = {"Content-Type": "application/proto", "Connect-Protocol-Version": "1"}
+    post(url, [(rpc_for(each).grpc_path, each.SerializeToString(), headers) for each in requests])
+
+
+def post(url, calls):
     with closing(http.client.HTTPConnection(url.removeprefix("http://"))) as connection:
-        for request in requests:
-            connection.request("POST", rpc_for(request).path, to_json(request))
+        for call in calls:
+            connection.request("POST", *call)
             response = connection.getresponse()
             assert response.status == 200
             response.read()
+
+
+SENDERS = {"gRPC": send_grpc, "Connect": send_connect, "REST": send_rest}
 
 
 def cpu_seconds(pid):
@@ -93,35 +114,47 @@ def cpu_per_request(pid, send, requests, callers):
 
 
 @contextmanager
-def servers():
-    """A numdeck server and the empty one on the first core, with this process on the last."""
+def servers(count):
+    """Servers of numdeck and the empty one on the first core, with this process on the last."""
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, cores[:1])  # the servers inherit this
     command = [sys.executable, "-m", "tests.benchmarks.empty_server"]
-    with start_server() as server, subprocess.Popen(command, stdout=subprocess.PIPE) as empty:
+    with ExitStack() as stack:
+        ours = [stack.enter_context(start_server()) for _ in range(count)]
+        empty = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
         try:
             os.sched_setaffinity(0, cores[-1:])
-            yield server, empty.pid, f"127.0.0.1:{int(empty.stdout.readline())}"
+            yield ours, empty.pid, f"127.0.0.1:{int(empty.stdout.readline())}"
         finally:
             empty.terminate()
             os.sched_setaffinity(0, cores)
 
 
-def measure(transport, make, calls, callers, rounds):
-    """Seconds for each call and for the empty handler, round by round."""
+def measure(transports, make, calls, callers, rounds):
+    """Seconds for each call, round by round: by transport, and for the "empty" handler."""
     hands = ordinals_hands()
     random.Random("serving").shuffle(hands)
-    unseen = iter(hands)
-    with servers() as (server, empty_pid, empty_address):
-        senders = {"gRPC": partial(send_grpc, server.grpc), "REST": partial(send_rest, server.http)}
+    seconds = defaultdict(list)
+    with servers(len(transports)) as (ours, empty_pid, empty_address):
         send_empty = partial(send_grpc, empty_address, method="/Empty/Call")
-        for number in range(1 + rounds):
+        unseen = iter(hands)
+        for _ in range(1 + rounds):
             requests = [make(unseen) for _ in range(CALLS_IN_A_ROUND // calls)]
-            ours = cpu_per_request(server.process.pid, senders[transport], requests, callers)
+            for transport, server in zip(transports, ours, strict=True):
+                address = server.grpc if transport == "gRPC" else server.http
+                send = partial(SENDERS[transport], address)
+                spent = cpu_per_request(server.process.pid, send, requests, callers)
+                seconds[transport].append(spent / calls)
             nothing = [v1.DealRequest()] * CALLS_IN_A_ROUND
-            theirs = cpu_per_request(empty_pid, send_empty, nothing, callers)
-            if number:  # the first is the warm-up
-                yield ours / calls, theirs
+            seconds["empty"].append(cpu_per_request(empty_pid, send_empty, nothing, callers))
+    return {name: each[1:] for name, each in seconds.items()}  # the first is the warm-up
+
+
+def print_ratio(name, ours, theirs, goal):
+    ratio = statistics.median(map(operator.truediv, ours, theirs))
+    verdict = f"  (at most {goal}x: {'met' if ratio <= goal else 'MISSED'})" if goal else ""
+    ours, theirs = 1e6 * statistics.median(ours), 1e6 * statistics.median(theirs)
+    print(f"  {name:46}{ours:6.0f} µs against {theirs:4.0f} µs{ratio:7.2f}x{verdict}", flush=True)
 
 
 def main():
@@ -134,16 +167,18 @@ def main():
     for callers in arguments.callers:
         print(f"Server CPU per call, {callers} at a time: median of {arguments.rounds} rounds")
         for name, make, calls, goals in WORKLOADS:
-            for transport, goal in goals.items():
-                if not re.search(arguments.only, f"{transport} {name}"):
-                    continue
-                pairs = list(measure(transport, make, calls, callers, arguments.rounds))
-                ratio = statistics.median(ours / theirs for ours, theirs in pairs)
-                ours, theirs = (1e6 * statistics.median(side) for side in zip(*pairs, strict=True))
-                print(
-                    f"  {transport} {name:30}{ours:6.0f} µs against {theirs:4.0f} µs"
-                    f"{ratio:7.2f}x  (at most {goal}x: {'met' if ratio <= goal else 'MISSED'})",
-                    flush=True,
+            transports = [each for each in goals if re.search(arguments.only, f"{each} {name}")]
+            if not transports:
+                continue
+            seconds = measure(transports, make, calls, callers, arguments.rounds)
+            has_goals = callers == GOALS_CALLERS
+            for each in transports:
+                goal = has_goals and goals[each]
+                print_ratio(f"{each} {name}", seconds[each], seconds["empty"], goal)
+            if make is solving and {"gRPC", "Connect"} <= seconds.keys():
+                goal = has_goals and CONNECT_AGAINST_GRPC
+                print_ratio(
+                    "The same: Connect against gRPC", seconds["Connect"], seconds["gRPC"], goal
                 )
 
 

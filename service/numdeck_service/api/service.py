@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
-from numdeck_service import costs
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.codecs import PROTOBUF, Codec
 from numdeck_service.api.context import Context
@@ -16,7 +15,7 @@ from numdeck_service.variants import Catalogue
 
 
 class HeavyCallError(Exception):
-    """A request that was taken for light has turned out, once parsed, to be heavy."""
+    """A request has turned out, once parsed, to cost more than its turn allows."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +26,13 @@ class Service:
     work_seconds: float = WORK_SECONDS
 
     def answer(
-        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, only_light: bool = False
+        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, most_cost: float = math.inf
     ) -> bytes:
         """Parse a request, answer it and write the response, or raise CallError."""
 
         def answer(sent: bytes, context: Context) -> bytes:
             request = codec.read(sent, rpc.request_type, budget)
-            if only_light and rpc.cost(request, context) > costs.LIGHT:
+            if most_cost < math.inf and rpc.cost(request, context) > most_cost:
                 raise HeavyCallError
             response = rpc.handler(request, context)
             return response if isinstance(response, bytes) else codec.write(response, budget)

@@ -12,7 +12,8 @@ from functools import partial
 from numdeck_service.api import Service
 from numdeck_service.classroom import background
 from numdeck_service.classroom.app import build_app
-from numdeck_service.numbers_game import solver
+from numdeck_service.numbers_game import NumbersGame, solver
+from numdeck_service.numbers_game.hands import build_tables
 from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.server import ports
 from numdeck_service.server.access import ApiKeys
@@ -21,12 +22,13 @@ from numdeck_service.server.admission.memory import share_one_heap
 from numdeck_service.server.grpc.server import GrpcServer
 from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
+from numdeck_service.server.http.direct import DirectAnswers
 from numdeck_service.server.http.server import HttpServer
 from numdeck_service.server.open_files import connection_limits
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import metrics
 from numdeck_service.server.telemetry.calls import FLUSH_SECONDS, Telemetry
-from numdeck_service.variants import Catalogue
+from numdeck_service.variants import DEFAULTS, Catalogue
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +47,8 @@ class Worker:
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
         load_solver()
+        if isinstance(usual := catalogue.find(DEFAULTS[NumbersGame.kind]), NumbersGame):
+            build_tables(usual.options)
         gc.freeze()  # or each full collection would walk all of Numba
 
     def serve(self, on_ready: Callable[[], object]) -> None:
@@ -52,7 +56,9 @@ class Worker:
         settings = self._settings
         limits = connection_limits()
         listening = ports.listen(settings, "http_port", shared=settings.workers > 1)
-        http = HttpServer(settings, self._app, self._admission.on_loop.expect, listening, limits)
+        direct = DirectAnswers(self._admission, self._keys, self._telemetry)
+        has_room = self._admission.on_loop.expect
+        http = HttpServer(settings, self._app, has_room, direct, listening, limits)
         grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry, limits.grpc)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signal_number, lambda *_: self._stopping.set())

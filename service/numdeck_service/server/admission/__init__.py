@@ -1,4 +1,4 @@
-"""Which work runs now, which waits and which is refused: for gRPC, REST and the pages alike."""
+"""Which work runs now, which waits and which is refused: for RPCs and pages alike."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -17,6 +17,8 @@ from numdeck_service.server.admission.memory import Memory
 Result = TypeVar("Result")
 
 _MIB = 1024 * 1024
+_QUICK = 0.002
+"""The most that a quick call costs. The response of a dearer one may need memory reserved."""
 
 
 class Admission:
@@ -54,11 +56,23 @@ class Admission:
         work = partial(self.service.answer, rpc, codec, sent, budget)
         if (cost := costs.reading(len(sent))) <= costs.LIGHT:
             try:
-                return await self.on_loop.run(partial(work, only_light=True), cost, budget)
+                return await self.on_loop.run(partial(work, costs.LIGHT), cost, budget)
             except HeavyCallError:
                 pass
         async with until_hang_up():
             return await self.heavy.run(work, len(sent), budget)
+
+    def answer_at_once(
+        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget
+    ) -> bytes | None:
+        """`answer`, for a quick call that has no turn to wait for. Any other gives None."""
+        if self.on_loop.is_free():
+            work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
+            try:
+                return self.on_loop.run_timed(work, costs.reading(len(sent)))
+            except HeavyCallError:
+                pass
+        return None
 
     def answer_on_thread(
         self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, on_hang_up: OnHangUp
@@ -67,7 +81,7 @@ class Admission:
         work = partial(self.service.answer, rpc, codec, sent, budget)
         if (cost := costs.reading(len(sent))) <= costs.LIGHT:
             try:
-                return self.on_threads.run(partial(work, only_light=True), cost, budget)
+                return self.on_threads.run(partial(work, costs.LIGHT), cost, budget)
             except HeavyCallError:
                 pass
         return self.heavy.run_on_thread(work, len(sent), budget, on_hang_up)

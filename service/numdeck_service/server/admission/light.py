@@ -58,7 +58,8 @@ class _LightQueue:
         self._last_refusal = now
         return True
 
-    def _run_timed(self, work: Callable[[], Result], cost: float) -> Result:
+    def run_timed(self, work: Callable[[], Result], cost: float) -> Result:
+        """Run work whose turn it is."""
         started = time.monotonic()
         try:
             if self._mean_seconds < gil.USUAL_SECONDS:
@@ -90,9 +91,13 @@ class LoopQueue(_LightQueue):
         self._expected += has_room
         return has_room
 
+    def is_free(self) -> bool:
+        """Whether work may run now, with no wait."""
+        return not self._jobs and self._seconds_worked < _SLICE_SECONDS
+
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
-        if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
-            return self._run_timed(work, cost)
+        if self.is_free():
+            return self.run_timed(work, cost)
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
         if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
@@ -112,7 +117,7 @@ class LoopQueue(_LightQueue):
                 continue
             budget.end_wait()
             try:
-                outcome.set_result(self._run_timed(work, cost))
+                outcome.set_result(self.run_timed(work, cost))
             except Exception as error:
                 outcome.set_exception(error)
         if self._jobs:
@@ -139,6 +144,6 @@ class ThreadQueue(_LightQueue):
             if not has_turn:
                 raise budget.error()
         try:
-            return self._run_timed(work, cost)
+            return self.run_timed(work, cost)
         finally:
             self._turn.release()

@@ -16,8 +16,8 @@ from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.http import openapi, pages, routes, try_it
 from numdeck_service.server.http.connect import CONNECT_JSON
+from numdeck_service.server.http.connection import IS_SPARE
 from numdeck_service.server.http.exchange import Exchange
-from numdeck_service.server.http.listener import IS_SPARE
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
 from numdeck_service.server.http.rest import REST
@@ -57,7 +57,7 @@ class HttpApp:
             (path, protocol): Route(
                 rpc.name,
                 partial(protocol.answer, rpc, admission),
-                _READING if protocol is REST and rpc.verb == "GET" else ("POST",),
+                ("POST",) if (path, protocol) in routes.POSTED else _READING,
                 needs_key=True,
                 protocol=protocol,
             )
@@ -79,8 +79,7 @@ class HttpApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        admission = self._admission
-        headers = {key.decode("latin-1"): text.decode("latin-1") for key, text in scope["headers"]}
+        admission, headers = self._admission, routes.decoded(scope["headers"])
         route = self._route(scope["path"], headers.get("content-type", ""))
         call = CallRecord(route.protocol.transport, route.name, headers)
         memory = admission.memory if route.needs_key else admission.keyless_memory

@@ -20,9 +20,12 @@ from uvicorn.server import ServerState
 
 from numdeck_service.api import CallError
 from numdeck_service.server.admission.memory import Memory, Reservation
+from numdeck_service.server.http.direct import LONGEST_BODY, DirectAnswers, PlainCall, plain_call
 from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.writes import WholeReplies
 
+IS_SPARE = "is_spare"
+"""In the ASGI state of a connection that is past the limit."""
 _LARGEST_HEAD = 64 * 1024
 _MOST_PIPELINED = 128
 _MOST_HEADERS_IN_A_READ = 2000
@@ -46,6 +49,9 @@ class Connection(HttpToolsProtocol):
     """Of the unfinished request, apart from its body: trailers too, and parts of headers."""
     _body_bytes_in_read = _headers_in_read = 0
     _complaint = ""
+    _held_back: PlainCall | None = None
+    """A call that is kept from ASGI, with its body so far, in the hope of a direct answer."""
+    _body = b""
 
     def __init__(
         self,
@@ -53,13 +59,15 @@ class Connection(HttpToolsProtocol):
         server_state: ServerState,
         memory: Memory,
         floods: Floods,
+        direct: DirectAnswers,
         accepted: socket.socket,
         state: dict[str, Any],
     ) -> None:
         super().__init__(config, server_state, state)
         self.lost = asyncio.Event()
         self._reserved = Reservation(memory)
-        self._floods, self._socket = floods, accepted
+        self._floods, self._direct, self._socket = floods, direct, accepted
+        self._is_spare = IS_SPARE in state
         self._heads: deque[int] = deque(maxlen=_MOST_PIPELINED + 1)
         """The sizes of the whole requests' heads, newest first."""
 
@@ -71,6 +79,8 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._held_back:  # so that the hang-up is logged
+            self._start_asgi()
         super().connection_lost(exc)
         self._reserved.release()
         self.lost.set()
@@ -112,6 +122,8 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
 
     def shutdown(self) -> None:
+        if self._held_back:  # or Uvicorn would take the connection for an idle one
+            self._start_asgi()
         super().shutdown()
         self._is_stopping = True
         self._skip_goodbye()
@@ -141,40 +153,65 @@ class Connection(HttpToolsProtocol):
         if len(self.pipeline) >= _MOST_PIPELINED:
             self._stop_parsing(f"At most {_MOST_PIPELINED} requests may be pipelined.")
         self._is_in_head = False
-        is_flood = not self._floods.has_room() and self._can_refuse()
-        refused = self._floods.takes(self.url, self.headers) if is_flood else None
-        self._is_refused = bool(refused)
-        if refused:
-            self.transport.write(self._floods.refuse(*refused, self.flow))
+        has_room = self._floods.has_room()
+        plain = plain_call(self.url, self.headers) if self._can_reply() else None
+        self._is_refused = bool(plain and not has_room)
+        if plain and not has_room:
+            self.transport.write(self._floods.refuse(plain.rpc, plain.protocol, self.flow))
+        elif plain and not self._is_spare and self._direct.takes(plain):
+            self._held_back = plain
         else:
-            super().on_headers_complete()
-            self.cycle.transport = self._replies  # type: ignore[assignment]
+            self._start_asgi()
 
-    def _can_refuse(self) -> bool:
+    def _can_reply(self) -> bool:
         """Whether this is a plain POST whose reply may be written now."""
         return (
             (self.cycle is None or self.cycle.response_complete)
-            and not (self.flow.write_paused or self.expect_100_continue)
+            and not (
+                self.flow.write_paused or self.expect_100_continue or self.transport.is_closing()
+            )
             and self.parser.get_method() == b"POST"
+            and self.parser.get_http_version() == "1.1"
             and self.parser.should_keep_alive()
         )
 
+    def _start_asgi(self) -> None:
+        body, self._body, self._held_back = self._body, b"", None
+        super().on_headers_complete()
+        self.cycle.transport = self._replies  # type: ignore[assignment]
+        if body:
+            super().on_body(body)
+
     def on_body(self, body: bytes) -> None:
         self._body_bytes_in_read += len(body)
-        if not self._is_refused:
+        if self._held_back:
+            self._body += body
+            if len(self._body) > LONGEST_BODY:
+                self._start_asgi()
+        elif not self._is_refused:
             super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._is_in_request, self._is_in_head, self._head_bytes = False, True, 0
         self._last_bytes = b""
-        if self._is_refused:
+        if self._is_refused or (self._held_back and self._answer(self._held_back)):
             self.headers.clear()
+            return
+        text = len(self.url) + sum(map(len, chain(*self.headers)))
+        self._heads.appendleft(text + _BYTES_FOR_A_HEADER * len(self.headers))
+        super().on_message_complete()
+        if not self.cycle.response_complete and not self.flow.write_paused:
+            self.waiting_since = math.inf
+
+    def _answer(self, call: PlainCall) -> bool:
+        """Answer a call directly, or else hand it to ASGI."""
+        response = self._direct.answer(call, self._body, self.server_state.default_headers)
+        if response:
+            self._held_back, self._body, self.waiting_since = None, b"", time.monotonic()
+            self.transport.write(response)
         else:
-            text = len(self.url) + sum(map(len, chain(*self.headers)))
-            self._heads.appendleft(text + _BYTES_FOR_A_HEADER * len(self.headers))
-            super().on_message_complete()
-            if not self.cycle.response_complete and not self.flow.write_paused:
-                self.waiting_since = math.inf
+            self._start_asgi()
+        return bool(response)
 
     def on_response_complete(self) -> None:
         self._replies.flush()

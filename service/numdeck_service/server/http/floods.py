@@ -4,14 +4,11 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import cache
-from http import HTTPStatus
 
 from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck_service.api import CallError, Rpc
-from numdeck_service.server.http import routes
 from numdeck_service.server.http.protocol import RpcProtocol, overload_reply
-from numdeck_service.server.http.replies import Header
 from numdeck_service.server.telemetry import metrics
 
 PROMPT_AT_ONCE, _PROMPT_A_SECOND, _PACED_A_SECOND = 4096, 10_000, 3_000
@@ -20,10 +17,7 @@ PROMPT_AT_ONCE, _PROMPT_A_SECOND, _PACED_A_SECOND = 4096, 10_000, 3_000
 
 @cache
 def _refusal(protocol: RpcProtocol) -> bytes:
-    reply = overload_reply(protocol, CallError.overloaded().message)
-    head = b"".join(b"%b: %b\r\n" % header for header in reply.all_headers())
-    phrase = HTTPStatus(reply.status).phrase.encode()
-    return b"HTTP/1.1 %d %b\r\n%b\r\n%b" % (reply.status, phrase, head, reply.body)
+    return overload_reply(protocol, CallError.overloaded().message).as_http([])
 
 
 class Floods:
@@ -38,14 +32,6 @@ class Floods:
         self._allowance = PROMPT_AT_ONCE
         self._last_sweep = time.monotonic()
         self._paused: deque[FlowControl] = deque()
-
-    def takes(self, url: bytes, headers: list[Header]) -> tuple[Rpc, RpcProtocol] | None:
-        named, path = dict(headers), url.decode("latin-1")
-        protocol = routes.protocol_of(path, named.get(b"content-type", b"").decode("latin-1"))
-        # A browser could not read a refusal without CORS's headers.
-        if b"origin" in named or not protocol or not (rpc := routes.RPC_AT.get((path, protocol))):
-            return None
-        return rpc, protocol
 
     def refuse(self, rpc: Rpc, protocol: RpcProtocol, flow: FlowControl) -> bytes:
         """Count a call, and give the whole response to it."""

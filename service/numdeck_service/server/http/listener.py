@@ -8,11 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.connection import IS_SPARE, Connection
 from numdeck_service.server.open_files import ConnectionLimits
 
-IS_SPARE = "is_spare"
-"""In the ASGI state of a connection that is past the limit."""
 _ACCEPTED_AT_ONCE = 1024
 _SPARE_SECONDS = 0.05
 """A spare connection has this long to make its request before another may take its place."""

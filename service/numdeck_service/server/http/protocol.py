@@ -15,6 +15,7 @@ from numdeck_service.api.codecs import Codec
 from numdeck_service.api.errors import RETRY_DELAY, Reason
 from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission import Admission
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.http.bodies import (
     ENCODINGS,
     UnknownEncodingError,
@@ -28,7 +29,7 @@ from numdeck_service.server.telemetry.calls import CallRecord
 
 Headers = Mapping[str, str]
 
-_LONGEST_UNCOMPRESSED = 16 * 1024
+LONGEST_UNCOMPRESSED = UNCOUNTED_BYTES
 """About what TCP sends before it waits for an answer, so that compressing less saves no time."""
 _GZIP = 16 + zlib.MAX_WBITS
 
@@ -99,7 +100,7 @@ class RpcProtocol(ABC):
             sent = await inflate(sent, encoding, exchange.reserved, admission, budget)
         watch = partial(until_hang_up, exchange.receive)
         response = await admission.answer(rpc, self.codec, sent, budget, watch)
-        if len(response) <= _LONGEST_UNCOMPRESSED or not self.may_compress(headers):
+        if len(response) <= LONGEST_UNCOMPRESSED or not self.may_compress(headers):
             return self.reply(response)
         exchange.reserved.resize(len(sent) + len(response))
         return await asyncio.to_thread(self.compressed_reply, response, headers)

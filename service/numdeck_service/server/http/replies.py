@@ -1,5 +1,6 @@
 """What an HTTP call is answered with."""
 
+from http import HTTPStatus
 from typing import NamedTuple
 
 from grpc import StatusCode
@@ -17,6 +18,7 @@ HTTP_STATUS = {
     StatusCode.UNIMPLEMENTED: 501,
     StatusCode.DEADLINE_EXCEEDED: 504,
 }
+_STATUS_LINES = {s.value: f"HTTP/1.1 {s.value} {s.phrase}".encode() for s in HTTPStatus}
 
 
 class Reply(NamedTuple):
@@ -32,3 +34,9 @@ class Reply(NamedTuple):
             (b"x-content-type-options", b"nosniff"),
             *self.headers,
         ]
+
+    def as_http(self, more_headers: list[Header]) -> bytes:
+        """The whole response, for a connection to write without ASGI."""
+        status = _STATUS_LINES.get(self.status) or b"HTTP/1.1 %d " % self.status
+        headers = map(b": ".join, self.all_headers() + more_headers)
+        return b"\r\n".join([status, *headers, b"", self.body])

@@ -5,6 +5,7 @@ from numdeck_service.api.rpcs import SERVICE
 from numdeck_service.server.http.connect import CONNECT_JSON, CONNECT_PROTOBUF
 from numdeck_service.server.http.grpc_web import GRPC_WEB
 from numdeck_service.server.http.protocol import RpcProtocol
+from numdeck_service.server.http.replies import Header
 from numdeck_service.server.http.rest import REST
 
 SERVICE_PATH = f"/{SERVICE.full_name}/"
@@ -15,6 +16,11 @@ BY_MEDIA_TYPE = {
 RPC_AT: dict[tuple[str, RpcProtocol], Rpc] = {(rpc.path, REST): rpc for rpc in RPCS} | {
     (rpc.grpc_path, protocol): rpc for rpc in RPCS for protocol in BY_MEDIA_TYPE.values()
 }
+POSTED = {at: rpc for at, rpc in RPC_AT.items() if rpc.verb == "POST" or at[1] is not REST}
+
+
+def decoded(headers: list[Header]) -> dict[str, str]:
+    return {name.decode("latin-1"): text.decode("latin-1") for name, text in headers}
 
 
 def protocol_of(path: str, content_type: str) -> RpcProtocol | None:

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 from numdeck_service.server.admission.memory import Memory
 from numdeck_service.server.http import connect, grpc_web
 from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.direct import DirectAnswers
 from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
@@ -40,10 +41,11 @@ class HttpServer(uvicorn.Server):
         settings: Settings,
         app: ASGIApp,
         has_room: Callable[[], bool],
+        direct: DirectAnswers,
         listening: socket.socket,
         limits: ConnectionLimits,
     ) -> None:
-        self._floods = Floods(has_room)
+        self._floods, self._direct = Floods(has_room), direct
         self._listening, self._limits = listening, limits
         self._timeout = settings.http_timeout
         if settings.cors_origins:
@@ -80,7 +82,9 @@ class HttpServer(uvicorn.Server):
 
     async def main_loop(self) -> None:
         heads = Memory(_HEADS_BYTES)
-        open_ = partial(Connection, self.config, self.server_state, heads, self._floods)
+        open_ = partial(
+            Connection, self.config, self.server_state, heads, self._floods, self._direct
+        )
         listener = Listener(self._listening, open_, self.config.ssl, self._limits, self._timeout)
         async with asyncio.TaskGroup() as tasks:
             accepting = tasks.create_task(listener.accept())
