@@ -26,7 +26,10 @@ _FIELDS = sorted(Settings.model_fields.items(), key=lambda f: f[0] not in Settin
 
 @click.command(params=[_option(name, field) for name, field in _FIELDS])
 def serve(**flags: Any) -> None:
-    """Serve gRPC and REST. Each flag may also be set as NUMDECK_<FLAG>, as in NUMDECK_HTTP_PORT."""
+    """Serve gRPC, REST and Connect.
+
+    Each flag may also be set as NUMDECK_<FLAG>, as in NUMDECK_HTTP_PORT.
+    """
     try:
         launch.serve(
             Settings.read({name: sent for name, sent in flags.items() if sent is not None})

@@ -47,7 +47,9 @@ def compare(
         advice = "--ignore-settings compares them anyway"
         raise click.ClickException(f"the loads differ: {'; '.join(unlike)} ({advice})")
 
-    caveats = [f"{name} {run.caveat}" for name, run in ((before, old), (after, new)) if run.caveat]
+    caveats = [
+        f"{name} {run.caveat}" for name, run in {before: old, after: new}.items() if run.caveat
+    ]
     notes = [*differences.values(), *caveats]
     found = list(changes(old, new, tolerance))
     regressions = [

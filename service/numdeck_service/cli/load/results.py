@@ -4,7 +4,6 @@ import platform
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
 
 from numdeck_service.cli.load.capacity import Limit, Search
 from numdeck_service.cli.load.report import Report, Summary
@@ -82,7 +81,7 @@ def _judged(report: Report, thresholds: Thresholds) -> Summary:
     return figures | {"missed": list(thresholds.missed(figures))}
 
 
-def _series(reports: Sequence[Report]) -> list[dict[str, Any]]:
+def _series(reports: Sequence[Report]) -> list[Summary]:
     """The seconds of every run, counted on without the pauses between them."""
     rows = (row for report in reports for row in report.series())
     return [row | {"second": second} for second, row in enumerate(rows)]

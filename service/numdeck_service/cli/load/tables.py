@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from numdeck_service.cli.load.report import PERCENTILES, Summary
 from numdeck_service.cli.load.results import number, per_second
+from numdeck_service.cli.terminal import counted
+
+BY_RATE_NOTE = "Latencies are in milliseconds. CPU is the generator's share of a core."
 
 _PERCENTILE_HEADINGS = [f">{name}" for name in PERCENTILES]
 
@@ -62,8 +65,8 @@ def scope(summary: Summary) -> str:
     return f"At {per_second(summary['rate'])}" if summary["steps"] else "The warm-up"
 
 
-def by_rate(summary: Summary) -> Table:
-    headings = [">Rate", ">Answers/s", *_PERCENTILE_HEADINGS, ">Errors", ">Generator", "Result"]
+def by_rate(summary: Summary, with_reasons: bool) -> Table:
+    headings = [">Rate", ">Answers/s", *_PERCENTILE_HEADINGS, ">Errors", ">CPU", "Result"]
     rows = [
         [
             number(run["rate"]),
@@ -71,7 +74,7 @@ def by_rate(summary: Summary) -> Table:
             *_latencies(run),
             f"{run['calls'] - run['answered']:,}",
             f"{run['generator']['cpuShare']:.0%}",
-            "; ".join(run["missed"]) or "met",
+            ("; ".join(run["missed"]) if with_reasons else "missed") if run["missed"] else "met",
         ]
         for run in runs_of(summary)
     ]
@@ -98,7 +101,7 @@ def warnings(summary: Summary) -> Iterator[str]:
 
 def _requests(settings: Summary) -> str:
     if settings["requests"]:
-        return f"{settings['distinct']:,} from {settings['requests']}"
+        return f"{counted(settings['distinct'], 'request')} from {settings['requests']}"
     variants = f" of {', '.join(settings['variants'])}" if settings["variants"] else ""
     return f"{settings['mix']} mix{variants}, seed {settings['seed']}"
 

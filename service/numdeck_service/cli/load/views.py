@@ -13,7 +13,8 @@ def terminal_page(summary: Summary) -> Iterator[RenderableType]:
     if tables.runs_of(summary):
         yield facts(tables.setup(summary))
         yield ""
-        yield table(*tables.by_rate(summary))
+        yield table(*tables.by_rate(summary, with_reasons=False))
+        yield tables.BY_RATE_NOTE
         yield ""
         yield text(tables.scope(summary), "bold underline")
         yield facts(tables.figures(summary))
