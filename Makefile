@@ -60,12 +60,13 @@ LOWEST_TESTS ?= tests/api tests/client tests/variants tests/test_messages.py \
 	tests/classroom/marking \
 	$(patsubst %,tests/classroom/lti/test_%.py,deep_linking grades keys launch) \
 	$(patsubst %,tests/cli/test_%.py,commands load mark) \
-	$(patsubst %,tests/server/test_%.py,access grpc http json telemetry workers)
+	$(patsubst %,tests/connect/test_%.py,connect grpc_web) \
+	$(patsubst %,tests/server/test_%.py,access direct_answers grpc http json telemetry workers)
 
 # Two versions of Numba would overwrite each other's cache.
 test-lowest: $(LOWEST)/ready
 	NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/solver" \
-		$(LOWEST)/$(SCRIPTS)/pytest -m 'not browser' $(LOWEST_TESTS) $(ARGS)
+		$(LOWEST)/$(SCRIPTS)/pytest -m 'not browser and not connectrpc' $(LOWEST_TESTS) $(ARGS)
 
 test-packaging: solver
 	$(BIN)/pytest -m packaging tests/test_packaging.py
@@ -88,6 +89,7 @@ bench: setup
 	$(BIN)/python -m tests.benchmarks.kernel
 	$(BIN)/python -m tests.benchmarks.operations
 	$(BIN)/python -m tests.benchmarks.serving
+	$(BIN)/python -m tests.benchmarks.first_hands
 	$(BIN)/python -m tests.benchmarks.parts
 	$(BIN)/python -m tests.benchmarks.dealing
 	$(BIN)/python -m tests.benchmarks.footprint

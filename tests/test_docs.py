@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN = [
     ROOT / "README.md",
-    *(ROOT / "docs" / f"{name}.md" for name in ("api", "dealing", "effort", "library")),
+    *(ROOT / "docs" / f"{name}.md" for name in ("api", "connect", "dealing", "effort", "library")),
 ]
 
 

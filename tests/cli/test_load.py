@@ -52,7 +52,7 @@ def test_keys_and_tls(guarded, transport):
     load = f"load --count 5 {aimed(guarded, transport)}"
     figures = answered(load, *guarded.tls, "--api-key", "sesame")
     assert (figures["answered"], figures["transport"]) == (5, transport)
-    assert figures["versions"]["server"] == (None if transport == "grpc" else version("numdeck"))
+    assert figures["versions"]["server"] == version("numdeck")
     assert figures["settings"]["tls"]
     assert "sesame" not in json.dumps(figures)
     assert "UNAUTHENTICATED" in refused(load, *guarded.tls)

@@ -307,6 +307,9 @@ class ListVariantsResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     VARIANTS_FIELD_NUMBER: builtins.int
+    VERSION_FIELD_NUMBER: builtins.int
+    version: builtins.str
+    """The server's release, such as "1.0.0"."""
     @property
     def variants(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Variant]:
         """One entry for each name that `variant` accepts."""
@@ -315,8 +318,9 @@ class ListVariantsResponse(google.protobuf.message.Message):
         self,
         *,
         variants: collections.abc.Iterable[global___Variant] | None = ...,
+        version: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["variants", b"variants"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["variants", b"variants", "version", b"version"]) -> None: ...
 
 global___ListVariantsResponse = ListVariantsResponse
 

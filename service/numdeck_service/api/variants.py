@@ -1,6 +1,7 @@
 """ListVariants."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import version
 
 from google.protobuf import json_format
 
@@ -12,13 +13,18 @@ from numdeck_service.variants.catalogue import complete_game
 
 
 def list_variants(request: v1.ListVariantsRequest, context: Context) -> v1.ListVariantsResponse:
-    return v1.ListVariantsResponse(variants=_describe(context.catalogue))
+    return v1.ListVariantsResponse(variants=_describe(context.catalogue), version=_version())
 
 
 def catalogue_of(response: v1.ListVariantsResponse) -> Catalogue:
     """The games that a server has listed."""
     games = (complete_game(v.name, v.description, to_dict(v.config)) for v in response.variants)
     return Catalogue({game.name: game for game in games})
+
+
+@cache
+def _version() -> str:
+    return version("numdeck")
 
 
 @lru_cache(maxsize=4)

@@ -22,7 +22,9 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 
 
 def deal(request: v1.DealRequest, response: v1.DealResponse) -> Parts:
-    about = [("Variant", request.variant or DEFAULTS["numbers"]), ("Seed", response.seed)]
+    about = [("Variant", request.variant or DEFAULTS["numbers"])]
+    if response.seed:
+        about.append(("Seed", response.seed))
     if response.HasField("poker_deal"):
         yield facts(about)
         yield ""

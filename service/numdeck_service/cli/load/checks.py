@@ -64,10 +64,11 @@ def _differences(path: str, right: object, got: object) -> Iterator[str]:
 
 
 def _in_every_release(fields: dict[str, Any]) -> dict[str, Any]:
-    """A message's fields, less the parts of its wording, which an older server does not send."""
+    """A message's fields, less its version and the parts of wording that an older server lacks."""
     if "levels" in fields:  # a hint
         return {key: fields[key] for key in ("text", "levels")}
-    return {key: value for key, value in fields.items() if key not in ("messageId", "arguments")}
+    passed_over = ("messageId", "arguments", "version")
+    return {key: value for key, value in fields.items() if key not in passed_over}
 
 
 def _faulty_solutions(

@@ -2,13 +2,11 @@
 
 from contextlib import closing
 
-import httpx
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError
 
 from numdeck import v1
 from numdeck_service.api.variants import catalogue_of
-from numdeck_service.cli.connection import ssl_context
 from numdeck_service.cli.load.driver import Driver
 from numdeck_service.cli.load.transports import OK, Outcome, Target
 from numdeck_service.errors import clip
@@ -31,6 +29,22 @@ def probe(driver: Driver) -> None:
 
 def server_catalogue(target: Target, timeout: float) -> Catalogue:
     """The server's variants, so that requests are made and checked here under its rules."""
+    listed = _list_variants(target, timeout)
+    try:
+        return catalogue_of(listed)
+    except (ValueError, LookupError, TypeError) as error:
+        raise _unreadable(error) from None
+
+
+def server_version(target: Target, timeout: float) -> str | None:
+    """None if the server is too old or too busy to say."""
+    try:
+        return clip(_list_variants(target, timeout).version, _LONGEST_VERSION) or None
+    except UnreachableError:
+        return None
+
+
+def _list_variants(target: Target, timeout: float) -> v1.ListVariantsResponse:
     request = v1.ListVariantsRequest()
     with closing(Driver(target, [], 1, timeout)) as driver:
         status, response = outcome = driver.call(request)
@@ -38,25 +52,13 @@ def server_catalogue(target: Target, timeout: float) -> Catalogue:
         raise _unreachable(outcome)
     try:
         listed = driver.transport.decode(request, response)
-        return catalogue_of(
-            json_format.ParseDict(listed, v1.ListVariantsResponse(), ignore_unknown_fields=True)
-        )
-    except (ValueError, LookupError, TypeError, DecodeError, json_format.Error) as error:
-        raise UnreachableError(f"this release cannot read its variants: {error}") from None
+        return json_format.ParseDict(listed, v1.ListVariantsResponse(), ignore_unknown_fields=True)
+    except (ValueError, TypeError, DecodeError, json_format.Error) as error:
+        raise _unreadable(error) from None
 
 
-def server_version(target: Target, timeout: float) -> str | None:
-    """The version in the server's OpenAPI document, which the gRPC port does not have."""
-    if target.transport == "grpc":
-        return None
-    tls = target.access.tls
-    url = f"{'https' if tls else 'http'}://{target.address}/openapi.json"
-    try:
-        verify = ssl_context(tls) if tls else True
-        document = httpx.get(url, verify=verify, timeout=timeout, trust_env=False).json()
-        return clip(document["info"]["version"], _LONGEST_VERSION)
-    except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError):
-        return None  # a gateway may pass only the calls
+def _unreadable(error: Exception) -> UnreachableError:
+    return UnreachableError(f"this release cannot read its variants: {error}")
 
 
 def _unreachable(outcome: Outcome) -> UnreachableError:

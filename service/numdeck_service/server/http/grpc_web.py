@@ -80,7 +80,7 @@ class GrpcWebText(GrpcWeb):
 
     def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
         try:
-            return super().unwrap(b64decode(body), headers)
+            return super().unwrap(b64decode(body, validate=True), headers)
         except binascii.Error:
             raise InvalidError("body", "must be base64") from None
 
