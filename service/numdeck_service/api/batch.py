@@ -10,6 +10,7 @@ from numdeck import v1
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import MAX_CALLS, MAX_JSON_BYTES, MAX_MESSAGE_BYTES
+from numdeck_service.api.requests import LazyList
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.checks import check_list
 from numdeck_service.errors import InvalidError
@@ -33,9 +34,11 @@ class Batchable(Protocol):
 
 def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchable]) -> bytes:
     """The response, written result by result, so that the budget covers the writing as well."""
-    calls = request.calls  # never listed, since a long batch parses each only as it is read
-    check_list("calls", range(len(calls)), 0, MAX_CALLS)
-    asked = [rpcs[key].results(inner) for key, inner in map(_unpack, calls) if key]
+    check_list("calls", range(len(request.calls)), 0, MAX_CALLS)
+    # A long batch parses each call only as it is read, so its calls are never listed.
+    is_long = isinstance(request.calls, LazyList)
+    calls = LazyList(_unpack, request.calls) if is_long else [*map(_unpack, request.calls)]
+    asked = [rpcs[key].results(inner) for key, inner in calls if key]
     # A call that is past the limit by itself fails by itself.
     check_results("calls", sum(count for count in asked if count <= MAX_RESULTS))
 
@@ -43,8 +46,8 @@ def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchab
     kept = _BYTES_KEPT_FOR_A_RESULT * len(calls)
     room, json_room = MAX_MESSAGE_BYTES - kept, MAX_JSON_BYTES - 2 * kept
 
-    def answer(unanswered: Iterator[v1.Call], context: Context) -> tuple[bytes, int]:
-        key, inner = _unpack(next(unanswered))
+    def answer(unanswered: Iterator[tuple[str, Message]], context: Context) -> tuple[bytes, int]:
+        key, inner = next(unanswered)
         outcome = rpcs[key].handler(inner, context) if key else _refuse_empty()
         if isinstance(outcome, bytes):
             return as_result(key, outcome), len(outcome)

@@ -33,6 +33,8 @@ class Rpc:
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions, alternatives and ratings a request asks for."""
     verb: str = "POST"
+    is_heavy: bool = False
+    """Whether only its budget bounds it, so that it needs no estimate."""
 
     @cached_property
     def request_type(self) -> type[Message]:
@@ -121,7 +123,7 @@ RPCS = (
         "/v1/batch",
         _batch,
         {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
-        lambda request, context: costs.SEARCH,
+        is_heavy=True,
     ),
     Rpc("ListVariants", "/v1/variants", variants.list_variants, {}, verb="GET"),
 )

@@ -54,7 +54,7 @@ class Admission:
     ) -> bytes:
         """Answer an RPC for the event loop. Only a heavy call is worth watching for a hang-up."""
         work = partial(self.service.answer, rpc, codec, sent, budget)
-        if (cost := costs.reading(len(sent))) <= costs.LIGHT:
+        if not rpc.is_heavy and (cost := costs.reading(len(sent))) <= costs.LIGHT:
             try:
                 return await self.on_loop.run(partial(work, costs.LIGHT), cost, budget)
             except HeavyCallError:
@@ -66,7 +66,7 @@ class Admission:
         self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget
     ) -> bytes | None:
         """`answer`, for a quick call that has no turn to wait for. Any other gives None."""
-        if self.on_loop.is_free():
+        if self.on_loop.is_free() and not rpc.is_heavy:
             work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
             try:
                 return self.on_loop.run_timed(work, costs.reading(len(sent)))
@@ -79,7 +79,7 @@ class Admission:
     ) -> bytes:
         """`answer`, for a thread that may block."""
         work = partial(self.service.answer, rpc, codec, sent, budget)
-        if (cost := costs.reading(len(sent))) <= costs.LIGHT:
+        if not rpc.is_heavy and (cost := costs.reading(len(sent))) <= costs.LIGHT:
             try:
                 return self.on_threads.run(partial(work, costs.LIGHT), cost, budget)
             except HeavyCallError:

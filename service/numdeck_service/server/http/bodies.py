@@ -4,7 +4,7 @@ import asyncio
 import math
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from starlette.types import Receive
@@ -67,15 +67,19 @@ async def inflate(
 def _inflate(body: bytes, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
     if not budget.seconds_left:
         raise budget.error()
-    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
-    try:
-        inflated = inflater.decompress(body, MAX_MESSAGE_BYTES + 1)
-    except zlib.error:
-        inflated = b""
+    inflated = decompress(body, encoding, MAX_MESSAGE_BYTES)
     _reserve(reserved, len(inflated))
-    if not inflater.eof or inflater.unused_data:
-        raise InvalidError("body", f"must be one whole {encoding} stream")
     return inflated
+
+
+def decompress(body: bytes, encoding: str, most: int) -> bytes:
+    """What a body holds, cut off one byte past `most`. Raises InvalidError if it is damaged."""
+    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+    with suppress(zlib.error):
+        inflated = inflater.decompress(body, most + 1)
+        if len(inflated) > most or (inflater.eof and not inflater.unused_data):
+            return inflated
+    raise InvalidError("body", f"must be one whole {encoding} stream")
 
 
 def _reserve(reserved: Reservation, size: int) -> None:

@@ -10,7 +10,8 @@ from numdeck_service.api.budgets import CallBudget
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http import routes
-from numdeck_service.server.http.protocol import LONGEST_UNCOMPRESSED, RpcProtocol
+from numdeck_service.server.http.bodies import check_encoding, decompress
+from numdeck_service.server.http.protocol import LONGEST_UNCOMPRESSED, Headers, RpcProtocol
 from numdeck_service.server.http.replies import Header
 from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
 
@@ -41,9 +42,8 @@ class DirectAnswers:
 
     def takes(self, plain: PlainCall) -> bool:
         """Whether the body is worth waiting for."""
-        headers = plain.headers
-        is_short = float(headers.get("content-length", 0)) <= LONGEST_BODY
-        return is_short and "content-encoding" not in headers and "upgrade" not in headers
+        is_short = float(plain.headers.get("content-length", 0)) <= LONGEST_BODY
+        return is_short and not plain.rpc.is_heavy and "upgrade" not in plain.headers
 
     def answer(self, plain: PlainCall, body: bytes, server_headers: list[Header]) -> bytes | None:
         """The whole HTTP response, or None if the call must wait for a turn after all."""
@@ -52,8 +52,7 @@ class DirectAnswers:
         try:
             self._keys.check(headers.get("authorization", ""))
             budget = CallBudget(self._admission.service.work_seconds, protocol.time_left(headers))
-            sent, encoding = protocol.unwrap(body, headers)
-            if encoding:
+            if (sent := _request_in(body, protocol, headers)) is None:
                 return None
             response = self._admission.answer_at_once(rpc, protocol.codec, sent, budget)
             if response is None or len(response) > LONGEST_UNCOMPRESSED:
@@ -63,3 +62,16 @@ class DirectAnswers:
             reply = protocol.fail(call, error)
         self._telemetry.finish(call)
         return reply.as_http([*server_headers, (_REQUEST_ID, call.request_id.encode())])
+
+
+def _request_in(body: bytes, protocol: RpcProtocol, headers: Headers) -> bytes | None:
+    """None if it is long once inflated."""
+    encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
+    if encoding and body:
+        body = decompress(body, encoding, LONGEST_BODY)
+    if len(body) > LONGEST_BODY:
+        return None
+    sent, encoding = protocol.unwrap(body, headers)
+    if encoding:
+        sent = decompress(sent, encoding, LONGEST_BODY)
+    return sent if len(sent) <= LONGEST_BODY else None
