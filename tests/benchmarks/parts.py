@@ -55,6 +55,7 @@ def seconds_for_an_answer_in_a_flood(server):
 
 PARTS = [
     ("threads", "CPU for a gRPC call", grpc_cpu, 25),
+    ("direct_answers", "CPU for a REST call", rest_cpu, 25),
     ("connection", "CPU for a REST call", rest_cpu, 25),
     ("switch_interval", "a light call's time beside a batch", wait_beside_a_batch, 3),
     ("refusals", "time between answers in a REST flood", seconds_for_an_answer_in_a_flood, 3),

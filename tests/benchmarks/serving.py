@@ -27,6 +27,7 @@ from numdeck_service.api import rpc_for
 from numdeck_service.api.json_out import to_json
 from numdeck_service.cli.load.mixes import answer_here
 from tests.benchmarks.kernel_hands import ordinals_hands
+from tests.connect.python_client import PythonClient
 from tests.servers import start_server
 
 CALLS_IN_A_ROUND = 1000
@@ -80,19 +81,16 @@ def send_grpc(address, requests, method=None):
             assert b"INVALID_ARGUMENT" not in call(request.SerializeToString())
 
 
-def send_rest(url, requests):
-    post(url, [(rpc_for(request).path, to_json(request), {}) for request in requests])
-
-
 def send_connect(url, requests):
-    headers = {"Content-Type": "application/proto", "Connect-Protocol-Version": "1"}
-    post(url, [(rpc_for(each).grpc_path, each.SerializeToString(), headers) for each in requests])
+    with PythonClient(url, "connect", send_compression=None) as client:
+        for request in requests:
+            assert b"INVALID_ARGUMENT" not in client.call(request, None).SerializeToString()
 
 
-def post(url, calls):
+def send_rest(url, requests):
     with closing(http.client.HTTPConnection(url.removeprefix("http://"))) as connection:
-        for call in calls:
-            connection.request("POST", *call)
+        for request in requests:
+            connection.request("POST", rpc_for(request).path, to_json(request))
             response = connection.getresponse()
             assert response.status == 200
             response.read()

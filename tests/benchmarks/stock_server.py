@@ -7,6 +7,7 @@ from numdeck_service.cli import main
 from numdeck_service.server.admission import gil, light
 from numdeck_service.server.grpc import server
 from numdeck_service.server.http.connection import Connection
+from numdeck_service.server.http.direct import DirectAnswers
 
 
 class StockThreads(ThreadPoolExecutor):
@@ -16,6 +17,10 @@ class StockThreads(ThreadPoolExecutor):
 
 def threads():
     server.Threads = lambda: StockThreads(1000)
+
+
+def direct_answers():
+    DirectAnswers.takes = lambda self, call: False
 
 
 def connection():

@@ -69,7 +69,7 @@ class Admission:
         if self.on_loop.is_free() and not rpc.is_heavy:
             work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
             try:
-                return self.on_loop.run_timed(work, costs.reading(len(sent)))
+                return self.on_loop.run_now(work, costs.reading(len(sent)))
             except HeavyCallError:
                 pass
         return None

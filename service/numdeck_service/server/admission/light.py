@@ -58,8 +58,7 @@ class _LightQueue:
         self._last_refusal = now
         return True
 
-    def run_timed(self, work: Callable[[], Result], cost: float) -> Result:
-        """Run work whose turn it is."""
+    def _run_timed(self, work: Callable[[], Result], cost: float) -> Result:
         started = time.monotonic()
         try:
             if self._mean_seconds < gil.USUAL_SECONDS:
@@ -82,6 +81,7 @@ class LoopQueue(_LightQueue):
         self._jobs = deque()
         super().__init__(self._jobs, _MOST_WAITING_TASKS, work_seconds)
         self._expected = 0
+        self._is_slice_due = False
 
     def expect(self) -> bool:
         """Whether there is room for a call whose head is read now, and which joins next turn."""
@@ -95,33 +95,42 @@ class LoopQueue(_LightQueue):
         """Whether work may run now, with no wait."""
         return not self._jobs and self._seconds_worked < _SLICE_SECONDS
 
+    def run_now(self, work: Callable[[], Result], cost: float) -> Result:
+        """Run work that `is_free` has let in."""
+        if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call has to wait
+            self._ask_for_slice()
+        return self._run_timed(work, cost)
+
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
         if self.is_free():
-            return self.run_timed(work, cost)
+            return self.run_now(work, cost)
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
         if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
-        loop = asyncio.get_running_loop()
-        if not self._jobs:
-            loop.call_soon(self._run_slice)
-        outcome: asyncio.Future[Result] = loop.create_future()
+        self._ask_for_slice()
+        outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         join = self._jobs.appendleft if budget.has_had_turn else self._jobs.append
         join((work, cost, budget, outcome))
         return await outcome
 
+    def _ask_for_slice(self) -> None:
+        if not self._is_slice_due:
+            self._is_slice_due = True
+            asyncio.get_running_loop().call_soon(self._run_slice)
+
     def _run_slice(self) -> None:
-        self._seconds_worked, self._expected = 0.0, 0
+        self._seconds_worked, self._expected, self._is_slice_due = 0.0, 0, False
         while self._jobs and self._seconds_worked < _SLICE_SECONDS:
             work, cost, budget, outcome = self._jobs.popleft()
             if outcome.cancelled():
                 continue
             budget.end_wait()
             try:
-                outcome.set_result(self.run_timed(work, cost))
+                outcome.set_result(self._run_timed(work, cost))
             except Exception as error:
                 outcome.set_exception(error)
         if self._jobs:
-            asyncio.get_running_loop().call_soon(self._run_slice)
+            self._ask_for_slice()
 
 
 class ThreadQueue(_LightQueue):
@@ -144,6 +153,6 @@ class ThreadQueue(_LightQueue):
             if not has_turn:
                 raise budget.error()
         try:
-            return self.run_timed(work, cost)
+            return self._run_timed(work, cost)
         finally:
             self._turn.release()
