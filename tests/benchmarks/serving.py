@@ -1,7 +1,7 @@
 """Server CPU for each call, as a ratio to an empty grpcio handler in the same run.
 
 Each server is pinned to one core and the callers to another. Rounds are interleaved. Each row has a
-new server, with metrics and logs on, which never sees a numbers hand twice.
+new server, with metrics and logs on, which sees a numbers hand again only after all the others.
 """
 
 import argparse
@@ -31,6 +31,8 @@ from tests.connect.python_client import PythonClient
 from tests.servers import start_server
 
 CALLS_IN_A_ROUND = 1000
+BATCHES_IN_A_ROUND = 64
+"""With fewer, a round would be spent on connecting."""
 SEEDS = map(str, itertools.count())
 
 
@@ -135,9 +137,11 @@ def measure(transports, make, calls, callers, rounds):
     seconds = defaultdict(list)
     with servers(len(transports)) as (ours, empty_pid, empty_address):
         send_empty = partial(send_grpc, empty_address, method="/Empty/Call")
-        unseen = iter(hands)
+        dealt = itertools.cycle(hands)
         for _ in range(1 + rounds):
-            requests = [make(unseen) for _ in range(CALLS_IN_A_ROUND // calls)]
+            requests = [
+                make(dealt) for _ in range(CALLS_IN_A_ROUND if calls == 1 else BATCHES_IN_A_ROUND)
+            ]
             for transport, server in zip(transports, ours, strict=True):
                 address = server.grpc if transport == "gRPC" else server.http
                 send = partial(SENDERS[transport], address)

@@ -94,6 +94,7 @@ def _options(settings: Settings, most_connections: int) -> list[tuple[str, int]]
     """Before 1.84, grpcio would hold all of a request that is too long, or that inflates to be."""
     return [
         ("grpc.so_reuseport", int(settings.workers > 1)),
+        ("grpc.enable_channelz", 0),  # its counts of each call, which nothing here serves
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         ("grpc.server.max_pending_requests", _MOST_PENDING),
         ("grpc.server.max_pending_requests_hard_limit", _MOST_PENDING),
