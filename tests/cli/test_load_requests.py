@@ -102,6 +102,22 @@ def test_a_deal_with_no_seed_is_checked_by_the_seed_that_it_gives():
     assert "numbers[0]" in fault_in(request, answer)
 
 
+@pytest.mark.parametrize("variant", [game.name for game in load_catalogue()])
+def test_a_deal_for_players_with_no_seed_is_checked_but_for_its_cards(variant):
+    request = v1.DealRequest(variant=variant, for_players=True)
+    for sent in request, v1.BatchRequest(calls=[{"deal": request}]):
+        assert fault_in(sent, to_dict(answer_here(sent))) is None
+    told = to_dict(answer_here(v1.DealRequest(variant=variant, seed="a")))
+    assert fault_in(request, told) == "seed is 'a', not ''"
+
+
+def test_a_deal_for_players_with_a_seed_has_its_cards_checked():
+    request = v1.DealRequest(seed="a", for_players=True)
+    answer = to_dict(answer_here(request))
+    answer["numbersDeal"]["numbers"][0] += 1
+    assert "numbers[0]" in fault_in(request, answer)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     ("content", "lines"),

@@ -16,6 +16,8 @@ from numdeck_service.variants import Catalogue
 
 _WORDING = {"expression", "steps", "alternatives", "message", "text"}
 """What another release may put differently."""
+_DRAWN = {"numbersDeal": ("numbers", "targets", "targetSets"), "pokerDeal": ("players",)}
+"""What a deal's seed decides."""
 
 
 def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) -> str | None:
@@ -28,6 +30,9 @@ def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) 
         right = to_dict(answer_here(request, catalogue))
     except CallError as error:
         return f"the request should be refused: {error}"
+    for call, result in _calls(request, right):
+        if isinstance(call, v1.DealRequest) and call.for_players and not call.seed:
+            _drop_the_cards(result)  # only the server knows their seed
     if fault := next(_differences("", right, answer), None):
         return fault
     for call, result in _calls(request, answer):
@@ -47,6 +52,12 @@ def _calls(request: Message, answer: Any) -> Iterator[tuple[Message, Any]]:
         for field, inner in call.ListFields():
             if field.json_name in result:
                 yield inner, result[field.json_name]
+
+
+def _drop_the_cards(deal: dict[str, Any]) -> None:
+    for game in _DRAWN.keys() & deal.keys():
+        for field in _DRAWN[game]:
+            del deal[game][field]
 
 
 def _differences(path: str, right: object, got: object) -> Iterator[str]:
