@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, field
 
 from numdeck_service.cli.load import Report
+from numdeck_service.cli.load.generator import ServerState
 
 
 @dataclass
@@ -16,7 +17,7 @@ class Model:
     generator_capacity: float = math.inf
     spoil: object = lambda run, report: None
     """May change each run's report. The warm-up is run 0."""
-    is_answering: bool = True
+    state: ServerState = ServerState.READY
     now: float = 0
     events: list = field(default_factory=list)
     runs: int = 0
@@ -43,5 +44,5 @@ class Model:
 
     def drain(self, seconds):
         self.events.append("drain")
-        self.now += 0.1 if self.is_answering else max(seconds, 0)
-        return self.is_answering
+        self.now += 0.1 if self.state is ServerState.READY else max(seconds, 0) + 0.1
+        return self.state

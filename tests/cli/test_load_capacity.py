@@ -4,6 +4,7 @@ import pytest
 
 from numdeck_service.cli.load import Plan
 from numdeck_service.cli.load.capacity import find_capacity
+from numdeck_service.cli.load.generator import ServerState
 from numdeck_service.cli.load.results import of_search
 from numdeck_service.cli.load.thresholds import Thresholds
 from tests.cli.faulty_server import faulty_server
@@ -37,7 +38,7 @@ def test_it_warms_up_and_lets_the_queue_drain_before_each_step():
     found = search(model)
     rates = [step["rate"] for step in found["steps"]]
     assert model.events[::2] == [None, *rates]
-    assert model.events[1::2] == ["drain"] * len(rates)
+    assert model.events[1::2] == ["drain"] * model.runs
     assert rates[0] == pytest.approx(found["warmUp"]["throughput"] / 2, rel=0.01)
     assert rates[:4] == sorted(rates[:4])
 
@@ -115,10 +116,40 @@ def test_a_wrong_answer_ends_the_search_with_no_capacity():
     assert found["missed"] == ["the server gave wrong answers"]
 
 
-def test_a_server_that_stops_answering_ends_the_search():
-    model = Model(200, spoil=lambda run, _: setattr(model, "is_answering", run < 2))
-    found = search(model, rate=10)
-    assert (found["capacity"], found["missed"]) == (20, ["the server stopped answering"])
+def turning(state, after_run):
+    model = Model(200, spoil=lambda run, _: run == after_run and setattr(model, "state", state))
+    return model
+
+
+@pytest.mark.parametrize(
+    ("state", "time_limit", "limit", "missed"),
+    [
+        (ServerState.GONE, 120, "outage", ["the server stopped answering"]),
+        (ServerState.GONE, 22, "outage", ["the server stopped answering"]),
+        (ServerState.BUSY, 120, "outage", ["the server stopped answering"]),
+        (ServerState.BUSY, 22, "time", []),
+    ],
+)
+def test_a_server_that_stops_answering_ends_the_search(state, time_limit, limit, missed):
+    found = search(turning(state, after_run=2), rate=10, time_limit=time_limit)
+    assert (found["capacity"], found["limitedBy"], found["missed"]) == (20, limit, missed)
+
+
+def test_a_server_that_dies_in_the_last_step_fails_the_search():
+    steps = len(search(Model(200))["steps"])
+    found = search(turning(ServerState.GONE, after_run=steps))
+    assert (len(found["steps"]), found["limitedBy"]) == (steps, "outage")
+
+
+@pytest.mark.parametrize(
+    ("reply", "limit"),
+    [("hang up", "outage"), ((502, "Bad Gateway"), "outage"), ((429, "Busy"), "time")],
+)
+def test_the_command_tells_a_dead_server_from_a_busy_one(reply, limit):
+    with faulty_server(lambda turn, answer: reply) as at:
+        flags = f"--rate 10 --duration 0.03 --time-limit 0.1 --server http://{at.address}"
+        result = run(f"load --find-capacity --distinct 1 --json {flags}")
+    assert (result.exit_code, json.loads(result.stdout)["limitedBy"]) == (3, limit)
 
 
 def test_ctrl_c_keeps_the_steps_so_far():

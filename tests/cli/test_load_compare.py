@@ -105,6 +105,7 @@ def test_a_run_that_the_first_release_saved(saved, files):
     ("change", "said"),
     [
         ({"limitedBy": "server"}, "is a search for the capacity"),
+        ({"limitedBy": "outage"}, "the server stopped answering"),
         ({"interrupted": True}, "interrupted"),
         ({"throughput": "fast"}, "is not what `numdeck load --json` saves (throughput"),
     ],

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from numdeck_service.cli.load.driver import Plan
-from numdeck_service.cli.load.generator import DRAIN_SECONDS, Generator
+from numdeck_service.cli.load.generator import DRAIN_SECONDS, Generator, ServerState
 from numdeck_service.cli.load.report import NOT_SENT, Report, percentile
 from numdeck_service.cli.load.thresholds import Thresholds
 
@@ -82,14 +82,16 @@ def find_capacity(
     steps: list[Step] = []
     try:
         while not (latest.was_interrupted or latest.wrong_answers):
+            # After the last step too, or one that failed as the server died would set the result.
+            state = generator.drain(min(DRAIN_SECONDS, last_start - clock()))
+            is_late = clock() > last_start
+            if state is ServerState.GONE or (state is ServerState.BUSY and not is_late):
+                return Search(warm_up, steps, Limit.OUTAGE)
             if not (rate := _next_rate(steps) if steps else first_rate):
                 signs = list(_generator_signs(steps, plan.concurrency))
                 return Search(warm_up, steps, Limit.GENERATOR if signs else Limit.SERVER, signs)
-            is_drained = generator.drain(min(DRAIN_SECONDS, last_start - clock()))
-            if clock() > last_start:
+            if is_late:
                 return Search(warm_up, steps, Limit.TIME)
-            if not is_drained:
-                return Search(warm_up, steps, Limit.OUTAGE)
             latest = generator.run(replace(plan, rate=rate))
             steps.append(Step(rate, latest, list(_missed(latest, thresholds))))
     except KeyboardInterrupt:

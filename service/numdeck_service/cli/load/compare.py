@@ -10,6 +10,7 @@ from rich.console import RenderableType
 
 from numdeck_service.cli import terminal
 from numdeck_service.cli.failures import ThresholdError
+from numdeck_service.cli.load.capacity import Limit
 from numdeck_service.cli.load.comparison import Change, SavedRun, changes
 from numdeck_service.cli.load.results import number
 from numdeck_service.cli.requests import file_error, read_document
@@ -75,6 +76,8 @@ def _read(name: str) -> SavedRun:
         raise file_error(name, f"is not what `numdeck load --json` saves ({cause})") from None
     if run.interrupted:
         raise file_error(name, "is of a run that was interrupted")
+    if run.limited_by == Limit.OUTAGE:
+        raise file_error(name, "is of a search in which the server stopped answering")
     return run
 
 

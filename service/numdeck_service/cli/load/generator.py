@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from enum import Enum, auto
 from itertools import cycle
 
 from google.protobuf.message import DecodeError, Message
@@ -26,8 +27,17 @@ OnProgress = Callable[[float, Report], None]
 DRAIN_SECONDS = 15.0
 
 _DRAIN_PAUSE_SECONDS = 0.1
-_BUSY = ("DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED", "UNAVAILABLE", "HTTP_")
+_BUSY = ("DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED", "HTTP_429")
+_GONE = ("UNAVAILABLE", "HTTP_")
 _MOST_UNCHECKED_BYTES = 256 << 20
+
+
+class ServerState(Enum):
+    """How a server took a single call."""
+
+    READY = auto()
+    BUSY = auto()
+    GONE = auto()
 
 
 def run(
@@ -106,8 +116,8 @@ class Generator:
             report.wrong_answers += self._check(unchecked)
         return report
 
-    def drain(self, seconds: float = DRAIN_SECONDS) -> bool:
-        """Wait until the server is past any calls that timed out. False if it is not in time.
+    def drain(self, seconds: float = DRAIN_SECONDS) -> ServerState:
+        """Wait up to so long for the server to be past any calls that timed out.
 
         A call of the mix joins the end of the same queue, so its answer shows that this is empty.
         """
@@ -115,10 +125,10 @@ class Generator:
         while True:
             time.sleep(_DRAIN_PAUSE_SECONDS)
             status, _ = self._driver.call(next(requests))
-            if not status.startswith(_BUSY):
-                return True
+            if not status.startswith((*_BUSY, *_GONE)):
+                return ServerState.READY
             if time.monotonic() > give_up:
-                return False
+                return ServerState.BUSY if status in _BUSY else ServerState.GONE
 
     def _check(self, answers: Answers) -> Counter[str]:
         """How often each fault occurs."""
