@@ -165,6 +165,11 @@ def test_ctrl_c_keeps_the_steps_so_far():
         assert (found["capacity"], found["failedAt"], found["interrupted"]) == (20, None, True)
 
 
+def test_ctrl_c_in_the_warm_up_blames_no_threshold():
+    found = search(Model(200, spoil=lambda _, report: setattr(report, "was_interrupted", True)))
+    assert (found["capacity"], found["missed"]) == (None, ["no step was run to its end"])
+
+
 def test_the_command_searches_a_server(tmp_path):
     """Each run is at most two calls, and the mock refuses the last, so speed plays no part."""
     # The warm-up is turn 1 and the first step 3. Later steps have two, after the drain's one.
@@ -179,6 +184,7 @@ def test_the_command_searches_a_server(tmp_path):
     assert (result.exit_code, found["capacity"], found["failedAt"]) == (0, 10, 10.4)
     assert [step["rate"] for step in found["steps"]] == [10, 20, 14.1, 11.9, 10.9, 10.4, 10.4]
     assert "10 calls a second. At 10.4 a second, 1 of 2 calls failed" in result.stdout
+    assert found["conclusion"].endswith("The errors were 1 UNAVAILABLE.")
 
 
 def test_a_search_has_a_threshold_if_none_is_given(server):

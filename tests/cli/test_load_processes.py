@@ -8,6 +8,7 @@ from random import Random
 import psutil
 
 from numdeck_service.cli.load import Report
+from numdeck_service.cli.load.tables import by_rate
 from tests.cli.faulty_server import faulty_server
 from tests.cli.running import answered, run
 from tests.servers import NUMDECK, clean_environment, wait_until
@@ -75,6 +76,7 @@ def test_ctrl_c_keeps_the_figures_and_ends_every_process(heeding_ctrl_c):
         output, error = process.communicate(timeout=30)
     assert (process.returncode, error) == (130, b"Error: interrupted\n")
     [stage] = json.loads(output)["stages"]
+    assert by_rate(json.loads(output), with_reasons=False).rows[0][-1] == "interrupted"
     assert stage["interrupted"]
     assert stage["answered"] > 0
     wait_until(lambda: have_ended(children))

@@ -14,7 +14,7 @@ from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.mixes import answer_here
 from numdeck_service.cli.load.request_file import read_requests
 from numdeck_service.variants import load_catalogue
-from tests.cli.running import answered, refused
+from tests.cli.running import answered, printed, refused
 from tests.servers import start_server
 
 SCHOOL = Path(__file__).parents[1] / "classroom" / "variants"
@@ -136,6 +136,11 @@ def test_a_file_is_read_as_people_save_it(saved, content, lines, encoding):
         (f"line {lines[0]}", v1.ScoreHandRequest(number="142")),
         (f"line {lines[1]}", v1.DealRequest(seed="Zoë")),
     ]
+
+
+def test_requests_may_come_from_standard_input(server):
+    page = printed("load --count 2 --requests - --server", server.http, stdin=SCORE + DEAL)
+    assert "2 requests from standard input" in page
 
 
 def test_a_batch_may_be_toml(saved):

@@ -106,8 +106,12 @@ def read_document(name: str) -> Document:
         raise file_error(name, error) from None
 
 
+def file_name(name: str) -> str:
+    return "standard input" if name == "-" else name
+
+
 def file_error(name: str, fault: object) -> click.ClickException:
-    return click.ClickException(f"{'standard input' if name == '-' else name}: {fault}")
+    return click.ClickException(f"{file_name(name)}: {fault}")
 
 
 def deal_of(document: Document, game: str) -> Document | None:

@@ -91,7 +91,7 @@ def _missed(search: Search, thresholds: Thresholds) -> Iterator[str]:
     if search.limit in (Limit.OUTAGE, Limit.WRONG_ANSWERS):
         yield _CUT_SHORT[search.limit].lower().removesuffix(".")
     elif not search.passed:
-        yield "no rate met the thresholds"
+        yield "no rate met the thresholds" if search.failed else "no step was run to its end"
     elif (least := thresholds.min_throughput) and search.passed.rate < least:
         yield f"the capacity is {per_second(search.passed.rate)}, below {number(least)}"
 
@@ -104,6 +104,8 @@ def _conclusion(search: Search) -> Iterator[str]:
         yield "No capacity was found."
     if search.failed:
         yield f"At {per_second(search.failed.rate)}, {'; '.join(search.failed.missed)}."
+        if errors := search.failed.report.errors.most_common():
+            yield f"The errors were {', '.join(f'{n:,} {status}' for status, n in errors)}."
     if search.limit is Limit.GENERATOR:
         yield f"The generator was the limit: {'; '.join(search.generator_signs)}."
     elif search.limit in _CUT_SHORT:

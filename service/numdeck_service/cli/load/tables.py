@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from numdeck_service.cli.load.report import PERCENTILES, Summary
 from numdeck_service.cli.load.results import number, per_second
+from numdeck_service.cli.requests import file_name
 from numdeck_service.cli.terminal import counted
 
 BY_RATE_NOTE = "Latencies are in milliseconds. CPU is the generator's share of a core."
@@ -74,7 +75,7 @@ def by_rate(summary: Summary, with_reasons: bool) -> Table:
             *_latencies(run),
             f"{run['calls'] - run['answered']:,}",
             f"{run['generator']['cpuShare']:.0%}",
-            ("; ".join(run["missed"]) if with_reasons else "missed") if run["missed"] else "met",
+            _result(run, with_reasons),
         ]
         for run in runs_of(summary)
     ]
@@ -99,9 +100,17 @@ def warnings(summary: Summary) -> Iterator[str]:
             yield f"The generator is a bottleneck{where}: {'; '.join(reasons)}."
 
 
+def _result(run: Summary, with_reasons: bool) -> str:
+    if run["interrupted"]:
+        return "interrupted"
+    if not run["missed"]:
+        return "met"
+    return "; ".join(run["missed"]) if with_reasons else "missed"
+
+
 def _requests(settings: Summary) -> str:
     if settings["requests"]:
-        return f"{counted(settings['distinct'], 'request')} from {settings['requests']}"
+        return f"{counted(settings['distinct'], 'request')} from {file_name(settings['requests'])}"
     variants = f" of {', '.join(settings['variants'])}" if settings["variants"] else ""
     return f"{settings['mix']} mix{variants}, seed {settings['seed']}"
 
