@@ -1,14 +1,15 @@
 """The HTML page of `numdeck load --report`."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from numdeck_service.cli.load import Plan
+from numdeck_service.cli.load import Plan, Report
 from numdeck_service.cli.load.capacity import find_capacity
 from numdeck_service.cli.load.charts import Axis, Chart
 from numdeck_service.cli.load.html_page import html_page
-from numdeck_service.cli.load.results import of_search
+from numdeck_service.cli.load.results import of_search, of_stages
 from numdeck_service.cli.load.thresholds import Thresholds
 from tests.accessibility import assert_accessible
 from tests.cli.model_server import Model
@@ -61,6 +62,16 @@ def test_the_report_of_a_search(server, page, tmp_path):
     lowest, highest = drawn.first.bounding_box(), drawn.last.bounding_box()
     assert lowest["x"] < highest["x"]
     assert lowest["y"] > highest["y"]
+
+
+def test_stages_of_any_length_are_charted_in_true_seconds_and_rates(server):
+    stages = [Report(seconds=0.5, rate=20), Report(seconds=1.25, rate=40)]
+    for stage in stages:
+        for call in range(round(stage.rate * stage.seconds)):
+            stage.record("Deal", "UNAVAILABLE", 0.001, call / stage.rate)
+    saved = in_a_thread(answered, "load --count 1 --server", server.http)
+    page = html_page(saved | of_stages(stages, Thresholds()))
+    assert re.findall("<title>(failed.*?)<", page) == ["failed: 20 at 0.5", "failed: 40 at 1.75"]
 
 
 def test_a_chart_puts_each_point_in_its_place():

@@ -1,6 +1,7 @@
 """A saved run as one HTML page, which needs no script and no other file."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import jinja2
 
@@ -35,18 +36,23 @@ def _charts(summary: Summary) -> Iterator[Chart]:
     capacity = [Rule("capacity", summary["capacity"])] if summary.get("capacity") else []
     yield _latency_chart("Latency against rate", rates, sorted(by_rate.items()), summary, capacity)
 
-    by_second = [(row["second"] + 1, row) for row in summary["series"]]
-    seconds = Axis.linear("Seconds of load", [len(by_second)])
+    ends = [round(end, 2) for end in accumulate(row["seconds"] for row in summary["series"])]
+    by_second = list(zip(ends, summary["series"], strict=True))
+    seconds = Axis.linear("Seconds of load", ends)
     yield _latency_chart("Latency over time", seconds, by_second, summary)
 
     lines: dict[str, list[Point]] = {
         "answered": [(at, row["throughput"]) for at, row in by_second],
         "rate": [(at, row["rate"]) for at, row in by_second],
-        "failed": [(at, row["calls"] - row["answered"]) for at, row in by_second],
+        "failed": [(at, _failed_a_second(row)) for at, row in by_second],
     }
     lines = {name: line for name, line in lines.items() if any(calls for _, calls in line)}
     calls = Axis.linear("Calls a second", (n or 0 for line in lines.values() for _, n in line))
     yield Chart("Calls over time", seconds, calls, lines)
+
+
+def _failed_a_second(row: Summary) -> float:
+    return float(round((row["calls"] - row["answered"]) / row["seconds"], 2))
 
 
 def _latency_chart(

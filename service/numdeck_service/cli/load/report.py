@@ -129,6 +129,7 @@ class Report:
         last = max(round(self.seconds) - 1, 0)
         answered: list[list[float]] = [[] for _ in range(last + 1)]
         failed = [0] * (last + 1)
+        lengths = [1] * last + [self.seconds - last]
         for status, seconds, end in self._each_call():
             if status == OK:
                 answered[min(int(end), last)].append(1000 * seconds)
@@ -137,12 +138,11 @@ class Report:
         return [
             {
                 "second": second,
+                "seconds": round(lengths[second], 6),
                 "rate": self.rate,
                 "calls": len(latencies) + failed[second],
                 "answered": len(latencies),
-                "throughput": round(
-                    len(latencies) / (self.seconds - last if second == last else 1), 2
-                ),
+                "throughput": round(len(latencies) / lengths[second], 2),
                 "latencyMs": _spread(sorted(latencies)),
             }
             for second, latencies in enumerate(answered)
