@@ -244,6 +244,8 @@ def test_a_stage_waits_until_the_server_is_no_longer_busy():
         ("--rate 200,20,000", "comma for thousands"),
         ("--rate 200,,400", "--rate"),
         ("--rate 200,nan", "not a number"),
+        ("--max-errors nan", "not a number"),
+        ("--save -", "--json prints"),
         ("--rate 5 " * 51, "at most 50"),
         ("--find-capacity --rate 200,400", "one --rate"),
         ("--find-capacity --count 5", "--count"),

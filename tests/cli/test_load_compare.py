@@ -112,3 +112,7 @@ def test_a_run_that_the_first_release_saved(saved, files):
 )
 def test_what_cannot_be_compared_is_refused(saved, files, change, said):
     assert said in refused(files(saved, saved | change), "--ignore-settings")
+
+
+def test_a_tolerance_must_be_a_number(saved, files):
+    assert "not a number" in refused(files(saved, saved), "--tolerance", "nan")

@@ -1,5 +1,6 @@
 """Numbers and cards as people type them on a command line."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -15,19 +16,23 @@ _SPAN = re.compile(r"(\d{1,9})(?:-|\.\.)(\d{1,9})")
 _LARGEST_AMOUNT = 1_000_000
 
 
-class Amount(click.FloatRange):
-    """A time or a rate. Unlike its parent, it refuses "nan"."""
-
-    def __init__(self) -> None:
-        super().__init__(0, _LARGEST_AMOUNT, min_open=True)
+class NumberRange(click.FloatRange):
+    """Unlike its parent, it refuses "nan"."""
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
         amount: float = super().convert(value, param, ctx)
-        if not amount > 0:
+        if math.isnan(amount):
             self.fail(f"{echo(value)} is not a number", param, ctx)
         return amount
+
+
+class Amount(NumberRange):
+    """A time or a rate."""
+
+    def __init__(self) -> None:
+        super().__init__(0, _LARGEST_AMOUNT, min_open=True)
 
 
 def words(typed: Iterable[str]) -> list[str]:

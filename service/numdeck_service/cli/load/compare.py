@@ -1,7 +1,6 @@
 """`numdeck load compare`."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 
 import click
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from rich.console import RenderableType
 
 from numdeck_service.cli import terminal
+from numdeck_service.cli.arguments import NumberRange
 from numdeck_service.cli.failures import ThresholdError
 from numdeck_service.cli.load.capacity import Limit
 from numdeck_service.cli.load.comparison import Change, SavedRun, changes
@@ -24,7 +24,7 @@ _LONGEST_SETTING = 200
 @click.argument("after")
 @click.option(
     "--tolerance",
-    type=click.FloatRange(0, 1000),
+    type=NumberRange(0, 1000),
     metavar="PERCENT",
     help="The change that is taken for noise; 10 if absent, and 25 for p95 and p99.",
 )
@@ -34,8 +34,6 @@ def compare(
     before: str, after: str, tolerance: float | None, ignore_settings: bool, as_json: bool
 ) -> None:
     """Compare the JSON of two runs. It exits with 3 if AFTER is worse than BEFORE."""
-    if tolerance and math.isnan(tolerance):
-        raise click.BadParameter("must be a number", param_hint="--tolerance")
     old, new = _read(before), _read(after)
     if old.kind != new.kind:
         raise click.ClickException(f"{before} is {old.kind}, but {after} is {new.kind}")

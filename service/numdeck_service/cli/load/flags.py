@@ -11,7 +11,7 @@ import click
 
 from numdeck import Tls
 from numdeck_service.cli import terminal
-from numdeck_service.cli.arguments import Amount
+from numdeck_service.cli.arguments import Amount, NumberRange
 from numdeck_service.cli.connection import Access, Command, split_address, was_typed
 from numdeck_service.cli.load.driver import Plan
 from numdeck_service.cli.load.mixes import MIXES
@@ -249,7 +249,7 @@ threshold_options = _group(
     ),
     click.option(
         "--max-errors",
-        type=click.FloatRange(0, 100),
+        type=NumberRange(0, 100),
         metavar="PERCENT",
         default=0,
         help="Fail if more of the calls fail; 0 if absent.",

@@ -24,6 +24,8 @@ class Outputs:
     def check(self, requests_file: str | None) -> None:
         """Fail before the run if a file cannot be written after it. No file is changed."""
         written = [path for path in (self.save, self.report) if path]
+        if Path("-") in written:
+            raise click.UsageError("--save and --report must name files; --json prints the figures")
         named = [*written, Path(requests_file)] if requests_file else written
         if len({path.resolve() for path in named}) < len(named):
             raise click.UsageError("--requests, --save and --report must name different files")
