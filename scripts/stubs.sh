@@ -8,7 +8,7 @@ With no language, all four are generated, each into a folder of its own under FO
   --out         where the code goes; stubs if absent
   --go-package  the import path of the Go code; numdeck/v1 if absent"
 
-protos=$(cd "$(dirname "$0")/../protos" && pwd)
+protos=$(realpath "$(dirname "$(realpath "$0")")/../protos") # an app may link to this script
 files=$(cd "$protos" && echo numdeck/v1/*.proto)
 out=stubs
 go_package=numdeck/v1
@@ -72,7 +72,7 @@ while [ $# -gt 0 ]; do
   case $1 in
   --out | --go-package)
     [ -n "${2:-}" ] || fail "$1 needs a value." 2
-    if [ "$1" = --out ]; then out=$2; else go_package=$2; fi
+    if [ "$1" = --out ]; then out=$2; else go_package=${2%/}; fi
     shift
     ;;
   go | java | php | typescript) [[ $languages == *$1* ]] || languages+=" $1" ;;

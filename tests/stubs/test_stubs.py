@@ -133,6 +133,15 @@ def test_only_the_languages_that_are_named_are_generated(tmp_path):
     assert (tmp_path / "my stubs/php/Numdeck/V1/ScoringServiceClient.php").exists()
 
 
+def test_it_runs_through_a_link_and_under_cdpath(tmp_path):
+    program("protoc-gen-go-grpc")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "stubs").symlink_to(STUBS)
+    flags = "--go-package", "example.com/play/", "go"
+    output("bash", "bin/stubs", *flags, cwd=tmp_path, env={"CDPATH": str(tmp_path)})
+    assert "package numdeckv1" in (tmp_path / "stubs/go/service_grpc.pb.go").read_text()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -145,7 +154,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(arguments, cause, tmp_path
     tools, work = tmp_path / "bin", tmp_path / "work"
     tools.mkdir()
     work.mkdir()
-    for name in ("bash", "dirname", "mkdir", "protoc"):
+    for name in ("bash", "dirname", "mkdir", "protoc", "realpath"):
         (tools / name).symlink_to(program(name))
     refused = subprocess.run(
         [STUBS, *arguments], cwd=work, env={"PATH": str(tools)}, capture_output=True, text=True
