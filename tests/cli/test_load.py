@@ -162,6 +162,7 @@ def test_the_figures_of_known_timings():
     busy, behind = report.summary()["generator"]["bottleneck"]
     assert "95% of a core" in busy
     assert "30 ms behind" in behind
+    assert behind.endswith("give it a core of its own")
 
 
 def test_ctrl_c_keeps_the_figures_so_far(heeding_ctrl_c):

@@ -49,6 +49,11 @@ def test_a_step_that_does_not_keep_up_fails_whatever_the_thresholds():
     assert 190 <= found["capacity"] <= 204
 
 
+def test_a_near_miss_is_not_rounded_up_to_the_share_that_passes():
+    found = search(Model(97.9), rate=100, max_p99=1e6)
+    assert found["steps"][0]["missed"] == ["calls ended at only 97% of the rate"]
+
+
 def test_slow_calls_alone_are_not_falling_behind():
     assert search(Model(100, delay=1), rate=50, max_p99=1e6)["capacity"] >= 95
 
@@ -184,7 +189,7 @@ def test_the_command_searches_a_server(tmp_path):
     assert (result.exit_code, found["capacity"], found["failedAt"]) == (0, 10, 10.4)
     assert [step["rate"] for step in found["steps"]] == [10, 20, 14.1, 11.9, 10.9, 10.4, 10.4]
     assert "10 calls a second. At 10.4 a second, 1 of 2 calls failed" in result.stdout
-    assert found["conclusion"].endswith("The errors were 1 UNAVAILABLE.")
+    assert "The errors were 1 UNAVAILABLE." in found["conclusion"]
 
 
 def test_a_search_has_a_threshold_if_none_is_given(server):

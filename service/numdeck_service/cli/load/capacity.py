@@ -104,7 +104,7 @@ def _missed(report: Report, thresholds: Thresholds) -> Iterator[str]:
         yield "interrupted"
         return
     if (share := report.share_kept_up()) < _LEAST_SHARE_KEPT_UP:
-        yield f"calls ended at only {share:.0%} of the rate"
+        yield f"calls ended at only {math.floor(round(100 * share, 6))}% of the rate"
     elif unsent := report.errors[NOT_SENT]:
         yield f"{unsent:,} calls could not be sent in time"
     # That threshold is for the capacity, and would fail every step below it.

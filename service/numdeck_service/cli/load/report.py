@@ -171,7 +171,10 @@ class Report:
         else:
             slow_call = percentile(self.latencies() or [math.inf], 95) / 1000
         if self._lag > max(_LAG_OF_TIMERS, _SIGNIFICANT_SHARE_OF_LATENCY * slow_call):
-            yield f"it ran up to {1000 * self._lag:.0f} ms behind, which counts in the latencies"
+            yield (
+                f"it ran up to {1000 * self._lag:.0f} ms behind, which counts in the latencies:"
+                " give it a core of its own"
+            )
 
     def _holding_back(self) -> Iterator[str]:
         if self._was_held_back:
