@@ -9,6 +9,8 @@ LIGHT = 0.01
 """The most that a light call costs. A server keeps dearer, heavy calls out of their way."""
 SEARCH = math.inf
 """For work that only its budget bounds."""
+LISTING = 0.003
+"""Listing the variants."""
 
 _MOST_NUMBERS_SOLVED_QUICKLY = 6
 _MOST_CARDS_COUNTED = 10

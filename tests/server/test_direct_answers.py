@@ -1,15 +1,32 @@
-"""Short calls are answered without ASGI, and a caller cannot tell."""
+"""Short calls are answered without ASGI, as the app would answer them."""
 
+import gzip
 import http.client
+import sys
 
+import httpx
 import pytest
 
-from tests.servers import PATIENT, connect, start_server
+from tests.servers import PATIENT, connect, paused, start_server
 
 BODY = b'{"number": "142"}'
 HEAD = b"POST /v1/score-hand HTTP/1.1\r\nHost: a\r\nX-Request-ID: %s\r\nContent-Length: %d\r\n\r\n"
 SERVICE = "/numdeck.v1.ScoringService/"
 FRAME = b"\0\0\0\0\x11" + BODY
+KEY = {"authorization": "Bearer key"}
+GZIP = {"content-encoding": "gzip"}
+WITHOUT_THE_APP = """
+from numdeck_service.cli import main
+from numdeck_service.server.http.protocol import RpcProtocol
+RpcProtocol.answer = lambda *arguments: 1 / 0
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def locked():
+    with start_server("--api-keys", "key") as server:
+        yield server
 
 
 def response_on(connection):
@@ -25,6 +42,11 @@ def response_on(connection):
         ("/v1/score-hand", "application/json", b"{", {}),
         ("/v1/score-hand", "application/json", BODY, {"x-request-timeout": "soon"}),
         ("/v1/score-hand", "application/json", BODY, {"x-request-timeout": "1e-9"}),
+        ("/v1/score-hand", "application/json", BODY, {"authorization": "Bearer wrong"}),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY), GZIP),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY.rjust(5000)), GZIP),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY)[:-1], GZIP),
+        ("/v1/score-hand", "application/json", BODY, {"content-encoding": "br"}),
         ("/v1/batch", "application/json", b'{"calls": [{"scoreHand": %b}]}' % BODY, {}),
         ("/v1/solve-target", "application/json", b'{"numbers": [9], "targets": [9]}', {}),
         (SERVICE + "ScoreHand", "application/json", BODY, {}),
@@ -34,14 +56,42 @@ def response_on(connection):
         (SERVICE + "ScoreHand", "application/grpc-web+json", FRAME[:-1], {}),
     ],
 )
-def test_a_reply_is_the_one_that_a_browser_gets_from_the_app(rest, path, media_type, body, more):
-    headers = {"content-type": media_type, "x-request-id": "same"} | more
-    direct = rest.post(path, content=body, headers=headers)
-    from_app = rest.post(path, content=body, headers=headers | {"origin": "http://a"})
+def test_a_reply_is_the_one_that_a_browser_gets_from_the_app(locked, path, media_type, body, more):
+    headers = {"content-type": media_type, "x-request-id": "same"} | KEY | more
+    direct = httpx.post(locked.http + path, content=body, headers=headers)
+    from_app = httpx.post(
+        locked.http + path, content=body, headers=headers | {"origin": "http://a"}
+    )
     assert direct.headers.pop("date")
     assert from_app.headers.pop("date")
     assert (direct.status_code, direct.headers) == (from_app.status_code, from_app.headers)
     assert direct.content == from_app.content
+
+
+def test_only_a_short_call_is_answered_without_the_app():
+    with start_server(command=[sys.executable, "-c", WITHOUT_THE_APP]) as server:
+        url = server.http + "/v1/score-hand"
+        assert httpx.post(url, content=BODY).status_code == 200
+        assert httpx.post(url, content=gzip.compress(BODY), headers=GZIP).status_code == 200
+        assert httpx.post(url, content=BODY.rjust(5000)).status_code == 500
+
+
+def test_calls_that_are_refused_at_once_count_against_the_limit_on_pipelining(locked):
+    with connect(locked) as connection:
+        with paused(locked.process.pid):
+            connection.sendall(b"POST /v1/deal HTTP/1.1\r\n\r\n" * 1000)
+        replies = b"".join(iter(lambda: connection.recv(65536), b""))
+    assert replies.count(b"HTTP/1.1 401") == 1
+    assert replies.endswith(b"At most 128 requests may be pipelined.")
+
+
+@pytest.mark.parametrize("size", [100, 5000])
+def test_a_trailer_is_no_header(locked, size):
+    head = b"POST /v1/score-hand HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    chunks = b"%x\r\n%b\r\n0\r\nAuthorization: Bearer key\r\n\r\n" % (size, BODY.rjust(size))
+    with connect(locked) as connection:
+        connection.sendall(head + chunks)
+        assert response_on(connection)[0] == 401
 
 
 @pytest.mark.parametrize("size", [100, 4096, 4097, 100_000])

@@ -34,7 +34,7 @@ class Rpc:
     """How many verdicts, solutions, alternatives and ratings a request asks for."""
     verb: str = "POST"
     is_heavy: bool = False
-    """Whether only its budget bounds it, so that it needs no estimate."""
+    """Whether every request is, so that none need be parsed for an estimate."""
 
     @cached_property
     def request_type(self) -> type[Message]:
@@ -123,9 +123,17 @@ RPCS = (
         "/v1/batch",
         _batch,
         {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
+        lambda request, context: costs.SEARCH,
         is_heavy=True,
     ),
-    Rpc("ListVariants", "/v1/variants", variants.list_variants, {}, verb="GET"),
+    Rpc(
+        "ListVariants",
+        "/v1/variants",
+        variants.list_variants,
+        {},
+        lambda request, context: costs.LISTING,
+        verb="GET",
+    ),
 )
 _BY_KEY = {rpc.key: rpc for rpc in RPCS}
 _BY_REQUEST = {rpc.request_type: rpc for rpc in RPCS}

@@ -13,8 +13,6 @@ from numdeck_service.numbers_game.targets import CARD_TARGETS
 
 MAX_HANDS = 2_000
 _MOST_CANDIDATES = 1_000
-_MOST_FIVES = 7_100
-"""What the solver has room for."""
 
 
 def descending(numbers: Sequence[int]) -> Cards:
@@ -46,11 +44,9 @@ def may_suit(
 
 
 def build_tables(options: NumbersOptions) -> None:
-    """Build the solver's tables for this deck now, or the first hands dealt would be slower."""
-    if not options.step_rules.makes_fractions:
-        deck = sorted(card for pile in options.piles for card in pile.cards)
-        fives = list(islice(_draws(deck, min(5, len(deck))), _MOST_FIVES))
-        load_solver().build_tables(fives, options.step_rules)
+    """Build the solver's tables for a preset's deck now, or its first hands would be slower."""
+    deck = sorted(card for pile in options.piles for card in pile.cards)
+    load_solver().build_tables(list(_draws(deck, 5)), options.step_rules)
 
 
 def _possible_targets(options: NumbersOptions) -> Sequence[int]:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from numdeck_service.api import Service
 from numdeck_service.classroom import background
@@ -47,8 +48,7 @@ class Worker:
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
         load_solver()
-        if isinstance(usual := catalogue.find(DEFAULTS[NumbersGame.kind]), NumbersGame):
-            build_tables(usual.options)
+        build_tables(cast(NumbersGame, catalogue.find(DEFAULTS[NumbersGame.kind])).options)
         gc.freeze()  # or each full collection would walk all of Numba
 
     def serve(self, on_ready: Callable[[], object]) -> None:

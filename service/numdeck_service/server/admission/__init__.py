@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 _MIB = 1024 * 1024
 _QUICK = 0.002
-"""The most that a quick call costs. The response of a dearer one may need memory reserved."""
+"""The most that a quick call costs. A dearer one is likely to have a long response."""
 
 
 class Admission:
@@ -66,7 +66,7 @@ class Admission:
         self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget
     ) -> bytes | None:
         """`answer`, for a quick call that has no turn to wait for. Any other gives None."""
-        if self.on_loop.is_free() and not rpc.is_heavy:
+        if self.on_loop.is_free():
             work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
             try:
                 return self.on_loop.run_now(work, costs.reading(len(sent)))

@@ -97,9 +97,11 @@ class LoopQueue(_LightQueue):
 
     def run_now(self, work: Callable[[], Result], cost: float) -> Result:
         """Run work that `is_free` has let in."""
-        if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call has to wait
-            self._ask_for_slice()
-        return self._run_timed(work, cost)
+        try:
+            return self._run_timed(work, cost)
+        finally:
+            if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call waits
+                self._ask_for_slice()
 
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
         if self.is_free():

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
@@ -16,6 +16,8 @@ from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.http.exchange import Exchange
+
+Body = bytes | bytearray
 
 ENCODINGS = ("gzip", "deflate")
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
@@ -47,7 +49,7 @@ async def read_body(
     budget = CallBudget(admission.service.work_seconds, time_left)
     if not (encoding and body):
         return bytes(body), budget
-    return await inflate(bytes(body), encoding, reserved, admission, budget), budget
+    return await inflate(body, encoding, reserved, admission, budget), budget
 
 
 def check_encoding(header: str, encoding: str) -> str:
@@ -58,25 +60,26 @@ def check_encoding(header: str, encoding: str) -> str:
 
 
 async def inflate(
-    body: bytes, encoding: str, reserved: Reservation, admission: Admission, budget: CallBudget
+    body: Body, encoding: str, reserved: Reservation, admission: Admission, budget: CallBudget
 ) -> bytes:
     """Decompress a request, in a turn of its own and within the limit on its size."""
     return await admission.run(partial(_inflate, body, encoding, reserved, budget), 0, budget)
 
 
-def _inflate(body: bytes, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
+def _inflate(body: Body, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
     if not budget.seconds_left:
         raise budget.error()
-    inflated = decompress(body, encoding, MAX_MESSAGE_BYTES)
-    _reserve(reserved, len(inflated))
-    return inflated
+    return decompress(body, encoding, MAX_MESSAGE_BYTES, partial(_reserve, reserved))
 
 
-def decompress(body: bytes, encoding: str, most: int) -> bytes:
+def decompress(
+    body: Body, encoding: str, most: int, reserve: Callable[[int], None] = lambda size: None
+) -> bytes:
     """What a body holds, cut off one byte past `most`. Raises InvalidError if it is damaged."""
     inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
     with suppress(zlib.error):
         inflated = inflater.decompress(body, most + 1)
+        reserve(len(inflated))
         if len(inflated) > most or (inflater.eof and not inflater.unused_data):
             return inflated
     raise InvalidError("body", f"must be one whole {encoding} stream")

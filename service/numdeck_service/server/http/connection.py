@@ -52,6 +52,8 @@ class Connection(HttpToolsProtocol):
     _held_back: PlainCall | None = None
     """A call that is kept from ASGI, with its body so far, in the hope of a direct answer."""
     _body = b""
+    _has_answered_in_read = False
+    """Further calls in the same read go to ASGI, where pipelining has its limit and takes turns."""
 
     def __init__(
         self,
@@ -96,6 +98,7 @@ class Connection(HttpToolsProtocol):
             # Java offers an upgrade by default, and the parser would then skip the body.
             data = _UPGRADE.sub(b"", head) + body
         self._body_bytes_in_read = self._headers_in_read = 0
+        self._has_answered_in_read = False
         super().data_received(data)
         if self._is_in_request:
             self._arriving_bytes += len(data) - self._body_bytes_in_read
@@ -147,7 +150,8 @@ class Connection(HttpToolsProtocol):
         self._headers_in_read += 1
         if self._headers_in_read > _MOST_HEADERS_IN_A_READ:
             self._stop_parsing(f"At most {_MOST_HEADERS_IN_A_READ} headers may be sent at once.")
-        super().on_header(name, value)
+        if self._is_in_head:  # or a trailer would pass for a header
+            super().on_header(name, value)
 
     def on_headers_complete(self) -> None:
         if len(self.pipeline) >= _MOST_PIPELINED:
@@ -158,7 +162,11 @@ class Connection(HttpToolsProtocol):
         self._is_refused = bool(plain and not has_room)
         if plain and not has_room:
             self.transport.write(self._floods.refuse(plain.rpc, plain.protocol, self.flow))
-        elif plain and not self._is_spare and self._direct.takes(plain):
+        elif (
+            plain
+            and not (self._is_spare or self._has_answered_in_read)
+            and self._direct.takes(plain)
+        ):
             self._held_back = plain
         else:
             self._start_asgi()
@@ -208,6 +216,7 @@ class Connection(HttpToolsProtocol):
         response = self._direct.answer(call, self._body, self.server_state.default_headers)
         if response:
             self._held_back, self._body, self.waiting_since = None, b"", time.monotonic()
+            self._has_answered_in_read = True
             self.transport.write(response)
         else:
             self._start_asgi()

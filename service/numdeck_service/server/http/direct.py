@@ -1,6 +1,6 @@
 """Answering a short, quick RPC where it is read, since ASGI would cost more than the call does.
 
-Any other request is left to the app, which gives the same reply.
+Any other request is left to the app. A test holds the two to the same replies.
 """
 
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http import routes
 from numdeck_service.server.http.bodies import check_encoding, decompress
+from numdeck_service.server.http.exchange import request_id_header
 from numdeck_service.server.http.protocol import LONGEST_UNCOMPRESSED, Headers, RpcProtocol
 from numdeck_service.server.http.replies import Header
-from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 
 LONGEST_BODY = 4 * 1024
-_REQUEST_ID = REQUEST_ID.encode()
 
 
 class PlainCall(NamedTuple):
@@ -61,7 +61,7 @@ class DirectAnswers:
         except Exception as error:
             reply = protocol.fail(call, error)
         self._telemetry.finish(call)
-        return reply.as_http([*server_headers, (_REQUEST_ID, call.request_id.encode())])
+        return reply.as_http([*server_headers, request_id_header(call)])
 
 
 def _request_in(body: bytes, protocol: RpcProtocol, headers: Headers) -> bytes | None:

@@ -5,11 +5,15 @@ from typing import NamedTuple
 from starlette.types import Message, Receive, Scope, Send
 
 from numdeck_service.server.admission.memory import Reservation
-from numdeck_service.server.http.replies import Reply
+from numdeck_service.server.http.replies import Header, Reply
 from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord
 
 _REQUEST_ID = REQUEST_ID.encode()
 _END_OF_BODY = {"type": "http.response.body"}
+
+
+def request_id_header(call: CallRecord) -> Header:
+    return _REQUEST_ID, call.request_id.encode()
 
 
 class Exchange(NamedTuple):
@@ -27,7 +31,7 @@ class Exchange(NamedTuple):
         await self.send_body({"type": "http.response.body", "body": reply.body})
 
     async def send_head(self, event: Message) -> None:
-        event["headers"] = [*event["headers"], (_REQUEST_ID, self.call.request_id.encode())]
+        event["headers"] = [*event["headers"], request_id_header(self.call)]
         await self.send(event)
 
     async def send_body(self, event: Message) -> None:
