@@ -4,14 +4,11 @@ With ThreadPoolExecutor a light call costs more (docs/speed.md). This leans on h
 asks of its pool, so grpcio has an upper bound, and a test shows that it asks no more.
 """
 
-import os
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -70,7 +67,6 @@ class Threads(Executor):
         return inbox
 
     def _run(self, inbox: SimpleQueue[Job]) -> None:
-        _wake_without_preempting()
         while True:
             work, args = inbox.get()
             work(*args)  # gRPC's own wrapper, which lets no exception out
@@ -80,10 +76,3 @@ class Threads(Executor):
                 self._idle.append(inbox)
                 if self._backlog:
                     self._begin_oldest()
-
-
-def _wake_without_preempting() -> None:
-    """Or this thread would take the core from the one that wakes it, only to wait for the GIL."""
-    if sys.platform == "linux":
-        with suppress(OSError):  # a sandbox may forbid it
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
