@@ -43,9 +43,9 @@ def response_on(connection):
         ("/v1/score-hand", "application/json", BODY, {"x-request-timeout": "soon"}),
         ("/v1/score-hand", "application/json", BODY, {"x-request-timeout": "1e-9"}),
         ("/v1/score-hand", "application/json", BODY, {"authorization": "Bearer wrong"}),
-        ("/v1/score-hand", "application/json", gzip.compress(BODY), GZIP),
-        ("/v1/score-hand", "application/json", gzip.compress(BODY.rjust(5000)), GZIP),
-        ("/v1/score-hand", "application/json", gzip.compress(BODY)[:-1], GZIP),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY, mtime=0), GZIP),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY.rjust(5000), mtime=0), GZIP),
+        ("/v1/score-hand", "application/json", gzip.compress(BODY, mtime=0)[:-1], GZIP),
         ("/v1/score-hand", "application/json", BODY, {"content-encoding": "br"}),
         ("/v1/batch", "application/json", b'{"calls": [{"scoreHand": %b}]}' % BODY, {}),
         ("/v1/solve-target", "application/json", b'{"numbers": [9], "targets": [9]}', {}),
@@ -72,7 +72,9 @@ def test_only_a_short_call_is_answered_without_the_app():
     with start_server(command=[sys.executable, "-c", WITHOUT_THE_APP]) as server:
         url = server.http + "/v1/score-hand"
         assert httpx.post(url, content=BODY).status_code == 200
-        assert httpx.post(url, content=gzip.compress(BODY), headers=GZIP).status_code == 200
+        assert (
+            httpx.post(url, content=gzip.compress(BODY, mtime=0), headers=GZIP).status_code == 200
+        )
         assert httpx.post(url, content=BODY.rjust(5000)).status_code == 500
 
 
