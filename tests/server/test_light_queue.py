@@ -8,6 +8,7 @@ import pytest
 from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.service import HeavyCallError
 from numdeck_service.server.admission.light import LoopQueue
 
 COST = 2 * costs.LIGHT
@@ -47,3 +48,20 @@ def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(work_seconds, is_refuse
         return refuses
 
     assert asyncio.run(join_a_long_queue()) is is_refused
+
+
+def test_tries_that_find_a_call_too_dear_do_not_make_calls_seem_cheap():
+    def too_dear():
+        raise HeavyCallError
+
+    async def refuses_a_burst():
+        queue = LoopQueue(5)
+        for _ in range(200):  # the queue learns the cost
+            await queue.run(lambda: "OK", COST, CallBudget(5))
+        while not queue.try_now(lambda: "OK", 0):  # until a slice has room
+            await queue.run(lambda: "OK", 0, CallBudget(5))
+        for _ in range(200):
+            assert queue.try_now(too_dear, 0) is None
+        return queue.refuses(expected=200)
+
+    assert asyncio.run(refuses_a_burst())

@@ -66,13 +66,8 @@ class Admission:
         self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget
     ) -> bytes | None:
         """`answer`, for a quick call that has no turn to wait for. Any other gives None."""
-        if self.on_loop.is_free():
-            work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
-            try:
-                return self.on_loop.run_now(work, costs.reading(len(sent)))
-            except HeavyCallError:
-                pass
-        return None
+        work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
+        return self.on_loop.try_now(work, costs.reading(len(sent)))
 
     def answer_on_thread(
         self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, on_hang_up: OnHangUp

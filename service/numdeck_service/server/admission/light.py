@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.service import HeavyCallError
 from numdeck_service.server.admission import gil
 
 Result = TypeVar("Result")
@@ -91,12 +92,19 @@ class LoopQueue(_LightQueue):
         self._expected += has_room
         return has_room
 
-    def is_free(self) -> bool:
-        """Whether work may run now, with no wait."""
+    def try_now(self, work: Callable[[], Result], cost: float) -> Result | None:
+        """Run work if it need not wait. None if it must, or if it raises HeavyCallError."""
+        mean_seconds = self._mean_seconds
+        try:
+            return self._run_now(work, cost) if self._is_free() else None
+        except HeavyCallError:
+            self._mean_seconds = mean_seconds  # or a flood of dear calls would pass for cheap ones
+            return None
+
+    def _is_free(self) -> bool:
         return not self._jobs and self._seconds_worked < _SLICE_SECONDS
 
-    def run_now(self, work: Callable[[], Result], cost: float) -> Result:
-        """Run work that `is_free` has let in."""
+    def _run_now(self, work: Callable[[], Result], cost: float) -> Result:
         try:
             return self._run_timed(work, cost)
         finally:
@@ -104,8 +112,8 @@ class LoopQueue(_LightQueue):
                 self._ask_for_slice()
 
     async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
-        if self.is_free():
-            return self.run_now(work, cost)
+        if self._is_free():
+            return self._run_now(work, cost)
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
         if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
