@@ -76,8 +76,7 @@ def check_cards(field: str, cards: Iterable[int], most: int = LONGEST_LIST) -> t
 
 def check_numbers(field: str, numbers: Iterable[int], most: int, largest: int) -> list[int]:
     """From one to `most` whole numbers, each from 1 to `largest`."""
-    is_listed = type(numbers) is list and 1 <= len(numbers) <= most  # which saves a call
-    listed = [*numbers] if is_listed else check_list(field, numbers, 1, most)
+    listed = check_list(field, numbers, 1, most)
     for number in listed:
         if type(number) is not int or not 1 <= number <= largest:
             return [check_range(f"{field}[{at}]", n, 1, largest) for at, n in enumerate(listed)]

@@ -20,7 +20,7 @@ FAILURES = {
 
 
 def refer_to_error(schemas: Schemas) -> Schema:
-    """A reference to the body that `replies.error_reply` writes."""
+    """A reference to the body that `Rest.error_reply` writes."""
     kinds = v1.ErrorInfo, v1.BadRequest, v1.RetryInfo
     fields = {
         "code": {"type": "integer", "description": "The HTTP status."},
