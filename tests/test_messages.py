@@ -49,7 +49,8 @@ every_language = pytest.mark.parametrize("tag", TAGS)
 SECTIONS = {message_id.partition(".")[0] for message_id in TEXTS}
 
 # The functions that take IDs, and then their arguments by name.
-TAKE_IDS = {"word", "PageError", "ProblemKind", "_wrong", "form", "not_set_up", "unsupported"}
+TAKE_IDS = {"word", "PageError", "ProblemKind", "form", "not_set_up", "unsupported"}
+TAKE_IDS |= {"_advice", "_wrong"}
 TAKE_IDS |= {"FileError", "UnclearError"}
 # How the IDs that are built from a value can end. A form's are found by filling it in wrongly.
 MISCOPIED = [

@@ -12,11 +12,13 @@ from numdeck_service.numbers_game.options import OPERATION_NAMES
 from tests.numbers_game.solver.reference import OPERATION_SETS
 
 NUMBERS, POKER = load_game("twenty-four"), load_game("calculator-poker")
-ANSWERS = ["8/(3-8/3)", "8+8+3+3", "8/3+8*3", "8/0+9", ""]
+ANSWERS = ["8/(3-8/3)", "8+8+3+3", "8/3+8*3", "8/0+9", "3+8*3-8", ""]
 RESULTS = {
     v1.Hand.DESCRIPTOR: lambda: [POKER.score_hand(number=n) for n in ("142", "169", "47/85")],
     v1.Solution.DESCRIPTOR: lambda: NUMBERS.solve([2, 3, 4, 6], [24, 999], max_alternatives=2),
-    v1.Verdict.DESCRIPTOR: lambda: [NUMBERS.mark(answer, [3, 3, 8, 8], 24) for answer in ANSWERS],
+    v1.Verdict.DESCRIPTOR: lambda: [
+        NUMBERS.mark(a, [3, 3, 8, 8], t) for a in ANSWERS for t in (24, 25)
+    ],
 }
 
 

@@ -20,6 +20,7 @@ from numdeck.v1.errors_pb2 import (
     Status,
 )
 from numdeck.v1.numbers_pb2 import (
+    Advice,
     Alternative,
     GetHintRequest,
     GetHintResponse,
@@ -80,6 +81,7 @@ from numdeck.v1.variants_pb2 import (
 )
 
 __all__ = [
+    "Advice",
     "Alternative",
     "Arrangement",
     "BadRequest",

@@ -432,6 +432,7 @@ class Verdict(google.protobuf.message.Message):
     NUMBERS_USED_FIELD_NUMBER: builtins.int
     STEPS_FIELD_NUMBER: builtins.int
     PROBLEMS_FIELD_NUMBER: builtins.int
+    ADVICE_FIELD_NUMBER: builtins.int
     valid: builtins.bool
     """Whether the answer keeps the rules. If not, it has problems and scores 0."""
     exact: builtins.bool
@@ -452,6 +453,12 @@ class Verdict(google.protobuf.message.Message):
     def problems(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Problem]:
         """What is wrong with an invalid one: at most ten problems, in order of place."""
 
+    @property
+    def advice(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Advice]:
+        """Likely slips in an answer that misses its target, valid or not: at most one of each kind.
+        Advice never changes a mark.
+        """
+
     def __init__(
         self,
         *,
@@ -463,12 +470,65 @@ class Verdict(google.protobuf.message.Message):
         numbers_used: builtins.int = ...,
         steps: collections.abc.Iterable[global___Step] | None = ...,
         problems: collections.abc.Iterable[global___Problem] | None = ...,
+        advice: collections.abc.Iterable[global___Advice] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_distance", b"_distance", "distance", b"distance"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_distance", b"_distance", "distance", b"distance", "exact", b"exact", "numbers_used", b"numbers_used", "points", b"points", "problems", b"problems", "result", b"result", "steps", b"steps", "valid", b"valid"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_distance", b"_distance", "advice", b"advice", "distance", b"distance", "exact", b"exact", "numbers_used", b"numbers_used", "points", b"points", "problems", b"problems", "result", b"result", "steps", b"steps", "valid", b"valid"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_distance", b"_distance"]) -> typing.Literal["distance"] | None: ...
 
 global___Verdict = Verdict
+
+@typing.final
+class Advice(google.protobuf.message.Message):
+    """A likely slip in an answer, such as forgotten brackets."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class ArgumentsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
+    MESSAGE_FIELD_NUMBER: builtins.int
+    START_FIELD_NUMBER: builtins.int
+    END_FIELD_NUMBER: builtins.int
+    MESSAGE_ID_FIELD_NUMBER: builtins.int
+    ARGUMENTS_FIELD_NUMBER: builtins.int
+    message: builtins.str
+    """A sentence that the pupil can act on."""
+    start: builtins.int
+    """Where the slip starts, in code points of the text as sent."""
+    end: builtins.int
+    """Where it ends, exclusive."""
+    message_id: builtins.str
+    """What `message` says, as an ID that keeps its meaning in every release: "advice.brackets"."""
+    @property
+    def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The message's arguments by name, for an app that words it itself."""
+
+    def __init__(
+        self,
+        *,
+        message: builtins.str = ...,
+        start: builtins.int = ...,
+        end: builtins.int = ...,
+        message_id: builtins.str = ...,
+        arguments: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "end", b"end", "message", b"message", "message_id", b"message_id", "start", b"start"]) -> None: ...
+
+global___Advice = Advice
 
 @typing.final
 class Problem(google.protobuf.message.Message):

@@ -105,6 +105,8 @@ def write_verdict(message: v1.Verdict, verdict: Verdict) -> None:
         added.start, added.end, added.message_id = problem.start, problem.end, problem.message_id
         for name, argument in problem.arguments.items():
             added.arguments[name] = argument
+    for advice in verdict.advice:
+        fill(message.advice.add(), advice)
 
 
 def _add_steps(message: v1.Solution | v1.Verdict, steps: Iterable[Step]) -> None:

@@ -119,12 +119,12 @@ def validate_expression(
     if verdict.valid:
         yield _coloured(f"{_outcome(verdict).capitalize()}: {points}", verdict.exact)
         yield from _working(verdict.steps)
-        return
-    yield _coloured(f"Not a legal answer: {points}", False)
-    for problem in verdict.problems:
+    else:
+        yield _coloured(f"Not a legal answer: {points}", False)
+    for fault in _faults(verdict):
         yield ""
-        yield problem.message
-        yield from _underlined(request.expression, problem)
+        yield fault.message
+        yield from _underlined(request.expression, fault)
 
 
 def get_hint(request: v1.GetHintRequest, response: v1.GetHintResponse) -> Parts:
@@ -139,7 +139,7 @@ def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) 
         answers = zip(
             request.targets, chain(sent.expressions, repeat("")), sheet.verdicts, strict=False
         )
-        marks = [(target, answer, v.points, _outcome(v)) for target, answer, v in answers]
+        marks = [(target, answer, v.points, _reason(v)) for target, answer, v in answers]
         yield table([">Target", "Answer", ">Points", "Mark"], marks)
         yield ""
     yield text("Model solutions", "bold")
@@ -202,16 +202,23 @@ def _working(steps: Sequence[v1.Step]) -> list[str]:
     return [f"  {Step(step.left, step.operator, step.right, step.result)}" for step in steps]
 
 
+def _faults(verdict: v1.Verdict) -> list[v1.Problem | v1.Advice]:
+    return [*verdict.problems, *verdict.advice]
+
+
+def _reason(verdict: v1.Verdict) -> str:
+    faults = " ".join(fault.message for fault in _faults(verdict))
+    return ". ".join(filter(None, [_outcome(verdict), faults])) if verdict.valid else faults
+
+
 def _outcome(verdict: v1.Verdict) -> str:
-    if not verdict.valid:
-        return " ".join(problem.message for problem in verdict.problems)
     if verdict.exact:
         return f"makes {verdict.result} exactly"
     away = f", {verdict.distance} away" if verdict.HasField("distance") else ""
     return f"makes {verdict.result}{away}"
 
 
-def _underlined(answer: str, problem: v1.Problem) -> Iterator[str]:
+def _underlined(answer: str, problem: v1.Problem | v1.Advice) -> Iterator[str]:
     """The line of the answer where a problem starts, with a mark under its place."""
     start = min(problem.start, len(answer.rstrip("\r\n")))
     line = next(f for f in _LINE.finditer(answer) if start < f.end() or f.end() == len(answer))

@@ -1,6 +1,6 @@
 """The numbers game: make each target from a hand of numbers."""
 
-from numdeck_service.numbers_game.answers import Problem, ProblemCode
+from numdeck_service.numbers_game.answers import Advice, Problem, ProblemCode
 from numdeck_service.numbers_game.game import NumbersGame
 from numdeck_service.numbers_game.models import (
     Alternative,
@@ -20,6 +20,7 @@ from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.steps import Step
 
 __all__ = [
+    "Advice",
     "Alternative",
     "Difficulty",
     "Hint",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numdeck_service import messages
 from numdeck_service.cards import Cards
-from numdeck_service.numbers_game.answers import Problem
+from numdeck_service.numbers_game.answers import Advice, Problem
 from numdeck_service.numbers_game.steps import Step
 
 
@@ -98,6 +98,8 @@ class Verdict(NamedTuple):
     numbers_used: int = 0
     steps: tuple[Step, ...] = ()
     problems: tuple[Problem, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    """Likely slips in an answer that misses its target, whether it is valid or not."""
 
 
 class NumbersPlayer(NamedTuple):

@@ -13,12 +13,16 @@ from numdeck_service.numbers_game.options import Notation, NumbersOptions
 
 def mark(options: NumbersOptions, answer: str, numbers: Sequence[int], target: int) -> Verdict:
     is_strict = options.notation is Notation.STRICT
-    result, used, steps, problems = answers.mark(answer, numbers, options.step_rules, is_strict)
+    marking = answers.mark(answer, numbers, options.step_rules, is_strict, target)
+    result, used, steps, problems, advice = marking
     if result is None:
-        return Verdict(problems=problems)
+        return Verdict(problems=problems, advice=advice)
     if not isinstance(result, int) or (distance := abs(result - target)) > MAX_DISTANCE:
-        return Verdict(valid=True, result=str(result), numbers_used=used, steps=steps)
-    return Verdict(True, not distance, str(result), distance, options.points(distance), used, steps)
+        return Verdict(
+            valid=True, result=str(result), numbers_used=used, steps=steps, advice=advice
+        )
+    points = options.points(distance)
+    return Verdict(True, not distance, str(result), distance, points, used, steps, (), advice)
 
 
 def score_round(

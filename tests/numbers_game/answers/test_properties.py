@@ -52,7 +52,10 @@ def test_legal_steps_written_as_lines_are_a_legal_answer(rules, write):
         if value is not None and steps:
             hand = cards if rules.use_all else cards + random_hand(rng)[len(cards) :]
             text = "\n".join(map(write, steps))
-            assert mark(text, hand, rules) == (value, len(cards), tuple(steps), ()), (text, hand)
+            assert mark(text, hand, rules) == (value, len(cards), tuple(steps), (), ()), (
+                text,
+                hand,
+            )
 
 
 @every_rule_mix
@@ -154,12 +157,13 @@ def test_any_text_gets_a_well_formed_marking(rules):
     ]
     for _ in range(3000):
         text = "".join(rng.choices(pieces, k=rng.choice([1, 2, 3, 4, 6, 9, 20])))
-        result, used, steps, problems = mark(text, [75, 8, 3, 2, 1], rules, rng.random() < 0.2)
+        marking = mark(text, [75, 8, 3, 2, 1], rules, rng.random() < 0.2, target=24)
+        result, used, steps, problems, advice = marking
         assert (result is None) == bool(problems), text
         assert not problems or (used, steps) == (0, ())
         assert len(problems) <= 10
         assert [p.start for p in problems] == sorted(p.start for p in problems)
-        for problem in problems:
+        for problem in [*problems, *advice]:
             message, start, end = problem.message, problem.start, problem.end
             assert 0 <= start < end <= len(text), text
             assert message.isprintable()

@@ -98,9 +98,11 @@ def _remark(verdict: Verdict) -> str:
     if verdict.exact:
         return f"✓ {word('numbers.feedback.exact', count=points)}"
     if verdict.valid:
-        return word("numbers.feedback.valid", result=result, count=points)
-    message = verdict.problems[0].message.translate(str.maketrans("«»", "“”"))
-    return f"✗ {_escaped(message)}"
+        outcome = word("numbers.feedback.valid", result=result, count=points)
+    else:
+        message = verdict.problems[0].message.translate(str.maketrans("«»", "“”"))
+        outcome = f"✗ {_escaped(message)}"
+    return " ".join([outcome, *(advice.message for advice in verdict.advice)])
 
 
 def _poker_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]:

@@ -4,10 +4,11 @@
 - `tokens`, with `words`, `numerals` and `joins`, splits it, and `reading` parses it into `terms`.
 - `working` follows the lines, and `summary` a last one that repeats them. In a line, `chains`
   decides what each `=` means, `arithmetic` works out a side, and `pool` accounts for the numbers.
-- `slips` leaves out the problems that only follow from another.
+- `slips` leaves out the problems that only follow from another, and `advice` names a likely slip.
 """
 
+from numdeck_service.numbers_game.answers.advice import Advice
 from numdeck_service.numbers_game.answers.marking import Marking, mark
 from numdeck_service.numbers_game.answers.problems import Problem, ProblemCode
 
-__all__ = ["Marking", "Problem", "ProblemCode", "mark"]
+__all__ = ["Advice", "Marking", "Problem", "ProblemCode", "mark"]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import notation, numerals, problems, slips
+from numdeck_service.numbers_game.answers.advice import Advice, advise, may_lack_brackets
 from numdeck_service.numbers_game.answers.edited import Edited
 from numdeck_service.numbers_game.answers.layout import layouts
 from numdeck_service.numbers_game.answers.problems import (
@@ -15,6 +16,7 @@ from numdeck_service.numbers_game.answers.problems import (
 )
 from numdeck_service.numbers_game.answers.reading import read
 from numdeck_service.numbers_game.answers.shortcut import plain_steps
+from numdeck_service.numbers_game.answers.terms import Line
 from numdeck_service.numbers_game.answers.working import work_through
 from numdeck_service.numbers_game.steps import Step, StepRules
 
@@ -26,36 +28,67 @@ class Marking(NamedTuple):
     numbers_used: int
     steps: tuple[Step, ...]
     problems: tuple[Problem, ...]
+    advice: tuple[Advice, ...] = ()
 
 
-def mark(text: str, numbers: Sequence[int], rules: StepRules, strict: bool = False) -> Marking:
-    """Mark an answer made from these numbers. No text makes this raise."""
+class _Reading(NamedTuple):
+    """One way to read a text."""
+
+    marking: Marking
+    source: Edited
+    lines: list[Line]
+    """Empty unless all of the text could be read."""
+
+
+def mark(
+    text: str,
+    numbers: Sequence[int],
+    rules: StepRules,
+    strict: bool = False,
+    target: int | None = None,
+) -> Marking:
+    """Mark an answer made from these numbers. The target is for advice. No text makes it raise."""
     if len(text) > problems.MAX_CHARACTERS:
         limit = problems.MAX_CHARACTERS
         return _refuse([problems.TOO_MANY_CHARACTERS.at(limit, len(text), limit)])
     plain = notation.make_plain(text)
     if steps := plain_steps(text if strict else plain.text, numbers, rules):
-        return Marking(int(steps[-1].result), len(steps) + 1, tuple(steps), ())
-    marking = _mark_reading(plain, numbers, rules, with_numerals=False)
-    if marking.result is None and not marking.problems:
-        return _refuse([problems.BLANK.at(0, len(text))])
-    if marking.problems and marking.problems[0].code is ProblemCode.TOO_LONG:
+        marking = Marking(int(steps[-1].result), len(steps) + 1, tuple(steps), ())
+        if marking.result == target or not may_lack_brackets(plain.text):
+            return marking
+        source, (lines, _) = plain, read(plain.text)
+    else:
+        marking, source, lines = _likeliest(plain, numbers, rules, strict)
+        if marking.result is None and not marking.problems:
+            return _refuse([problems.BLANK.at(0, len(text))])
+        if strict and not _is_too_long(marking):
+            found = [
+                *marking.problems,
+                *_apart_from(marking.problems, notation.strict_problems(text)),
+            ]
+            marking = _refuse(found) if found else marking
+    if target is None or target == marking.result:
         return marking
-    if strict:
-        found = [*marking.problems, *_apart_from(marking.problems, notation.strict_problems(text))]
-        return _refuse(found) if found else marking
-    if marking.problems:
-        for other in _other_readings(plain, marking, numbers, rules):
-            if other.result is not None:
-                return other
-            if other.problems and _unlikeliness(other) <= _unlikeliness(marking):
-                marking = other
-    return marking
+    advice = advise(lines, numbers, rules, target)
+    return marking._replace(advice=tuple(source.place(advice))) if advice else marking
+
+
+def _likeliest(plain: Edited, numbers: Sequence[int], rules: StepRules, strict: bool) -> _Reading:
+    """The first legal reading, or else the one with the fewest problems."""
+    best = _mark_reading(plain, numbers, rules, with_numerals=False)
+    if strict or not best.marking.problems or _is_too_long(best.marking):
+        return best
+    for other in _other_readings(plain, best, numbers, rules):
+        if other.marking.result is not None:
+            return other
+        if other.marking.problems and _unlikeliness(other) <= _unlikeliness(best):
+            best = other
+    return best
 
 
 def _other_readings(
-    plain: Edited, first: Marking, numbers: Sequence[int], rules: StepRules
-) -> Iterator[Marking]:
+    plain: Edited, first: _Reading, numbers: Sequence[int], rules: StepRules
+) -> Iterator[_Reading]:
     """The readings that are tried if the text is not legal as it stands."""
     # Working has fewer steps than cards, and a step seldom has more than two equals signs.
     may_be_working = plain.text.count("=") <= 2 * len(numbers)
@@ -67,33 +100,39 @@ def _other_readings(
         reading = first if layout is plain else _mark_reading(layout, numbers, rules, False)
         yield reading
         # Where steps are whole, 7.5 is read only so that 75/10=7.5 is one problem.
-        is_inexact = any(p.code is ProblemCode.INEXACT_DIVISION for p in reading.problems)
+        is_inexact = any(p.code is ProblemCode.INEXACT_DIVISION for p in reading.marking.problems)
         if has_numerals and is_inexact and may_be_working:
             yield _mark_reading(layout, numbers, rules, with_numerals=True)
 
 
-def _unlikeliness(reading: Marking) -> tuple[int, int]:
+def _unlikeliness(reading: _Reading) -> tuple[int, int]:
     """Of two readings with as many problems, the likelier understood more of what was written."""
-    return len(reading.problems), sum(each.code in OF_NOTATION for each in reading.problems)
+    found = reading.marking.problems
+    return len(found), sum(each.code in OF_NOTATION for each in found)
 
 
 def _mark_reading(
     source: Edited, numbers: Sequence[int], rules: StepRules, with_numerals: bool
-) -> Marking:
+) -> _Reading:
     """One reading. That of a blank text has neither a result nor problems."""
     try:
         lines, found = read(source.text, with_numerals)
     except TooLongError as error:
-        return _refuse(source.place([error.problem]))
+        lines, found = [], [error.problem]
     if not lines:
-        return _refuse(source.place(found))
+        return _Reading(_refuse(source.place(found)), source, [])
     working = work_through(lines, numbers, rules)
     if found:
-        return _refuse(source.place(found + slips.despite(found, source.text, working.problems)))
+        found += slips.despite(found, source.text, working.problems)
+        return _Reading(_refuse(source.place(found)), source, [])
     if working.problems:
-        return _refuse(source.place(slips.problems_of(working)))
+        return _Reading(_refuse(source.place(slips.problems_of(working))), source, lines)
     steps = working.pools[-1].steps()
-    return Marking(working.result, len(steps) + 1, steps, ())
+    return _Reading(Marking(working.result, len(steps) + 1, steps, ()), source, lines)
+
+
+def _is_too_long(marking: Marking) -> bool:
+    return bool(marking.problems) and marking.problems[0].code is ProblemCode.TOO_LONG
 
 
 def _apart_from(found: Sequence[Problem], others: Iterator[Problem]) -> list[Problem]:

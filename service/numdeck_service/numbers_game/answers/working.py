@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow
-from numdeck_service.numbers_game.answers.pool import Pool
+from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
 from numdeck_service.numbers_game.answers.problems import OF_NOTATION, Problem
 from numdeck_service.numbers_game.answers.summary import as_summary, is_closing
 from numdeck_service.numbers_game.answers.terms import Line, Value, is_result
@@ -23,8 +23,12 @@ class Working(NamedTuple):
     problems: list[Problem]
 
     @property
+    def answer(self) -> Intermediate:
+        return self.pools[-1].results[-1]
+
+    @property
     def result(self) -> Value:
-        return self.pools[-1].results[-1].value
+        return self.answer.value
 
 
 def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) -> Working:
