@@ -110,6 +110,26 @@ def test_no_way_of_writing_makes_up_for_a_missing_card(rules):
 
 
 @every_rule_mix
+@pytest.mark.parametrize("place", ["{working}\n{summary}", "{summary}\n{working}"])
+def test_adding_a_summary_never_changes_a_mark(rules, place):
+    """The hand has spare copies of the working's cards, which a summary could take by mistake."""
+    rng = random.Random(10)
+    for _ in range(600):
+        cards = random_hand(rng)[: rng.randint(2, 4)]
+        expression, value, steps = random_working(rng, cards, rules)
+        if value is None or not steps:
+            continue
+        hand = cards + rng.sample(cards, rng.randint(0, len(cards)))
+        working = "\n".join(map(str, steps))
+        # With no label, a line of one step is one more step, and a first line is the first step.
+        needs_label = len(steps) == 1 or place.startswith("{summary}")
+        label = "Answer: " if needs_label else rng.choice(["", "Answer: "])
+        text = place.format(working=working, summary=f"{label}{expression}={value}")
+        plain, summed_up = mark(working, hand, rules), mark(text, hand, rules)
+        assert summed_up[:2] == plain[:2], (text, hand)
+
+
+@every_rule_mix
 def test_one_mistyped_number_is_one_problem(rules):
     for rng, pieces, cards, _ in written_answers(7, rules, 300):
         at = rng.choice([at for at, piece in enumerate(pieces) if isinstance(piece, Written)])

@@ -235,6 +235,29 @@ def test_a_second_go_at_the_cards_is_no_summary(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("8-4=4\n4*6=24\nAnswer: (8-4)*6=24", "NUMBERS_UNUSED"),
+        ("8-4=4\n4*6=24\n(8-4)*6", "NUMBERS_UNUSED"),
+        ("8-4=4\nAnswer: (8-4)*6=24", "NUMBERS_UNUSED"),
+        ("Answer: (8-4)*6=24\n8-4=4\n4*6=24", "NUMBERS_UNUSED"),
+        ("8-4=4\n4*6=24\nAnswer: (8-(8-4))*6=24", "NUMBER_REUSED"),
+    ],
+)
+def test_a_summary_cannot_bring_in_a_spare_copy(text, code):
+    assert [found for found, _ in faults(text, [8, 8, 4, 6], TWENTY_FOUR)] == [code]
+
+
+def test_a_step_that_is_written_twice_is_taken_twice():
+    assert mark("8-4=4\n8-4=4\n4*6=24", [8, 8, 4, 6], TWENTY_FOUR)[:2] == (24, 4)
+
+
+def test_a_summary_of_other_cards_is_told_which_to_use():
+    [problem] = mark(f"{WORKING}Answer: 75*(6-2)-10+4=294", HAND, WHOLE).problems
+    assert problem.message == "This line must use the same cards as your working: 75, 6 and 4."
+
+
+@pytest.mark.parametrize(
     ("text", "code", "place"),
     [
         ("75 and 4", "SYNTAX", "and"),

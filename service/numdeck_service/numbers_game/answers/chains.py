@@ -95,7 +95,7 @@ def _read(pool: Pool, sides: list[Side], stated: int, go_on: Callable[[Pool, Sid
     first = pool.work_out(sides[stated])
     for side in sides[stated + 1 :]:
         go_on(pool, side)
-    last = pool.results[-1].value
+    last = pool.last
     for side in sides[:stated]:
         claim = bare_number(side)
         if last is None or _value(claim) not in (first, last):
@@ -105,7 +105,7 @@ def _read(pool: Pool, sides: list[Side], stated: int, go_on: Callable[[Pool, Sid
 
 def _run_on(pool: Pool, side: Side) -> None:
     """The side starts from the last result, and takes its other numbers from the pool."""
-    last = pool.results[-1].value
+    last = pool.last
     opening = side
     while isinstance(number := opening[0].operand, list):
         opening = number
@@ -129,7 +129,7 @@ def _simplify(pool: Pool, side: Side) -> None:
         return
     evaluator = Evaluator(_ANY_STEP)
     expression = evaluator.evaluate(side)
-    value, last = expression.value if expression else None, pool.results[-1].value
+    value, last = expression.value if expression else None, pool.last
     pool.problems += evaluator.problems
     if pool.problems and pool.worked and value == pool.worked[-1].value:
         pool.restate(value)  # right again, after a side with a slip
@@ -142,7 +142,7 @@ def _simplify(pool: Pool, side: Side) -> None:
 
 def _check(pool: Pool, claim: Value | Numeral, start: int, end: int) -> None:
     """Check a stated value against the last result."""
-    last = pool.results[-1].value
+    last = pool.last
     if _value(claim) == last:
         return
     if isinstance(claim, Numeral) and claim.text.replace(",", "").replace(".", "") == str(last):

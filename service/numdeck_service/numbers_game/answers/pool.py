@@ -40,6 +40,11 @@ class Pool(Evaluator):
         self.used_results: list[Intermediate] = []
         self.taken: list[Number] = []  # the numbers of the side being worked out
 
+    @property
+    def last(self) -> Value:
+        """The value of the last result."""
+        return self.results[-1].value
+
     def fork(self) -> "Pool":
         """A copy on which to try one reading of a line. It starts without problems."""
         fork = Pool(self.dealt, self.rules)
@@ -94,7 +99,7 @@ class Pool(Evaluator):
 
     def take_made(self, operand: Numeral | Unwritten, start: int, end: int) -> Expression | None:
         if isinstance(operand, Unwritten):
-            result = self.take_result(self.results[-1].value) if self.results else None
+            result = self.take_result(self.last) if self.results else None
             if not result:
                 self.problems.append(problems.NO_NUMBER_BEFORE.at(start, end))
         elif not (result := self.take_result(operand.value) or self.take_result(None)):

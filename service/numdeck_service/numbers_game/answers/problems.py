@@ -136,6 +136,9 @@ STRICT_PRODUCT = ProblemKind(ProblemCode.NOT_ALLOWED, "answer.strict_product")
 NOT_DEALT = ProblemKind(ProblemCode.NUMBER_NOT_DEALT, "answer.not_dealt", ("number",))
 CARD_REUSED = ProblemKind(ProblemCode.NUMBER_REUSED, "answer.card_reused", ("number",))
 RESULT_REUSED = ProblemKind(ProblemCode.NUMBER_REUSED, "answer.result_reused", ("number",))
+SUMMARY_OF_OTHER_CARDS = ProblemKind(
+    ProblemCode.NUMBER_REUSED, "answer.summary_of_other_cards", ("numbers",)
+)
 UNUSED = ProblemKind(ProblemCode.NUMBERS_UNUSED, "answer.unused", ("numbers",))
 
 INEXACT = ProblemKind(ProblemCode.INEXACT_DIVISION, "answer.inexact", ("left", "right"))

@@ -19,7 +19,7 @@ _TWO_OPERANDS = re.compile(r"[\d)\]}][\d(\[{]")
 
 def problems_of(working: Working) -> list[Problem]:
     """Its problems, or only those of the first slip if mending that would make it all legal."""
-    at = next((at for at, pool in enumerate(working.pools[1:]) if pool.problems), None)
+    at = working.first_faulty_line
     if at is None or not 1 < len(working.problems) <= _MOST_PROBLEMS_OF_A_SLIP:
         return working.problems
     before, lines = working.pools[: at + 1], working.lines

@@ -1,14 +1,17 @@
 """A closing summary: a line that makes the working's result again, such as `Answer: 75*4-6=294`.
 
 It is worked out from the numbers as they stood before some earlier line, and its pool then takes
-the working's place. So it is checked like any other line, and gains no number.
+the working's place. It must use just the cards that the working used, so it never raises a mark.
 """
+
+from collections.abc import Iterable
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow, state
 from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
 from numdeck_service.numbers_game.answers.problems import OF_NUMBERS, Problem, ProblemCode
 from numdeck_service.numbers_game.answers.terms import Line, Value, bare_number, is_result
+from numdeck_service.numbers_game.operations import Number
 
 _MOST_CLOSING_LINES = 3
 
@@ -20,12 +23,30 @@ def is_closing(lines: list[Line], at: int) -> bool:
     return len(later) < _MOST_CLOSING_LINES and all(is_said_again)
 
 
-def as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
-    """The pool after a line that fails as one more step, if it reads better as a summary."""
+def step_or_summary(pools: list[Pool], line: Line) -> Pool:
+    """The pool after a closing line, which is one more step unless it reads better as a summary."""
+    as_step = follow(pools[-1], line)
+    if line.goes_on:
+        return as_step
+    if as_step.problems:
+        return _as_summary(pools, line, as_step)
+    # With a spare copy of a card, a repeat of the working may be legal as a step too.
+    result = pools[-1].results[-1]
+    has_steps = len(as_step.worked) - len(pools[-1].worked)
+    if has_steps and (line.is_labelled or (has_steps > 1 and as_step.last == result.value)):
+        for start in _starts(pools, line):
+            summary = follow(start, line)
+            if not summary.problems and _repeats(summary, start, result, line):
+                return summary
+    return as_step
+
+
+def _as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
+    """The pool after a line that fails as one more step."""
     earlier = [problem for pool in pools for problem in pool.problems]
     if line.is_labelled and is_result(line):
         return _without_repeats(state(pools[-1], line.sides[0]), earlier)
-    if line.goes_on or not _lacks_numbers(as_step):
+    if not _lacks_numbers(as_step):
         return as_step
 
     result = pools[-1].results[-1]
@@ -33,12 +54,15 @@ def as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
     best = as_step
     for start in _starts(pools, line):
         summary = follow(start, line)
-        if not _agrees(summary, start, result.value, line):
-            if not (line.is_labelled or earlier or _repeats_the_cards(summary, result, line)):
-                continue  # a second go at the cards
-            if not summary.problems:
-                values = summary.results[-1].value, result.value
-                summary.problems.append(problems.SUMMARY_DIFFERS.at(*line.span, *values))
+        agrees = _agrees(summary, start, result.value, line)
+        if not (agrees or line.is_labelled or earlier or _has_the_cards(summary, result, line)):
+            continue  # a second go at the cards
+        if not (summary.problems or earlier or _repeats(summary, start, result, line)):
+            summary.problems.append(
+                problems.SUMMARY_OF_OTHER_CARDS.at(*line.span, _cards(result.numbers))
+                if agrees
+                else problems.SUMMARY_DIFFERS.at(*line.span, summary.last, result.value)
+            )
         if not _without_repeats(summary, earlier).problems:
             return summary
         # A line that needs the last result is one more step, whatever its label says.
@@ -49,11 +73,12 @@ def as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
 
 
 def _lacks_numbers(pool: Pool) -> bool:
-    return any(problem.code in OF_NUMBERS for problem in pool.problems)
+    """Whether a line's numbers are not there, which also makes 8/1/3 ambiguous."""
+    return any(each.code in (*OF_NUMBERS, ProblemCode.AMBIGUOUS) for each in pool.problems)
 
 
 def _starts(pools: list[Pool], line: Line) -> list[Pool]:
-    """The latest pool that serves the line's calculation best, and then the hand."""
+    """The latest pools that serve the line's calculation best, and then the hand."""
     hand = pools[0]
     calculation = next((side for side in line.sides if bare_number(side) is None), line.sides[0])
 
@@ -63,23 +88,40 @@ def _starts(pools: list[Pool], line: Line) -> list[Pool]:
         return len(trial.problems)
 
     # A working has fewer steps than its hand has cards.
-    latest = min([*pools[-2 : -len(hand.dealt) - 2 : -1], hand], key=faults)
-    return [hand] if latest is hand else [latest, hand]
+    tried = [(faults(pool), pool) for pool in [*pools[1:-1][: -len(hand.dealt) - 1 : -1], hand]]
+    fewest = min(count for count, _ in tried)
+    best = [pool for count, pool in tried[:-1] if count == fewest]
+    return [*(best[:1] if fewest else best), hand]
 
 
 def _agrees(summary: Pool, start: Pool, result: Value, line: Line) -> bool:
     """Whether it makes the working's result. Under a label, it may also take that further."""
-    made = summary.results[-1].value
-    if made is None or result is None or made == result:
+    if summary.last is None or result is None or summary.last == result:
         return True
     on_the_way = (step.value for step in summary.worked[len(start.worked) :])
     return bool(line.is_labelled or summary.problems) and result in on_the_way
 
 
-def _repeats_the_cards(summary: Pool, result: Intermediate, line: Line) -> bool:
+def _repeats(summary: Pool, start: Pool, result: Intermediate, line: Line) -> bool:
+    """Whether a legal summary makes the working's result from just the working's cards."""
+    if summary.last is None or result.value is None:
+        return True
+    if summary.last == result.value:
+        return _cards(summary.results[-1].numbers) == _cards(result.numbers)
+    return line.is_labelled and any(
+        step.value == result.value and _cards(step.cards) == _cards(result.numbers)
+        for step in summary.worked[len(start.worked) :]
+    )
+
+
+def _has_the_cards(summary: Pool, result: Intermediate, line: Line) -> bool:
     """Whether it has just the cards of several steps, and states no result of its own."""
-    cards = sorted(summary.results[-1].numbers)
-    return len(line.sides) == 1 and len(cards) > 2 and cards == sorted(result.numbers)
+    cards = _cards(summary.results[-1].numbers)
+    return len(line.sides) == 1 and len(cards) > 2 and cards == _cards(result.numbers)
+
+
+def _cards(numbers: Iterable[Number]) -> tuple[Number, ...]:
+    return tuple(sorted(numbers, reverse=True))
 
 
 def _without_repeats(summary: Pool, earlier: list[Problem]) -> Pool:

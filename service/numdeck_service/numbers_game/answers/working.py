@@ -8,7 +8,7 @@ from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow
 from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
 from numdeck_service.numbers_game.answers.problems import OF_NOTATION, Problem
-from numdeck_service.numbers_game.answers.summary import as_summary, is_closing
+from numdeck_service.numbers_game.answers.summary import is_closing, step_or_summary
 from numdeck_service.numbers_game.answers.terms import Line, Value, is_result
 from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import StepRules
@@ -30,6 +30,11 @@ class Working(NamedTuple):
     def result(self) -> Value:
         return self.answer.value
 
+    @property
+    def first_faulty_line(self) -> int | None:
+        """Its index. Cards that are left unused are the fault of no line."""
+        return next((at for at, pool in enumerate(self.pools[1:]) if pool.problems), None)
+
 
 def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) -> Working:
     """Follow the lines, however an = at the end of one is best read."""
@@ -39,9 +44,10 @@ def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) ->
     if working.problems and len(joined) < len(lines):
         apart = go_on(hand, _join(lines, only_results=True))
         return min(working, apart, key=lambda each: problems.unlikeliness(each.problems))
-    if working.problems and lines[1:] and (lines[0].is_labelled or not working.pools[1].problems):
-        summed_up = go_on(hand, [*lines[1:], lines[0]])  # the summary may have come first
-        if not summed_up.problems and summed_up.result == working.result:
+    first, *rest = joined
+    if rest and (first.is_labelled or working.first_faulty_line):
+        summed_up = go_on(hand, [*rest, first])  # the summary may have come first
+        if summed_up.first_faulty_line is None and summed_up.result == working.result:
             return summed_up
     return working
 
@@ -59,11 +65,11 @@ def each_pool(pools: list[Pool], lines: list[Line]) -> Iterator[Pool]:
     """The pool after each line that comes after these pools."""
     pools = pools[:]
     for at in range(len(pools) - 1, len(lines)):
-        after = follow(pools[-1], lines[at])
-        if after.problems and at and is_closing(lines, at):
-            after = as_summary(pools, lines[at], after)
-        pools.append(after)
-        yield after
+        if at and is_closing(lines, at):
+            pools.append(step_or_summary(pools, lines[at]))
+        else:
+            pools.append(follow(pools[-1], lines[at]))
+        yield pools[-1]
 
 
 def unused(pool: Pool, last_line: Line) -> list[Problem]:
