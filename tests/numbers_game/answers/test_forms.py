@@ -170,16 +170,16 @@ def test_one_mistake_is_one_problem(text, code, place):
         # The signs before an error are still worked out.
         ("75/10+oops 4", [("INEXACT_DIVISION", "75/10"), ("SYNTAX", "oops")]),
         # A side of nothing but errors is no side, so the result before it stands.
-        ("75*4=oops; 301-6", [("SYNTAX", "oops"), ("NUMBER_NOT_DEALT", "301")]),
-        ("75*(oops)", [("SYNTAX", "oops")]),
+        ("75*4=half; 301-6", [("SYNTAX", "half"), ("NUMBER_NOT_DEALT", "301")]),
+        ("75*(half)", [("SYNTAX", "half")]),
         ("-7.5", [("NOT_ALLOWED", "7.5")]),
         ("2-7=-$5", [("SYNTAX", "$")]),
         ("75*--4", [("SYNTAX", "-")]),
         ("-0", [("NOT_ALLOWED", "-"), ("NUMBER_NOT_DEALT", "0")]),
         ("-√4", [("NOT_ALLOWED", "-"), ("NOT_ALLOWED", "√")]),
-        ("- Answer: 75*4", [("NOT_ALLOWED", "-")]),
-        ("q) Answer: 75*4", [("SYNTAX", "q"), ("SYNTAX", ")")]),
-        ("Well the answer is surely 75*4", [("SYNTAX", "Well the answer is surely")]),
+        ("-Answer: 75*4", [("NOT_ALLOWED", "-")]),
+        ("#) Answer: 75*4", [("SYNTAX", "#"), ("SYNTAX", ")")]),
+        ("Half the answer is twice 75*4", [("SYNTAX", "Half the answer is twice")]),
         # A line that breaks off after its = runs into the next.
         ("2-7=-\n5", [("SYNTAX", "-")]),
         ("2-7\n=-\n5", [("SYNTAX", "-")]),

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from numdeck_service.numbers_game.answers import mark, reading
+from numdeck_service.numbers_game.answers.numerals import Numerals
 from numdeck_service.numbers_game.answers.terms import Unwritten, numbers_in
 from numdeck_service.numbers_game.answers.tokens import BRACKETS
 from numdeck_service.numbers_game.steps import StepRules
@@ -23,9 +24,8 @@ SPELLINGS = {
     "SIGN": ["+", "-", "*", "x", "Plus", "take away", "/", ":", "divided by"],
     "OPENING": [*BRACKETS],
     "EQUALS": ["=", "is", "MAKES"],
-    "LABEL": ["Answer:", "ans =", "the answer is"],
+    "LABEL": ["Answer:", "ans =", "answer is"],
     "LINE_END": ["\n", "\r\n", ";", ", ", "then", ".\n"],
-    "FULL_STOP": [".", "..."],
     '"-"': ["-", "minus"],
 }
 NUMBERS = ["NUMBER", "NUMERAL"]
@@ -84,13 +84,8 @@ def spell(rng, tokens):
         elif token == '"-"' and "LABEL" in tokens[index + 1 : index + 2]:
             if tokens[index - 1 : index] == ["SIGN"]:
                 return None
-        elif token == "FULL_STOP":
-            line = re.split("LINE_END|FULL_STOP", " ".join(tokens[:index]))[-1]
-            if not re.search("NUM(BER|ERAL).*EQUALS", line):
-                return None
-            text = text.rstrip(" ")
         text += spelling + " "
-    return None if re.search(r"\. [^=\n]*$", text, re.MULTILINE) else text
+    return text
 
 
 def count_numbers(terms):
@@ -103,7 +98,7 @@ def test_sentences_of_the_grammar_are_read_whole_and_without_a_problem():
     for _ in range(10_000):
         tokens = list(itertools.islice(derive(rng, GRAMMAR["answer"]), 41))
         if len(tokens) <= 40 and (text := spell(rng, tokens)):
-            lines, problems = reading.read(text, with_numerals=True)
+            lines, problems = reading.read(text, Numerals.FRACTIONS)
             assert not problems, text
             read = sum(count_numbers(side) for line in lines for side in line.sides)
             assert read == sum(map(tokens.count, NUMBERS)), text
@@ -129,7 +124,8 @@ def examples_under(heading):
 
 
 @pytest.mark.parametrize(
-    ("form", "text"), [*examples_under("One calculation"), *examples_under("Working")]
+    ("form", "text"),
+    [*examples_under("One calculation"), *examples_under("Working"), *examples_under("Remarks")],
 )
 def test_the_examples_of_a_form_are_legal(form, text):
     assert mark(text, HAND, StepRules()).problems == ()

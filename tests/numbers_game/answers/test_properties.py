@@ -126,7 +126,7 @@ def test_adding_a_summary_never_changes_a_mark(rules, place):
         label = "Answer: " if needs_label else rng.choice(["", "Answer: "])
         text = place.format(working=working, summary=f"{label}{expression}={value}")
         plain, summed_up = mark(working, hand, rules), mark(text, hand, rules)
-        assert summed_up[:2] == plain[:2], (text, hand)
+        assert summed_up.result == plain.result, (text, hand)
 
 
 @every_rule_mix
@@ -141,13 +141,13 @@ def test_one_mistyped_number_is_one_problem(rules):
 
 
 @every_rule_mix
-def test_an_unknown_word_is_one_problem(rules):
+def test_a_word_that_may_be_an_operation_is_one_problem(rules):
     for rng, pieces, cards, _ in written_answers(8, rules, 300):
-        pieces.insert(rng.randrange(2, len(pieces)), " oops ")
+        pieces.insert(rng.randrange(2, len(pieces)), " halved ")
         text = text_of(pieces)
         found = [text[p.start : p.end] for p in mark(text, cards, rules).problems]
         assert len(found) == 1, (text, cards)
-        assert "oops" in found[0]
+        assert "halved" in found[0]
 
 
 @every_rule_mix

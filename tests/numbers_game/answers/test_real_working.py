@@ -168,9 +168,9 @@ def test_a_rounded_decimal_is_one_slip():
         assert "2,67" in problem.message
 
 
-def test_what_may_be_thousands_is_not_called_a_wrong_decimal():
+def test_the_result_that_was_made_tells_thousands_from_a_decimal():
     rules = StepRules(allow_fractions=True)
-    assert faults("25*40=1,000", [25, 40], rules) == [("AMBIGUOUS", "1,000")]
+    assert mark("25*45=1,125", [25, 45], rules).result == 1125
     assert mark("9/8=1,125", [9, 8], rules).steps[0].result == "9/8"
 
 
@@ -246,6 +246,13 @@ def test_a_second_go_at_the_cards_is_no_summary(text):
 )
 def test_a_summary_cannot_bring_in_a_spare_copy(text, code):
     assert [found for found, _ in faults(text, [8, 8, 4, 6], TWENTY_FOUR)] == [code]
+
+
+def test_a_summary_of_other_cards_may_leave_cards_unused_too():
+    found = faults("8-4=4\nAnswer: 6-2=4", [8, 6, 4, 2, 1], TWENTY_FOUR)
+    assert {code for code, _ in found} == {"NUMBERS_UNUSED"}
+    found = faults("8*4=32\nAnswer: 8*(6-2)=32", [8, 6, 4, 2, 1], TWENTY_FOUR)
+    assert {code for code, _ in found} == {"NUMBER_REUSED", "NUMBERS_UNUSED"}
 
 
 def test_a_step_that_is_written_twice_is_taken_twice():

@@ -1,6 +1,5 @@
 """Advice on an answer that misses its target. It never changes a mark."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,6 @@ from numdeck_service import messages
 from numdeck_service.numbers_game.answers.terms import Line, Term
 from numdeck_service.numbers_game.answers.working import work_through
 from numdeck_service.numbers_game.steps import StepRules
-
-may_lack_brackets = re.compile(r"[-+] *+(?:\d++|\(.*\)) *[*/]").search
-"""Whether a product follows a sum, in one expression of plain signs."""
 
 
 class Advice(NamedTuple):

@@ -145,8 +145,8 @@ def _check(pool: Pool, claim: Value | Numeral, start: int, end: int) -> None:
     last = pool.last
     if _value(claim) == last:
         return
-    if isinstance(claim, Numeral) and claim.text.replace(",", "").replace(".", "") == str(last):
-        pool.problems.append(claim.refusal.at(start, end))  # 1,000 may be meant as a thousand
+    if isinstance(claim, Numeral) and isinstance(claim.value, int):
+        pool.problems.append(claim.refusal.at(start, end))  # 300,300 may not be meant as thousands
     elif claim is not None and last is not None:
         pool.problems.append(problems.WRONG_RESULT.at(start, end, last, claim))
     # All that follows a rounded decimal is a little out, so none of it is checked.

@@ -7,26 +7,32 @@ always read first.
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from numdeck_service.numbers_game.answers import joins
 from numdeck_service.numbers_game.answers.edited import Edited, Edits, Span
-from numdeck_service.numbers_game.answers.tokens import Token, tokenize
+from numdeck_service.numbers_game.answers.tokens import (
+    BEFORE_A_RESULT,
+    NUMBERS,
+    Kind,
+    Token,
+    tokenize,
+)
 
 _MARKER = re.compile(
     r"""
-      (?: (?P<opening> [(\[] ) | (?<! [^\s;,、] ) ) (?P<count> \d\d? | [a-zA-Z] )
+      (?: (?P<opening> [(\[] ) | (?<! [^\s;,、] ) (?<! \d, (?= \d+\. ) ) )
+      (?P<count> \d\d? | [a-zA-Z] )
       (?P<closing> [.°º]?\) | \.-? | [\]:、°º] | [ ]?- | [ ]?/(?=[ ]) )
     | (?P<circled> [①-⑳] )
     """,
     re.VERBOSE,
 )
-_BULLET = re.compile(r"^[ \t]*+(?:[*>●◦▪]|- (?=.*=|[^\W\d]))", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*+([*>]|-(?= ))", re.MULTILINE)
 _DIGIT = re.compile(r"\d")
-_EQUATION = re.compile(r"\d.*[-+*/:x].*=")
-_WANTS_A_NUMBER = re.compile(r"[-+*/:x=(\[{][ \t]*\Z")
 _SEPARATOR = re.compile(r" +(?://?|[|>]) +")
 _GAP = re.compile(r"[ \t]+")
+_THREE_DIGITS = re.compile(r"\d\d\d(?!\d)")
 _MAY_HAVE_A_GAP = re.compile(r"[\d)\]}][ \t]+(?:[\w(\[{/|>]|-\d)")
 
 
@@ -44,19 +50,33 @@ def _numbering(text: str) -> Edits:
     markers: list[re.Match[str]] = []
     for marker in _MARKER.finditer(text):
         before = text[markers[-1].end() if markers else 0 : marker.start()]
-        if not markers and (_DIGIT.search(before) or _count(marker) != 1):
-            if marker["count"] and marker["count"].isalpha():
-                continue
-            break
-        if not markers or _is_next(marker, markers, before):
+        if markers and _is_next(marker, markers, before):
             markers.append(marker)
-    # 1:5 and 1.5 are more often a division and a decimal, so each of their steps must be whole.
+        elif not markers and _count(marker) == 1:
+            if _has_working(before):
+                break
+            markers.append(marker)
+    # 1:5 and 1.5 are more often a division and a decimal, so they must be seen to head steps.
     if any(_may_be_arithmetic(marker) for marker in markers):
         ends = [*(marker.start() for marker in markers[1:]), len(text)]
-        steps = (text[marker.end() : end] for marker, end in zip(markers, ends, strict=True))
-        if len(markers) < 2 or not all(map(_EQUATION.search, steps)):
+        steps = [_kinds(text[each.end() : end]) for each, end in zip(markers, ends, strict=True)]
+        if len(steps) < 2 or "EQUALS" not in steps[0] or not all("SIGN" in s for s in steps):
             return {}
     return {marker.span(): "\n" for marker in markers}
+
+
+def _tokens(text: str) -> list[Token]:
+    """Layouts go by tokens, so that a word counts as the sign that it spells."""
+    return joins.decide(tokenize(text))
+
+
+def _kinds(text: str) -> list[Kind]:
+    return [token.kind for token in _tokens(text)[:-1]]
+
+
+def _has_working(opening: str) -> bool:
+    """Whether the opening of a text has a number that is in no remark, if a line follows it."""
+    return bool(_DIGIT.search(opening)) and not NUMBERS.isdisjoint(_kinds(f"{opening}\n0")[:-1])
 
 
 def _count(marker: re.Match[str]) -> int:
@@ -74,10 +94,12 @@ def _is_next(marker: re.Match[str], earlier: list[re.Match[str]], step: str) -> 
     if step.rstrip(" \t").endswith(("\n", "\r")):
         # People miscount, and Markdown numbers every item 1.
         return counts_on or not _may_be_arithmetic(marker)
-    is_finished = step.count("(") == step.count(")") and not _WANTS_A_NUMBER.search(step)
-    is_apart = "=" in step or not step[-1:].isdecimal()  # 75(2) is a product
-    is_as_clear = _may_be_arithmetic(earlier[0]) or not _may_be_arithmetic(marker)
-    return counts_on and is_finished and is_apart and is_as_clear
+    if not counts_on or (_may_be_arithmetic(marker) and not _may_be_arithmetic(earlier[0])):
+        return False
+    kinds = _kinds(step)
+    wants_a_number = kinds[-1:] in (["SIGN"], ["EQUALS"])
+    is_finished = kinds.count("OPENING") == kinds.count("CLOSING") and not wants_a_number
+    return is_finished and ("EQUALS" in kinds or not step[-1:].isdecimal())  # 75(2) is a product
 
 
 def _may_be_arithmetic(marker: re.Match[str]) -> bool:
@@ -87,18 +109,40 @@ def _may_be_arithmetic(marker: re.Match[str]) -> bool:
 
 
 def _bullets(text: str) -> Edits:
-    """A line break for each bullet, if the first equation has one: it cannot be going on."""
-    bullets = [bullet.span() for bullet in _BULLET.finditer(text)]
-    if len(bullets) < 2 or _DIGIT.search(text, 0, bullets[0][0]):
+    """A line break for each bullet, if the first calculation has one: it cannot be going on."""
+    first = _BULLET.search(text)
+    if not first or _has_working(text[: first.start()]):
         return {}
-    return dict.fromkeys(bullets, "\n")
+    tokens = _tokens(text)
+    signs = [at for at, token in enumerate(tokens) if text[token.start : token.end] == first[1]]
+    starts = {each.start(1) for each in _BULLET.finditer(text)}
+    bullets = [at for at in signs if tokens[at].start in starts and _starts_an_item(tokens, at)]
+    if len(bullets) == 1:  # the list may be on one line
+        bullets += [at for at in signs if at > bullets[0] and _parts_two_steps(tokens, at)]
+    return {(tokens[at].start, tokens[at].end): "\n" for at in bullets}
+
+
+def _starts_an_item(tokens: list[Token], at: int) -> bool:
+    """Whether a sign at the start of a line is a bullet. In `- 4+75` it may be a minus."""
+    item = [token.kind for token in joins.rest_of_line(tokens, at + 1)]
+    if tokens[at].text == "-":
+        return "EQUALS" in item or joins.OPERAND_STARTS.isdisjoint(item[:1])
+    return any(token.kind == "SIGN" and token is not tokens[at] for token in tokens)
+
+
+def _parts_two_steps(tokens: list[Token], at: int) -> bool:
+    """Whether a spaced sign stands between the end of a step and a whole calculation."""
+    item = [token.kind for token in joins.rest_of_line(tokens, at + 1)]
+    follows_a_step = tokens[at - 1].kind == "LINE_END" or tokens[at - 2].kind == "EQUALS"
+    is_spaced = tokens[at].end < tokens[at + 1].start
+    return follows_a_step and is_spaced and "SIGN" in takewhile("EQUALS".__ne__, item)
 
 
 def _stops(text: str) -> Edits:
     """A line break for each CJK comma or stop between digits, once there has been an equation."""
     if "、" not in text:
         return {}
-    equals = next((token.start for token in tokenize(text) if token.kind == "EQUALS"), len(text))
+    equals = next((token.start for token in _tokens(text) if token.kind == "EQUALS"), len(text))
     return {(at, at + 1): "\n" for at in range(equals, len(text)) if text[at] == "、"}
 
 
@@ -106,12 +150,12 @@ def _gaps(text: str) -> Edits:
     """A line break for each space, or spaced / or |, between an equation and a calculation."""
     if not _MAY_HAVE_A_GAP.search(text):
         return {}
-    tokens = joins.decide(tokenize(text))
+    tokens = _tokens(text)
     edits: dict[Span, str] = {}
     has_equals = False
     for at, (before, token) in enumerate(pairwise(tokens), start=1):
-        if before.kind in joins.LINE_ENDS or before.kind in joins.BEFORE_A_RESULT:
-            has_equals = before.kind in joins.BEFORE_A_RESULT
+        if before.kind in joins.LINE_ENDS or before.kind in BEFORE_A_RESULT:
+            has_equals = before.kind in BEFORE_A_RESULT
         if has_equals and (gap := _space(text, before, token) or _separator(text, tokens, at)):
             rest = joins.rest_of_line(tokens, at)
             if token.kind == "LABEL" or _is_a_line(text, gap, rest):
@@ -122,7 +166,10 @@ def _gaps(text: str) -> Edits:
 def _space(text: str, before: Token, token: Token) -> Span | None:
     """The space in or before a token, if it parts two operands. The tokenizer joins 70 70."""
     if token.kind == "BAD_NUMBER" and (gaps := list(_GAP.finditer(text, token.start, token.end))):
-        return gaps[-1].span()
+        # In 1 500 1 500, some of the gaps are inside thousands.
+        return min(
+            reversed(gaps), key=lambda gap: bool(_THREE_DIGITS.match(text, gap.end()))
+        ).span()
     is_negative_result = text.startswith(f"-{before.text}", token.start)
     starts_line = token.kind in joins.OPERAND_STARTS or token.kind == "LABEL" or is_negative_result
     if starts_line and before.kind in joins.OPERAND_ENDS and before.end < token.start:

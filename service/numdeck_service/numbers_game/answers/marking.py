@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import notation, numerals, problems, slips
-from numdeck_service.numbers_game.answers.advice import Advice, advise, may_lack_brackets
+from numdeck_service.numbers_game.answers.advice import Advice, advise
 from numdeck_service.numbers_game.answers.edited import Edited
 from numdeck_service.numbers_game.answers.layout import layouts
+from numdeck_service.numbers_game.answers.numerals import Numerals
 from numdeck_service.numbers_game.answers.problems import (
     OF_NOTATION,
     Problem,
@@ -15,7 +16,7 @@ from numdeck_service.numbers_game.answers.problems import (
     TooLongError,
 )
 from numdeck_service.numbers_game.answers.reading import read
-from numdeck_service.numbers_game.answers.shortcut import plain_steps
+from numdeck_service.numbers_game.answers.shortcut import may_lack_brackets, plain_steps
 from numdeck_service.numbers_game.answers.terms import Line
 from numdeck_service.numbers_game.answers.working import work_through
 from numdeck_service.numbers_game.steps import Step, StepRules
@@ -54,19 +55,15 @@ def mark(
     plain = notation.make_plain(text)
     if steps := plain_steps(text if strict else plain.text, numbers, rules):
         marking = Marking(int(steps[-1].result), len(steps) + 1, tuple(steps), ())
-        if marking.result == target or not may_lack_brackets(plain.text):
+        misses = target is not None and target != marking.result
+        if not (misses and may_lack_brackets(plain.text, numbers, rules, target)):
             return marking
-        source, (lines, _) = plain, read(plain.text)
-    else:
-        marking, source, lines = _likeliest(plain, numbers, rules, strict)
-        if marking.result is None and not marking.problems:
-            return _refuse([problems.BLANK.at(0, len(text))])
-        if strict and not _is_too_long(marking):
-            found = [
-                *marking.problems,
-                *_apart_from(marking.problems, notation.strict_problems(text)),
-            ]
-            marking = _refuse(found) if found else marking
+    marking, source, lines = _likeliest(plain, numbers, rules, strict)
+    if marking.result is None and not marking.problems:
+        return _refuse([problems.BLANK.at(0, len(text))])
+    if strict and not _is_too_long(marking):
+        found = [*marking.problems, *_apart_from(marking.problems, notation.strict_problems(text))]
+        marking = _refuse(found) if found else marking
     if target is None or target == marking.result:
         return marking
     advice = advise(lines, numbers, rules, target)
@@ -75,7 +72,7 @@ def mark(
 
 def _likeliest(plain: Edited, numbers: Sequence[int], rules: StepRules, strict: bool) -> _Reading:
     """The first legal reading, or else the one with the fewest problems."""
-    best = _mark_reading(plain, numbers, rules, with_numerals=False)
+    best = _mark_reading(plain, numbers, rules, Numerals.NONE)
     if strict or not best.marking.problems or _is_too_long(best.marking):
         return best
     for other in _other_readings(plain, best, numbers, rules):
@@ -93,16 +90,16 @@ def _other_readings(
     # Working has fewer steps than cards, and a step seldom has more than two equals signs.
     may_be_working = plain.text.count("=") <= 2 * len(numbers)
     for layout in layouts(plain):
-        has_numerals = numerals.may_be_in(layout.text)
-        if has_numerals and rules.allow_fractions:
-            yield _mark_reading(layout, numbers, rules, with_numerals=True)
-            continue
-        reading = first if layout is plain else _mark_reading(layout, numbers, rules, False)
-        yield reading
+        has_fractions = numerals.may_have_fractions(layout.text)
+        taken = Numerals.FRACTIONS if has_fractions and rules.allow_fractions else Numerals.NONE
+        is_read = layout is plain and not taken
+        yield (reading := first if is_read else _mark_reading(layout, numbers, rules, taken))
+        codes = {problem.code for problem in reading.marking.problems}
         # Where steps are whole, 7.5 is read only so that 75/10=7.5 is one problem.
-        is_inexact = any(p.code is ProblemCode.INEXACT_DIVISION for p in reading.marking.problems)
-        if has_numerals and is_inexact and may_be_working:
-            yield _mark_reading(layout, numbers, rules, with_numerals=True)
+        if has_fractions and ProblemCode.INEXACT_DIVISION in codes and may_be_working:
+            yield _mark_reading(layout, numbers, rules, Numerals.FRACTIONS)
+        elif numerals.may_have_thousands(layout.text) and may_be_working:
+            yield _mark_reading(layout, numbers, rules, taken | Numerals.THOUSANDS)
 
 
 def _unlikeliness(reading: _Reading) -> tuple[int, int]:
@@ -112,11 +109,11 @@ def _unlikeliness(reading: _Reading) -> tuple[int, int]:
 
 
 def _mark_reading(
-    source: Edited, numbers: Sequence[int], rules: StepRules, with_numerals: bool
+    source: Edited, numbers: Sequence[int], rules: StepRules, taken: Numerals
 ) -> _Reading:
     """One reading. That of a blank text has neither a result nor problems."""
     try:
-        lines, found = read(source.text, with_numerals)
+        lines, found = read(source.text, taken)
     except TooLongError as error:
         lines, found = [], [error.problem]
     if not lines:

@@ -44,7 +44,7 @@ _MARKUP = re.compile(
     | (?P<maths> \\[(\[] | \$\$? | `+ )
     | (?P<new_line> \\\\ \[ \d+ [a-z]+ \] )
     | (?P<space> \\begin\{array\}\{\w*\} | \\(?:begin|end)\{\w+\*?\} | \\[ ] | \\(?:left|right)\.
-               | (?<![a-z]) q?quad )
+               | (?<![a-z]) q?quad (?![a-z]) )
     | \\ (?: [a-zA-Z]+ | . ) | \{[,.]\} | \(: | :\)
     | (?P<alignment> [&~] )
     """,
@@ -98,7 +98,7 @@ class _Markup:
                 self.edit({(start, end): "\n"})
             elif kind == "space" or (kind == "alignment" and self.is_latex):
                 self.edit({(start, end): " "})
-            elif match[0] in _PLAIN:
+            elif match[0] in _PLAIN and (match[0] != ":)" or "(:" in self.text):  # or a smiley
                 self.edit({(start, end): _PLAIN[match[0]]})
         return self.found
 

@@ -4,30 +4,32 @@ docs/answers.md gives the grammar and the rules for recovering from errors. `_Pa
 method for each, under the same name. Its terms are well formed however bad the text is.
 """
 
-from typing import NoReturn, TypeAlias
+from typing import NoReturn
 
 from numdeck_service.numbers_game.answers import joins, numerals, problems
-from numdeck_service.numbers_game.answers.numerals import Numeral
+from numdeck_service.numbers_game.answers.numerals import Numeral, Numerals
 from numdeck_service.numbers_game.answers.problems import Problem, ProblemKind, TooLongError
 from numdeck_service.numbers_game.answers.terms import UNKNOWN_SIGN, Line, Side, Term, Unwritten
-from numdeck_service.numbers_game.answers.tokens import BRACKETS, NUMBERS, Kind, Token, tokenize
+from numdeck_service.numbers_game.answers.tokens import (
+    BEFORE_A_RESULT,
+    BRACKETS,
+    NUMBERS,
+    Kind,
+    Kinds,
+    Token,
+    tokenize,
+)
 
-Kinds: TypeAlias = frozenset[Kind]
-
-_EQUALS: Kinds = frozenset({"EQUALS", "LABEL"})
 _OPERANDS: Kinds = NUMBERS | {"OPENING"}
 _SUFFIXES: Kinds = frozenset({"POWER", "FACTORIAL", "PERCENT"})
 _RESTARTS: Kinds = _OPERANDS | _SUFFIXES | {"SIGN"}  # where reading goes on after errors
-
-# The tokens that end an expression. A full stop ends a line only once it has had an equals sign.
-_FIRST_SIDE_ENDS: Kinds = _EQUALS | {"LINE_END", "END"}
-_LATER_SIDE_ENDS: Kinds = _FIRST_SIDE_ENDS | {"FULL_STOP"}
+_SIDE_ENDS: Kinds = BEFORE_A_RESULT | {"LINE_END", "END"}
+_BRACKET_ENDS: Kinds = _SIDE_ENDS | {"CLOSING"}
 
 # The problem with a token that the grammar has no place for.
 _MISPLACED: dict[Kind, ProblemKind] = {
     "SIGN": problems.NO_NUMBER_BEFORE,
     "CLOSING": problems.NEVER_OPENED,
-    "FULL_STOP": problems.DOT,
     "DOT": problems.DOT,
     "POWER": problems.POWER,
     "FACTORIAL": problems.FACTORIAL,
@@ -41,27 +43,27 @@ _LIMITS: dict[Kind, tuple[ProblemKind, int]] = {
 }
 
 
-def read(text: str, with_numerals: bool = False) -> tuple[list[Line], list[Problem]]:
+def read(text: str, taken: Numerals = Numerals.NONE) -> tuple[list[Line], list[Problem]]:
     """The lines of a plain text, and the problems with how it is written.
 
     Raises `TooLongError` if the text passes a limit on numbers, digits or depth.
     """
-    parser = _Parser(text, joins.decide(tokenize(text, with_numerals)))
+    parser = _Parser(text, taken)
     return parser.answer(), parser.problems
 
 
 class _Parser:
     """Reads one text, with `token` as the next token to be used.
 
-    The rules within an expression add to its `terms`. They are told which tokens end it (`ends`)
-    and how many brackets are open (`depth`). A rule that looks back at what a side or a bracket
-    reported is told how many problems came before it (`since`).
+    The rules within an expression add to its `terms`. They are told how many brackets are open
+    (`depth`). A rule that looks back at what a side or a bracket reported is told how many
+    problems came before it (`since`).
     """
 
-    def __init__(self, text: str, tokens: list[Token]) -> None:
-        self.text = text
+    def __init__(self, text: str, taken: Numerals) -> None:
+        self.text, self.taken = text, taken
         self.problems: list[Problem] = []
-        self.rest = iter(tokens)
+        self.rest = iter(joins.decide(tokenize(text, taken)))
         self.token = next(self.rest)
 
     # The grammar
@@ -94,20 +96,18 @@ class _Parser:
             lines.append(earlier._replace(sides=earlier.sides + line.sides, trails=line.trails))
 
     def line(self, after_equals: bool, may_go_on: bool = False) -> Line | None:
-        """line = ( side | going_on ) { ( EQUALS | LABEL ) [ side ] } ( LINE_END | FULL_STOP )"""
+        """line = ( side | going_on ) { ( EQUALS | LABEL ) [ side ] } LINE_END"""
         since = len(self.problems)
-        if may_go_on and self.token.kind == "SIGN":
-            side = self.going_on(since)
-        else:
-            side = self.side(_FIRST_SIDE_ENDS, since)
+        goes_on = may_go_on and self.token.kind == "SIGN"
+        side = self.going_on(since) if goes_on else self.side(since)
         if not side:
             return None
         sides = [side]
-        has_equals = after_equals or self.token.kind in _EQUALS
-        while self.token.kind in _EQUALS:
+        has_equals = after_equals or self.token.kind in BEFORE_A_RESULT
+        while self.token.kind in BEFORE_A_RESULT:
             self.take()
             since = len(self.problems)
-            side = self.side(_LATER_SIDE_ENDS, since)
+            side = self.side(since)
             if self.problems and self.unclear_line_end(since):
                 return Line(sides, False)
             if side:
@@ -117,9 +117,9 @@ class _Parser:
             self.take()
         return Line(sides, trails)
 
-    def side(self, ends: Kinds, since: int) -> Side:
+    def side(self, since: int) -> Side:
         """side = expression"""
-        terms = self.expression(ends, 0)
+        terms = self.expression(0)
         return self.unmatched_bracket(terms, since) if self.problems else terms
 
     def going_on(self, since: int) -> Side:
@@ -135,11 +135,11 @@ class _Parser:
             terms.append(Term("+", -number, sign.start, self.take().end))
         else:
             terms.append(Term("+", Unwritten.LAST_RESULT, sign.start, sign.end))
-            self.term(terms, sign, _FIRST_SIDE_ENDS, 0)
-        self.further_terms(terms, _FIRST_SIDE_ENDS, 0)
+            self.term(terms, sign, 0)
+        self.further_terms(terms, 0)
         return self.unmatched_bracket(terms, since) if self.problems else terms
 
-    def expression(self, ends: Kinds, depth: int) -> list[Term]:
+    def expression(self, depth: int) -> list[Term]:
         """expression = { LABEL } term { SIGN term | operand }
 
         It has no terms if it ends before any has begun.
@@ -147,11 +147,11 @@ class _Parser:
         while self.token.kind == "LABEL":
             self.take()
         terms: list[Term] = []
-        self.term(terms, None, ends, depth)
-        self.further_terms(terms, ends, depth)
+        self.term(terms, None, depth)
+        self.further_terms(terms, depth)
         return terms
 
-    def term(self, terms: list[Term], after: Token | None, ends: Kinds, depth: int) -> None:
+    def term(self, terms: list[Term], after: Token | None, depth: int) -> None:
         """term = operand | negative
 
         It comes `after` a sign, unless it is the first.
@@ -159,15 +159,15 @@ class _Parser:
         sign = after.text if after else "+"
         token = self.token
         if token.kind in _OPERANDS:
-            self.operand(terms, sign, ends, depth)
+            self.operand(terms, sign, depth)
         elif token.text == "-":
-            self.negative(terms, sign, ends, depth)
-        elif token.kind not in ends:
-            self.error_before_operand(terms, sign, ends, depth)
+            self.negative(terms, sign, depth)
+        elif token.kind not in _ends(depth):
+            self.error_before_operand(terms, sign, depth)
         elif after:
             self.missing_operand(terms, sign, after)
 
-    def negative(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+    def negative(self, terms: list[Term], sign: str, depth: int) -> None:
         """negative = "-" { LABEL } ( NUMBER | NUMERAL )
 
         It is legal only as a stated or an earlier result, which is checked later.
@@ -176,35 +176,35 @@ class _Parser:
         minus = Token("SIGN", "-", start, start + 1)  # problems mark one character of a minus
         while self.token.kind == "LABEL" and not terms:
             self.take()
-        if self.token.kind in ends:
+        if self.token.kind in _ends(depth):
             self.missing_operand(terms, sign, minus)
         elif self.token.kind == "SIGN":
-            self.error_before_operand(terms, sign, ends, depth)
+            self.error_before_operand(terms, sign, depth)
         elif number := self.number_ahead():
             terms.append(Term(sign, -number, start, self.take().end))
         else:
-            self.leading_minus(terms, sign, minus, ends, depth)
+            self.leading_minus(terms, sign, minus, depth)
 
-    def operand(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+    def operand(self, terms: list[Term], sign: str, depth: int) -> None:
         """operand = NUMBER | NUMERAL | bracket"""
         token = self.token
         if token.kind == "NUMBER":
             terms.append(Term(sign, int(token.text), token.start, token.end))
             self.token = next(self.rest)
         elif token.kind == "OPENING":
-            self.bracket(terms, sign, ends, depth)
+            self.bracket(terms, sign, depth)
         elif token.kind == "NUMERAL":
-            terms.append(Term(sign, numerals.read(token.text), token.start, self.take().end))
+            terms.append(Term(sign, self.number_ahead(), token.start, self.take().end))
         else:
             self.bad_number(terms, sign)
 
-    def bracket(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+    def bracket(self, terms: list[Term], sign: str, depth: int) -> None:
         """bracket = OPENING expression CLOSING"""
         if depth == problems.MAX_DEPTH:
             self.too_long(problems.TOO_DEEP, problems.MAX_DEPTH)
         opening = self.take()
         since = len(self.problems)
-        inside = self.expression(ends | {"CLOSING"}, depth + 1)
+        inside = self.expression(depth + 1)
         if self.token.kind != "CLOSING":
             self.report(problems.NEVER_CLOSED, opening)
             terms += inside
@@ -229,43 +229,41 @@ class _Parser:
 
     # Recovering from errors
 
-    def error_before_operand(self, terms: list[Term], sign: str, ends: Kinds, depth: int) -> None:
+    def error_before_operand(self, terms: list[Term], sign: str, depth: int) -> None:
         """Errors where an operand is due stand for an unknown one. Alone, they make no terms."""
         if self.token.kind not in _SUFFIXES:
-            self.skip_errors(terms, ends)
-        if terms or self.token.kind not in ends:
+            self.skip_errors(terms, depth)
+        if terms or self.token.kind not in _ends(depth):
             terms.append(self.unknown(sign))
-            self.resume(terms, ends, depth)
+            self.resume(terms, depth)
 
-    def error_after_operand(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+    def error_after_operand(self, terms: list[Term], depth: int) -> None:
         """Errors after an operand are skipped, and a suffix such as ^2 leaves its value unknown."""
         if self.token.kind in _SUFFIXES:
             terms.append(self.unknown(_unknown_sign_after(terms)))
-        self.skip_errors(terms, ends)
-        self.resume(terms, ends, depth)
+        self.skip_errors(terms, depth)
+        self.resume(terms, depth)
 
     def missing_operand(self, terms: list[Term], sign: str, last_sign: Token) -> None:
         """A sign that ends an expression is given an unknown operand."""
         self.report(problems.NO_NUMBER_AFTER, last_sign)
         terms.append(self.unknown(sign))
 
-    def leading_minus(
-        self, terms: list[Term], sign: str, minus: Token, ends: Kinds, depth: int
-    ) -> None:
+    def leading_minus(self, terms: list[Term], sign: str, minus: Token, depth: int) -> None:
         """A minus before anything but a number above 0 stands for an unknown operand.
 
         It is reported too, unless what follows may be the only mistake, as in -7.5 or -$5.
         """
         if self.token.kind not in _RESTARTS:
-            self.skip_errors(terms, ends)
+            self.skip_errors(terms, depth)
         if number := self.number_ahead():
             terms.append(Term(sign, None, minus.start, minus.end))
             terms.append(Term(UNKNOWN_SIGN, -number, minus.start, self.take().end))
             return
-        if self.token.kind != "BAD_NUMBER" and self.token.kind not in ends:
+        if self.token.kind != "BAD_NUMBER" and self.token.kind not in _ends(depth):
             self.report(problems.LEADING_MINUS, minus)
         terms.append(self.unknown(sign))
-        self.resume(terms, ends, depth)
+        self.resume(terms, depth)
 
     def bad_number(self, terms: list[Term], sign: str) -> None:
         """A number such as 7.5 is an unknown operand."""
@@ -293,12 +291,12 @@ class _Parser:
         """Whether two lines may have run together. If so, reads the rest for its notation alone."""
         if not self.reported(since, problems.NO_SIGN, problems.COMMA, problems.DOT):
             return False
-        while self.token.kind in _EQUALS:
+        while self.token.kind in BEFORE_A_RESULT:
             self.take()
-            self.expression(_LATER_SIDE_ENDS, 0)
+            self.expression(0)
         while self.token.kind != "END":
             self.take()
-            self.expression(_FIRST_SIDE_ENDS, 0)
+            self.expression(0)
         return True
 
     def stray_text(self, terms: list[Term]) -> None:
@@ -319,15 +317,16 @@ class _Parser:
 
     # Steps that the rules share
 
-    def further_terms(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+    def further_terms(self, terms: list[Term], depth: int) -> None:
+        ends = _ends(depth)
         while (token := self.token).kind not in ends:
             if token.kind == "SIGN":
                 self.token = next(self.rest)
-                self.term(terms, token, ends, depth)
+                self.term(terms, token, depth)
             elif token.kind in _OPERANDS:
-                self.operand(terms, self.implied_sign(terms), ends, depth)
+                self.operand(terms, self.implied_sign(terms), depth)
             else:
-                self.error_after_operand(terms, ends, depth)
+                self.error_after_operand(terms, depth)
 
     def take(self) -> Token:
         """Move past the next token, and return it."""
@@ -342,7 +341,7 @@ class _Parser:
         ids = [kind.message_id for kind in kinds]
         return [problem for problem in self.problems[since:] if problem.message_id in ids]
 
-    def skip_errors(self, terms: list[Term], ends: Kinds) -> None:
+    def skip_errors(self, terms: list[Term], depth: int) -> None:
         """Report the next token and all after it, up to a sign, a suffix, an operand or the end."""
         while True:
             if self.token.kind in _LIMITS:
@@ -354,13 +353,13 @@ class _Parser:
             else:
                 self.report(_problem_with(self.token), self.take())
             kind = self.token.kind
-            if kind in _RESTARTS or (kind in ends and (terms or kind != "LABEL")):
+            if kind in _RESTARTS or (kind in _ends(depth) and (terms or kind != "LABEL")):
                 return
 
-    def resume(self, terms: list[Term], ends: Kinds, depth: int) -> None:
+    def resume(self, terms: list[Term], depth: int) -> None:
         """An operand that directly follows an error is joined on by an unknown sign."""
         if self.token.kind in _OPERANDS:
-            self.operand(terms, _unknown_sign_after(terms), ends, depth)
+            self.operand(terms, _unknown_sign_after(terms), depth)
 
     def unknown(self, sign: str) -> Term:
         """A term of unknown value, placed at the next token."""
@@ -368,14 +367,19 @@ class _Parser:
 
     def number_ahead(self) -> int | Numeral | None:
         if self.token.kind == "NUMERAL":
-            return numerals.read(self.token.text)
+            return numerals.read(self.token.text, self.taken)
         return int(self.token.text) if self.token.kind == "NUMBER" else None
 
     def is_word_ahead(self, terms: list[Term]) -> bool:
-        """Whether the next token counts as text after an error, like "is" in "my guess is 7"."""
+        """Whether the next token counts as text after an error, like "is" in "half is 7"."""
         if self.token.kind == "EQUALS":
             return self.token.text != "="
-        return self.token.kind == "TEXT" or (self.token.kind == "LABEL" and not terms)
+        return self.token.kind in ("WORD", "TEXT") or (self.token.kind == "LABEL" and not terms)
+
+
+def _ends(depth: int) -> Kinds:
+    """The tokens that end an expression."""
+    return _BRACKET_ENDS if depth else _SIDE_ENDS
 
 
 def _unknown_sign_after(terms: list[Term]) -> str:
@@ -387,10 +391,6 @@ def _unknown_sign_after(terms: list[Term]) -> str:
 
 def _problem_with(token: Token) -> ProblemKind:
     """The problem with a token that the grammar has no place for."""
-    if token.kind != "BAD_NUMBER":
-        return problems.LEADING_PLUS if token.text == "+" else _MISPLACED[token.kind]
-    if "," in token.text or "、" in token.text:
-        return problems.COMMA
-    if "." in token.text:
-        return problems.DECIMAL
-    return problems.NO_SIGN if len(token.text) > 1 else problems.FRACTION_SIGN
+    if token.kind == "BAD_NUMBER":
+        return numerals.refusal_of(token.text)
+    return problems.LEADING_PLUS if token.text == "+" else _MISPLACED[token.kind]

@@ -11,9 +11,22 @@ from numdeck_service.numbers_game.operations import OPERATIONS, Operation
 from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
 _tokens = re.compile(r"[0-9]+|[^ ]").findall
+_has_product_after_sum = re.compile(r"[-+] *+(?:\d++|\(.*\)) *[*/]").search
 
 
-def plain_steps(text: str, numbers: Sequence[int], rules: StepRules) -> list[Step]:
+def may_lack_brackets(
+    text: str, numbers: Sequence[int], rules: StepRules, target: int | None
+) -> bool:
+    """Whether an expression that has plain steps might make the target from left to right."""
+    if not _has_product_after_sum(text):
+        return False
+    steps = plain_steps(text, numbers, rules, left_to_right=True)
+    return not steps or steps[-1].result == str(target)
+
+
+def plain_steps(
+    text: str, numbers: Sequence[int], rules: StepRules, left_to_right: bool = False
+) -> list[Step]:
     """The steps of an expression of cards whose every step is whole and positive, or else none."""
     if len(text) > 2 * MAX_DEPTH:
         return []
@@ -31,7 +44,7 @@ def plain_steps(text: str, numbers: Sequence[int], rules: StepRules) -> list[Ste
             return []
         else:
             following = OPERATIONS.get(token)
-            precedence = following.precedence if following else 0
+            precedence = following.precedence if following and not left_to_right else 0
             while (last := pending[-1]) and last.precedence >= precedence:
                 right, left = operands.pop(), operands.pop()
                 if (made := last.calculate_whole(int(left), int(right)) or 0) <= 0:

@@ -14,6 +14,7 @@ _MOST_NUMBERS_IN_A_LINE = 24
 """Past either, a line is not searched for a slip, which keeps any answer quick to mark."""
 
 _STRAY = (problems.STRAY_TEXT.message_id, problems.STRAY_CHARACTER.message_id)
+_REUSED = (problems.CARD_REUSED.message_id, problems.RESULT_REUSED.message_id)
 _TWO_OPERANDS = re.compile(r"[\d)\]}][\d(\[{]")
 
 
@@ -57,9 +58,7 @@ def _mendings(working: Working, at: int) -> Iterator[tuple[list[Line], list[Prob
     first = min(after.problems, key=lambda problem: (problem.code not in OF_NUMBERS, problem.start))
 
     # One number is mistyped: the one that is marked, or a card that is then missed further on.
-    missed = [
-        p.arguments["number"] for p in working.problems if p.code is ProblemCode.NUMBER_REUSED
-    ]
+    missed = [p.arguments["number"] for p in working.problems if p.message_id in _REUSED]
     suspects = [term for term in terms if first.start < term.end and term.start < first.end][-2:]
     suspects += [term for term in terms if [str(term.operand).lstrip("-")] == missed[:1]][:2]
     meant = [*before.cards, *(result.value for result in before.results)]

@@ -30,10 +30,11 @@ def step_or_summary(pools: list[Pool], line: Line) -> Pool:
         return as_step
     if as_step.problems:
         return _as_summary(pools, line, as_step)
-    # With a spare copy of a card, a repeat of the working may be legal as a step too.
+    # A repeat of the working may be legal as a step too, and use up spare copies of its cards.
     result = pools[-1].results[-1]
-    has_steps = len(as_step.worked) - len(pools[-1].worked)
-    if has_steps and (line.is_labelled or (has_steps > 1 and as_step.last == result.value)):
+    steps = len(as_step.worked) - len(pools[-1].worked)
+    may_repeat = steps > 0 if line.is_labelled else steps > 1 and as_step.last == result.value
+    if may_repeat and as_step.rules.use_all:
         for start in _starts(pools, line):
             summary = follow(start, line)
             if not summary.problems and _repeats(summary, start, result, line):

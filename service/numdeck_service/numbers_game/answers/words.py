@@ -8,6 +8,8 @@ from numdeck_service import messages
 
 LETTER = r"[^\W\d¼-¾⅐-⅞]"
 _WORD_END = rf"(?!{LETTER})"
+# A word may have a colon after it, but `dann :4` divides.
+_COLON = r"(?: : | [ \t]++ : (?! [\d(] | [ \t]++ \d++ [ \t]*+ (?: [=;,\r\n] | \Z ) ) )"
 
 
 @cache
@@ -27,27 +29,40 @@ def meanings() -> dict[str, str]:
 
 
 def meaning(spelling: str) -> str:
-    """The symbol for a spelling that `word_pattern` has matched."""
+    """The symbol for a spelling that `keyword_pattern` has matched."""
     return meanings()[" ".join(spelling.casefold().removesuffix(":").split())]
 
 
-def word_pattern() -> str:
-    """Any word with a meaning. One that starts a line may have a colon, but `dann :4` divides."""
-    starts_line = _any_of(word for word, symbol in meanings().items() if symbol in ";→")
-    colon = r": | [ \t]++ : (?! [\d(] | [ \t]++ \d++ [ \t]*+ (?: [=;,\r\n] | \Z ) )"
-    return rf"{starts_line} (?: {colon} ) | {_any_of(meanings())}"
+def keyword_pattern() -> str:
+    """Any word with a meaning."""
+    no_sign = _any_of(word for word, symbol in meanings().items() if symbol not in "+-*/")
+    return rf"{no_sign} {_COLON} | {_any_of(meanings())}"
+
+
+def plain_word_pattern() -> str:
+    """Any other word that cannot be an operation. One that touches a digit may be a typing slip."""
+    operation = _any_of(messages.spellings("words.operations"))
+    word = r"[^\W\d_¹²³¼-¾⁰-㏿]++"  # the ranges hold numerals that count as letters
+    return rf"(?<!\d) (?! {operation} ) {word} (?: - {word} )*+ (?! \w ) {_COLON}?"
+
+
+def phrase_pattern() -> str:
+    """A phrase that counts as one plain word, such as "1 away". A stated result is in none."""
+    phrases = messages.spellings("words.remarks")
+    after_a_number = _any_of(each[2:] for each in phrases if each.startswith("# "))
+    others = _any_of(each for each in phrases if not each.startswith("# "))
+    return rf"(?: (?<!=) (?<!=[ ]) \d++ [ \t]++ {after_a_number} | (?!\d) {others} )"
 
 
 def label_pattern() -> str:
-    """The label of the answer, such as "Answer:" or "la respuesta es"."""
-    article = _any_of(messages.spellings("words.the"))
+    """The label of the answer, such as "Answer:" or "respuesta es"."""
     label = _any_of(messages.spellings("words.answer"), end="")
     equals = _any_of(messages.spellings("words.equals"))
     ending = rf"""
           [ \t]*+ (?: [:=] | {equals} (?: [ \t]*+ : )? | → | ->| -[ ] (?= \d++ \W*+ \Z ) )
         | (?<= \w\w\w ) (?: \.(?!\d) | (?= \s++ [\d(] ) )
     """
-    return rf"(?: {article} [ \t]++ )? {label} (?: {ending} )"
+    return rf"{label} (?: {ending} )"
 
 
 def step_pattern() -> str:
@@ -73,4 +88,5 @@ def _any_of(words: Iterable[str], end: str = _WORD_END) -> str:
     """The longest comes first, so that "dividido por" is not read as far as "dividido"."""
     patterns = map(re.escape, sorted(words, key=lambda word: (-len(word), word)))
     either = "|".join(patterns).replace(r"\ ", r"[ \t]++").replace("ss", "(?:ss|ß)")
+    either = either.replace(r"\#", r"\d++").replace(r"\*", f"{LETTER}*+")
     return f"(?:{either}){end}"

@@ -45,7 +45,8 @@ def work_through(lines: list[Line], numbers: Sequence[int], rules: StepRules) ->
         apart = go_on(hand, _join(lines, only_results=True))
         return min(working, apart, key=lambda each: problems.unlikeliness(each.problems))
     first, *rest = joined
-    if rest and (first.is_labelled or working.first_faulty_line):
+    is_doubtful = first.is_labelled and (working.problems or rules.use_all)
+    if rest and (is_doubtful or working.first_faulty_line):
         summed_up = go_on(hand, [*rest, first])  # the summary may have come first
         if summed_up.first_faulty_line is None and summed_up.result == working.result:
             return summed_up
