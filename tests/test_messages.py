@@ -24,6 +24,7 @@ from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.messages.languages import TAGS, read_catalogue
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination
+from numdeck_service.poker.options import Calculator
 from numdeck_service.variants import Catalogue
 from tests.classroom.course import sealed_play
 from tests.classroom.seat import Seat, answers, text_of
@@ -62,8 +63,19 @@ MISCOPIED = [
     "wrong",
 ]
 ENDINGS = {
-    "claim.number.": MISCOPIED,
+    "claim.number.": [*MISCOPIED, "cards_alone", "no_equals"],
     "claim.display.": MISCOPIED,
+    "claim.combination.": ["follows", "no_equals", "not_best", "overlooked", "wrong"],
+    "claim.points.": [
+        "follows",
+        "no_equals",
+        "bonus_forgotten",
+        "wrong_bonus",
+        "no_bonus",
+        "wrong",
+    ],
+    "print.calculator.": [each.name.lower() for each in Calculator],
+    "print.choose.calculator.": [each.name.lower() for each in Calculator],
     "combination.": [each.name.lower() for each in Combination],
     "play.counts.": list(CountedAttempt),
     "play.has_grade.": list(CountedAttempt),

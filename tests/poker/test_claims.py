@@ -1,5 +1,7 @@
 import pytest
 
+from numdeck_service import in_language
+from numdeck_service.classroom.marking import poker_summary
 from numdeck_service.poker import Claim, Mark, playing_number
 from numdeck_service.poker.claims import check_claim
 from numdeck_service.poker.hands import score_number
@@ -91,3 +93,56 @@ def test_a_blank_row_is_not_correct():
     checked = check("142", number="  ")
     assert {column.mark for column in checked} == {Mark.BLANK}
     assert not checked.correct
+
+
+@pytest.mark.parametrize(
+    ("tag", "playing", "claim"),
+    [
+        ("de", "31/99", {"number": "31:99"}),
+        ("de", "16072", {"number": "16.072"}),
+        ("de", "16.072", {"number": "16.072"}),
+        ("fr", "16072", {"number": "16 072"}),
+        ("fr", "16072", {"number": "16\u202f072", "display": "126,775 39"}),
+        ("en", "142", {"display": "11.916375..."}),
+    ],
+)
+def test_right_as_each_language_writes_it(tag, playing, claim):
+    with in_language(tag):
+        assert check(playing, **claim).correct
+
+
+def test_in_english_a_point_is_never_for_thousands():
+    assert check("16072", number="16.072").number.message_id == "claim.number.decimal_point"
+
+
+def reasons(row):
+    return [column.message_id.rpartition(".")[2] for column in row]
+
+
+# 142 gives 11.916375, which scores 31. 124 gives 11.135528, a full house for 55.
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (("124", "11.135528", "full house", 55), "wrong_order follows follows follows"),
+        (("124", None, "full house", 55), "wrong_order blank follows follows"),
+        (("124", "11.135528", "full house", 50), "wrong_order follows follows bonus_forgotten"),
+        (("124", "11.135528", "two pairs", 25), "wrong_order follows not_best not_best"),
+        (("124", "11.13552", "full house", 55), "wrong_order too_few_digits follows follows"),
+        (("124", "3.3369938", None, None), "wrong_order presses blank blank"),
+        (("124", "11.916375", "full house", 55), "wrong_order right wrong wrong"),
+        (("144", "12", "perfect square", 100), "wrong follows follows follows"),
+        (("142", "11.916275", "three of a kind", 31), "right wrong right right"),
+        (("142", "11.916675", "full house", 56), "right wrong follows follows"),
+        (("142", "12", "perfect square", 100), "right wrong wrong wrong"),
+    ],
+)
+def test_after_a_slip_the_later_reasons_go_by_what_was_written(row, expected):
+    assert reasons(check("142", **Claim(*row)._asdict())) == expected.split()
+
+
+def test_a_column_that_follows_from_a_slip_is_wrong_and_gives_the_right_entry():
+    row = check("142", **Claim("124", "11.135528", "full house", 55)._asdict())
+    assert {column.mark for column in row} == {Mark.WRONG}
+    assert row.points.message.endswith("With the right root, the hand scores 30 + 1 = 31.")
+    [mistake] = poker_summary.summarise([[row]]).mistakes
+    assert mistake.example == row.number

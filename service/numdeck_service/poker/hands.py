@@ -56,13 +56,17 @@ def scores(options: PokerOptions, root: Root) -> list[Score]:
     return _scores(options.points, root)
 
 
+def best_of(found: list[Score]) -> Score:
+    """Of two that are worth the same, the one further down the chart is named."""
+    return max(reversed(found), key=attrgetter("points"))
+
+
 @lru_cache(maxsize=_NUMBERS_KEPT)
 def _best(
     calculator: Calculator, ratio: tuple[int, int], presses: int, chart: Chart
 ) -> tuple[Root, Score, tuple[int, ...]]:
     root = press_root(calculator, Fraction(*ratio), presses)
-    # Of two that are worth the same, the one further down the chart is named.
-    best = max(reversed(_scores(chart, root)), key=attrgetter("points"))
+    best = best_of(_scores(chart, root))
     return root, best, tuple(positions(root.display, best.digits))
 
 

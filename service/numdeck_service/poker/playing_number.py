@@ -15,7 +15,7 @@ from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, NumberForm
 MAX_TEXT = 32
 
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-_PLAIN_SIGNS = str.maketrans("．٫，／⁄÷", "..,///", _INVISIBLE)
+_PLAIN_SIGNS = str.maketrans("．٫，／⁄÷∶：", "..,/////", _INVISIBLE)
 _DECIMAL = re.compile(r"(?=[.,]?\d)(\d*)(?:[.,](\d*))?")
 _FRACTION = re.compile(r"(\d+)\s*/\s*(\d+)")
 has_unclear_comma = re.compile(r"(?!0)\d{1,3},\d{3}").fullmatch
@@ -53,7 +53,7 @@ def form(options: PokerOptions, cards: Sequence[int], field: str = "cards") -> P
 
 
 def read(model: Calculator, text: str, field: str = "number") -> PlayingNumber:
-    """A number as someone typed it: "142", " 38,2 ", "12/43"."""
+    """A number as someone typed it: "142", " 38,2 ", "12/43", "12:43"."""
     plain = tidy(check_text(field, text, MAX_TEXT))
     if has_unclear_comma(plain):
         choices = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
@@ -79,7 +79,7 @@ def tidy(text: str) -> str:
     """Typed text with plain digits and signs, and no spaces around it."""
     if not text.isascii():
         text = "".join(str(unicodedata.decimal(c, c)) for c in text.translate(_PLAIN_SIGNS))
-    return text.strip()
+    return text.replace(":", "/").strip()
 
 
 def combine(

@@ -50,22 +50,30 @@ def seat(course):
         "57 Punkte",
         "57.",
         "５０＋７＝５７",
+        "50 + 7 bonus = 57",
+        "50 (full house) + bonus: 7 = 57 pts!",
+        "50 más 7",
+        "Punkte = 57",
     ],
 )
 def test_points_may_show_their_working(seat, points):
-    play(seat, {"points": points})
-    assert "1 of 12 right" in seat.text
+    play(seat, {"root": right_rows("b")[0]["root"], "points": points})
+    assert "2 of 12 right" in seat.text
     assert "Total 57" in seat.text
 
 
-@pytest.mark.parametrize("points", ["50+6=57", "50+7=58", "50 7", "-57", "5.7", "=", "57²", "50+"])
+@pytest.mark.parametrize(
+    "points", ["50+6=57", "50+7=58", "50 7", "-57", "5.7", "=", "57²", "50+", "50 x 7", "lots"]
+)
 def test_points_that_are_false_or_unclear_are_wrong_and_not_blank(seat, points):
     play(seat, {"points": points})
     assert "0 of 12 right" in seat.text
     assert "Points. The hand scores 50 + 7 = 57." in seat.text
 
 
-@pytest.mark.parametrize("number", ["451 + 983 = 1434", "1434=451+983"])
+@pytest.mark.parametrize(
+    "number", ["451 + 983 = 1434", "1434=451+983", "1434 = 717 X 2", "1434 = 2868:2", "1 434"]
+)
 def test_the_number_and_the_root_may_show_their_working(course, number):
     seat = Seat.at_link(course.http, variant="poker-neighbor")
     play(seat, {"number": number, "root": "√1434=37.868192"})
@@ -103,7 +111,8 @@ def test_the_total_runs_on_from_round_to_round(seat):
 
 def test_hidden_solutions_hide_the_corrected_total(course):
     seat = play(
-        course.launch(variant="calculator-poker", seed="b", solutions="never"), {"points": 5}
+        course.launch(variant="calculator-poker", seed="b", solutions="never"),
+        {"root": "1", "points": 5},
     )
     assert "Total as written 5" in seat.text
     assert "57" not in seat.text
@@ -119,6 +128,22 @@ def test_nobody_wins_with_a_blank_sheet(course, rounds):
     assert seat.text.count("Not played: no points") == 3
     assert "Total 0" in seat.text
     assert course.grades == [("Ada", 0, 12)]
+
+
+@pytest.mark.parametrize("row", [{"number": "?"}, {"root": "?"}, {"root": "."}, {"points": "99"}])
+def test_a_round_scores_only_once_its_root_is_a_number(course, row):
+    seat = play(course.launch(variant="calculator-poker", seed="a"), *[row] * 3)
+    assert "No root is filled in, so nobody wins" in seat.text
+    assert places(seat) == []
+    seat = play(course.launch(variant="calculator-poker", seed="a"), right_rows("a")[0], row, row)
+    assert "You 26 points Place 3" in places(seat)
+    assert "A round with no number under Root scores you no points." in seat.text
+
+
+def test_only_an_order_that_was_turned_over_is_called_played(seat):
+    play(seat, right_rows("b")[0])
+    assert seat.html.count('<table class="what-if">') == 3
+    assert seat.html.count("<small>played</small>") == 1
 
 
 def test_rounds_that_were_not_played_score_nothing(course):

@@ -81,9 +81,8 @@ def spell(rng, tokens):
             spelling = rng.choice([c for c in choices if not (has_product and c in DIVISIONS)])
         if token == "OPENING":
             closings.append(BRACKETS[spelling])
-        elif token == '"-"' and "LABEL" in tokens[index + 1 : index + 2]:
-            if tokens[index - 1 : index] == ["SIGN"]:
-                return None
+        elif tokens[max(index - 1, 0) : index + 2] == ["SIGN", '"-"', "LABEL"]:
+            return None
         text += spelling + " "
     return text
 

@@ -14,7 +14,10 @@ from tests.numbers_game.answers.writing import text_of
     [
         *(f"{words}75*4-6" for words in ["I did ", "I think it is: ", "j'ai fait ", "😀", "q) "]),
         *(f"75*4-6{words}" for words in [" I think", " is my answer", "?", "👍🏽", " (easy)"]),
-        *(f"75*4-6=294 {smiley}" for smiley in ":) :-) ;) :( :D :P =) :/ xD <3 ^^ :))".split()),
+        *(
+            f"75*4-6=294 {smiley}"
+            for smiley in [":)", ":-)", ";)", ":(", ":D", ":P", "=)", ":/", "xD", "<3", "^^", ":))"]
+        ),
         *(f"{left}75*4-6=294{right}" for left, right in ['""', "''", "“”", "„“", "«»"]),
         *(f"75*4-6=294{words}" for words in [" 2 away", ", 2 away", " - 2 away", ", off by 2"]),
         "75*4-6=294 which is 2 away from the target",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from numdeck_service.classroom.marking.summary import MOST_LISTED
 from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark
 
-_NO_EQUALS = "no_equals"
+_NO_EQUALS, _FOLLOWS = "no_equals", "follows"
 
 
 class ColumnResult(NamedTuple):
@@ -58,10 +58,10 @@ def summarise(sheets: Sequence[Sequence[ClaimCheck]]) -> Summary:
 
 
 def _slips(row: ClaimCheck) -> dict[str, tuple[int, ColumnCheck]]:
-    """Each kind of slip, with its first column. A missing = spoils several, and is one slip."""
+    """Each kind of slip, with its first column. A slip that spoils several is still one."""
     slips: dict[str, tuple[int, ColumnCheck]] = {}
     for column, check in enumerate(row):
-        if check.mark is Mark.WRONG:
+        if check.mark is Mark.WRONG and not check.message_id.endswith(_FOLLOWS):
             kind = _NO_EQUALS if check.message_id.endswith(_NO_EQUALS) else check.message_id
             slips.setdefault(kind, (column, check))
     return slips

@@ -105,7 +105,7 @@ def _dealing_cost(order: PrintOrder) -> float:
 
 
 def _solve(order: PrintOrder, seed: str, sheet: Sheet, budget: Budget) -> Key:
-    game = order.activity.game
+    game = order.game
     if isinstance(game, PokerGame):
         seats = dealing.deal_poker(game, seed)
         scored = dealing.score_poker(game, seats, order.activity.multiplier)

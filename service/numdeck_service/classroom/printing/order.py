@@ -1,5 +1,6 @@
 """What a teacher asks to have printed, and how much of it goes on a sheet."""
 
+from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Self
 
@@ -12,6 +13,7 @@ from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.options import NumbersOptions, TargetSource
 from numdeck_service.numbers_game.targets import CARDS_IN_SET, TARGETS_IN_SET
 from numdeck_service.poker import PokerGame
+from numdeck_service.variants import AnyGame
 
 MAX_PUPILS = 60
 USUAL_PUPILS = 30
@@ -36,12 +38,29 @@ class Fill(FormChoice):
     CLASS = "class"
 
 
+class ClassCalculator(FormChoice):
+    """The calculator that a class uses for poker, under the game's names for them."""
+
+    FOUR_FUNCTION = "four-function"
+    SCIENTIFIC = "scientific"
+    SCIENTIFIC_ROUNDED = "scientific-rounded"
+
+
 class PrintOrder(SeededActivity):
     """What is to be printed."""
 
     fill: Annotated[Fill, Field(validate_default=True)] = Fill.BLANK
     pupils: Annotated[int, between(1, MAX_PUPILS)] = USUAL_PUPILS
     form: Layout = Layout.PRACTICE
+    calculator: ClassCalculator | None = None
+    """If absent, the variant's own."""
+
+    @cached_property
+    def game(self) -> AnyGame:
+        """The activity's game, on the chosen calculator."""
+        game = self.activity.game
+        is_chosen = self.calculator and isinstance(game, PokerGame)
+        return game.with_options(calculator=self.calculator) if is_chosen else game
 
     @property
     def sheet_count(self) -> int:
@@ -60,6 +79,8 @@ class PrintOrder(SeededActivity):
         made_from += [self.form, self.fill]
         if activity.has_own_puzzle:
             made_from += [str(activity.numbers), str(activity.targets)]
+        if self.game.options != activity.game.options:
+            made_from += [self.calculator]
         return sha256("\n".join(map(str, made_from)).encode()).hexdigest()[:4].upper()
 
     @property

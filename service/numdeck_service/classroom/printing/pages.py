@@ -23,7 +23,13 @@ from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.activity import new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.printing.deals import deal_sheets, solve_sheets
-from numdeck_service.classroom.printing.order import MAX_PUPILS, USUAL_PUPILS, Fill, PrintOrder
+from numdeck_service.classroom.printing.order import (
+    MAX_PUPILS,
+    USUAL_PUPILS,
+    ClassCalculator,
+    Fill,
+    PrintOrder,
+)
 from numdeck_service.classroom.site import Site
 
 _WORK_SECONDS = 45
@@ -45,7 +51,8 @@ class Printing:
 
     def _choose(self, request: Request, budget: Budget, error: PageError | None = None) -> Response:
         page = partial(self.site.page, request, "print/choose.html", error=error)
-        return page(status=error.status if error else 200, most=MAX_PUPILS, usual=USUAL_PUPILS)
+        status = error.status if error else 200
+        return page(status=status, most=MAX_PUPILS, usual=USUAL_PUPILS, calculators=ClassCalculator)
 
     async def _sheets(self, request: Request) -> Response:
         fields = await self._read_fields(request)
@@ -98,7 +105,7 @@ class Printing:
         kind: str,
         sheets: Sequence[object],
     ) -> Response:
-        game = order.activity.game
+        game = order.game
         names_a_deal = bool(order.seed) or order.fill is not Fill.BLANK
         page = partial(
             self.site.page,
