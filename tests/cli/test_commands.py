@@ -195,6 +195,14 @@ def test_a_problem_is_marked_at_its_place():
     assert page.splitlines()[-2:] == ["  ３００-99", "         ^^"]
 
 
+def test_advice_is_shown_with_the_mark():
+    page = printed(f"check {HAND} -t 474 --answer", "75+4 x 6")
+    assert page.splitlines()[-3].endswith("you need brackets: (75 + 4) × 6.")
+    assert page.splitlines()[-2:] == ["  75+4 x 6", "  ^^^^"]
+    sheet = {"numbers": [75, 4, 6], "targets": [474], "players": [{"expressions": ["75+4*6"]}]}
+    assert "375 away. Multiplying" in printed("score-round -", stdin=json.dumps(sheet))
+
+
 def test_a_name_stays_text():
     name = "[bold]:smile:[/nope]\x1b[2J\x9b0m\u202e\nAda"
     game = json.dumps({"players": [{"name": name, "hands": [{"cards": [1, 4, 2]}]}]})

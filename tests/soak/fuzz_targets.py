@@ -37,13 +37,13 @@ def mark_an_answer(sent):
     choice, text = split(sent)
     rules = StepRules(bool(choice & 1), bool(choice & 2), bool(choice & 4))
     hand = HANDS[choice >> 4 & 3]
-    marking = answers.mark(text, hand, rules, strict=bool(choice & 8))
+    marking = answers.mark(text, hand, rules, strict=bool(choice & 8), target=24)
 
     assert (marking.result is None) == bool(marking.problems)
     assert marking.problems or marking.result in replay(marking.steps, hand)
     assert marking.numbers_used <= len(hand)
     assert len(marking.problems) <= 10
-    for problem in marking.problems:
+    for problem in [*marking.problems, *marking.advice]:
         assert 0 <= problem.start <= problem.end <= len(text)
         assert problem.message.encode()
 

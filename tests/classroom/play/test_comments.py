@@ -58,6 +58,12 @@ def numbers_comment(answers, ticket=PUZZLE):
     return graded(ticket, turned=turned, answers=answers).comment
 
 
+def test_a_comment_gives_the_advice_that_the_pupil_got():
+    comment = numbers_comment(["", "6-2*75"])
+    assert "so you need brackets: (6 − 2) × 75." in comment
+    assert comments.read(comment, PUZZLE).answers[1] == "6-2*75"
+
+
 def poker_comment(*rows):
     orders = [[2, 0, 1], [0, 1, 2]][: len(rows)]
     return graded(POKER, multiplier=9, round=max(1, len(rows)), orders=orders, rows=rows).comment

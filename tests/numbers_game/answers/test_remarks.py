@@ -28,6 +28,7 @@ from tests.numbers_game.answers.writing import text_of
         "75*4-6=294, I used 2 signs",
         "75*4-6, so I got 294",
         "75*4 (easy) -6",
+        "(try 1) 75*4=300 (next) 300-6=294 (finally!)",
         "75*4=300 (left: 300, 10, 7, 6, 2) 300-6=294",
         "Target: 294\nNumbers: 75 10 7 6 4 2\n75*4-6",
         "I did 75*4=300 and then I did 300-6=294 but I am not sure",

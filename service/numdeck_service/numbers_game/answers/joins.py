@@ -13,9 +13,11 @@ _UNDECIDED: Kinds = frozenset({"ARROW", "AND", "FULL_STOP", "FACTORIAL"})
 def decide(tokens: list[Token]) -> list[Token]:
     """The tokens that the parser reads: with no remarks, and each join of the kind that fits."""
     kinds = {token.kind for token in tokens}
-    if "WORD" in kinds:
-        return remarks.outside_words(_with_joins(remarks.outside_brackets(tokens)))
-    return tokens if _UNDECIDED.isdisjoint(kinds) else _with_joins(tokens)
+    if "OPENING" in kinds:
+        tokens = remarks.outside_brackets(tokens)
+    if not _UNDECIDED.isdisjoint(kinds):
+        tokens = _with_joins(tokens)
+    return remarks.outside_words(tokens) if "WORD" in kinds else tokens
 
 
 def rest_of_line(tokens: list[Token], start: int) -> list[Token]:

@@ -52,7 +52,7 @@ def _numbering(text: str) -> Edits:
         before = text[markers[-1].end() if markers else 0 : marker.start()]
         if markers and _is_next(marker, markers, before):
             markers.append(marker)
-        elif not markers and _count(marker) == 1:
+        elif not markers and _count(marker) == 1 and before.count("(") <= before.count(")"):
             if _has_working(before):
                 break
             markers.append(marker)

@@ -1,7 +1,6 @@
 """Passing over remarks, such as `I did`, `(1 away)` or a smiley.
 
-A remark is made of `WORD` tokens, for which the grammar has no place. So leaving one out never
-changes an answer that was legal with it.
+The grammar has no place for a remark, so leaving one out changes no answer that is legal with it.
 """
 
 from collections.abc import Iterator
@@ -22,7 +21,7 @@ def outside_brackets(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         if token.kind == "CLOSING" and opening is not None:
             start, opening = opening, None
-            if _is_an_aside(kept[start + 1 :], _ends_in_a_result(kept[:start])):
+            if _is_an_aside(kept, start):
                 del kept[start:]
                 continue
         elif token.kind == "OPENING":
@@ -48,12 +47,16 @@ def outside_words(tokens: list[Token]) -> list[Token]:
     return kept if _has_a_number(kept) else tokens
 
 
-def _is_an_aside(inside: list[Token], follows_a_result: bool) -> bool:
-    """Whether a bracket is a remark. In `6(75 plsu 4)`, the word may be meant as a sign."""
-    kinds = {token.kind for token in inside}
-    if "WORD" not in kinds or not kinds <= _IN_A_BRACKET:
+def _is_an_aside(tokens: list[Token], opening: int) -> bool:
+    """Whether what follows an opening bracket is a remark."""
+    inside = tokens[opening + 1 :]
+    if not _IN_A_BRACKET.issuperset([token.kind for token in inside]):
         return False
-    return follows_a_result or not (inside[0].kind in NUMBERS and inside[-1].kind in NUMBERS)
+    if not any(t.kind == "WORD" or (t.kind != "LABEL" and t.text[0].isalpha()) for t in inside):
+        return False
+    # In 6(75 plsu 4), the word may be meant as a sign.
+    is_between_numbers = inside[0].kind in NUMBERS and inside[-1].kind in NUMBERS
+    return not is_between_numbers or _ends_in_a_result(tokens[:opening])
 
 
 def _lines(tokens: list[Token]) -> Iterator[tuple[int, int]]:
