@@ -37,7 +37,7 @@ def check_claim(
     with inside("claim.combination"):
         combination = None if named is None else Combination(named)
 
-    model, display = options.calculator, _digits(display)
+    model, display = options.calculator, _without_gaps(display).replace(",", ".")
     number_check, own_number = _check_number(model, hand.number, card_number, number)
     display_check = _check_display(model, hand, display, own_number, card_number)
     # After a slip, the marks still go by the right row, and the reasons by what the pupil wrote.
@@ -156,13 +156,8 @@ def _roots(model: Calculator, number: PlayingNumber, presses: int) -> Iterator[t
 
 
 def _without_gaps(written: str) -> str:
-    """Plain digits and signs, without the spaces that group digits, as in 16 072."""
-    return _GAP.sub("", playing_number.tidy(written))
-
-
-def _digits(written: str) -> str:
-    """A copy of the display, as the display has it."""
-    plain = _without_gaps(written).replace(",", ".")
+    """Plain digits and signs, without closing dots or the spaces that group digits: 16 072."""
+    plain = _GAP.sub("", playing_number.tidy(written))
     return plain.rstrip(".…") or plain
 
 

@@ -54,6 +54,11 @@ def seat(course):
         "50 (full house) + bonus: 7 = 57 pts!",
         "50 más 7",
         "Punkte = 57",
+        "50 (+7 bonus) = 57",
+        "50 and 7 is 57",
+        "57 (50+7)",
+        "(57 points)",
+        "3 and 2 alike: 50 + 7 = 57",
     ],
 )
 def test_points_may_show_their_working(seat, points):
@@ -63,7 +68,8 @@ def test_points_may_show_their_working(seat, points):
 
 
 @pytest.mark.parametrize(
-    "points", ["50+6=57", "50+7=58", "50 7", "-57", "5.7", "=", "57²", "50+", "50 x 7", "lots"]
+    "points",
+    ["50+6=57", "50+7=58", "50 7", "-57", "5.7", "=", "57²", "50+", "50 x 7", "minus 57", "lots"],
 )
 def test_points_that_are_false_or_unclear_are_wrong_and_not_blank(seat, points):
     play(seat, {"points": points})
@@ -72,7 +78,16 @@ def test_points_that_are_false_or_unclear_are_wrong_and_not_blank(seat, points):
 
 
 @pytest.mark.parametrize(
-    "number", ["451 + 983 = 1434", "1434=451+983", "1434 = 717 X 2", "1434 = 2868:2", "1 434"]
+    "number",
+    [
+        "451 + 983 = 1434",
+        "1434=451+983",
+        "1434 = 717 X 2",
+        "1434 = 2868:2",
+        "1 434",
+        "1434 (717 x 2)",
+        "1434 ✓",
+    ],
 )
 def test_the_number_and_the_root_may_show_their_working(course, number):
     seat = Seat.at_link(course.http, variant="poker-neighbor")
@@ -130,7 +145,9 @@ def test_nobody_wins_with_a_blank_sheet(course, rounds):
     assert course.grades == [("Ada", 0, 12)]
 
 
-@pytest.mark.parametrize("row", [{"number": "?"}, {"root": "?"}, {"root": "."}, {"points": "99"}])
+@pytest.mark.parametrize(
+    "row", [{"number": "?"}, {"root": "?"}, {"root": "0"}, {"root": "1.2.3"}, {"points": "99"}]
+)
 def test_a_round_scores_only_once_its_root_is_a_number(course, row):
     seat = play(course.launch(variant="calculator-poker", seed="a"), *[row] * 3)
     assert "No root is filled in, so nobody wins" in seat.text

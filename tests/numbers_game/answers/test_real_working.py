@@ -43,6 +43,7 @@ MAKE_294 = {
         "・75×4=300\n・300-6=294",
         "- 75*4=300\n- 300-6=294\n- Answer: 294",
         "• 75*4=300\n• 300-6=294",
+        "• 75*4=300\n  - 300-6=294",
         "Steps:\nStep 1: 75*4=300\nStep 2 - 300-6=294",
         "1. Schritt: 75·4=300\n2. Schritt: 300-6=294",
     ],
@@ -240,6 +241,7 @@ def test_a_second_go_at_the_cards_is_no_summary(text):
         ("8-4=4\n4*6=24\nAnswer: (8-4)*6=24", "NUMBERS_UNUSED"),
         ("8-4=4\n4*6=24\n(8-4)*6", "NUMBERS_UNUSED"),
         ("8-4=4\nAnswer: (8-4)*6=24", "NUMBERS_UNUSED"),
+        ("8-4=4\nCheck: 8-4=4\n4*6=24", "NUMBERS_UNUSED"),
         ("Answer: (8-4)*6=24\n8-4=4\n4*6=24", "NUMBERS_UNUSED"),
         ("8-4=4\n4*6=24\nAnswer: (8-(8-4))*6=24", "NUMBER_REUSED"),
     ],
@@ -255,6 +257,10 @@ def test_a_summary_of_other_cards_may_leave_cards_unused_too():
     assert {code for code, _ in found} == {"NUMBER_REUSED", "NUMBERS_UNUSED"}
 
 
+def test_a_labelled_line_may_finish_the_working_in_another_order():
+    assert mark("1*4=4\nAnswer: 1*1*4*6=24", [1, 1, 4, 6], TWENTY_FOUR).result == 24
+
+
 def test_a_step_that_is_written_twice_is_taken_twice():
     assert mark("8-4=4\n8-4=4\n4*6=24", [8, 8, 4, 6], TWENTY_FOUR)[:2] == (24, 4)
 
@@ -268,6 +274,7 @@ def test_a_summary_of_other_cards_is_told_which_to_use():
     ("text", "code", "place"),
     [
         ("75 and 4", "SYNTAX", "and"),
+        ("7*6=42. 10-2", "AMBIGUOUS", "."),
         ("75*4=300 y 6", "SYNTAX", "y"),
         ("75*4=300 6+4", "SYNTAX", "300 6"),
         (r"$75\times4$ $10+7$", "SYNTAX", "4$ $10"),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from numdeck_service.classroom.marking.summary import MOST_LISTED
 from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark
 
-_NO_EQUALS, _FOLLOWS = "no_equals", "follows"
+_NO_EQUALS = "no_equals"
+_FOLLOWS = (".follows", ".points.not_best")
+"""How the ID ends where a column only follows from an earlier one."""
 
 
 class ColumnResult(NamedTuple):

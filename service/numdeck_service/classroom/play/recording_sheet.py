@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from numdeck_service import messages, standings
@@ -11,12 +12,14 @@ from numdeck_service.poker.playing_number import tidy
 
 _UNREADABLE_POINTS = -1
 """Stands for points that are not a number, so that they are marked wrong and not blank."""
-_PLAIN_SIGNS = str.maketrans("＋＝≈→", "+===")
-_NUMBER = re.compile(r"[.,\s]*\d[\d.,…\s]*")
-_NUMBER_OR_FRACTION = re.compile(rf"{_NUMBER.pattern}(?:/{_NUMBER.pattern})?")
-_LETTERS = r"[^\W\d_¹²³¼-¾⁰-⅟]"
-_ASIDE = re.compile(rf"\((?=[^()]*{_LETTERS}{{2}})[^()]*\)")
-_WORD = re.compile(rf"({_LETTERS}+)[.:]?")
+_PLAIN_SIGNS = str.maketrans("＋＝≈→", "+===", "?!✓✔")
+_NUMBER = re.compile(r"(?=.*[1-9])[\d\s]*[.,]?[\d\s]*[.…]*")
+_FRACTION = re.compile(r"\d+\s*/\s*\d+")
+_LETTER = r"[^\W\d_¹²³¼-¾⁰-⅟]"
+_WORD = re.compile(rf"({_LETTER}+)[.:]?")
+_REMARK = re.compile(rf"(?<=.)\((?=[^()]*{_LETTER}{{2}})[^()+]*\)|^[^:=+]*{_LETTER}\s*:")
+_WORKING_IN_BRACKETS = re.compile(r"(?<=\d)\s*\((?=\d)")
+_SIGNS_OF_WORDS = {"words.plus": "+", "words.and": "+", "words.equals": "=", "words.minus": "-"}
 _ADDITION = re.compile(r"\d{1,8}(?:\s*\+\s*\d{1,8})*")
 
 
@@ -77,34 +80,38 @@ def _is_blank(row: SheetRow) -> bool:
 
 
 def _has_a_root(row: SheetRow) -> bool:
-    return bool(_NUMBER.fullmatch(tidy(_stated_result(row.root))))
+    return bool(_NUMBER.fullmatch(_stated_result(row.root)))
 
 
 def _sides(written: str) -> list[str]:
-    """What stands between the equals signs, without words in brackets."""
-    sides = map(str.strip, _ASIDE.sub(" ", written).translate(_PLAIN_SIGNS).split("="))
+    """What stands between the equals signs. "79 (70 + 9)" has two sides, and words are left out."""
+    plain = _WORKING_IN_BRACKETS.sub("=", _REMARK.sub(" ", written)).translate(_PLAIN_SIGNS)
+    sides = (side.strip() for side in re.sub("[()]", "", _WORD.sub(_as_sign, plain)).split("="))
     return [side for side in sides if side]
 
 
+def _as_sign(word: re.Match[str]) -> str:
+    """The sign that a word spells. Any other between two numbers keeps them apart: 392 X 41."""
+    spelt = messages.fold(word[1])
+    signs = (sign for words, sign in _SIGNS_OF_WORDS.items() if spelt in messages.spellings(words))
+    before, after = word.string[: word.start()].strip(), word.string[word.end() :].strip()
+    return next(signs, "*" if before[-1:].isdecimal() and after[:1].isdecimal() else " ")
+
+
 def _stated_result(written: str) -> str:
-    """The last side that is a number. Only that is marked."""
-    results = [side for side in _sides(written) if _NUMBER_OR_FRACTION.fullmatch(tidy(side))]
-    # 16072 = 32144/2 states a whole number, and 31:99 alone a fraction.
-    return max(reversed(results), key=lambda side: "/" not in tidy(side), default=written)
+    """The last side that is a number, or else a fraction. Only that is marked."""
+    sides = [tidy(side) for side in reversed(_sides(written))]
+    return next(
+        chain(filter(_NUMBER.fullmatch, sides), filter(_FRACTION.fullmatch, sides)), written
+    )
 
 
 def _points(written: str) -> int | None:
     """The points in "29 points", "20 + 9" or "20 + 9 bonus = 29". Sides that differ claim none."""
     if not written.strip():
         return None
-    sides = (_WORD.sub(_as_sign, side).strip().rstrip(".!").rstrip() for side in _sides(written))
     sums = {
         sum(map(int, re.findall(r"\d+", side))) if _ADDITION.fullmatch(side) else _UNREADABLE_POINTS
-        for side in sides
-        if side
+        for side in _sides(written.rstrip(". "))
     }
     return sums.pop() if len(sums) == 1 else _UNREADABLE_POINTS
-
-
-def _as_sign(word: re.Match[str]) -> str:
-    return "+" if messages.fold(word[1]) in messages.spellings("words.plus") else " "

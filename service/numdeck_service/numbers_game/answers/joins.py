@@ -25,6 +25,14 @@ def rest_of_line(tokens: list[Token], start: int) -> list[Token]:
     return tokens[start : next(ends, None)]
 
 
+def stands_alone(tokens: list[Token], at: int) -> bool:
+    """Whether what follows a mark after a result is a step: it has an =, or takes that result."""
+    line = rest_of_line(tokens, at + 1)
+    kinds = [token.kind for token in tokens[at + 1 : at + 2 + len(line)]]
+    takes_result = "SIGN" in kinds and any(token.text == tokens[at - 1].text for token in line)
+    return takes_result or "EQUALS" in kinds or "ARROW" in kinds
+
+
 def _with_joins(tokens: list[Token]) -> list[Token]:
     has_equals = False
     for at, token in enumerate(tokens):
@@ -32,26 +40,29 @@ def _with_joins(tokens: list[Token]) -> list[Token]:
         if token.kind == "FACTORIAL":
             token.kind = "LINE_END" if _is_exclamation_mark(tokens, at) else "FACTORIAL"
         elif token.kind in _UNDECIDED:
-            ahead = [each.kind for each in rest_of_line(tokens, at + 1)] if follows_operand else []
-            token.kind = _join(token.kind, ahead, has_equals)
+            token.kind = _join(tokens, at, has_equals) if follows_operand else "LINE_END"
         is_equals = token.kind == "EQUALS" or bool(token.kind == "LABEL" and follows_operand)
         has_equals = is_equals or (has_equals and token.kind not in LINE_ENDS)
     return tokens
 
 
-def _join(kind: Kind, ahead: list[Kind], has_equals: bool) -> Kind:
-    """An arrow, "and" or a full stop ends a line, unless it stands between two operands."""
+def _join(tokens: list[Token], at: int, has_equals: bool) -> Kind:
+    """The kind of an arrow, "and" or a full stop that follows an operand."""
+    kind, ahead = tokens[at].kind, [each.kind for each in rest_of_line(tokens, at + 1)]
+    if not ahead:
+        return "LINE_END"
     if kind == "ARROW":  # 75*4 → 300
         is_alone = OPERAND_STARTS.isdisjoint(ahead[1:]) and "EQUALS" not in ahead
         # A bad number may be a result with the next line after it: 75*4 → 300 300-6.
-        is_result = ahead and (ahead[0] == "BAD_NUMBER" or (ahead[0] in NUMBERS and is_alone))
+        is_result = ahead[0] == "BAD_NUMBER" or (ahead[0] in NUMBERS and is_alone)
         return "EQUALS" if is_result else "LINE_END"
-    # "And" may mean plus and a stop times, unless it parts an equation from a calculation.
-    if not ahead or (has_equals and not {"SIGN", "EQUALS"}.isdisjoint(ahead)):
-        return "LINE_END"
+    # Between operands, "and" may mean plus and a stop may mean times.
     if kind == "AND":
-        return "TEXT" if ahead[0] in OPERAND_STARTS else "LINE_END"
-    return "DOT" if ahead[0] in OPERAND_STARTS or ahead[0] == "SIGN" else "LINE_END"
+        is_line = ahead[0] not in OPERAND_STARTS or (has_equals and "SIGN" in ahead)
+        return "LINE_END" if is_line else "TEXT"
+    if ahead[0] in OPERAND_STARTS:
+        return "LINE_END" if has_equals and stands_alone(tokens, at) else "DOT"
+    return "LINE_END" if has_equals or ahead[0] != "SIGN" else "DOT"
 
 
 def _is_exclamation_mark(tokens: list[Token], at: int) -> bool:

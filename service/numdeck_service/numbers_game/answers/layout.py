@@ -9,12 +9,11 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from numdeck_service.numbers_game.answers import joins
+from numdeck_service.numbers_game.answers import joins, words
 from numdeck_service.numbers_game.answers.edited import Edited, Edits, Span
 from numdeck_service.numbers_game.answers.tokens import (
     BEFORE_A_RESULT,
     NUMBERS,
-    Kind,
     Token,
     tokenize,
 )
@@ -30,6 +29,8 @@ _MARKER = re.compile(
 )
 _BULLET = re.compile(r"^[ \t]*+([*>]|-(?= ))", re.MULTILINE)
 _DIGIT = re.compile(r"\d")
+_SIGN = re.compile("[-+*/:x]")
+_EQUALS = re.compile("[=→>]")
 _SEPARATOR = re.compile(r" +(?://?|[|>]) +")
 _GAP = re.compile(r"[ \t]+")
 _THREE_DIGITS = re.compile(r"\d\d\d(?!\d)")
@@ -48,35 +49,37 @@ def layouts(plain: Edited) -> Iterator[Edited]:
 def _numbering(text: str) -> Edits:
     """A line break for each of 1), (2), 3., d) or ⑤, where they count up from the first step."""
     markers: list[re.Match[str]] = []
+    symbols = ""
     for marker in _MARKER.finditer(text):
-        before = text[markers[-1].end() if markers else 0 : marker.start()]
-        if markers and _is_next(marker, markers, before):
-            markers.append(marker)
-        elif not markers and _count(marker) == 1 and before.count("(") <= before.count(")"):
+        if markers:
+            if _is_next(marker, markers, symbols[markers[-1].end() : marker.start()]):
+                markers.append(marker)
+        elif _count(marker) == 1 and _is_closed(before := text[: marker.start()]):
             if _has_working(before):
                 break
-            markers.append(marker)
+            markers, symbols = [marker], words.as_symbols(text)
     # 1:5 and 1.5 are more often a division and a decimal, so they must be seen to head steps.
     if any(_may_be_arithmetic(marker) for marker in markers):
         ends = [*(marker.start() for marker in markers[1:]), len(text)]
-        steps = [_kinds(text[each.end() : end]) for each, end in zip(markers, ends, strict=True)]
-        if len(steps) < 2 or "EQUALS" not in steps[0] or not all("SIGN" in s for s in steps):
+        steps = [symbols[marker.end() : end] for marker, end in zip(markers, ends, strict=True)]
+        if len(steps) < 2 or not _EQUALS.search(steps[0]) or not all(map(_SIGN.search, steps)):
             return {}
     return {marker.span(): "\n" for marker in markers}
 
 
 def _tokens(text: str) -> list[Token]:
-    """Layouts go by tokens, so that a word counts as the sign that it spells."""
     return joins.decide(tokenize(text))
-
-
-def _kinds(text: str) -> list[Kind]:
-    return [token.kind for token in _tokens(text)[:-1]]
 
 
 def _has_working(opening: str) -> bool:
     """Whether the opening of a text has a number that is in no remark, if a line follows it."""
-    return bool(_DIGIT.search(opening)) and not NUMBERS.isdisjoint(_kinds(f"{opening}\n0")[:-1])
+    if not _DIGIT.search(opening):
+        return False
+    return any(token.kind in NUMBERS for token in _tokens(f"{opening}\n0")[:-2])
+
+
+def _is_closed(text: str) -> bool:
+    return text.count("(") <= text.count(")")
 
 
 def _count(marker: re.Match[str]) -> int:
@@ -94,12 +97,10 @@ def _is_next(marker: re.Match[str], earlier: list[re.Match[str]], step: str) -> 
     if step.rstrip(" \t").endswith(("\n", "\r")):
         # People miscount, and Markdown numbers every item 1.
         return counts_on or not _may_be_arithmetic(marker)
-    if not counts_on or (_may_be_arithmetic(marker) and not _may_be_arithmetic(earlier[0])):
-        return False
-    kinds = _kinds(step)
-    wants_a_number = kinds[-1:] in (["SIGN"], ["EQUALS"])
-    is_finished = kinds.count("OPENING") == kinds.count("CLOSING") and not wants_a_number
-    return is_finished and ("EQUALS" in kinds or not step[-1:].isdecimal())  # 75(2) is a product
+    is_finished = _is_closed(step) and not step.rstrip(" \t").endswith(tuple("-+*/:x=[{"))
+    is_apart = not step[-1:].isdecimal() or bool(_EQUALS.search(step))  # 75(2) is a product
+    is_as_clear = _may_be_arithmetic(earlier[0]) or not _may_be_arithmetic(marker)
+    return counts_on and is_finished and is_apart and is_as_clear
 
 
 def _may_be_arithmetic(marker: re.Match[str]) -> bool:
@@ -114,28 +115,31 @@ def _bullets(text: str) -> Edits:
     if not first or _has_working(text[: first.start()]):
         return {}
     tokens = _tokens(text)
-    signs = [at for at, token in enumerate(tokens) if text[token.start : token.end] == first[1]]
     starts = {each.start(1) for each in _BULLET.finditer(text)}
-    bullets = [at for at in signs if tokens[at].start in starts and _starts_an_item(tokens, at)]
+    bullets = [at for at, token in enumerate(tokens) if token.start in starts]
+    bullets = [at for at in bullets if _starts_an_item(tokens, at)]
     if len(bullets) == 1:  # the list may be on one line
-        bullets += [at for at in signs if at > bullets[0] and _parts_two_steps(tokens, at)]
-    return {(tokens[at].start, tokens[at].end): "\n" for at in bullets}
+        later = range(bullets[0] + 1, len(tokens))
+        signs = (at for at in later if text.startswith(f"{first[1]} ", tokens[at].start))
+        bullets += [at for at in signs if _parts_two_steps(tokens, at)]
+    return {(tokens[at].start, tokens[at].start + 1): "\n" for at in bullets}
 
 
 def _starts_an_item(tokens: list[Token], at: int) -> bool:
     """Whether a sign at the start of a line is a bullet. In `- 4+75` it may be a minus."""
+    if tokens[at].text != "-":
+        return any(token.kind == "SIGN" and token is not tokens[at] for token in tokens)
     item = [token.kind for token in joins.rest_of_line(tokens, at + 1)]
-    if tokens[at].text == "-":
-        return "EQUALS" in item or joins.OPERAND_STARTS.isdisjoint(item[:1])
-    return any(token.kind == "SIGN" and token is not tokens[at] for token in tokens)
+    return "EQUALS" in item or joins.OPERAND_STARTS.isdisjoint(item[:1])
 
 
 def _parts_two_steps(tokens: list[Token], at: int) -> bool:
-    """Whether a spaced sign stands between the end of a step and a whole calculation."""
-    item = [token.kind for token in joins.rest_of_line(tokens, at + 1)]
-    follows_a_step = tokens[at - 1].kind == "LINE_END" or tokens[at - 2].kind == "EQUALS"
-    is_spaced = tokens[at].end < tokens[at + 1].start
-    return follows_a_step and is_spaced and "SIGN" in takewhile("EQUALS".__ne__, item)
+    """Whether a sign stands between the end of a step and a whole calculation."""
+    follows_a_result = tokens[at - 2].kind == "EQUALS" and joins.stands_alone(tokens, at)
+    if not (follows_a_result or tokens[at - 1].kind == "LINE_END"):
+        return False
+    item = (token.kind for token in joins.rest_of_line(tokens, at + 1))
+    return "SIGN" in takewhile("EQUALS".__ne__, item)
 
 
 def _stops(text: str) -> Edits:

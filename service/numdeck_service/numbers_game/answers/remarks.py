@@ -4,6 +4,7 @@ The grammar has no place for a remark, so leaving one out changes no answer that
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from numdeck_service.numbers_game.answers.tokens import BEFORE_A_RESULT, NUMBERS, Kinds, Token
 
@@ -34,16 +35,11 @@ def outside_words(tokens: list[Token]) -> list[Token]:
     """The tokens, less the words before each line's first number and after its last."""
     kept: list[Token] = []
     for start, end in _lines(tokens):
-        line = _without_closing_words(tokens[start:end])
-        first = _opening_words(line)
-        is_a_remark = len(line) == first + 1 and any(map(_is_lettered, tokens[start:end]))
-        if not (is_a_remark and line[first].kind in NUMBERS):
-            kept += line[first:]
-        elif first and line[first - 1].kind == "EQUALS" and _awaits_a_result(kept):
-            kept += line[first - 1 :]  # 75*4, that makes 300
-        elif _is_needed(kept, tokens[end:]):
-            kept.append(line[first])
-        kept.append(tokens[end])
+        line = tokens[start:end]
+        working = _without_opening_words(_without_closing_words(line))
+        if len(working) == 1 and working[0].kind in NUMBERS and any(map(_is_a_word, line)):
+            working = _number_among_words(working[0], line, kept, tokens[end:])
+        kept += [*working, tokens[end]]
     return kept if _has_a_number(kept) else tokens
 
 
@@ -52,7 +48,8 @@ def _is_an_aside(tokens: list[Token], opening: int) -> bool:
     inside = tokens[opening + 1 :]
     if not _IN_A_BRACKET.issuperset([token.kind for token in inside]):
         return False
-    if not any(t.kind == "WORD" or (t.kind != "LABEL" and t.text[0].isalpha()) for t in inside):
+    words = (token for token in inside if token.kind not in BEFORE_A_RESULT)
+    if not any(token.kind == "WORD" or token.text[0].isalpha() for token in words):
         return False
     # In 6(75 plsu 4), the word may be meant as a sign.
     is_between_numbers = inside[0].kind in NUMBERS and inside[-1].kind in NUMBERS
@@ -68,41 +65,53 @@ def _lines(tokens: list[Token]) -> Iterator[tuple[int, int]]:
             start = at + 1
 
 
-def _opening_words(line: list[Token]) -> int:
-    """How many tokens of a remark open a line. Before a sign, a word may be meant as a number."""
+def _without_opening_words(line: list[Token]) -> list[Token]:
     end = next((at for at, token in enumerate(line) if token.kind not in _IN_A_REMARK), len(line))
-    words = [token for token in line[:end] if token.kind == "WORD"]
-    following = line[end].kind if line[end:] else None
-    if following == "TEXT" or (following == "SIGN" and any(map(_is_lettered, words))):
-        return 0
-    return end if words else 0
+    words, rest = line[:end], line[end:]
+    if not any(token.kind == "WORD" for token in words):
+        return line
+    # A distance is a remark only at the end: "6 away from 75*4" may be a calculation.
+    has_distance = any(token.text[0].isdecimal() for token in words)
+    return line if rest and (has_distance or _may_be_part(words[-1], rest[0])) else rest
 
 
 def _without_closing_words(line: list[Token]) -> list[Token]:
-    """The line up to its closing remark. After a sign, a word may be meant as a number."""
     start = len(line)
     while start and (line[start - 1].kind in _IN_A_REMARK or line[start - 1].kind == "OPENING"):
         start -= 1
     while line[start:] and line[start].kind == "CLOSING":
         start += 1
-    if not any(token.kind == "WORD" for token in line[start:]):
+    rest, words = line[:start], line[start:]
+    if not any(token.kind == "WORD" for token in words):
         return line
-    if start and _is_a_dash(line[start - 1]) and _ends_in_a_result(line[: start - 1]):
-        return line[: start - 1]
-    return line if start and line[start - 1].kind in ("SIGN", "TEXT") else line[:start]
+    is_dash = rest and rest[-1].text == "-" and rest[-1].start + 1 == rest[-1].end < words[0].start
+    if is_dash and _ends_in_a_result(rest[:-1]):  # 294 - easy
+        return rest[:-1]
+    return line if rest and _may_be_part(words[0], rest[-1]) else rest
 
 
-def _is_needed(before: list[Token], after: list[Token]) -> bool:
-    """Whether a lone number among words is part of the answer, unlike that of "I used 3 cards"."""
-    last = next((token.kind for token in reversed(before) if token.kind != "LINE_END"), None)
-    following = next(token.kind for token in after if token.kind != "LINE_END")
-    is_alone = not (_has_a_number(before) or _has_a_number(after))
-    return is_alone or last in BEFORE_A_RESULT or following in ("SIGN", "EQUALS")
+def _may_be_part(word: Token, neighbour: Token) -> bool:
+    """Whether a word may belong to the calculation beside it, as in 75*six, 1O or sqr(4)."""
+    if neighbour.kind == "SIGN":
+        return word.start > neighbour.start or _is_a_word(word) or word.kind == "EQUALS"
+    touches = word.start == neighbour.end or (word.end == neighbour.start and word.text[-1] != ":")
+    return neighbour.kind == "TEXT" or (touches and _is_a_word(word))
 
 
-def _awaits_a_result(tokens: list[Token]) -> bool:
-    working = [token for token in tokens if token.kind != "LINE_END"]
-    return _has_a_number(working) and not _ends_in_a_result(working)
+def _number_among_words(
+    number: Token, line: list[Token], before: list[Token], after: list[Token]
+) -> list[Token]:
+    """What is read of a line such as "Target: 294" or "so I got 294"."""
+    working = [token for token in before if token.kind != "LINE_END"]
+    if working and working[-1].kind in BEFORE_A_RESULT:
+        return [number]
+    if not _has_a_number(working):
+        following = next(token.kind for token in after if token.kind != "LINE_END")
+        is_heading = _has_a_number(after) and following not in ("SIGN", "EQUALS")
+        return [] if is_heading else [number]
+    if _ends_in_a_result(working) and working[-1].text != number.text:
+        return line  # it may be a step in words, such as "remove 6"
+    return [replace(number, kind="EQUALS", text="="), number]
 
 
 def _ends_in_a_result(tokens: list[Token]) -> bool:
@@ -113,9 +122,6 @@ def _has_a_number(tokens: list[Token]) -> bool:
     return any(token.kind in NUMBERS for token in tokens)
 
 
-def _is_a_dash(token: Token) -> bool:
-    return token.text == "-" and token.end == token.start + 1  # and not the word "minus"
-
-
-def _is_lettered(token: Token) -> bool:
-    return token.kind == "WORD" and any(map(str.isalpha, token.text))
+def _is_a_word(token: Token) -> bool:
+    """Whether a token is a plain word, and no smiley or quotation mark."""
+    return token.kind == "WORD" and token.text[0].isalnum()

@@ -58,7 +58,9 @@ def _as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
         agrees = _agrees(summary, start, result.value, line)
         if not (agrees or line.is_labelled or earlier or _has_the_cards(summary, result, line)):
             continue  # a second go at the cards
-        if not (summary.problems or earlier or _repeats(summary, start, result, line)):
+        # Worked from the whole hand, a line that takes the working further is an answer by itself.
+        finishes = agrees and start is pools[0] and summary.last != result.value
+        if not (summary.problems or earlier or finishes or _repeats(summary, start, result, line)):
             summary.problems.append(
                 problems.SUMMARY_OF_OTHER_CARDS.at(*line.span, _cards(result.numbers))
                 if agrees

@@ -57,9 +57,11 @@ _FIXED: dict[str, tuple[Kind, str]] = {
     **{each: (kind, each) for kind, spellings in _OTHER_SPELLINGS.items() for each in spellings},
 }
 _SYMBOLS = re.escape("".join(each for each in _FIXED if len(each) == 1 and not each.isalpha()))
-_SMILEY = r"""(?: [:;=] -? \) | [:;] -? [dp] (?! \w ) | : -? [(/]++ (?= [ \t]*+ (?: [\r\n] | \Z ) )
-    | <3 (?! \d ) | \^ _? \^ )"""
-_EMOJI = "\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\U000e0020-\U000e007f"
+_SMILEY = r"""(?:
+      [:;=] -? \) | [:;] -? [dp] (?! \w ) | <3 (?! \d ) | \^ _? \^
+    | : -? [(/]++ (?= [ \t]*+ (?: [\r\n] | \Z ) | [ ] [a-z]{2} )
+)"""
+_EMOJI = "\u231a-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\U000e0020-\U000e007f"
 _QUOTATION_MARKS = "\"'“”„‘‚«»‹›"
 
 # The tokens that are neither numbers nor words, and have no fixed spelling.

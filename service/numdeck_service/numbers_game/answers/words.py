@@ -8,8 +8,9 @@ from numdeck_service import messages
 
 LETTER = r"[^\W\d¼-¾⅐-⅞]"
 _WORD_END = rf"(?!{LETTER})"
-# A word may have a colon after it, but `dann :4` divides.
-_COLON = r"(?: : | [ \t]++ : (?! [\d(] | [ \t]++ \d++ [ \t]*+ (?: [=;,\r\n] | \Z ) ) )"
+# A word may have a colon after it, but `dann :4` divides and `ok :)` smiles.
+_COLON = r"""(?: (?: : | [ \t]++ : (?! [\d(] | [ \t]++ \d++ [ \t]*+ (?: [=;,\r\n] | \Z ) ) )
+    (?! -? \) ) )"""
 
 
 @cache
@@ -40,10 +41,10 @@ def keyword_pattern() -> str:
 
 
 def plain_word_pattern() -> str:
-    """Any other word that cannot be an operation. One that touches a digit may be a typing slip."""
+    """Any other word that cannot be an operation."""
     operation = _any_of(messages.spellings("words.operations"))
     word = r"[^\W\d_¹²³¼-¾⁰-㏿]++"  # the ranges hold numerals that count as letters
-    return rf"(?<!\d) (?! {operation} ) {word} (?: - {word} )*+ (?! \w ) {_COLON}?"
+    return rf"(?! {operation} ) {word} (?: - {word} )*+ {_WORD_END} {_COLON}?"
 
 
 def phrase_pattern() -> str:
@@ -51,7 +52,8 @@ def phrase_pattern() -> str:
     phrases = messages.spellings("words.remarks")
     after_a_number = _any_of(each[2:] for each in phrases if each.startswith("# "))
     others = _any_of(each for each in phrases if not each.startswith("# "))
-    return rf"(?: (?<!=) (?<!=[ ]) \d++ [ \t]++ {after_a_number} | (?!\d) {others} )"
+    distance = rf"(?<!=) (?<!=[ ]) \d++ [ \t]++ {after_a_number} (?! [ \t]*+ \(? \d )"
+    return rf"(?: {distance} | (?!\d) {others} )"
 
 
 def label_pattern() -> str:
@@ -71,6 +73,16 @@ def step_pattern() -> str:
     count = r"\d\d?+ (?: [ \t]*+ (?: \.- | [:.)=] | -[ ] ) | (?= \s++ [\w(] ) (?! \s++ x ) )"
     last_result = r"(?<![\d)]) (?<![\d)][ ]) ans (?= [ \t]*+ [-+*/x] )"
     return rf"{step} [ \t]*+ (?: {count} | : )? | {last_result}"
+
+
+def as_symbols(text: str) -> str:
+    """The text with the symbol of each word that has a meaning, and all else still in its place."""
+    return _keywords().sub(lambda word: meaning(word[0]).ljust(len(word[0])), folded(text))
+
+
+@cache
+def _keywords() -> re.Pattern[str]:
+    return re.compile(rf"(?<!{LETTER}) (?: {keyword_pattern()} )", re.VERBOSE)
 
 
 def folded(text: str) -> str:

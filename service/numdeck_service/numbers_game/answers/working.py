@@ -66,7 +66,8 @@ def each_pool(pools: list[Pool], lines: list[Line]) -> Iterator[Pool]:
     """The pool after each line that comes after these pools."""
     pools = pools[:]
     for at in range(len(pools) - 1, len(lines)):
-        if at and is_closing(lines, at):
+        is_a_check = lines[at].is_labelled and pools[0].rules.use_all  # it must use up no card
+        if at and (is_a_check or is_closing(lines, at)):
             pools.append(step_or_summary(pools, lines[at]))
         else:
             pools.append(follow(pools[-1], lines[at]))
