@@ -17,11 +17,14 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt, Outcome
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.marking.form import MarkForm
+from numdeck_service.classroom.marking.marked import UNREADABLE
+from numdeck_service.classroom.marking.register import ID_KINDS
 from numdeck_service.classroom.play.attempt import SheetRow
 from numdeck_service.classroom.play.numbers import HintForm, PileForm
 from numdeck_service.classroom.play.poker import MultiplierForm, OrderForm, RootForm
 from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.messages.languages import TAGS, read_catalogue
+from numdeck_service.numbers_game.answers import ProblemCode
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination
 from numdeck_service.variants import Catalogue
@@ -69,6 +72,12 @@ ENDINGS = {
     "play.has_grade.": list(CountedAttempt),
     "play.grade.": [each.name.lower() for each in Outcome],
     "play.advice.": [each.name.lower() for each in Outcome if not each.is_settled],
+    "mark.mistake.": [
+        *(each.name.lower() for each in set(ProblemCode) - UNREADABLE),
+        *(each.removeprefix("advice.") for each in TEXTS if each.startswith("advice.")),
+    ],
+    "mark.note.attempts.": list(CountedAttempt),
+    "mark.took.": [each.name.lower() for each in ID_KINDS],
     "level.": [each.name.lower() for each in Level],
 }
 

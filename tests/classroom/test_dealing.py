@@ -4,12 +4,12 @@ import json
 from urllib.parse import parse_qsl
 
 import pytest
+from numdeck_service.classroom.marking.links import round_of_link
 
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Activity, levels
 from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, check_puzzle, deal_round
 from numdeck_service.classroom.limits import check_json
-from numdeck_service.classroom.marking.links import round_of_link
 from numdeck_service.classroom.play.attempt import Progress
 from numdeck_service.variants import Catalogue
 from tests.classroom.seat import RefusedError, Seat, answers, text_of

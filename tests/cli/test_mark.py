@@ -1,63 +1,30 @@
+"""The command: the files that it reads, its flags and what it prints."""
+
 import csv
-import json
 import re
 from datetime import date, time, timedelta
 
 import pytest
 
-from numdeck_service import load_game
-from tests.classroom.marking.costly_files import SHEET, parts_of, zipped
+from tests.classroom.marking.command import IN_ORDER, NO_HAND, refusal, report, scored, totals
+from tests.classroom.marking.costly_files import SHEET, parts_of, whole_year, zipped
 from tests.classroom.marking.exports import (
     ANSWERS,
+    FOR_274,
     TARGETS,
     TOTALS,
     as_csv,
     as_xlsx,
+    blackboard,
+    brightspace,
+    canvas,
     google,
     microsoft,
     moodle,
     plain,
+    quiz,
 )
-from tests.cli.running import HAND, printed, refused, run
-
-MARK = f"mark - --numbers '{HAND}'"
-IN_ORDER = "--target 274,247"
-EXACT = "10*7*4-6"
-
-
-def content_of(file):
-    return file if isinstance(file, bytes) else as_csv(file)
-
-
-def scored(file, flags="", line=MARK):
-    result = run(f"{line} {flags} --json", stdin=content_of(file))
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
-
-
-def totals(file, flags="", line=MARK):
-    return {player["name"]: player["total"] for player in scored(file, flags, line)["players"]}
-
-
-def report(file, flags=""):
-    return printed(f"{MARK} {flags}", stdin=content_of(file))
-
-
-def refusal(file, flags="", line=MARK):
-    return refused(f"{line} {flags}", stdin=content_of(file))
-
-
-@pytest.fixture
-def gradebook(tmp_path):
-    """Gives the rows of the file for one gradebook, and the report."""
-
-    def write(kind, file, flags=""):
-        said = report(file, f"{flags} --title Week --{kind} {tmp_path / 'grades.csv'}")
-        with (tmp_path / "grades.csv").open(encoding="utf-8-sig", newline="") as written:
-            return list(csv.reader(written)), said
-
-    return write
-
+from tests.cli.running import HAND, refused
 
 SAVED_AS = {
     "utf-8": as_csv,
@@ -69,13 +36,14 @@ SAVED_AS = {
     "blank rows": lambda rows: as_csv([each for row in rows for each in (row, [], [" ", ""])]),
     "reversed": lambda rows: as_csv([row[::-1] for row in rows]),
     "zipped": lambda rows: zipped({"Week 3.csv": as_csv(rows)}),
+    "joined exports": lambda rows: as_csv([*rows[:-1], rows[0], rows[-1]]),
     "xlsx": as_xlsx,
     "xlsx with a cover": lambda rows: as_xlsx([["Week 3"]], Answers=[["Class 7"], [], *rows]),
 }
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
-@pytest.mark.parametrize("export", [google, microsoft, moodle])
+@pytest.mark.parametrize("export", [google, microsoft, moodle, canvas, blackboard, brightspace])
 def test_every_export_gives_what_score_round_gives(rest, export, saved_as):
     players = [{"name": name, "expressions": answers} for name, answers in ANSWERS.items()]
     request = {"numbers": HAND.split(), "targets": TARGETS, "players": players}
@@ -103,54 +71,24 @@ def test_translated_headers_are_read(rows):
 
 
 def test_the_report_says_what_it_took_and_how_the_class_did():
-    said = " ".join(report(google()).split())
+    said = report(google())
     assert "Names are from column C “Your name”. Answers for 274 are from column F" in said
     assert "Pupil A 10 10 20 Élève B 10 - 10 Schüler C 0 3 3" in said
     assert "Hardest targets 247: solved by 1 of 3 pupils, with a mean mark of 4.3" in said
-    assert "In 1 answer, that of Schüler C for 274: 75÷10 75" in said
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        "{target}",
-        "Q{at}. Make {target}",
-        "{at}) Make {target} (10 points)",
-        "Target {at}: {target}",
-        "Round 3, question {at}: make {target}",
-        "Make {target} from 75, 10, 7, 6, 4, 2",
-        "Using 2,4,6,7,10,75, can you find {target}?",
-        "Erreiche {target}",
-        "Answer {target}",
-    ],
-)
-@pytest.mark.parametrize("delimiter", ",;")
-def test_a_header_gives_its_target(header, delimiter):
-    headers = [header.format(at=at, target=t) for at, t in enumerate(TARGETS, start=1)]
-    assert totals(as_csv(plain(*headers), delimiter=delimiter)) == TOTALS
+    assert "A division with a remainder. In 1 answer, that of Schüler C for 274: 75÷10 75" in said
 
 
 def test_a_quizs_columns_are_passed_over_in_a_language_that_has_no_catalogue():
     assert totals(google("Name", "Ottieni", "Punteggio", "Commenti")) == TOTALS
 
 
-def test_moodles_question_text_gives_the_target():
-    rows = moodle()
-    rows[0] += ["Question 2", "Question 1", "Right answer 1"]
-    for row in rows[1:]:
-        row += ["Make 247.", "Make 274.", EXACT]
-    assert totals(rows) == TOTALS
-    rows[1][-2] = "Make 300."
-    assert "asked for different targets" in refusal(rows)
-
-
 def test_a_pupils_row_is_never_taken_for_the_header():
     rows = [
         ["Child", "First one"],
-        ["A", EXACT],
-        ["Answer", EXACT],
+        ["A", FOR_274],
+        ["Answer", FOR_274],
         ["Mark", "score"],
-        ["D", EXACT],
+        ["D", FOR_274],
     ]
     assert [*totals(rows, "--name Child --answer B -t 274").values()] == [10, 10, 0, 10]
 
@@ -159,20 +97,15 @@ def test_a_title_with_a_name_and_an_email_is_no_header():
     rows = [
         ["Name", "The teacher", "Email", "t@school.example"],
         ["Name", "Make 274"],
-        ["A", EXACT],
+        ["A", FOR_274],
     ]
     assert totals(rows) == {"A": 10}
 
 
 def test_a_question_that_is_answered_in_words_is_no_target():
-    rows = [["Name", "Make 274", "Did you get 10 out of 10?"], ["A", EXACT, "yes"]]
+    rows = [["Name", "Make 274", "Did you make 247?"], ["A", FOR_274, "yes"]]
     assert refusal(rows).endswith("Use --answer.")
     assert totals(rows, "--answer B") == {"A": 10}
-
-
-@pytest.mark.parametrize("space", [" ", "\u202f"])
-def test_a_space_may_part_a_targets_thousands(space):
-    assert totals([["Nom", f"Trouve 1{space}050"], ["A", "75*7*2"]]) == {"A": 10}
 
 
 TWO_NAMES = [[*row, extra] for row, extra in zip(plain(), ["Pupil", *"XYZ"], strict=True)]
@@ -185,8 +118,8 @@ TWO_NAMES = [[*row, extra] for row, extra in zip(plain(), ["Pupil", *"XYZ"], str
         (plain("Puzzle 2", "Puzzle 1"), "--target", "247,274"),
         (plain(name="Who"), "--name", "who"),
         (TWO_NAMES, "--name", "A"),
-        (plain("This", "That"), "--answer", f"B --answer That {IN_ORDER}"),
-        (plain("Make 274", "The other"), "--answer", f"b --answer c {IN_ORDER}"),
+        (plain("This", "That"), "--target", "274,247 --answer B --answer That"),
+        (plain("Make 274", "The other"), "--target", "274,247 --answer b --answer c"),
         (as_xlsx(plain()[:2], Later=plain()), "--sheet", "later"),
     ],
     ids=range(7),
@@ -200,7 +133,7 @@ def test_what_is_unclear_asks_for_a_flag(file, flag, value):
     ("file", "flags", "words"),
     [
         (plain(), "--target 274,248", "C “Make 247” asks for 247"),
-        (plain(), "--target 274", "There is 1 target"),
+        (plain(), "--target 274", "asks for 247"),
         (moodle(), "--target 274,247,300", "There are 3 targets"),
         (plain(), "--variant twenty-four", "asks for 274"),
         (plain("Make 274", "Other"), "--answer C --answer B --target 274,247", "asks for 274"),
@@ -219,57 +152,38 @@ def test_what_is_unclear_asks_for_a_flag(file, flag, value):
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "", "old .xls"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "", "neither a CSV nor"),
         (as_xlsx(plain())[:-50], "", "damaged"),
+        (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), "", "as .xlsx"),
+        ([*plain(), *plain("Make 300", "Make 85")], "", "Row 5 starts another table"),
+        (plain(), "--encoding klingon", "cannot be read as klingon"),
+        (plain(), "--encoding ascii", "Use --encoding"),
         (plain(), "--link /play", "give one of"),
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_what_cannot_be_marked_is_refused_with_its_cause(file, flags, words):
     assert words in refusal(file, flags)
-
-
-def test_headers_keep_their_targets_whatever_the_order_of_the_flag():
-    assert totals(plain(), "--target 247,274") == TOTALS
-
-
-def test_a_deal_gives_the_hand_and_is_checked_against_the_headers(tmp_path):
-    deal = tmp_path / "deal.json"
-    deal.write_text(printed(f"deal --numbers '{HAND}' --target-cards 274 --json"))
-    line = f"mark - --deal {deal}"
-    assert totals(plain(), line=line) == totals(moodle(), IN_ORDER, line) == TOTALS
-    assert "targets of the deal are not in the file" in printed(line, stdin=as_csv(plain()))
-    assert "asks for 300" in refusal(plain("Make 274", "Make 300"), line=line)
-    assert "one target for each column" in refusal(moodle(), line=line)
-
-
-def test_a_link_gives_the_round_that_pupils_play():
-    game, link = load_game("countdown"), "http://school.example/play?v=1&variant=countdown&seed=a"
-    dealt = game.deal("a")
-    [best] = game.solve(dealt.numbers, dealt.targets)
-    rows = [["Name", "Answer"], ["Pupil A", best.expression]]
-    assert totals(rows, line=f"mark - --link '{link}'") == {"Pupil A": best.points}
-    assert "call the split" in refusal(rows, line=f"mark - --link '{link}&caller=player'")
 
 
 DATES = ["06-Feb", "2-Nov", "Jan-75", "02. Nov", "06.02.2030", "6/2/2030", "2030-02-06", "6:02:00"]
 
 
 @pytest.mark.parametrize(
-    "cell", [*DATES, date(2030, 2, 6), time(6, 2), timedelta(hours=75)], ids=str
+    "cell", [*DATES, "#NAME?", date(2030, 2, 6), time(6, 2), timedelta(hours=75)], ids=str
 )
 def test_a_date_is_reported_and_is_no_mistake(cell):
     write = as_csv if isinstance(cell, str) else as_xlsx
     said = report(write([["Name", "Make 3"], [], ["Pupil A", cell]]))
     assert re.search(r"turned 1 answer into a date or a time: “.*” in B3 \(Pupil A\)", said)
-    assert "No answer broke a rule." in said
+    assert "No answer broke a rule. Answers that could not be read Pupil A, for 3" in said
 
 
 @pytest.mark.parametrize("cell", ["6/2", "11-2", "100/10/2", "10-2-4", "6:2", "75:10", "6 plus"])
 def test_working_is_not_taken_for_a_date(cell):
-    assert "date" not in report([["Name", "Make 3"], ["Pupil A", cell]])
+    assert "a date" not in report([["Name", "Make 3"], ["Pupil A", cell]])
 
 
 def test_a_workbooks_numbers_are_whole_and_its_formulas_are_text():
-    parts = parts_of(as_xlsx([["Name", "Make 75", "Make 274"], ["Pupil A", 75, f"={EXACT}"]]))
+    parts = parts_of(as_xlsx([["Name", "Make 75", "Make 274"], ["Pupil A", 75, f"={FOR_274}"]]))
     written, numbers = re.subn(b"<v>75</v>", b"<v>75.0</v>", parts[SHEET])
     written, values = re.subn(rb"</f><v ?/>|</f><v></v>", b"</f><v>1</v>", written)
     written, sizes = re.subn(b'ref="A1:C2"', b'ref="A1:XFD1048576"', written)
@@ -277,82 +191,67 @@ def test_a_workbooks_numbers_are_whole_and_its_formulas_are_text():
     assert totals(zipped(parts | {SHEET: written})) == {"Pupil A": 20}
 
 
-THRICE = [
-    ["Name", "Email", "Make 274"],
-    ["Pupil A", "a@school.example", "75*4-10*2-7"],
-    ["Pupil A", "A@school.example", EXACT],
-    ["Pupil A", "a@school.example", "-"],
-]
+def test_an_encoding_that_is_not_unicode_is_named_and_may_be_given():
+    rows = [["Name", "Make 246"], ["Zoë", "(75+7)*6÷2"]]
+    assert "read as" not in report(rows) + report(as_csv(rows, "utf-16"))
+    assert "not in Unicode, and was read as Windows-1252" in report(as_csv(rows, "cp1252"))
+    from_a_mac = as_csv(rows, "mac-roman")
+    assert "perhaps because the file has another encoding" in report(from_a_mac)
+    assert totals(from_a_mac, "--encoding mac-roman") == {"Zoë": 10}
+    assert totals(as_csv(rows, "utf-8-sig"), "--encoding utf-8") == {"Zoë": 10}
 
 
-@pytest.mark.parametrize(("attempt", "total"), [("best", 10), ("first", 9), ("last", 0)])
-def test_one_attempt_counts(gradebook, attempt, total):
-    rows, said = gradebook("moodle", THRICE, f"--attempt {attempt}")
-    assert [row[2] for row in rows[1:]] == [str(total)]
-    assert f"Pupil A has attempts in rows 2, 3 and 4. The {attempt} counts" in said
-
-
-def test_pupils_with_one_name_are_merged_only_on_request():
-    rows = [["Name", "Email", "Make 274"], *[["Pupil A", "anonymous", a] for a in ("", EXACT)]]
-    assert totals(rows) == {"Pupil A (row 2)": 0, "Pupil A (row 3)": 10}
-    assert "marked as different pupils" in report(rows)
-    assert totals(rows, "--merge-names") == {"Pupil A": 10}
-    rows[1][1], rows[2][1] = "a@x", "b@x"
-    assert totals(rows, "--merge-names") == {"Pupil A (a@x)": 0, "Pupil A (b@x)": 10}
-
-
-def test_two_names_under_one_id_are_pointed_out():
-    rows = [*THRICE[:2], ["Pupil B", "a@school.example", EXACT]]
-    assert "Pupil A and Pupil B all have the ID a@school.example" in report(rows)
-
-
-def test_moodles_file_has_only_pupils_whom_it_can_match(gradebook):
-    export = moodle()
-    export[1][2] = ""
-    rows, said = gradebook("moodle", export, IN_ORDER)
-    assert rows == [
-        ["Email address", "Pupil", "Week (points of 20)", "Week (percent)"],
-        ["b@school.example", "Élève B", "10", "50.00"],
-        ["c@school.example", "Schüler C", "3", "15.00"],
+def test_unread_answers_are_listed_apart_from_mistakes_and_advice():
+    rows = [["Name", "Make 474"], ["A", "75+4 x 6"], ["B", "75*(4"], ["C", ""], ["D", "75+75"]]
+    said = report(rows)
+    mistakes, unread = said.split("Commonest mistakes")[1].split("Answers that could not be read")
+    assert "A 0 0 B ? 0 C - 0 D 0 0" in said
+    assert re.findall(r"([A-Z][a-z ]+)\. In 1 answer, that of (.)", mistakes) == [
+        ("Forgotten brackets", "A"),
+        ("A number used twice", "D"),
     ]
-    assert "is left out: Pupil A" in said
+    assert "B, for 474, in cell B3: 75*(4 This bracket is never closed." in unread
+    [advice] = scored(rows)["players"][0]["verdicts"][0]["advice"]
+    assert (advice["messageId"], advice["message"] in mistakes) == ("advice.brackets", True)
 
 
-def test_no_file_is_written_that_moodle_would_refuse(tmp_path):
-    assert "never by name" in refusal(microsoft(), f"--moodle {tmp_path / 'grades.csv'}")
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("file", "ids"),
-    [
-        (moodle(), ["", "a@school.example"]),
-        (moodle(email="ID number"), ["a@school.example", ""]),
-        (microsoft(), ["", ""]),
-    ],
-)
-def test_canvass_file_has_its_own_columns(gradebook, file, ids):
-    rows, _ = gradebook("canvas", file, IN_ORDER)
-    assert rows[:3] == [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Week"],
-        ["Points Possible", "", "", "", "", "20"],
-        ["Pupil A", "", *ids, "", "20"],
+def test_json_gives_each_verdict_its_puzzle_where_there_are_several_hands():
+    rows = quiz(["A", "Make 24 from 1, 2, 3, 4", "1*2*3*4"], ["B", "Make 24 from 8 8 3 3", "8*3"])
+    response = scored(rows, "--variant twenty-four", NO_HAND)
+    found = [
+        (
+            each["verdicts"][0]["numbers"],
+            each["verdicts"][0]["target"],
+            each["bestPossible"],
+            each["rank"],
+        )
+        for each in response["players"]
     ]
+    assert found == [([4, 3, 2, 1], 24, 10, 1), ([8, 8, 3, 3], 24, 10, 2)]
+    assert [each["numbers"] for each in response["solutions"]] == [[4, 3, 2, 1], [8, 8, 3, 3]]
 
 
-@pytest.mark.parametrize("kind", ["moodle", "canvas"])
-def test_a_pupils_text_stays_text(gradebook, kind):
-    names = ["=1+1", "+1", "'-1", "@A1", "\t=2", "\x01=3", "A;=1", "A\n=1", "\x1b[31mA"]
-    export = [[name, f"{at}@x", "\x1b[2J"] for at, name in enumerate(names)]
-    rows, said = gradebook(kind, [THRICE[0], *export, ["Points Possible", "=1@x", ""]])
-    assert len(rows) > len(names)
-    assert not [cell for row in rows for cell in row if re.search(r"(^|;)\s*[=+\-@]", cell)]
-    assert not [row for row in rows[2:] if "Points Possible" in row[0]]
-    assert "\x1b" not in said
+@pytest.mark.parametrize("language", ["de", "es", "fr"])
+def test_the_report_is_in_the_chosen_language(language):
+    assert "Commonest mistakes" not in report(canvas(), f"--language {language}")
 
 
-def test_the_answers_are_never_overwritten(tmp_path):
+def test_a_year_group_is_an_ordinary_file():
+    marked = totals(whole_year(2_000, 18, "75*2+10*6"), "--set closestOnly=true")
+    assert (len(marked), set(marked.values())) == (2_000, {sum(range(11)) + sum(range(3, 10))})
+
+
+def test_empty_formatted_rows_count_for_nothing():
+    parts = parts_of(as_xlsx(plain()))
+    empty = "".join(f'<row r="{n}" s="0"><c r="A{n}" s="0"/></row>' for n in range(5, 250_000))
+    written = parts[SHEET].replace(b"</sheetData>", f"{empty}</sheetData>".encode())
+    assert totals(zipped(parts | {SHEET: written})) == TOTALS
+    assert totals(as_csv(plain()) + b",,\r\n" * 20_000) == TOTALS
+
+
+@pytest.mark.parametrize("flag", ["--canvas", "--report"])
+def test_the_answers_are_never_overwritten(tmp_path, flag):
     file = tmp_path / "answers.csv"
     file.write_bytes(as_csv(plain()))
-    assert "would overwrite" in refused("mark", file, "--numbers", HAND, "--canvas", file)
+    assert "would overwrite" in refused("mark", file, "--numbers", HAND, flag, file)
     assert file.read_bytes() == as_csv(plain())

@@ -81,7 +81,7 @@ class Site:
     def __init__(self, games: Catalogue, run: Runner) -> None:
         self.games = games
         self._run = run
-        self._templates = _environment()
+        self._templates = template_environment()
 
     async def run(
         self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
@@ -181,7 +181,7 @@ def _while_light(budget: Budget) -> Budget:
     return Budget(is_wanted=is_wanted)
 
 
-def _environment() -> jinja2.Environment:
+def template_environment() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER / "lti" / "templates"]),
         extensions=["jinja2.ext.i18n"],

@@ -1,25 +1,23 @@
 """The command that marks a class's answers from the file that a form exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from rich.console import RenderableType
 
 from numdeck import v1
 from numdeck_service.api.context import Context
-from numdeck_service.api.json_out import to_dict
-from numdeck_service.api.responses import fill
 from numdeck_service.budget import UNLIMITED
+from numdeck_service.classroom.board.page import BoardLink
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt
-from numdeck_service.classroom.marking import files, gradebooks, report
-from numdeck_service.classroom.marking.choices import Choices, Round
+from numdeck_service.classroom.marking import gradebooks, report
+from numdeck_service.classroom.marking.choices import Choices, Round, read_link
 from numdeck_service.classroom.marking.errors import UnclearError
-from numdeck_service.classroom.marking.layout import read_table
-from numdeck_service.classroom.marking.links import round_of_link
+from numdeck_service.classroom.marking.limits import ON_THE_COMMAND_LINE
 from numdeck_service.classroom.marking.marks import Marks, mark_table
-from numdeck_service.cli import arguments, terminal
+from numdeck_service.classroom.marking.table import read_table
+from numdeck_service.cli import arguments, mark_views, terminal
 from numdeck_service.cli.backend import variants_option
 from numdeck_service.cli.failures import escape_controls
 from numdeck_service.cli.requests import Rules, language_option, read_numbers_deal, rules_options
@@ -37,10 +35,10 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     metavar="N,N,...",
     multiple=True,
     callback=arguments.whole_numbers,
-    help="The hand, as in 75,10,7,6,4,2.",
+    help="The hand, where the questions list none: 75,10,7,6,4,2.",
 )
 @click.option("--deal", metavar="FILE", help="Take the hand, targets and rules of this deal.")
-@click.option("--link", metavar="URL", help="Take the hand, targets and rules of this play link.")
+@click.option("--link", metavar="URL", help="Take the rounds and the rules of this play link.")
 @click.option(
     "--target",
     "-t",
@@ -48,9 +46,10 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     metavar="N",
     multiple=True,
     callback=arguments.spans,
-    help="The questions' targets in order, where the headers name none: 274,247.",
+    help="The questions' targets in order, where their text names none: 274,247.",
 )
 @click.option("--sheet", metavar="NAME", default="", help="The sheet of a workbook.")
+@click.option("--encoding", metavar="NAME", default="", help="A CSV's encoding, as in mac-roman.")
 @click.option(
     "--name", "names", metavar="COLUMN", multiple=True, help="The names; twice for first and last."
 )
@@ -69,6 +68,10 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     help="Which of a pupil's rows counts; the best if absent.",
 )
 @click.option("--merge-names", is_flag=True, help="Take rows with one name and no ID as one pupil.")
+@click.option(
+    "--confirm", is_flag=True, help="Mark and grade in spite of the doubts that it names."
+)
+@click.option("--report", "html", type=_OUTPUT, help="Write a page with every answer, as HTML.")
 @click.option("--moodle", type=_OUTPUT, help="Write a CSV for Moodle's gradebook.")
 @click.option("--canvas", type=_OUTPUT, help="Write a CSV for Canvas's gradebook.")
 @click.option("--title", default="", help="The name of the gradebook's column.")
@@ -83,11 +86,14 @@ def mark(
     link: str | None,
     targets: list[int],
     sheet: str,
+    encoding: str,
     names: Sequence[str],
     id_: str,
     answers: Sequence[str],
     attempt: str,
     merge_names: bool,
+    confirm: bool,
+    html: Path | None,
     moodle: Path | None,
     canvas: Path | None,
     title: str,
@@ -96,28 +102,42 @@ def mark(
     variants: Path | None,
     as_json: bool,
 ) -> None:
-    """Mark a numbers round from the CSV or .xlsx of Google Forms, Microsoft Forms or a Moodle quiz.
+    """Mark the numbers game from the CSV or .xlsx that a form or a quiz exports.
 
-    FILE may be - for standard input. A COLUMN is a header or a letter, and is needed only where
-    the file leaves it unclear.
+    It reads Google Forms, Microsoft Forms, Moodle, Canvas, Blackboard and Brightspace. FILE may
+    be - for standard input. A COLUMN is a header or a letter, and is needed only where the file
+    leaves it unclear.
 
     \b
+    numdeck mark answers.csv --report marks.html
     numdeck mark answers.csv --numbers 75,10,7,6,4,2
     numdeck mark quiz.xlsx --deal first.json --target 274,247 --moodle grades.csv
     """
     click.get_current_context().with_resource(in_language(language or ""))
     if file == deal == "-":
         raise click.UsageError("only one of FILE and --deal can be standard input")
-    _check_outputs([file, deal], [moodle, canvas])
-    choices = Choices(targets, sheet, names, id_, answers, CountedAttempt(attempt), merge_names)
-    writers = [(moodle, gradebooks.for_moodle), (canvas, gradebooks.for_canvas)]
+    _check_outputs([file, deal], [html, moodle, canvas])
+    writers = {html: _saved_report, moodle: gradebooks.for_moodle, canvas: gradebooks.for_canvas}
+    games, limits = load_catalogue(variants), ON_THE_COMMAND_LINE
     try:
-        round_ = _round(load_catalogue(variants), rules, numbers, deal, link)
+        choices = Choices(
+            *_given(games, rules, numbers, deal, link),
+            other_games=() if rules.variant or rules.config or deal or link else list(games),
+            targets=targets,
+            sheet=sheet,
+            encoding=encoding,
+            name_columns=names,
+            id_column=id_,
+            answer_columns=answers,
+            counts=CountedAttempt(attempt),
+            merges_names=merge_names,
+            is_confirmed=confirm,
+        )
         with click.open_file(file, "rb") as opened:
-            content = opened.read(files.MAX_FILE + 1)
-        table = read_table(content, round_.numbers, sheet, UNLIMITED)
-        marks = mark_table(table, round_, choices, UNLIMITED)
-        outputs = {path: write(marks, title) for path, write in writers if path}
+            content = opened.read(limits.file + 1)
+        table = read_table(content, choices, limits, UNLIMITED)
+        marks = mark_table(table, choices, limits, UNLIMITED)
+        outputs = {path: write(marks, title) for path, write in writers.items() if path}
     except UnclearError as error:
         flag = f"--{error.choice}"
         raise click.UsageError(word("mark.use_flag", reason=error.message, flag=flag)) from None
@@ -131,9 +151,9 @@ def mark(
     if as_json:
         for line in (*report.taken(marks), *report.warnings(marks), *written):
             click.echo(escape_controls(line), err=True)
-        terminal.show_json(to_dict(fill(v1.ScoreRoundResponse(), marks.scored)))
+        terminal.show_json(mark_views.as_json(marks))
     else:
-        terminal.show([*_report(marks), *([""] if written else []), *written])
+        terminal.show([*mark_views.as_text(marks), *([""] if written else []), *written])
 
 
 def _check_outputs(inputs: Sequence[str | None], outputs: Sequence[Path | None]) -> None:
@@ -144,53 +164,23 @@ def _check_outputs(inputs: Sequence[str | None], outputs: Sequence[Path | None])
         used.append(path.resolve())
 
 
-def _round(
+def _given(
     games: Catalogue, rules: Rules, numbers: list[int], deal: str | None, link: str | None
-) -> Round:
+) -> tuple[NumbersGame, Round | BoardLink]:
     """The flags' rules win over those of the deal or the link."""
-    if sum(map(bool, [numbers, deal, link])) != 1:
-        raise click.UsageError("give one of --numbers, as in 75,10,7,6,4,2, --deal and --link")
-    dealt, saved = read_numbers_deal(deal) if deal else (v1.NumbersDeal(numbers=numbers), {})
+    if sum(map(bool, [numbers, deal, link])) > 1:
+        raise click.UsageError("give one of --numbers, --deal and --link at most")
+    dealt, stored = read_numbers_deal(deal) if deal else (v1.NumbersDeal(numbers=numbers), {})
+    source: Round | BoardLink = Round(tuple(dealt.numbers), tuple(dealt.targets))
     if link:
-        linked = round_of_link(link, games, UNLIMITED)
-        dealt = v1.NumbersDeal(numbers=linked.numbers, targets=linked.dealt_targets)
-        saved = {"variant": linked.game.name}
-    game = Context(games).game(rules.request(v1.ScoreRoundRequest, {}, saved), NumbersGame)
-    return Round(game, dealt.numbers[:], dealt.targets[:])
+        source = read_link(link, games)
+        stored = {"variant": source.activity.game.name}
+    return Context(games).game(rules.request(v1.ScoreRoundRequest, {}, stored), NumbersGame), source
 
 
-def _report(marks: Marks) -> Iterator[RenderableType]:
-    summary = marks.summary
-    yield from report.taken(marks)
-    yield from (terminal.text(warning, "yellow") for warning in report.warnings(marks))
-    yield ""
-    yield _table(marks)
-    yield word("mark.key")
-    if summary.hardest:
-        yield from _heading(word("mark.hardest"))
-        yield from map(report.target_result, summary.hardest)
-    yield from _heading(word("mark.mistakes"))
-    if not summary.mistakes:
-        yield word("mark.mistakes.none")
-    for mistake in summary.mistakes:
-        yield report.mistake(mistake)
-        yield from (f"    {line}" for line in mistake.example.answer.split("\n"))
-        yield f"  {mistake.example.problem.message}"
+def _saved_report(marks: Marks, title: str) -> gradebooks.GradebookFile:
+    from numdeck_service.classroom.marking import saved  # few runs need the templates
 
-
-def _table(marks: Marks) -> RenderableType:
-    targets = [f">{question.target}" for question in marks.questions]
-    total = word("mark.total", best=marks.scored.best_possible)
-    rows = [
-        [
-            sheet.name,
-            *(report.shown_mark(pupil.attempt, *each) for each in enumerate(sheet.verdicts)),
-            sheet.total,
-        ]
-        for pupil, sheet in zip(marks.pupils, marks.scored.players, strict=True)
-    ]
-    return terminal.table([word("mark.pupil"), *targets, f">{total}"], rows)
-
-
-def _heading(title: str) -> list[RenderableType]:
-    return ["", terminal.text(title, "bold")]
+    return gradebooks.GradebookFile(
+        "".join(saved.render(marks, title)).encode(errors="replace"), ()
+    )

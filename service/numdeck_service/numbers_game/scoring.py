@@ -42,7 +42,7 @@ def score_round(
             verdicts.append(mark(options, answer or "", numbers, target))
         marked.append(tuple(verdicts))
     if options.closest_only:
-        marked = list(zip(*map(_only_the_closest, zip(*marked, strict=True)), strict=True))
+        marked = list(zip(*map(only_the_closest, zip(*marked, strict=True)), strict=True))
     names = [player.name for player in players]
     totals = [sum(verdict.points for verdict in verdicts) for verdicts in marked]
     sheets = tuple(map(MarkedSheet, names, marked, totals, standings.ranks(totals)))
@@ -50,7 +50,7 @@ def score_round(
     return ScoredRound(sheets, standings.winners(totals), best_possible, solutions)
 
 
-def _only_the_closest(verdicts: Sequence[Verdict]) -> list[Verdict]:
+def only_the_closest(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Every player's verdict on one target, with no points for any but the nearest."""
     nearest = min((each.distance for each in verdicts if each.distance is not None), default=None)
     return [each if each.distance == nearest else each._replace(points=0) for each in verdicts]

@@ -186,7 +186,7 @@ def test_a_teacher_sees_how_the_class_did(platform, hand_in, report):
     assert "80–100% 1 60–79% 1 40–59% 0 20–39% 2 0–19% 1" in page
     solved = re.findall(r"(\d+) from 75 10 7 6 4 2: solved by (\d) of 3 pupils", page)
     assert solved == [("274", "0"), ("300", "1"), ("85", "3")]
-    assert "Commonest mistakes In 2 answers, such as this one for 300: 75 + 75" in page
+    assert "A number used twice. In 2 answers, such as this one for 300: 75 + 75" in page
 
 
 def test_pupils_with_their_own_cards_are_summed_up_too(platform, hand_in, report):
@@ -195,7 +195,7 @@ def test_pupils_with_their_own_cards_are_summed_up_too(platform, hand_in, report
         hand_in(link, "1 +")
     page = said(report(link))
     assert page.count("solved by 0 of 1 pupil.") == 3
-    assert ("In 3 answers" in page, "had different cards" in page) == (True, True)
+    assert ("could not be read In 3 answers" in page, "had different cards" in page) == (True, True)
 
 
 def test_a_poker_class_is_summed_up_by_columns(platform, hand_in_poker, report):

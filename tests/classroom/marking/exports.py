@@ -6,6 +6,8 @@ import io
 import openpyxl
 
 TARGETS = [274, 247]
+QUESTIONS = ["Make 274", "Make 247"]
+FOR_274, FOR_247 = "10*7*4-6", "6*4*10+7"
 ANSWERS = {
     "Pupil A": ["10×7=70\n70×4=280\n280-6=274", "6*4*10+7"],
     "Élève B": ["=75*4-10*2-6", ""],
@@ -15,7 +17,7 @@ TOTALS = {"Pupil A": 20, "Élève B": 10, "Schüler C": 3}
 
 
 def plain(*headers, name="Name"):
-    return [[name, *(headers or ["Make 274", "Make 247"])], *([n, *a] for n, a in ANSWERS.items())]
+    return [[name, *(headers or QUESTIONS)], *([n, *a] for n, a in ANSWERS.items())]
 
 
 def google(name="Your name", make="Make", score="Score", feedback="Feedback"):
@@ -44,6 +46,69 @@ def moodle(last="Last name", first="First name", email="Email address", response
         given, family = name.split()
         escaped = ["'" + each if each.startswith("=") else each or "-" for each in answers]
         rows.append([family, given, f"{family.lower()}@school.example", "Finished", "-", *escaped])
+    return rows
+
+
+def quiz(*attempts, status="Finished"):
+    """Moodle's export with the questions' text. An attempt is a name, then texts and answers."""
+    count = max(map(len, attempts)) // 2
+    pairs = [f"{word} {at + 1}" for at in range(count) for word in ("Question", "Response")]
+    rows = [[name, f"{name.lower()}@school.example", status, *rest] for name, *rest in attempts]
+    return [["First name", "Email address", "Status", *pairs], *rows]
+
+
+def cloze():
+    text = "Make 274: _____ Now make 247: _____"
+    one_line = {name: [each.replace("\n", ", ") for each in a] for name, a in ANSWERS.items()}
+    return quiz(*([name, text, f"part 1: {a}; part 2: {b}"] for name, (a, b) in one_line.items()))
+
+
+def canvas(*texts):
+    asked = [each for at, q in enumerate(texts or QUESTIONS) for each in (f"88{at}: {q}", "10.0")]
+    rows = [
+        [
+            n,
+            70 + at,
+            f"S{at}",
+            "7B",
+            12,
+            "2030-03-04 10:00:00 UTC",
+            1,
+            *(c for x in a for c in (x, 0)),
+        ]
+        for at, (n, a) in enumerate(ANSWERS.items())
+    ]
+    head = ["name", "id", "sis_id", "section", "section_id", "submitted", "attempt"]
+    return [
+        [*head, *asked, "n correct", "n incorrect", "score"],
+        *([*row, 0, 2, 0] for row in rows),
+    ]
+
+
+def blackboard():
+    six = ["Question ID", "Question", "Answer", "Possible Points", "Auto Score", "Manual Score"]
+    rows = [["Username", "Last Name", "First Name", *(f"{c} {n}" for n in (1, 2) for c in six)]]
+    for name, answers in ANSWERS.items():
+        rows.append([f"user{len(rows)}", *name.split()[::-1]])
+        for number, text, answer in zip((1, 2), QUESTIONS, answers, strict=True):
+            rows[-1] += [
+                f"Question ID {number}",
+                f"<p>{text}</p>",
+                answer or "<Unanswered>",
+                10,
+                "",
+                "",
+            ]
+    return rows
+
+
+def brightspace():
+    who = ["Org Defined ID", "Username", "FirstName", "LastName", "Attempt #", "Attempt End"]
+    rows = [[*who, "Q #", "Q Type", "Q Title", "Q Text", "Answer", "Answer Match", "Out Of"]]
+    for at, (name, (long, short)) in enumerate(ANSWERS.items()):
+        sitting = [500 + at, f"user{at}", *name.split(), 1, "2030-03-04 9:20 AM"]
+        rows.append([*sitting, 1, "LA", "Week 3", QUESTIONS[0], long, "", 10])
+        rows.append([*sitting, 2, "SA", "Week 3", QUESTIONS[1], FOR_247, short, 10])
     return rows
 
 

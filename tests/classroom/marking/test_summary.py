@@ -1,15 +1,19 @@
+from itertools import zip_longest
+
 from numdeck_service import load_game
 from numdeck_service.classroom.marking import poker_summary
-from numdeck_service.classroom.marking.summary import PlayedRound, summarise
-from numdeck_service.numbers_game import NumbersPlayer
+from numdeck_service.classroom.marking.marked import MarkedAnswer
+from numdeck_service.classroom.marking.summary import summarise
 from numdeck_service.poker import Claim, PlayedHand, PokerPlayer
 
 
-def summary_of(targets, *answers):
-    players = [NumbersPlayer(f"Pupil {at}", each) for at, each in enumerate(answers)]
-    numbers = [75, 10, 7, 6, 4, 2]
-    scored = load_game("ordinals").score_round(numbers, targets, players)
-    return summarise(PlayedRound(numbers, scored, answers))
+def summary_of(targets, *sheets):
+    game, numbers = load_game("ordinals"), (75, 10, 7, 6, 4, 2)
+    return summarise(
+        (f"Pupil {at}", MarkedAnswer(numbers, best, text, game.mark(text, numbers, best.target)))
+        for at, sheet in enumerate(sheets)
+        for best, text in zip_longest(game.solve(numbers, targets), sheet, fillvalue="")
+    )
 
 
 def test_the_hardest_target_won_the_least_of_its_points():
@@ -20,8 +24,17 @@ def test_the_hardest_target_won_the_least_of_its_points():
 
 def test_a_mistake_counts_once_in_an_answer_and_shows_its_shortest_example():
     summary = summary_of([85, 300], ["75/10", "11+12+13"], ["", "99+2"], ["75+10", "75+4+3"])
-    found = [(each.answers, *each.example[:3]) for each in summary.mistakes]
-    assert found == [(3, "Pupil 1", 300, "99+2"), (1, "Pupil 0", 85, "75/10")]
+    found = [(each.answers, each.title, each.example.answer.text) for each in summary.mistakes]
+    assert found == [
+        (3, "A number that is not in the hand", "99+2"),
+        (1, "A division with a remainder", "75/10"),
+    ]
+
+
+def test_advice_is_a_mistake_and_a_blank_or_an_unread_answer_is_none():
+    summary = summary_of([474], ["75+4*6"], [""], ["75+"], ["4+75*6"])
+    assert [(each.answers, each.title) for each in summary.mistakes] == [(2, "Forgotten brackets")]
+    assert [(name, answer.text) for name, answer in summary.unread] == [("Pupil 2", "75+")]
 
 
 def test_a_missing_equals_is_one_mistake_however_many_columns_it_spoils():

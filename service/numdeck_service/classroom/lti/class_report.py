@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from numdeck_service.classroom.lti.gradebook_client import GradebookCell, Result
 from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.marking import poker_summary, summary
+from numdeck_service.classroom.marking.marked import MarkedAnswer
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Ticket
 from numdeck_service.classroom.play.moves import controller_for
@@ -105,7 +107,7 @@ def _work(
         if sheet := comments.read(result.comment, ticket):
             attempts.append(Attempt(ticket, sheet, now=0))
     if isinstance(activity.game, NumbersGame):
-        return len(attempts), summary.summarise(*_rounds(activity.game, attempts, budget))
+        return len(attempts), summary.summarise(_marked(activity.game, attempts, budget))
     checks = []
     for attempt in attempts:
         budget.check()
@@ -114,19 +116,19 @@ def _work(
     return len(attempts), poker_summary.summarise(checks)
 
 
-def _rounds(
+def _marked(
     game: NumbersGame, attempts: Sequence[Attempt], budget: Budget
-) -> list[summary.PlayedRound]:
-    """Each deal, with the sheets of all who played it."""
+) -> Iterator[tuple[str, MarkedAnswer]]:
+    """Every answer, with no name. All who played one deal are scored together."""
     by_deal: dict[tuple[tuple[int, ...], tuple[int, ...]], list[Sequence[str]]] = {}
     for attempt in attempts:
         turned = attempt.progress.turned
         assert turned
         deal = descending(turned.numbers), tuple(turned.targets)
         by_deal.setdefault(deal, []).append(attempt.progress.answers)
-    rounds = []
     for (numbers, targets), sheets in by_deal.items():
         players = [NumbersPlayer(expressions=answers) for answers in sheets]
         scored = game.score_round(numbers, targets, players, budget=budget)
-        rounds.append(summary.PlayedRound(numbers, scored, sheets))
-    return rounds
+        for answers, marked in zip(sheets, scored.players, strict=True):
+            for solution, text, verdict in zip_longest(scored.solutions, answers, marked.verdicts):
+                yield "", MarkedAnswer(numbers, solution, text or "", verdict)

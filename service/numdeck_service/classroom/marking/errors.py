@@ -14,6 +14,9 @@ class Choice(StrEnum):
     NAME = "name"
     ID = "id"
     ANSWER = "answer"
+    ENCODING = "encoding"
+    TITLE = "title"
+    CONFIRM = "confirm"
 
 
 class FileError(PageError):

@@ -8,24 +8,34 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 
 from numdeck_service import files as documents
-from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
+from numdeck_service.classroom.board.page import BoardLink
 from numdeck_service.classroom.dealing import BoundedInt
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.forms import Form, whole_numbers
+from numdeck_service.classroom.forms import Form, FormChoice, whole_numbers
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking import cells, files
-from numdeck_service.classroom.marking.choices import Choices, Round
+from numdeck_service.classroom.marking.choices import Choices, Round, numbers_game, read_link
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.files.sheets import MAX_COLUMNS
-from numdeck_service.classroom.marking.links import numbers_game, round_of_link
+from numdeck_service.classroom.marking.limits import ON_THE_PAGE
 from numdeck_service.classroom.multipart import Parts, Upload
 from numdeck_service.numbers_game.limits import MAX_NUMBER, MAX_NUMBERS, MAX_TARGET, MAX_TARGETS
 from numdeck_service.variants import DEFAULTS, Catalogue
 from numdeck_service.variants.catalogue import overridden
 
 MAX_DEAL = 64 * limits.KIB
-_COLUMN_FIELDS = ("sheet", "name", "last_name", "id", "answer")
+_ABOUT_ONE_FILE = ("sheet", "encoding", "name", "last_name", "id", "answer", "confirm")
+
+
+class Encoding(FormChoice):
+    """Those in which spreadsheets save a CSV, by Python's names."""
+
+    UTF_8 = "utf-8"
+    WINDOWS_WESTERN = "cp1252"
+    WINDOWS_CENTRAL = "cp1250"
+    MAC = "mac-roman"
+    DOS = "cp850"
 
 
 class MarkForm(Form):
@@ -36,6 +46,7 @@ class MarkForm(Form):
     link: str = ""
     variant: str = ""
     sheet: str = ""
+    encoding: Encoding | None = None
     name: str = ""
     last_name: str = ""
     id: str = ""
@@ -43,26 +54,39 @@ class MarkForm(Form):
     """Letters that spaces part."""
     counts: CountedAttempt = CountedAttempt.BEST
     merge_names: str = ""
+    confirm: str = ""
     title: str = ""
+    save: str = ""
+    """Whether the reply is the report alone, as a file."""
 
-    @property
-    def choices(self) -> Choices:
-        names = list(filter(None, [self.name, self.last_name]))
-        answers = self.answer.split()[:MAX_COLUMNS]
-        merges = bool(self.merge_names)
-        return Choices(self.target, self.sheet, names, self.id, answers, self.counts, merges)
-
-    def round(self, deal: Upload | None, games: Catalogue, budget: Budget) -> Round:
-        if sum(map(bool, [self.numbers, self.link, deal])) != 1:
+    def choices(self, deal: Upload | None, games: Catalogue) -> Choices:
+        if sum(map(bool, [self.numbers, self.link, deal])) > 1:
             raise UnclearError(Choice.NUMBERS, "mark.hand.one_source")
-        if self.link:
-            return round_of_link(self.link, games, budget)
         variant = self.variant or DEFAULTS["numbers"]
-        if not deal:
-            return Round(numbers_game(games.find(variant)), self.numbers)
-        saved = _SavedDeal.read(deal.content)
-        game = overridden(games.find(saved.variant or variant), saved.config)
-        return Round(numbers_game(game), saved.dealt.numbers, saved.dealt.targets)
+        source: Round | BoardLink = Round(self.numbers)
+        if self.link:
+            source = read_link(self.link, games)
+            game = source.activity.game
+        elif deal:
+            saved = _SavedDeal.read(deal.content)
+            source = Round(tuple(saved.dealt.numbers), tuple(saved.dealt.targets))
+            game = overridden(games.find(saved.variant or variant), saved.config)
+        else:
+            game = games.find(variant)
+        return Choices(
+            numbers_game(game),
+            source,
+            other_games=() if self.variant or self.link or deal else list(games),
+            targets=self.target,
+            sheet=self.sheet,
+            encoding=self.encoding or "",
+            name_columns=list(filter(None, [self.name, self.last_name])),
+            id_column=self.id,
+            answer_columns=self.answer.split()[:MAX_COLUMNS],
+            counts=self.counts,
+            merges_names=bool(self.merge_names),
+            is_confirmed=bool(self.confirm),
+        )
 
 
 class _Dealt(BaseModel):
@@ -104,17 +128,17 @@ class Entered:
         """Take in a posted form. If a file is refused, the rest has still been taken."""
         sent = dict(parts.fields)
         sent["answer"] = " ".join(text for name, text in parts.fields if name == "answer")
-        is_replaced = "file" in parts.files and "had_file" in sent  # its columns are others
+        is_replaced = "file" in parts.files and "had_file" in sent
         self.fields = {
             name: text[: limits.MAX_ADDRESS]
             for name, text in sent.items()
-            if name in MarkForm.model_fields and not (is_replaced and name in _COLUMN_FIELDS)
+            if name in MarkForm.model_fields and not (is_replaced and name in _ABOUT_ONE_FILE)
         }
         if deal := parts.files.get("deal") or _kept(sent, "deal"):
             limits.check_size(len(deal.content), MAX_DEAL)
             self.uploads["deal"] = deal
         if file := parts.files.get("file") or _kept(sent, "file"):
-            files.check_size(file.content)
+            files.check_size(file.content, ON_THE_PAGE)
             self.uploads["file"] = file
 
     def kept(self, name: str) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from numdeck_service import messages
 
-_MOST_LISTED = 20
+MOST_LISTED = 20
 
 
 def first_few(items: Iterable[object]) -> str:
     """Columns, targets or names as a list in a sentence, of bounded length."""
     every = list(items)
-    if len(every) <= _MOST_LISTED:
+    if len(every) <= MOST_LISTED:
         return messages.listed(every)
-    first = ", ".join(map(str, every[:_MOST_LISTED]))
-    return messages.word("mark.and_more", items=first, count=len(every) - _MOST_LISTED)
+    first = ", ".join(map(str, every[:MOST_LISTED]))
+    return messages.word("mark.and_more", items=first, count=len(every) - MOST_LISTED)

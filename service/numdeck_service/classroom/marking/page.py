@@ -8,20 +8,23 @@ from typing import NamedTuple
 
 from python_multipart.multipart import parse_options_header
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import multipart, page_costs
+from numdeck_service.classroom import limits, multipart, page_costs
 from numdeck_service.classroom.errors import PageError, as_page_error
-from numdeck_service.classroom.marking import cells, files, gradebooks, report
+from numdeck_service.classroom.marking import cells, gradebooks, report, saved
 from numdeck_service.classroom.marking.errors import FileError, UnclearError
 from numdeck_service.classroom.marking.form import Entered, MarkForm
-from numdeck_service.classroom.marking.layout import Table, read_table
+from numdeck_service.classroom.marking.limits import ON_THE_PAGE
 from numdeck_service.classroom.marking.marks import Marks, mark_table
-from numdeck_service.classroom.site import Site
+from numdeck_service.classroom.marking.table import Table, read_table
+from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
 from numdeck_service.errors import InvalidError
+
+_SAVED_HEADERS = PRIVATE_HEADERS | {"Content-Disposition": 'attachment; filename="marks.html"'}
 
 
 class Download(NamedTuple):
@@ -58,13 +61,16 @@ class MarkingPage:
             form = MarkForm.from_fields(entered.fields)
             if "file" not in entered.uploads:
                 raise FileError("mark.file.missing")
-            round_ = form.round(entered.uploads.get("deal"), self.site.games, budget)
-            table = read_table(entered.uploads["file"].content, round_.numbers, form.sheet, budget)
-            marks = mark_table(table, round_, form.choices, budget)
+            choices = form.choices(entered.uploads.get("deal"), self.site.games)
+            table = read_table(entered.uploads["file"].content, choices, ON_THE_PAGE, budget)
+            marks = mark_table(table, choices, ON_THE_PAGE, budget)
         except (PageError, InvalidError) as error:
             # Its frames hold the parsed file, and a template's values last until a collection.
             error.__traceback__ = error.__context__ = None
             return self._page(request, entered, budget, table, error=as_page_error(error))
+        if form.save:
+            pieces = limits.bounded(saved.render(marks, form.title), limits.MAX_PAGE, budget)
+            return HTMLResponse("".join(pieces).encode(errors="replace"), headers=_SAVED_HEADERS)
         return self._page(request, entered, budget, table, marks=marks)
 
     def _page(
@@ -90,7 +96,7 @@ class MarkingPage:
             report=report,
             downloads=marks and _downloads(marks, entered.fields.get("title", "")),
             label=cells.as_label,
-            largest=files.MAX_FILE,
+            largest=ON_THE_PAGE.file,
         )
 
 

@@ -1,89 +1,113 @@
-"""From rows to pupils: whose attempt each row is, and which attempt counts."""
+"""From marked submissions to pupils: whose each is, and which of them counts."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from numdeck_service import messages
 from numdeck_service.classroom.gradebook import CountedAttempt
-from numdeck_service.classroom.marking import cells
-from numdeck_service.classroom.marking.choices import Choices, Round
-from numdeck_service.classroom.marking.columns import Identity, ids_in
-from numdeck_service.classroom.marking.layout import Table
-from numdeck_service.classroom.marking.questions import Question
+from numdeck_service.classroom.marking import submissions
+from numdeck_service.classroom.marking.choices import Choices
+from numdeck_service.classroom.marking.headers import Kind
+from numdeck_service.classroom.marking.layouts import Attempt, Question
+from numdeck_service.classroom.marking.marked import MarkedAnswer, Sheet
+from numdeck_service.classroom.marking.register import Register, Rows
+from numdeck_service.classroom.marking.table import Table
+from numdeck_service.messages import word
+from numdeck_service.numbers_game.scoring import only_the_closest
 
-
-class Attempt(NamedTuple):
-    """One row of answers."""
-
-    row: int
-    name: str
-    id: str
-    answers: Sequence[str]
-    """One for each question. That of a cell which became a date is blank."""
-    dates: dict[int, str]
-    """The cells that became dates, by the question's index."""
+Item = TypeVar("Item")
 
 
 class Pupil(NamedTuple):
-    """One pupil, with the attempt that counts."""
+    """One pupil, with the submission that counts."""
 
     label: str
     """The name, with the ID or the row if another pupil has it too."""
-    attempt: Attempt
-    attempts: Sequence[Attempt]
-    has_namesake: bool
+    name: str
+    ids: Mapping[Kind, str]
+    sheet: Sheet
+    row: int
+    rows: Sequence[int]
+    """Where each submission starts, as a spreadsheet numbers its rows."""
+    may_be_short: bool
+    """Whether the file, and not the pupil, may have lost points."""
 
 
-def read_attempts(
-    table: Table, identity: Identity, questions: Sequence[Question], round_: Round
-) -> Iterator[Attempt]:
-    ids = ids_in(identity.id) if identity.id else [""] * len(table.rows)
-    for at, row in enumerate(table.rows):
-        name = cells.as_label(" ".join(column.cells[at] for column in identity.names))
-        typed = [question.column.cells[at] for question in questions]
-        dates = {index: cell for index, cell in enumerate(typed) if _is_date(cell, round_)}
-        answers = ["" if index in dates else cell for index, cell in enumerate(typed)]
-        if name or ids[at] or any(typed):
-            yield Attempt(row, name, cells.as_label(ids[at]), answers, dates)
+def sheets_of(
+    marked: Iterable[tuple[Attempt, MarkedAnswer]],
+    positions: Mapping[Question, int],
+    counts: CountedAttempt,
+) -> dict[Rows, Sheet]:
+    """Each submission's sheet, with the try that counts for each question."""
+    tries = defaultdict(list)
+    for attempt, answer in marked:
+        tries[attempt.submission, positions[attempt.question]].append(answer)
+    sheets: dict[Rows, Sheet] = defaultdict(Sheet)
+    for (rows, _), answers in sorted(tries.items()):
+        made = [each for each in answers if each.text] or answers  # a blank is no try
+        sheets[rows].append(_counted(made, counts, lambda each: each.verdict.points))
+    return sheets
 
 
 def gather(
-    attempts: Sequence[Attempt], choices: Choices, points: Callable[[Attempt], int]
+    sheets: Mapping[Rows, Sheet], table: Table, register: Register, choices: Choices
 ) -> list[Pupil]:
     """The pupils, in the order in which they first appear."""
-    groups: dict[object, list[Attempt]] = {}
-    for attempt in attempts:
-        name = attempt.name.casefold() if choices.merges_names else ""
-        key = ("id", attempt.id.casefold()) if attempt.id else name or attempt.row
-        groups.setdefault(key, []).append(attempt)
-    counted = [_counted(group, choices.counts, points) for group in groups.values()]
-    names = Counter(attempt.name.casefold() for attempt in counted)
+    gathered = defaultdict(list)
+    for rows in sorted(sheets, key=min):
+        gathered[register.who(rows, by_name=choices.merges_names)].append(rows)
+    is_best = choices.counts is CountedAttempt.BEST
+    order = table.rows if is_best else submissions.order(table)
+    in_order = [sorted(own, key=lambda rows: order[rows[0]]) for own in gathered.values()]
+    counted = [_counted(own, choices.counts, lambda rows: sheets[rows].share) for own in in_order]
+    names = Counter(register.names[rows[0]].casefold() for rows in counted)
     pupils = []
-    for attempt, group in zip(counted, groups.values(), strict=True):
-        has_namesake = bool(attempt.name) and names[attempt.name.casefold()] > 1
-        pupils.append(Pupil(_label(attempt, has_namesake), attempt, group, has_namesake))
+    for own, rows in zip(gathered.values(), counted, strict=True):
+        name, ids, row = register.names[rows[0]], register.ids(rows), table.rows[rows[0]]
+        label, has_namesake = register.label(rows), name and names[name.casefold()] > 1
+        if has_namesake and ids:
+            label = word("mark.pupil.with_id", name=name, id=next(iter(ids.values())))
+        elif has_namesake or not label:
+            label = with_row(name, row)
+        rivals = [sheets[each] for each in (own if is_best else [rows])]
+        may_be_short = sheets[rows].share < 1 and any(each.is_suspect for each in rivals)
+        starts = [table.rows[each[0]] for each in own]
+        pupils.append(Pupil(label, name, ids, sheets[rows], row, starts, may_be_short))
+    _line_up([pupil.sheet for pupil in pupils], choices.targets)
+    if choices.game.options.closest_only:
+        _keep_the_closest([pupil.sheet for pupil in pupils])
     return pupils
 
 
-def _is_date(cell: str, round_: Round) -> bool:
-    # With a card of 2000, 10/2/2000 can be working.
-    return cells.looks_like_date(cell) and not round_.game.mark(cell, round_.numbers, 1).valid
+def with_row(name: str, row: int) -> str:
+    if name:
+        return word("mark.pupil.with_row", name=name, row=row)
+    return word("mark.pupil.nameless", row=row)
 
 
-def _counted(
-    attempts: Sequence[Attempt], counts: CountedAttempt, points: Callable[[Attempt], int]
-) -> Attempt:
-    if counts is CountedAttempt.BEST and attempts[1:]:
-        return max(attempts, key=points)
-    return attempts[-1 if counts is CountedAttempt.LAST else 0]
+def _counted(items: Sequence[Item], counts: CountedAttempt, worth: Callable[[Item], float]) -> Item:
+    if counts is CountedAttempt.BEST and items[1:]:
+        return max(items, key=worth)
+    return items[-1 if counts is CountedAttempt.LAST else 0]
 
 
-def _label(attempt: Attempt, has_namesake: bool) -> str:
-    if not attempt.name:
-        return attempt.id or messages.word("mark.pupil.nameless", row=attempt.row)
-    if not has_namesake:
-        return attempt.name
-    if attempt.id:
-        return messages.word("mark.pupil.with_id", name=attempt.name, id=attempt.id)
-    return messages.word("mark.pupil.with_row", name=attempt.name, row=attempt.row)
+def _line_up(sheets: Sequence[Sheet], targets: Sequence[int]) -> None:
+    """Where all were asked the same, put the answers in one order: that of any given targets."""
+    order = [answer.puzzle for answer in sheets[0]]
+    if targets and [target for _, target in order] != list(targets):
+        order.sort(key=lambda puzzle: targets.index(puzzle[1]))
+    if all(sorted(answer.puzzle for answer in sheet) == sorted(order) for sheet in sheets):
+        for sheet in sheets:
+            if [answer.puzzle for answer in sheet] != order:
+                sheet.sort(key=lambda answer: order.index(answer.puzzle))
+
+
+def _keep_the_closest(sheets: Sequence[Sheet]) -> None:
+    rivals = defaultdict(list)
+    for sheet in sheets:
+        for at, answer in enumerate(sheet):
+            rivals[answer.puzzle].append((sheet, at))
+    for places in rivals.values():
+        verdicts = only_the_closest([sheet[at].verdict for sheet, at in places])
+        for (sheet, at), verdict in zip(places, verdicts, strict=True):
+            sheet[at] = sheet[at]._replace(verdict=verdict)

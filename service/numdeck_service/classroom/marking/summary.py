@@ -1,27 +1,21 @@
 """How a class did at the numbers game: its hardest targets, and its commonest mistakes."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from numdeck_service.numbers_game import ScoredRound, Solution
-from numdeck_service.numbers_game.answers import Problem, ProblemCode
+from numdeck_service.classroom.marking.marked import MarkedAnswer
+from numdeck_service.messages import word
+from numdeck_service.numbers_game import Advice, Solution
+from numdeck_service.numbers_game.answers import Problem
 
 MOST_LISTED = 5
-
-
-class PlayedRound(NamedTuple):
-    """One deal, and the sheets of those who played it."""
-
-    numbers: Sequence[int]
-    scored: ScoredRound
-    answers: Sequence[Sequence[str]]
-    """Each player's, in the order in which they were scored."""
 
 
 class TargetResult(NamedTuple):
     """How the class did on one target."""
 
-    numbers: Sequence[int]
+    numbers: tuple[int, ...]
     solution: Solution
     players: int
     solved: int
@@ -35,19 +29,22 @@ class TargetResult(NamedTuple):
 
 
 class Example(NamedTuple):
-    """An answer that shows a mistake."""
+    """A pupil's answer that shows a mistake."""
 
     name: str
-    target: int
-    answer: str
-    problem: Problem
+    answer: MarkedAnswer
+    fault: Problem | Advice
 
 
 class Mistake(NamedTuple):
-    """One kind of problem, with the count of answers that have it and the shortest of them."""
+    """One kind of mistake, with the count of answers that have it and the shortest of them."""
 
     answers: int
     example: Example
+
+    @property
+    def title(self) -> str:
+        return word(f"mark.mistake.{_kind(self.example.fault)}")
 
 
 class Summary(NamedTuple):
@@ -55,43 +52,37 @@ class Summary(NamedTuple):
 
     hardest: Sequence[TargetResult]
     mistakes: Sequence[Mistake]
+    unread: Sequence[tuple[str, MarkedAnswer]]
+    """The answers that could not be read, which are not among the mistakes."""
 
 
-def summarise(*rounds: PlayedRound) -> Summary:
-    """A class plays one round, or several where pupils have cards of their own."""
-    results = [result for round_ in rounds for result in _results(round_)]
+def summarise(answers: Iterable[tuple[str, MarkedAnswer]]) -> Summary:
+    """Sum up answers, each with its pupil's name. One counts once for each kind of its mistakes."""
+    puzzles, examples, unread = defaultdict(list), defaultdict(list), []
+    for name, answer in answers:
+        puzzles[answer.puzzle].append(answer)
+        if answer.is_unread:
+            unread.append((name, answer))
+            continue
+        for kind, fault in {_kind(each): each for each in reversed(answer.faults)}.items():
+            examples[kind].append(Example(name, answer, fault))
+    results = [_result(each) for each in puzzles.values() if each[0].solution.points]
     results.sort(key=lambda each: (each.share, each.solved / each.players, -each.players))
-    examples: dict[str, list[Example]] = {}
-    for round_ in rounds:
-        for example in _examples(round_):
-            examples.setdefault(example.problem.message_id, []).append(example)
     mistakes = [
-        Mistake(len(found), min(found, key=lambda example: len(example.answer)))
-        for found in examples.values()
+        Mistake(len(found), min(found, key=lambda example: len(example.answer.text)))
+        for found in sorted(examples.values(), key=len, reverse=True)
     ]
-    mistakes.sort(key=lambda mistake: -mistake.answers)
-    return Summary(results[:MOST_LISTED], mistakes[:MOST_LISTED])
+    return Summary(results[:MOST_LISTED], mistakes[:MOST_LISTED], unread)
 
 
-def _results(round_: PlayedRound) -> Iterator[TargetResult]:
-    """The targets on which points could be won."""
-    numbers, scored, _ = round_
-    for at, solution in enumerate(scored.solutions):
-        verdicts = [sheet.verdicts[at] for sheet in scored.players]
-        solved = sum(verdict.distance == solution.distance for verdict in verdicts)
-        mean = sum(verdict.points for verdict in verdicts) / len(verdicts)
-        if solution.points:
-            yield TargetResult(numbers, solution, len(verdicts), solved, mean)
+def _result(answers: Sequence[MarkedAnswer]) -> TargetResult:
+    numbers, solution = answers[0].numbers, answers[0].solution
+    solved = sum(each.verdict.distance == solution.distance for each in answers)
+    mean = sum(each.verdict.points for each in answers) / len(answers)
+    return TargetResult(numbers, solution, len(answers), solved, mean)
 
 
-def _examples(round_: PlayedRound) -> Iterator[Example]:
-    """An answer counts once for each kind of problem that it has. A blank is no mistake."""
-    _, scored, answers = round_
-    for sheet, written in zip(scored.players, answers, strict=True):
-        for solution, verdict, answer in zip(
-            scored.solutions, sheet.verdicts, written, strict=False
-        ):
-            firsts = {problem.message_id: problem for problem in reversed(verdict.problems)}
-            for problem in firsts.values():
-                if problem.code is not ProblemCode.EMPTY:
-                    yield Example(sheet.name, solution.target, answer, problem)
+def _kind(fault: Problem | Advice) -> str:
+    if isinstance(fault, Problem):
+        return fault.code.name.lower()
+    return fault.message_id.removeprefix("advice.")

@@ -6,19 +6,18 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from numdeck_service.classroom.marking.errors import FileError
 
-MAX_UNZIPPED = 4 * 1024 * 1024
 MAX_PARTS = 100
 
 
-def unzip(content: bytes) -> dict[str, bytes]:
+def unzip(content: bytes, limit: int) -> dict[str, bytes]:
     """The files in a zip, by name."""
     try:
         with ZipFile(io.BytesIO(content)) as archive:
             parts = archive.infolist()
             if len(parts) > MAX_PARTS:
                 raise FileError("mark.file.too_complex")
-            if sum(part.file_size for part in parts) > MAX_UNZIPPED:
-                raise FileError("mark.file.too_large_unzipped", limit=MAX_UNZIPPED)
+            if sum(part.file_size for part in parts) > limit:
+                raise FileError("mark.file.too_large_unzipped", limit=limit)
             return {part.filename: _read(archive, part) for part in parts}
     except (BadZipFile, EOFError, RuntimeError, ValueError, OverflowError, zlib.error):
         raise FileError("mark.file.unreadable") from None

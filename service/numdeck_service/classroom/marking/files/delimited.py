@@ -8,8 +8,9 @@ import chardet
 from clevercsv import Detector
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.marking.errors import FileError
+from numdeck_service.classroom.marking.errors import Choice, FileError, UnclearError
 from numdeck_service.classroom.marking.files.sheets import Sheet, sheet_of
+from numdeck_service.classroom.marking.limits import Limits
 
 # Among all encodings, a few lines of × and ÷ can pass for another alphabet.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
@@ -18,22 +19,25 @@ _SAMPLE = 4_096
 _detecting = threading.Lock()  # CleverCSV changes a global limit while it detects
 
 
-def read_csv(content: bytes, budget: Budget) -> Sheet:
-    text = _decode(content).replace("\0", "")
+def read_csv(content: bytes, encoding: str, limits: Limits, budget: Budget) -> Sheet:
+    encoding = encoding or _encoding(content)
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+    except (UnicodeError, LookupError):
+        raise UnclearError(Choice.ENCODING, "mark.file.bad_encoding", sent=encoding) from None
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True, strict=True)
     try:
-        return sheet_of("", reader, budget)
+        sheet = sheet_of("", reader, limits, budget)
     except csv.Error:
         raise FileError("mark.file.bad_csv", line=reader.line_num) from None
+    is_unicode = text.isascii() or encoding.lower().startswith("utf")
+    return sheet if is_unicode else sheet._replace(encoding=encoding)
 
 
-def _decode(content: bytes) -> str:
+def _encoding(content: bytes) -> str:
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-    try:
-        return content.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError:
-        raise FileError("mark.file.bad_encoding") from None
+    return found["encoding"] or "utf-8"
 
 
 def _separator(text: str) -> str:

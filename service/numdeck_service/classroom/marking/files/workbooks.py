@@ -1,8 +1,9 @@
 """Reading an .xlsx."""
 
 import io
+import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 from zipfile import ZipFile
@@ -14,24 +15,33 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom.marking.errors import FileError
 from numdeck_service.classroom.marking.files.sheets import MAX_COLUMNS, Sheet, sheet_of
 from numdeck_service.classroom.marking.files.xml_limits import check_xml
+from numdeck_service.classroom.marking.limits import Limits
 from numdeck_service.errors import GameError
 
 MAX_SHEETS = 20
+
+# A sheet may keep thousands of these for their format alone. The others state their own places.
+_EMPTY_CELL = re.compile(rb'<c r="[^<>]*(?:/>|></c>)')
+_EMPTY_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)')
 
 # It warns of each style and extension that it passes over.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def read_workbook(parts: Mapping[str, bytes], budget: Budget) -> list[Sheet]:
+def read_workbook(parts: Mapping[str, bytes], limits: Limits, budget: Budget) -> list[Sheet]:
     """The visible sheets of an unzipped workbook. A formula is its text, and not its value."""
-    xml = {name: part for name, part in parts.items() if name.endswith((".xml", ".rels"))}
+    xml = {
+        name: _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", part))
+        for name, part in parts.items()
+        if name.endswith((".xml", ".rels"))
+    }
     try:
-        check_xml(xml, budget)
+        check_xml(xml, limits.elements, budget)
         book = load_workbook(_Package(xml, budget), read_only=True, keep_links=False)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         if len(visible) > MAX_SHEETS:
             raise FileError("mark.file.too_complex")
-        return [sheet_of(sheet.title, _lines(sheet), budget) for sheet in visible]
+        return [sheet_of(sheet.title, _lines(sheet), limits, budget) for sheet in visible]
     except (FileError, GameError):
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file
@@ -53,10 +63,13 @@ class _Package(io.BytesIO):
         return super().read(size)
 
 
-def _lines(sheet: Any) -> Iterator[list[object]]:
+def _lines(sheet: Any) -> Iterator[Sequence[object]]:
     sheet.reset_dimensions()  # the size that a sheet states is often wrong
     for values in sheet.iter_rows(values_only=True):
-        yield [*map(_as_shown, values[:MAX_COLUMNS]), *filter(None, values[MAX_COLUMNS:])]
+        yield values and [
+            *map(_as_shown, values[:MAX_COLUMNS]),
+            *filter(None, values[MAX_COLUMNS:]),
+        ]
 
 
 def _as_shown(value: object) -> object:

@@ -6,17 +6,16 @@ from xml.parsers import expat
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.marking.errors import FileError
 
-MAX_ELEMENTS = 100_000
 _MOST_STYLE_ELEMENTS = 10_000  # each takes openpyxl many times as long as a cell
-_MOST_ATTRIBUTES = 200_000
+_ATTRIBUTES_OF_AN_ELEMENT = 2  # on average
 _LONGEST_ATTRIBUTE = 2_000
 _LONGEST_NAMESPACE = 128  # it is copied into the name of each element
 _MOST_FORMULA_TEXT = 500_000  # a shared formula is copied into each cell that shares it
 
 
-def check_xml(parts: Mapping[str, bytes], budget: Budget) -> None:
+def check_xml(parts: Mapping[str, bytes], most_elements: int, budget: Budget) -> None:
     """Raises ExpatError for a part that is not XML."""
-    count = _Count(budget)
+    count = _Count(most_elements, budget)
     for name, part in parts.items():
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = _refuse  # entities are declared in it
@@ -33,8 +32,8 @@ def check_xml(parts: Mapping[str, bytes], budget: Budget) -> None:
 class _Count:
     """What the parts have held so far."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, most: int, budget: Budget) -> None:
+        self._most, self._budget = most, budget
         self._in_shared_formula = False
         self._length = 0
         self.elements = self.attributes = self.shared_formulas = self.longest_shared_formula = 0
@@ -43,7 +42,7 @@ class _Count:
         self._budget.check()
         self.elements += 1
         self.attributes += len(attributes)
-        if self.elements > MAX_ELEMENTS or self.attributes > _MOST_ATTRIBUTES:
+        if max(self.elements, self.attributes / _ATTRIBUTES_OF_AN_ELEMENT) > self._most:
             _refuse()
         for key, value in attributes.items():
             if len(value) > (_LONGEST_NAMESPACE if key.startswith("xmlns") else _LONGEST_ATTRIBUTE):

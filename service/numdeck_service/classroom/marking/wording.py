@@ -1,0 +1,131 @@
+"""The hand and the target in a question's text: "Q1 (5 points). Make 274 from 75, 10, 7, 6, 4, 2".
+
+Dates, times, points and numbering are set aside first. A list of three or more numbers is then a
+hand, and a number after a word such as "make" is the target. A number that is merely left over is
+a guess at the target, which the answers have to bear out.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from numdeck_service.classroom.marking.headers import plain, words
+from numdeck_service.numbers_game.hands import descending
+from numdeck_service.numbers_game.limits import MAX_NUMBERS
+
+Item = TypeVar("Item")
+
+LARGE = 100
+"""From here up a number is unlikely to count questions, days or marks."""
+
+_N = r"(?<!\w)(?:1000000|[1-9]\d{0,5})(?!\w)"
+_NUMBER = re.compile(_N)
+_THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+class Wording(NamedTuple):
+    """What was understood of a question's text. A number that it does not give is 0."""
+
+    target: int = 0
+    is_sure: bool = False
+    """Whether the words call that the target."""
+    hand: tuple[int, ...] = ()
+    """In descending order."""
+    others: tuple[int, ...] = ()
+    """The numbers that are in no list, of which the target is one."""
+    number: int = 0
+    """The question's own."""
+    round: int = 0
+
+
+class _Patterns:
+    """The expressions that are made of the catalogues' words."""
+
+    def __init__(self) -> None:
+        nouns = words("header.question") & words("header.target")  # "Target 2" may count targets
+        question = _any_of((words("header.question") - nouns) | words("header.response"))
+        verb, month = _any_of(words("header.target")), _any_of(words("header.month"))
+        day, year = r"\d\d?(?:st|nd|rd|th|er|\.)?", r"(?:\.?,? (?:de )?(?:19|20)\d\d\b)?"
+        gap = r"[ :=]*"
+        self.round = re.compile(rf"\b{_any_of(words('header.round'))} ?(\d\d?\d?)\b")
+        self.number = re.compile(
+            rf"^\(?(\d\d?)[.):] (?!\d+$)|\b{question}\.? ?#?(\d\d?)\b(?: ?(?:/|of) ?\d\d?\b)?"
+        )
+        self.aside = re.compile(
+            rf"\b{day} (?:of |de )?{month}\b{year}|\b{month}\.? {day}(?!\w){year}"
+            rf"|\b\d\d?(?:[.,]\d\d?)? {_any_of(words('header.unit'))}\b"
+            rf"|\b{_any_of(words('header.counted'))}\.? \d\d?\b"
+            r"|(?<![\d/.:-])(?:\d\d?|(?:19|20)\d\d)(?:[/.:-](?:\d\d?|(?:19|20)\d\d)){1,2}"
+            r"(?![/.:-]?\d)"  # 4/3/2030, 9:30 and 1-5, but not the hand 3-3-8-8
+        )
+        last = rf",? {_any_of(words('header.and'))} {_N}"
+        lists = (
+            rf"{_N}(?:{comma}{_N})+(?:{last}|{comma}{_N})"
+            for comma in (" ?[,;] ?", " ?[-–/|·•] ?", " ")
+        )
+        self.list = re.compile("|".join(lists))
+        self.spaced_thousands = re.compile(rf"(\b{verb}{gap}\d\d?\d?) (\d{{3}})\b(?![ ,]*\d)")
+        self.counted_target = re.compile(rf"(\b{_any_of(nouns)}) \d\d? ?[-–:.)=](?=\D*\d)")
+        self.small_target = re.compile(rf"\b{_any_of(nouns)} ?\d\d?\b")
+        self.target = re.compile(rf"\b{verb}{gap}({_N}(?:{last})?)")
+
+
+_patterns = cache(_Patterns)
+
+
+def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wording:
+    """Read a question, or one part of a question that has several blanks to fill."""
+    patterns, text = _patterns(), plain(text)
+    text = _THOUSANDS.sub(r"\1\2", patterns.spaced_thousands.sub(r"\1\2", text))
+    round_, text = _take(patterns.round, text)
+    number, text = _take(patterns.number, text)
+    hands, text = _take_hands(patterns.aside.sub("¦", text), hand_size)
+    text = patterns.counted_target.sub(r"\1:", text)
+    called = [each for found in patterns.target.findall(text) for each in _numbers(found)]
+    others = [each for each in _numbers(text) if each in called or not _YEAR.fullmatch(str(each))]
+    if parts > 1:
+        target, is_sure = _of_part(called, part, parts) or _of_part(others, part, parts), False
+    elif called:
+        target = _only(called)
+        is_sure = target == max(others) and not patterns.small_target.search(text)
+    else:
+        target = _only(others) or _only([each for each in others if each >= LARGE])
+        is_sure = text == str(target) and int(text) >= LARGE
+    hand = _only(hands) or _of_part(hands, part, parts) or ()
+    return Wording(target or 0, is_sure, hand, tuple(others), number, round_)
+
+
+def _take(numbering: re.Pattern[str], text: str) -> tuple[int, str]:
+    """The first number that a pattern finds, and the text without any that it finds."""
+    found = numbering.search(text)
+    return int(found[found.lastindex or 0]) if found else 0, numbering.sub("¦", text)
+
+
+def _take_hands(text: str, size: int) -> tuple[list[tuple[int, ...]], str]:
+    """The lists that may be hands, and the text without any list."""
+    lists = [_numbers(found) for found in _patterns().list.findall(text)]
+    rest = _patterns().list.sub("¦", text)
+    if [len(each) for each in lists] == [size + 1] and not _numbers(rest):
+        # Nothing parts the target from the hand: "Make 274 75 10 7 6 4 2".
+        target = lists[0].pop(0 if lists[0][0] > lists[0][-1] else -1)
+        rest = _patterns().list.sub(str(target), text)
+    hands = [descending(each) for each in lists if len(each) <= MAX_NUMBERS]
+    return [hand for hand in hands if len(hand) == size] or hands, rest
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, _NUMBER.findall(text)))
+
+
+def _only(found: Sequence[Item]) -> Item | None:
+    return found[0] if len(set(found)) == 1 else None
+
+
+def _of_part(found: Sequence[Item], part: int, parts: int) -> Item | None:
+    return found[part] if len(found) == parts else None
+
+
+def _any_of(choices: Collection[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(choices, reverse=True)))})"

@@ -1,0 +1,84 @@
+"""Questions as teachers word them."""
+
+import pytest
+
+from numdeck_service.classroom.marking.wording import read_wording
+from tests.classroom.marking.command import NO_HAND, totals
+from tests.classroom.marking.exports import TOTALS, as_csv, plain
+
+HAND = (75, 10, 7, 6, 4, 2)
+WITH_A_HAND = [
+    "Make {} from 75, 10, 7, 6, 4, 2",
+    "Q1. Make {} from 75, 10, 7, 6, 4 and 2 (10 points)",
+    "Using 2,4,6,7,10,75, can you find {}?",
+    "3) Numbers: 75 10 7 6 4 2. Target: {}",
+    "Round 2 75 10 7 6 4 2 target {}",
+    "Make {} 75 10 7 6 4 2",
+    "75 10 7 6 4 2 {}",
+    "75 | 10 | 7 | 6 | 4 | 2 → {}",
+    "75-10-7-6-4-2 = {}",
+    "Question 2 of 6 (4 March 2030, 9:30): make {} with 75, 10, 7, 6, 4, 2, 5 minutes",
+    "Year 7, week 12, due 12/03/2030: 75; 10; 7; 6; 4; 2. Get within 10 of {}",
+    "You get 75, 10, 7, 6, 4, and 2. Use at most 6 cards to reach {}, for 10, 7 or 5 marks",
+    "Make {}\n75\n10\n7\n6\n4\n2",
+    "7B homework 2029-30, March 4th: {} from 75 10 7 6 4 2",
+    "Make {}, as in 75*4=300, from [75, 10, 7, 6, 4, 2]",
+    "Aufgabe 3 (2,5 Punkte): Erreiche mit 75, 10, 7, 6, 4 und 2 die Zahl {}",
+    "Bilde aus 75, 10, 7, 6, 4 und 2 {}. Abgabe am 4. März um 14.30 Uhr",
+    "Klasse 7b, 04.03.2030, Runde 1: {} aus 75 / 10 / 7 / 6 / 4 / 2",
+    "Ronda 2 (4 de marzo de 2030): consigue {} con 75, 10, 7, 6, 4 y 2 en 30 segundos",
+    "1.º ESO. ¿Puedes llegar a {} usando 75, 10, 7, 6, 4 y 2? (1,5 puntos)",
+    "Exercice n° 4 (sur 5 points) : trouve {} avec 75 ; 10 ; 7 ; 6 ; 4 et 2",
+    "6e B, le 1er avril à 10h30 – Le compte est bon : {} avec 75 – 10 – 7 – 6 – 4 – 2",
+]
+WITHOUT = [
+    "{}",
+    "1. {}",
+    "Target 1: {}",
+    "Answer {}",
+    "Round 3, question 1: make {}",
+    "Make {} in 3 steps, by 3 pm on 12 May",
+    "Make {} [2 marks] using numbers 1-10",
+    "Erreiche {} am Montag",
+    "Ottieni {}",
+]
+
+
+@pytest.mark.parametrize("text", WITH_A_HAND + WITHOUT)
+def test_the_hand_and_the_target_are_found_among_other_numbers(text):
+    wording = read_wording(text.format(274), len(HAND))
+    assert (wording.target, wording.hand) == (274, HAND if text in WITH_A_HAND else ())
+
+
+@pytest.mark.parametrize("text", WITH_A_HAND)
+def test_such_questions_need_no_flags(text):
+    rows = plain(text.format(274), text.format(247))
+    assert totals(as_csv(rows, delimiter=";"), line=NO_HAND) == TOTALS
+
+
+@pytest.mark.parametrize("written", ["1,050", "1.050", "1 050", "1\u202f050", "1050"])
+def test_a_target_may_have_thousands(written):
+    assert read_wording(f"Trouve {written} avec 75,10,7,6,4,2", 6)[:3] == (1050, True, HAND)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Question 7",
+        "Week 3, 4 March 2030",
+        "Hausaufgabe vom 04.03.2030 (10 Punkte)",
+        "Get 10 points",
+        "Make 274 or make 247",
+        "Make 274 and 247",
+        "274, then 247",
+        "Make 2.5",
+        "Round 2: 75, 10, 7, 6, 4, 2",
+    ],
+)
+def test_a_text_without_one_target_gives_none(text):
+    assert read_wording(text, len(HAND)).target == 0
+
+
+@pytest.mark.parametrize("text", ["Target 2", "Make 2 sums that equal 274", "Foglio 3", "Room 101"])
+def test_a_number_that_may_be_something_else_is_only_a_guess(text):
+    assert not read_wording(text, len(HAND)).is_sure
