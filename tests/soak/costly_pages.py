@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 import httpx
 
 from tests.classroom.marking.costly_files import LARGEST, REFUSED, whole_year
-from tests.classroom.marking.exports import as_csv
+from tests.classroom.marking.exports import as_csv, quiz
 
 _ROUND = {"numbers": [75, 10, 7, 6, 4, 2], "targets": [274], "target_cards": [], "piles": {}}
 _EIGHT = [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003]
@@ -35,9 +35,18 @@ def board(endpoint, variant, **sent):
 
 def upload(content):
     """The body and the headers that send a file to be marked."""
-    fields = {"numbers": "75 10 7 6 4 2"}
+    fields = {"numbers": "75 10 7 6 4 2", "confirm": "on"}
     request = httpx.Request("POST", "/mark", data=fields, files={"file": ("answers", content)})
     return request.read(), {"Content-Type": request.headers["content-type"]}
+
+
+def _each_its_own(answer, pupils):
+    """A class whose answers differ in their last number, so that each has to be marked."""
+    head, *rows = whole_year(pupils, answer=answer)
+    return [
+        head,
+        *([name, *(f"{each}{at}" for each in row)] for at, (name, *row) in enumerate(rows)),
+    ]
 
 
 def turned(**round_):
@@ -111,6 +120,10 @@ COSTLY_PAGES = [
 COSTLY_UPLOADS = {
     **LARGEST,
     **{name: make for name, (make, _) in REFUSED.items()},
-    "slow working": lambda: as_csv(whole_year(answer="7/3=2/7=\n" * 12)),
+    "slow working": lambda: as_csv(_each_its_own("7/3=2/7=\n" * 12, pupils=140)),
+    "deep HTML": lambda: as_csv(_each_its_own("<div><b>" * 1_200, pupils=5)),
+    "long questions": lambda: as_csv(
+        quiz(*([f"P{n}", f"{n} " + "1, " * 3_000, "1+2"] for n in range(100)))
+    ),
 }
 """Functions that make the files, by name."""

@@ -14,6 +14,7 @@ import pytest
 from numdeck_service.api import RPCS
 from numdeck_service.server.open_files import connection_limits
 from tests.classroom.crowd import pupils_answered
+from tests.classroom.marking.costly_files import LARGEST
 from tests.classroom.seat import ONE_LINE, WORKING
 from tests.costly_calls import DEAR_LIGHT_SOLVE, LIMIT, costly_calls
 from tests.flood import Rest
@@ -94,6 +95,15 @@ def test_pages(page):
 def test_uploads(name):
     body, headers = upload(COSTLY_UPLOADS[name]())
     check(f"Uploads, {name}", lambda server: over_http(server, "POST", "/mark", body, 40, headers))
+
+
+@pytest.mark.parametrize("name", LARGEST)
+def test_the_largest_uploads_are_marked_within_the_budget(name):
+    body, headers = upload(LARGEST[name]())
+    with start_server() as server:
+        [(status, seconds)] = over_http(server, "POST", "/mark", body, 1, headers)
+    print(f"\nUploads, {name} alone: {seconds:.1f} s")
+    assert status == 200
 
 
 def test_a_costly_move_behind_light_calls():

@@ -11,7 +11,16 @@ from playwright.sync_api import expect
 
 from tests.accessibility import assert_accessible
 from tests.classroom.marking.costly_files import LARGEST, REFUSED
-from tests.classroom.marking.exports import TOTALS, as_csv, as_xlsx, google, moodle, plain
+from tests.classroom.marking.exports import (
+    FOR_274,
+    TOTALS,
+    as_csv,
+    as_xlsx,
+    google,
+    moodle,
+    plain,
+    quiz,
+)
 from tests.classroom.seat import text_of
 from tests.cli.running import HAND, printed
 from tests.servers import PATIENT, peak_megabytes, start_server
@@ -43,6 +52,20 @@ def test_the_page_gives_the_commands_marks_and_files(rest, write, tmp_path):
     assert list(offered) == [path.read_bytes() for path in paths]
 
 
+def test_the_page_needs_only_the_file_and_takes_its_encoding(rest):
+    content = as_csv(quiz(["Zoë", f"Make 246 from {HAND}", "(75+7)*6÷2"]), "mac-roman")
+    assert "was read as Windows-1252" in post(rest, content, numbers="").text
+    assert totals(post(rest, content, numbers="", encoding="mac-roman")) == {"Zoë": 10}
+
+
+def test_the_page_saves_the_report_that_the_command_writes(rest, tmp_path):
+    content, path = as_csv(plain()), tmp_path / "marks.html"
+    printed(f"mark - --numbers '{HAND}' --title 7B --report {path}", stdin=content)
+    saved = post(rest, content, title="7B", save="1")
+    assert (saved.content, totals(saved)) == (path.read_bytes(), TOTALS)
+    assert saved.headers["content-disposition"].startswith("attachment")
+
+
 def test_the_hand_may_come_from_a_saved_deal_with_its_rules(rest):
     deal = printed(f"deal --numbers '{HAND}' --target-cards 274 --set closestOnly=true --json")
     page = post(rest, as_csv(plain()), deal, numbers="")
@@ -59,7 +82,9 @@ def test_the_hand_may_come_from_a_link(rest, client):
 @pytest.mark.parametrize(
     ("fields", "status", "words"),
     [
-        ({"numbers": ""}, 422, "Give just one of these"),
+        ({"numbers": ""}, 422, "No numbers are listed"),
+        ({"link": "/play"}, 422, "Give just one of these"),
+        ({"encoding": "punycode"}, 400, "The encoding must be"),
         ({"numbers": "75 ten"}, 400, "not “75 ten”"),
         ({"target": "1,250"}, 400, "with spaces between them"),
         ({"variant": "calculator-poker"}, 422, "Only the numbers game"),
@@ -82,8 +107,10 @@ def test_what_is_not_the_form_is_refused(rest):
 
 
 def test_a_pupils_text_stays_text(rest):
-    page = post(rest, as_csv([["Name", "Make 274 <u>"], *[["<u>A", "<u>75"]] * 2]))
-    assert (page.status_code, "<u>" in page.text, "&lt;u&gt;A" in page.text) == (200, False, True)
+    content = as_csv([["Name", "Make 274 &lt;u&gt;"], *[["<u>A", "&lt;u&gt;75"]] * 2])
+    for page in (post(rest, content, title="<u>", save=save) for save in ("", "1")):
+        assert (page.status_code, "<u>" in page.text) == (200, False)
+        assert "&lt;u&gt;A" in page.text
 
 
 def test_marking_is_heavy_work_within_the_budget(course):
@@ -113,7 +140,7 @@ def test_costly_files_take_little_memory_and_the_libraries_load_late():
             page = post(http, make())
             assert (page.status_code, words in text_of(page.text)) == (400, True), name
         for name, make in LARGEST.items():
-            assert len(totals(post(http, make()))) == 500, name
+            assert len(totals(post(http, make(), confirm="on"))) == 555, name
         assert peak_megabytes(server) - before < 100
         assert "Pupil" not in server.log
 
@@ -165,12 +192,47 @@ def test_a_teacher_is_asked_for_what_is_unclear_and_downloads_the_grades(page, s
     expect(page.get_by_text("Names are from column C “Your name”")).to_be_visible()
 
 
-def test_a_wide_table_fits_a_phone_and_a_large_file_is_not_sent(page, server):
+def test_a_doubt_holds_back_the_marks_until_the_teacher_confirms_for_that_file(page, server):
+    page.goto(f"{server.http}/mark")
+    choose_file(page, as_csv(moodle()))
+    page.get_by_label("Numbers (such").fill(HAND)
+    page.get_by_label("Targets (in").fill("247 274")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Check the targets and their order")
+    expect(page.get_by_role("link", name="Download for Moodle")).to_have_count(0)
+
+    page.get_by_label("I have checked this").check()
+    page.get_by_label("Targets (in").press("Enter")
+    expect(page.get_by_role("link", name="Download for Moodle")).to_be_visible()
+
+    choose_file(page, as_csv(moodle()))
+    page.get_by_label("Targets (in").press("Enter")
+    expect(page.get_by_label("I have checked this")).not_to_be_checked()
+
+
+def test_each_cell_opens_to_its_reason_on_the_page_and_in_the_saved_report(page, server, tmp_path):
     page.goto(f"{server.http}/mark")
     choose_file(page, bytes(5_000_000))
     assert "at most" in page.locator("#file").evaluate("field => field.validationMessage")
-    choose_file(page, as_csv([["Name", *range(301, 319)], ["A" * 80, *["75*4"] * 18]]))
+    answers = ["75+4 x 6", "75*75", "75*(4", "", "75*4-10*2-7", *[FOR_274] * 13]
+    choose_file(page, as_csv([["Name", 474, *range(270, 287)], ["Maximiliana " * 7, *answers]]))
     page.get_by_label("Numbers (such").fill(HAND)
     page.get_by_role("button", name="Mark", exact=True).click()
-    expect(page.get_by_role("columnheader", name="318")).to_be_attached()
-    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save this report").click()
+    download.value.save_as(tmp_path / "marks.html")
+
+    reasons = ["brackets", "no 75 left", "never closed", "no answer", "makes the target: 10 points"]
+    for address in (None, (tmp_path / "marks.html").as_uri()):
+        if address:
+            page.goto(address)
+        page.set_viewport_size({"width": 1280, "height": 800})
+        assert page.locator(".scrolls").evaluate("table => table.scrollWidth <= table.clientWidth")
+        for at, reason in enumerate(reasons):
+            page.locator(".marks button").nth(at).click()
+            expect(page.locator(":popover-open")).to_contain_text(answers[at])
+            expect(page.locator(":popover-open")).to_contain_text(reason)
+            page.keyboard.press("Escape")
+        expect(page.get_by_role("list", name="could not be read")).to_contain_text("75*(4")
+        expect(page.get_by_role("list", name="mistakes")).to_contain_text("Forgotten brackets")
+        assert_accessible(page)

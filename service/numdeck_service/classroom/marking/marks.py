@@ -108,7 +108,8 @@ def _read(
 def _check_size(attempts: Sequence[Attempt], limits: Limits) -> None:
     if len(attempts) > limits.answers:
         raise FileError("mark.file.too_many_answers", limit=limits.answers)
-    if sum(len(each.answer) for each in attempts) > limits.characters:
+    different = {(each.question, each.answer) for each in attempts}
+    if sum(len(answer) for _, answer in different) > limits.characters:
         raise FileError("mark.file.too_much_text", limit=limits.characters)
 
 

@@ -29,8 +29,13 @@ class Pupil(NamedTuple):
     row: int
     rows: Sequence[int]
     """Where each submission starts, as a spreadsheet numbers its rows."""
-    may_be_short: bool
-    """Whether the file, and not the pupil, may have lost points."""
+    rivals: Sequence[Sheet]
+    """The sheets that could have counted, with the one that does."""
+
+    @property
+    def may_be_short(self) -> bool:
+        """Whether the file, and not the pupil, may have lost points."""
+        return self.sheet.share < 1 and any(each.is_suspect for each in self.rivals)
 
 
 def sheets_of(
@@ -70,9 +75,8 @@ def gather(
         elif has_namesake or not label:
             label = with_row(name, row)
         rivals = [sheets[each] for each in (own if is_best else [rows])]
-        may_be_short = sheets[rows].share < 1 and any(each.is_suspect for each in rivals)
         starts = [table.rows[each[0]] for each in own]
-        pupils.append(Pupil(label, name, ids, sheets[rows], row, starts, may_be_short))
+        pupils.append(Pupil(label, name, ids, sheets[rows], row, starts, rivals))
     _line_up([pupil.sheet for pupil in pupils], choices.targets)
     if choices.game.options.closest_only:
         _keep_the_closest([pupil.sheet for pupil in pupils])

@@ -56,9 +56,10 @@ def settle(wordings: Wordings, choices: Choices, budget: Budget) -> Quiz:
         raise UnclearError(Choice.TARGET, "mark.targets.none", columns=first_few(aimless))
     hands = {each.numbers for each in puzzles.values() if each.numbers}
     if bare := [question for question in puzzles if not puzzles[question].numbers]:
-        if len(hands) != 1:
-            why = "mark.hand.several" if hands else "mark.hand.none"
-            raise UnclearError(Choice.NUMBERS, why, columns=first_few(bare))
+        if not hands:
+            raise UnclearError(Choice.NUMBERS, "mark.hand.none", columns=first_few(bare))
+        if len(hands) > 1:
+            raise UnclearError(Choice.NUMBERS, "mark.hand.several", columns=first_few(bare))
         puzzles |= {each: Puzzle(min(hands), puzzles[each].target) for each in bare}
     quiz = Quiz(wordings, order, puzzles, [each.target for each in _dealt(rounds)])
     if not choices.answer_columns:

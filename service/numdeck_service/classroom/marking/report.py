@@ -62,7 +62,7 @@ def warnings(marks: Marks) -> Iterator[str]:
     yield from _attempts(marks)
     if marks.best_possible is None:
         yield word("mark.note.own_totals")
-    answers = [(pupil.label, answer) for pupil in marks.pupils for answer in pupil.sheet]
+    answers = [(p.label, answer) for p in marks.pupils for sheet in p.rivals for answer in sheet]
     if strays := [_cell(name, answer) for name, answer in answers if answer.is_stray]:
         yield word("mark.note.strays", cells=first_few(strays))
     if dates := [_cell(name, a) for name, a in answers if a.is_damaged and looks_converted(a.text)]:
