@@ -94,6 +94,7 @@ REFUSED = {
         lambda: workbook({STRINGS: f"<sst {_MAIN}><si><t>{'a' * 17_000_000}</t></si></sst>"}),
         "once it is unzipped",
     ),
+    "one long text in many cells": (lambda: as_xlsx([["a" * 9_000] * 100] * 5), _COMPLEX),
     "many styles": (lambda: workbook({STYLES: f"<a>{'<xf/>' * 50_000}</a>"}), _COMPLEX),
     "a long namespace": (lambda: sheet(f'<row xmlns="{"a" * 1_000_000}"/>'), _COMPLEX),
     "a long shared formula": (_shared_formula, _COMPLEX),

@@ -107,7 +107,7 @@ def test_what_is_not_the_form_is_refused(rest):
 
 
 def test_a_pupils_text_stays_text(rest):
-    content = as_csv([["Name", "Make 274 &lt;u&gt;"], *[["<u>A", "&lt;u&gt;75"]] * 2])
+    content = as_csv([["Name", "Make 274 &lt;u&gt;"], *[["<u>A", "&lt;u&gt;75+"]] * 2])
     for page in (post(rest, content, title="<u>", save=save) for save in ("", "1")):
         assert (page.status_code, "<u>" in page.text) == (200, False)
         assert "&lt;u&gt;A" in page.text

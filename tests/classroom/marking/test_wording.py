@@ -23,6 +23,8 @@ WITH_A_HAND = [
     "Make {}\n75\n10\n7\n6\n4\n2",
     "7B homework 2029-30, March 4th: {} from 75 10 7 6 4 2",
     "Make {}, as in 75*4=300, from [75, 10, 7, 6, 4, 2]",
+    "Note: only 75, 10, 7, 6, 4 and 2 may be used to make {}",
+    "Make {} from the set 75, 10, 7, 6, 4, 2",
     "Aufgabe 3 (2,5 Punkte): Erreiche mit 75, 10, 7, 6, 4 und 2 die Zahl {}",
     "Bilde aus 75, 10, 7, 6, 4 und 2 {}. Abgabe am 4. März um 14.30 Uhr",
     "Klasse 7b, 04.03.2030, Runde 1: {} aus 75 / 10 / 7 / 6 / 4 / 2",
@@ -58,7 +60,7 @@ def test_such_questions_need_no_flags(text):
 
 @pytest.mark.parametrize("written", ["1,050", "1.050", "1 050", "1\u202f050", "1050"])
 def test_a_target_may_have_thousands(written):
-    assert read_wording(f"Trouve {written} avec 75,10,7,6,4,2", 6)[:3] == (1050, True, HAND)
+    assert totals([["Nom", f"Trouve {written} avec 75,10,7,6,4,2"], ["A", "75*7*2"]]) == {"A": 10}
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,9 @@ def test_a_text_without_one_target_gives_none(text):
     assert read_wording(text, len(HAND)).target == 0
 
 
-@pytest.mark.parametrize("text", ["Target 2", "Make 2 sums that equal 274", "Foglio 3", "Room 101"])
+@pytest.mark.parametrize(
+    "text",
+    ["Target 2", "Make 2 sums that equal 274", "Foglio 3", "Room 101", "Target 1 274", "1.274"],
+)
 def test_a_number_that_may_be_something_else_is_only_a_guess(text):
     assert not read_wording(text, len(HAND)).is_sure

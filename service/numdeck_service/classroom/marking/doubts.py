@@ -40,7 +40,7 @@ def find_doubts(
     return [
         *_about_the_variant(quiz, choices),
         *_about_the_hand(handless, choices.game, budget),
-        *_about_the_targets(aimless, quiz, choices.game),
+        *_about_the_targets(aimless, quiz, choices.game, budget),
         *_about_loose_numbers({} if choices.targets or quiz.dealt_targets else aimless),
         *_about_who_was_asked_what(sheets),
     ]
@@ -88,10 +88,13 @@ def _card_lacking(answer: MarkedAnswer, game: NumbersGame, budget: Budget) -> st
     return ""
 
 
-def _about_the_targets(answers: Answers, quiz: Quiz, game: NumbersGame) -> Iterator[str]:
-    aims = {
-        q: _aims(a, {*quiz.targets, *quiz.wordings[q].others}, game) for q, a in answers.items()
-    }
+def _about_the_targets(
+    answers: Answers, quiz: Quiz, game: NumbersGame, budget: Budget
+) -> Iterator[str]:
+    aims = {}
+    for question, each in answers.items():
+        budget.check()
+        aims[question] = _aims(each, quiz.targets.union(quiz.wordings[question].others), game)
     if doubted := _with_many({question: list(map(bool, aims[question])) for question in aims}):
         column, (made, _) = doubted[0], _commonest(aims[doubted[0]])
         yield word("mark.doubt.target", column=column, target=answers[column][0].target, made=made)
@@ -103,7 +106,7 @@ def _aims(answers: Sequence[MarkedAnswer], targets: set[int], game: NumbersGame)
     Where no answer scores, it is enough that most come near one target, or make one number.
     """
     made = [int(each.verdict.result) if each.verdict.distance else 0 for each in answers]
-    if not any(map(_is_near, answers)):
+    if answers[1:] and not any(map(_is_near, answers)):
         repeated = [each for each, count in Counter(made).items() if each and count >= _A_PATTERN]
         for other in [*targets, *repeated]:
             aims = [

@@ -11,10 +11,8 @@ from numdeck_service import messages
 
 _NUMBERED = re.compile(r"(\D+?)\.? ?(\d{1,9})")
 _OUT_OF = re.compile(r"(\D+?)(?:\. ?\d+ )?/ ?\d+(?:[.,]\d+)?")  # Moodle's Grade/20 and Q. 1 /1.00
-_TAGGED = [  # the columns that a quiz adds to each question
-    re.compile(r"(?P<question>.*) \[(?P<tag>[^\d\[]+)\]"),  # Google's
-    re.compile(r"(?P<tag>[^\d:]+?) ?[-–:] (?P<question>.+)"),  # Microsoft's
-]
+_GOOGLES_TAG = re.compile(r"(?P<question>.*) \[(?P<tag>[^\d\[]+)\]")
+_MICROSOFTS_TAG = re.compile(r"[^\d:]+? ?[-–:] (?P<question>.+)")
 
 
 class Kind(Enum):
@@ -80,13 +78,14 @@ def _read(text: str, row: Sequence[str]) -> Header:
 
 
 def _is_added_by_quiz(text: str, row: Sequence[str]) -> bool:
-    """A known tag gives such a column away, and in any language so does repeating a header."""
+    """A score or feedback column repeats its question's header, in any language."""
     if (out_of := _OUT_OF.fullmatch(text)) and _kinds(out_of[1].strip()):
         return True
-    return any(
-        _kinds(found["tag"]) & {Kind.POINTS, Kind.FEEDBACK} or plain(found["question"]) in row
-        for found in filter(None, (pattern.fullmatch(text) for pattern in _TAGGED))
-    )
+    google = _GOOGLES_TAG.fullmatch(text)
+    if google and _kinds(google["tag"]) & {Kind.POINTS, Kind.FEEDBACK}:
+        return True
+    tagged = google or _MICROSOFTS_TAG.fullmatch(text)
+    return tagged is not None and plain(tagged["question"]) in row
 
 
 def _kinds(text: str) -> frozenset[Kind]:

@@ -2,21 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from numdeck_service.classroom.marking.cells import as_typed
+from numdeck_service.classroom.marking.files.sheets import MAX_CELL
 from numdeck_service.classroom.marking.headers import Kind, plain, words
 from numdeck_service.classroom.marking.register import Register, Rows
 from numdeck_service.classroom.marking.table import Column, Table
 from numdeck_service.classroom.marking.wording import read_wording
 
-_CANVAS_QUESTION = re.compile(r"\d+:(.*)", re.DOTALL)
+_CANVAS_ID = re.compile(r"\A\d+:")
 _CANVAS_POINTS = re.compile(r"\d+(?:[.,]\d+)?")
 _ESSAY_LINE_BREAK = re.compile(" {6,}")
 _CLOZE_BLANK = re.compile("_{5,}")
-_CLOZE_PART = re.compile(r"(?:\A|; )(\w+) \d\d?\s?:")
+_CLOZE_PART = re.compile(r"(?:\A|; )([^\W\d]{1,20}) \d\d?\s?:")
 
 
 class Question(NamedTuple):
@@ -24,11 +25,16 @@ class Question(NamedTuple):
 
     column: Column
     """That of its answers."""
-    text: str
+    cells: tuple[str, ...]
+    """Those that word it: a header, or cells of the pupil's row."""
     place: tuple[int, ...] = ()
     """Its number in the quiz, where the layout has one."""
     part: tuple[int, int] = (0, 1)
     """Which blank of a Cloze question it is, from 0, and of how many."""
+
+    @property
+    def text(self) -> str:
+        return as_typed(": ".join(self.cells)[:MAX_CELL])
 
     def __str__(self) -> str:
         return self.column.named(self.text)
@@ -57,24 +63,25 @@ def _layout(
     table: Table, register: Register, chosen: Sequence[Column]
 ) -> tuple[Reader, Sequence[Column]]:
     if _canvas_points(table):
-        return _canvas, [each for each in table.columns if _CANVAS_QUESTION.match(each.title)]
+        return _canvas, [each for each in table.columns if _CANVAS_ID.match(each.title)]
     asking = {Kind.QUESTION, Kind.RESPONSE}
     columns = [c for c in table.columns if c not in register.columns and c.kinds <= asking]
     responses = table.of_kind(Kind.RESPONSE)
     if not any(read_wording(column.title, 0).is_sure for column in columns):
         if responses and all(column.number for column in responses):
             return _numbered, responses
-        if len(responses) == 1 >= len(chosen) and _about_the_question(table, responses):
+        if len(chosen or responses) == 1 and _about_the_question(table, chosen):
             return _row_for_each_answer, responses
     return _form, columns
 
 
 def _form(table: Table, register: Register, columns: Sequence[Column]) -> Iterator[Attempt]:
     """Google's and Microsoft's: a header is a question. A column may give each pupil's numbers."""
-    beside = [each for each in table.of_kind(Kind.QUESTION_TEXT) if each not in columns]
+    beside = [each for each in table.of_kind(Kind.QUESTION_TEXT) if each not in columns][:2]
     for row in register.rows:
+        own = _headed(beside, row)
         for column in columns:
-            question = Question(column, _sentences(column.title, _text(beside, row)))
+            question = Question(column, (column.title, *own))
             yield Attempt((row,), row, question, as_typed(column.cells[row]))
 
 
@@ -82,11 +89,10 @@ def _canvas(table: Table, register: Register, columns: Sequence[Column]) -> Iter
     """Canvas's: a question has two columns, and both are blank if a pupil did not draw it."""
     points = _canvas_points(table)
     for column in columns:
-        question = Question(column, _CANVAS_QUESTION.sub(r"\1", column.title))
-        scores = points.get(column, column).cells
-        is_for_all = column not in points or not any(scores)
+        question = Question(column, (_CANVAS_ID.sub("", column.title),))
+        is_for_all = column not in points or not any(points[column].cells)
         for row in register.rows:
-            if is_for_all or column.cells[row] or scores[row]:
+            if is_for_all or column.cells[row] or points[column].cells[row]:
                 yield Attempt((row,), row, question, as_typed(column.cells[row]))
 
 
@@ -94,26 +100,30 @@ def _canvas_points(table: Table) -> dict[Column, Column]:
     return {
         answers: points
         for answers, points in pairwise(table.columns)
-        if _CANVAS_QUESTION.match(answers.title) and _CANVAS_POINTS.fullmatch(points.title)
+        if _CANVAS_ID.match(answers.title) and _CANVAS_POINTS.fullmatch(points.title)
     }
 
 
 def _numbered(table: Table, register: Register, columns: Sequence[Column]) -> Iterator[Attempt]:
     """Moodle's and Blackboard's: "Response 2" answers any text under "Question 2"."""
-    texts = {each.number: each.cells for each in table.of_kind(Kind.QUESTION) if any(each.cells)}
-    submissions = list(_with_their_tries(table, register))
+    worded = {each.number: each.cells for each in table.of_kind(Kind.QUESTION) if any(each.cells)}
+    submissions = {row: rows for rows in _with_their_tries(table, register) for row in rows}
     for column in columns:
         place = (column.number,) if column.number else ()
-        asked = texts.get(column.number) if place and Kind.RESPONSE in column.kinds else None
-        attempts = defaultdict(list)
-        for rows in submissions:
+        texts = worded.get(column.number) if place and Kind.RESPONSE in column.kinds else None
+        asked = defaultdict(list)
+        for row in submissions:
+            asked[texts[row] if texts else column.title].append(row)
+        for text, rows in asked.items():
+            parts = _cloze_parts(text, (column.cells[row] for row in rows))
             for row in rows:
-                text = as_typed(asked[row]) if asked else column.title
-                answer = _ESSAY_LINE_BREAK.sub("\n", as_typed(column.cells[row]))
-                if text or answer or not asked:
-                    attempts[text].append(Attempt(rows, row, Question(column, text, place), answer))
-        for alike in attempts.values():
-            yield from _in_cloze_parts(alike)
+                cell = _ESSAY_LINE_BREAK.sub("\n", column.cells[row])
+                if texts and not (as_typed(cell) or text.strip("-")):
+                    continue  # the pupil was asked nothing here
+                answers = _CLOZE_PART.split(cell)[2::2] if parts else [cell]
+                for part, answer in zip_longest(range(parts or 1), answers):
+                    question = Question(column, (text,), place, (part, parts or 1))
+                    yield Attempt(submissions[row], row, question, as_typed((answer or "").strip()))
 
 
 def _with_their_tries(table: Table, register: Register) -> Iterator[Rows]:
@@ -122,7 +132,7 @@ def _with_their_tries(table: Table, register: Register) -> Iterator[Rows]:
     has_tries = any(status) and not all(status[row] for row in register.rows)
     sittings = defaultdict(list)
     for row in register.rows:
-        sittings[(register.names[row], started[row]) if has_tries else row].append(row)
+        sittings[(plain(register.names[row]), started[row]) if has_tries else row].append(row)
     for rows in sittings.values():
         if emails[rows[-1]] and not status[rows[-1]]:
             rows.reverse()
@@ -135,19 +145,15 @@ def _with_their_tries(table: Table, register: Register) -> Iterator[Rows]:
         yield tuple(tries)
 
 
-def _in_cloze_parts(attempts: Sequence[Attempt]) -> Iterator[Attempt]:
-    """Split the answers to one question, if they are all such as "part 1: 75*4; part 2: 6+4"."""
-    split = [_CLOZE_PART.split(each.answer) for each in attempts]
-    labels = {plain(label) for pieces in split for label in pieces[1::2]}
-    if any(pieces[0] for pieces in split) or not labels <= words("header.part"):
-        yield from attempts
-        return
-    blanks = _CLOZE_BLANK.findall(attempts[0].question.text)
-    parts = max(map(len, split)) // 2 or len(blanks) or 1
-    for attempt, pieces in zip(attempts, split, strict=True):
-        for part, answer in zip_longest(range(parts), pieces[2::2]):
-            question = attempt.question._replace(part=(part, parts))
-            yield attempt._replace(question=question, answer=as_typed((answer or "").strip()))
+def _cloze_parts(text: str, answers: Iterable[str]) -> int:
+    """A question's count of blanks, if every answer is such as "part 1: 75*4; part 2: 6+4"."""
+    counts = []
+    for answer in filter(lambda each: each.strip("-"), answers):
+        label = _CLOZE_PART.match(answer)
+        if not label or plain(label[1]) not in words("header.part"):
+            return 0
+        counts.append(len(_CLOZE_PART.findall(answer)))
+    return max(counts, default=len(_CLOZE_BLANK.findall(text)))
 
 
 def _row_for_each_answer(
@@ -157,13 +163,13 @@ def _row_for_each_answer(
     about = _about_the_question(table, columns)
     numbering = [each for each in about if _numbers_questions(each)]
     worded = [each for each in about if each not in numbering]
-    texts = {row: _text(worded, row) or columns[0].title for row in register.rows}
+    texts = {row: _headed(worded, row) or (columns[0].title,) for row in register.rows}
     short = {texts[r]: c for c in table.of_kind(Kind.SHORT_ANSWER) for r in texts if c.cells[r]}
 
     attempt_numbers, seen = table.cells(Kind.ATTEMPT), Counter[object]()
     submissions: dict[object, dict[int, Question]] = defaultdict(dict)
     for row, text in texts.items():
-        sitting = register.who([row]), attempt_numbers[row]
+        sitting = register.who([row]), plain(attempt_numbers[row])
         place = tuple(int(each.cells[row] or 0) for each in numbering)
         seen[sitting, place or text] += 1  # the same question again starts another submission
         own = submissions[sitting, seen[sitting, place or text]]
@@ -189,10 +195,6 @@ def _numbers_questions(column: Column) -> bool:
     return Kind.QUESTION_TEXT not in column.kinds and all(is_short)
 
 
-def _text(columns: Sequence[Column], row: int) -> str:
-    """Cells of a row with their headers: "Numbers: 3 3 8 8. Target: 24"."""
-    return _sentences(*(f"{c.title}: {as_typed(c.cells[row])}" for c in columns if c.cells[row]))
-
-
-def _sentences(*texts: str) -> str:
-    return ". ".join(filter(None, texts))
+def _headed(columns: Sequence[Column], row: int) -> tuple[str, ...]:
+    """Cells of a row, each after its header: "Numbers", "3 3 8 8", "Target", "24"."""
+    return tuple(each for c in columns if c.cells[row] for each in (c.title, c.cells[row]))

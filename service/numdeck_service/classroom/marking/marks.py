@@ -127,8 +127,8 @@ def _mark(
         puzzle, cell = quiz.puzzles[question], f"{question.column.letter}{table.rows[row]}"
         verdict = verdict_on(text, *puzzle)
         answer = MarkedAnswer(puzzle.numbers, solutions[puzzle], text, verdict, cell)
-        # With a card of 2000, 10/2/2000 can be working.
-        is_converted = not verdict.valid and cells.looks_converted(text)
+        # With a card of 2000, 10/2/2000 is working. But 2 Nov is more than a card and a remark.
+        is_converted = not verdict.steps and cells.looks_converted(text)
         if is_converted or (may_be_garbled and not text.isascii() and answer.is_unread):
             answer = answer._replace(verdict=verdict_on("", *puzzle), is_damaged=True)
         elif verdict.distance and not verdict.points and not quiz.wordings[question].target:

@@ -6,7 +6,7 @@ Where the two disagree, or neither says, nothing is marked.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,12 +46,12 @@ class Quiz:
 def settle(wordings: Wordings, choices: Choices, budget: Budget) -> Quiz:
     known, order = wordings, positions(wordings, choices)
     if choices.targets:
-        aimed = _match(known, order, [Round(targets=tuple(choices.targets))])
+        aimed = _match(known, order, [Round(targets=tuple(choices.targets))], budget)
         if {each.target for each in aimed.values()} != set(choices.targets):
             raise _miscounted(choices.targets, known)
         known = {q: w._replace(target=aimed[q].target, is_sure=True) for q, w in known.items()}
     rounds = _rounds_reached(known, max(order.values()) + 1, choices, budget)
-    puzzles = _match(known, order, rounds)
+    puzzles = _match(known, order, rounds, budget)
     if aimless := [question for question in puzzles if not puzzles[question].target]:
         raise UnclearError(Choice.TARGET, "mark.targets.none", columns=first_few(aimless))
     hands = {each.numbers for each in puzzles.values() if each.numbers}
@@ -73,6 +73,7 @@ def _rounds_reached(known: Wordings, count: int, choices: Choices, budget: Budge
     last_named = max(each.round for each in waiting)
     most = max(count, 0 if choices.targets else ROUNDS_SEARCHED)
     for round_ in islice(choices.rounds(budget), most):
+        budget.check()
         reached.append(round_)
         waiting = {each for each in waiting if not _fitting(each, [round_])}
         if not waiting and len(_dealt(reached)) >= count and round_.number >= last_named:
@@ -81,15 +82,21 @@ def _rounds_reached(known: Wordings, count: int, choices: Choices, budget: Budge
 
 
 def _match(
-    known: Wordings, order: Mapping[Question, int], rounds: Sequence[Round]
+    known: Wordings, order: Mapping[Question, int], rounds: Sequence[Round], budget: Budget
 ) -> dict[Question, Puzzle]:
     """Find each question in some rounds by what it names, or else pair them all by position."""
-    if not all(_fitting(each, rounds) for each in known.values()):
+
+    @cache
+    def fitting(wording: Wording) -> set[Puzzle]:
+        budget.check()
+        return _fitting(wording, rounds)
+
+    if not all(map(fitting, known.values())):
         known = {question: _without_a_guess(each) for question, each in known.items()}
     found, unplaced, dealt = {}, [], _dealt(rounds)
     for question, wording in known.items():
         own = _fitting(wording, [each for each in rounds if 0 < each.number == wording.round])
-        found[question] = own or _fitting(wording, rounds)
+        found[question] = own or fitting(wording)
         if not found[question]:
             raise _differs(question, wording, rounds)
         if len(found[question]) > 1 or not (own or wording.target or wording.hand):
@@ -104,7 +111,7 @@ def _match(
             found[question] = _fitting(wording, paired := [Round(numbers, (target,))])
             if not found[question]:
                 raise _differs(question, wording, paired)
-    return {question: each.pop() for question, each in found.items()}
+    return {question: min(each) for question, each in found.items()}
 
 
 def _dealt(rounds: Iterable[Round]) -> list[Puzzle]:

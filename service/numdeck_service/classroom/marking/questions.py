@@ -51,7 +51,7 @@ def _is_of_the_game(
 ) -> bool:
     if wording.is_sure or any(map(cells.holds_working, answers)):
         return True
-    if question.column.kinds and question.text == question.column.title:  # "Response 2"
+    if question.column.kinds and question.cells == (question.column.title,):  # "Response 2"
         return not _are_words(answers)
     if question.place and len(wording.hand) == choices.hand_size:  # perhaps one pupil's alone
         return True

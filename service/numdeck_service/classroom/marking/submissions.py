@@ -66,7 +66,8 @@ def _time(text: str, day_first: bool) -> datetime:
     elif numbers and numbers[0] > 31:
         year, month, day = numbers
     else:
-        (day, month), year = numbers[:2] if day_first else numbers[1::-1], numbers[-1]
+        day, month, year = numbers
+        day, month = (day, month) if day_first else (month, day)
     hours = int(hour) % 12 + 12 * half.startswith("p") if half else int(hour or 0)
     clock = timedelta(hours=hours, minutes=int(minute or 0), seconds=int(second or 0))
     return datetime(2000 + year % 100, month, day) + clock

@@ -20,6 +20,8 @@ LARGE = 100
 """From here up a number is unlikely to count questions, days or marks."""
 
 _N = r"(?<!\w)(?:1000000|[1-9]\d{0,5})(?!\w)"
+_GAP = "¦"
+"""Stands where something was taken out, so that no list runs across it."""
 _NUMBER = re.compile(_N)
 _THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -77,11 +79,13 @@ _patterns = cache(_Patterns)
 
 def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wording:
     """Read a question, or one part of a question that has several blanks to fill."""
-    patterns, text = _patterns(), plain(text)
-    text = _THOUSANDS.sub(r"\1\2", patterns.spaced_thousands.sub(r"\1\2", text))
-    round_, text = _take(patterns.round, text)
-    number, text = _take(patterns.number, text)
-    hands, text = _take_hands(patterns.aside.sub("¦", text), hand_size)
+    patterns, written = _patterns(), plain(text)
+    text = _THOUSANDS.sub(r"\1\2", patterns.spaced_thousands.sub(r"\1\2", written))
+    hands, text = _take_lists(text, hand_size)  # first, or "4 and 2 may" would hold a date
+    round_, text = _take_number(patterns.round, text)
+    number, text = _take_number(patterns.number, text)
+    later, text = _take_lists(_part_the_target(patterns.aside.sub(_GAP, text), hand_size))
+    hands = hands or [each for each in later if len(each) == hand_size] or later
     text = patterns.counted_target.sub(r"\1:", text)
     called = [each for found in patterns.target.findall(text) for each in _numbers(found)]
     others = [each for each in _numbers(text) if each in called or not _YEAR.fullmatch(str(each))]
@@ -94,25 +98,37 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
         target = _only(others) or _only([each for each in others if each >= LARGE])
         is_sure = text == str(target) and int(text) >= LARGE
     hand = _only(hands) or _of_part(hands, part, parts) or ()
+    is_sure = is_sure and str(target) in written  # "1.274" may be question 1
     return Wording(target or 0, is_sure, hand, tuple(others), number, round_)
 
 
-def _take(numbering: re.Pattern[str], text: str) -> tuple[int, str]:
+def _take_number(numbering: re.Pattern[str], text: str) -> tuple[int, str]:
     """The first number that a pattern finds, and the text without any that it finds."""
     found = numbering.search(text)
-    return int(found[found.lastindex or 0]) if found else 0, numbering.sub("¦", text)
+    return int(found[found.lastindex or 0]) if found else 0, numbering.sub(_GAP, text)
 
 
-def _take_hands(text: str, size: int) -> tuple[list[tuple[int, ...]], str]:
-    """The lists that may be hands, and the text without any list."""
-    lists = [_numbers(found) for found in _patterns().list.findall(text)]
-    rest = _patterns().list.sub("¦", text)
-    if [len(each) for each in lists] == [size + 1] and not _numbers(rest):
-        # Nothing parts the target from the hand: "Make 274 75 10 7 6 4 2".
-        target = lists[0].pop(0 if lists[0][0] > lists[0][-1] else -1)
-        rest = _patterns().list.sub(str(target), text)
-    hands = [descending(each) for each in lists if len(each) <= MAX_NUMBERS]
-    return [hand for hand in hands if len(hand) == size] or hands, rest
+def _take_lists(text: str, size: int | None = None) -> tuple[list[tuple[int, ...]], str]:
+    """The lists of this size, or of any that a hand may have, and the text without them."""
+    lists = []
+
+    def take(found: re.Match[str]) -> str:
+        numbers = _numbers(found[0])
+        if len(numbers) > MAX_NUMBERS or size not in (None, len(numbers)):
+            return found[0]
+        lists.append(descending(numbers))
+        return _GAP
+
+    return lists, _patterns().list.sub(take, text)
+
+
+def _part_the_target(text: str, size: int) -> str:
+    """A lone list with one number too many has the target at an end: "Make 274 75 10 7 6 4 2"."""
+    found, numbers = _patterns().list.search(text), _numbers(text)
+    if not found or len(numbers) != size + 1 or numbers != _numbers(found[0]):
+        return text
+    target = numbers.pop(0 if numbers[0] > numbers[-1] else -1)
+    return text.replace(found[0], f"{target} {_GAP} {' '.join(map(str, numbers))} {_GAP}")
 
 
 def _numbers(text: str) -> list[int]:

@@ -35,6 +35,7 @@ class Sheet(NamedTuple):
 def sheet_of(name: str, lines: Iterable[Sequence[object]], limits: Limits, budget: Budget) -> Sheet:
     """Gather lines of values, in which None is an empty cell. Reading stops at a limit."""
     rows: list[Row] = []
+    room = limits.unzipped // 4  # in characters
     kept = cache(_kept)  # a workbook may put one long text in every cell
     for number, values in enumerate(lines, start=1):
         if number > _LAST_ROW:
@@ -50,6 +51,8 @@ def sheet_of(name: str, lines: Iterable[Sequence[object]], limits: Limits, budge
         if any(character.isalnum() for cell in cells for character in cell):
             if len(rows) > limits.answers:
                 raise FileError("mark.file.too_many_answers", limit=limits.answers)
+            if (room := room - sum(map(len, cells))) < 0:
+                raise FileError("mark.file.too_complex")
             rows.append(Row(number, cells))
     return Sheet(name, rows)
 
