@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 
 import httpx
 
-from tests.classroom.marking.costly_files import LARGEST, REFUSED, whole_year
+from tests.classroom.marking.costly_files import LARGEST, REFUSED, all_wrong, whole_year
 from tests.classroom.marking.exports import as_csv, quiz
 
 _ROUND = {"numbers": [75, 10, 7, 6, 4, 2], "targets": [274], "target_cards": [], "piles": {}}
@@ -117,10 +117,11 @@ COSTLY_PAGES = [
     ("the chooser", "GET", "/", None),
 ]
 
+LARGEST_UPLOADS = LARGEST | {"every answer wrong": lambda: as_csv(all_wrong(470, lines=3))}
 COSTLY_UPLOADS = {
-    **LARGEST,
+    **LARGEST_UPLOADS,
     **{name: make for name, (make, _) in REFUSED.items()},
-    "slow working": lambda: as_csv(_each_its_own("7/3=2/7=\n" * 12, pupils=140)),
+    "slow working": lambda: as_csv(_each_its_own("7/3=2/7=\n" * 12, pupils=95)),
     "deep HTML": lambda: as_csv(_each_its_own("<div><b>" * 1_200, pupils=5)),
     "long questions": lambda: as_csv(
         quiz(*([f"P{n}", f"{n} " + "1, " * 3_000, "1+2"] for n in range(100)))

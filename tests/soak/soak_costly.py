@@ -14,13 +14,12 @@ import pytest
 from numdeck_service.api import RPCS
 from numdeck_service.server.open_files import connection_limits
 from tests.classroom.crowd import pupils_answered
-from tests.classroom.marking.costly_files import LARGEST
 from tests.classroom.seat import ONE_LINE, WORKING
 from tests.costly_calls import DEAR_LIGHT_SOLVE, LIMIT, costly_calls
 from tests.flood import Rest
 from tests.server.test_http_floods import at_once
 from tests.servers import connect, start_server
-from tests.soak.costly_pages import COSTLY_PAGES, COSTLY_UPLOADS, upload
+from tests.soak.costly_pages import COSTLY_PAGES, COSTLY_UPLOADS, LARGEST_UPLOADS, upload
 from tests.soak.serving import watched
 from tests.transports import BY_NAME
 
@@ -97,9 +96,9 @@ def test_uploads(name):
     check(f"Uploads, {name}", lambda server: over_http(server, "POST", "/mark", body, 40, headers))
 
 
-@pytest.mark.parametrize("name", LARGEST)
+@pytest.mark.parametrize("name", LARGEST_UPLOADS)
 def test_the_largest_uploads_are_marked_within_the_budget(name):
-    body, headers = upload(LARGEST[name]())
+    body, headers = upload(LARGEST_UPLOADS[name]())
     with start_server() as server:
         [(status, seconds)] = over_http(server, "POST", "/mark", body, 1, headers)
     print(f"\nUploads, {name} alone: {seconds:.1f} s")

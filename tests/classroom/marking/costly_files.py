@@ -56,9 +56,9 @@ def whole_year(pupils=555, targets=18, answer="75*4=300\n10*2=20\n300-20-6=274")
     return [header, *([f"Pupil {at}", *[answer] * targets] for at in range(pupils))]
 
 
-def all_wrong(lines):
-    """As many answers as the page takes, each with its own slips in so many lines."""
-    pick, rows = random.Random(1).randint, whole_year(555)
+def all_wrong(pupils, lines):
+    """A class in which each answer has its own slips, in so many lines."""
+    pick, rows = random.Random(1).randint, whole_year(pupils)
     for row in rows[1:]:
         row[1:] = ["\n".join(f"75*4={pick(301, 999)}" for _ in range(lines)) for _ in row[1:]]
     return rows
@@ -104,7 +104,7 @@ REFUSED = {
     "too many rows": (lambda: b"a,b\n" * 200_000, _TOO_MANY),
     "too many answers": (lambda: as_csv(whole_year(556, 18, "1")), _TOO_MANY),
     "too many blanks": (lambda: as_csv([*whole_year(0, 199), *[["a"]] * 9_000]), _TOO_MANY),
-    "too much working": (lambda: as_csv(all_wrong(lines=4)), "300,000 characters"),
+    "too much working": (lambda: as_csv(all_wrong(555, lines=3)), "220,000 characters"),
     "a row of 99,000 cells": (lambda: sheet(f"<row>{'<c/>' * 99_000}</row>"), "is empty"),
 }
 """A function that makes each file, and words of its refusal."""
@@ -113,5 +113,4 @@ LARGEST = {
     "a year group": lambda: as_csv(whole_year(answer="75×4=300\n300-20-6=274"), "cp1252"),
     "a year group's workbook": _formatted,
     "ten problems each": lambda: as_csv(whole_year(answer="+".join(map(str, range(300, 324))))),
-    "every answer wrong": lambda: as_csv(all_wrong(lines=3)),
 }

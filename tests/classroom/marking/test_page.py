@@ -117,7 +117,7 @@ def test_marking_is_heavy_work_within_the_budget(course):
     assert totals(post(course.http, as_csv(plain()))) == TOTALS
     assert course.heavy_calls == 1
     course.work_seconds = 0
-    assert "more work than" in post(course.http, as_xlsx(plain())).text
+    assert "Mark one class at a time" in post(course.http, as_xlsx(plain())).text
     course.is_busy = itertools.repeat(True)
     assert post(course.http, as_csv(plain())).status_code == 503
 

@@ -83,7 +83,15 @@ def test_a_text_without_one_target_gives_none(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Target 2", "Make 2 sums that equal 274", "Foglio 3", "Room 101", "Target 1 274", "1.274"],
+    [
+        "Target 2",
+        "Make 2 sums that equal 274",
+        "Find 1 solution",
+        "Foglio 3",
+        "Room 101",
+        "Target 1 274",
+        "1.274",
+    ],
 )
 def test_a_number_that_may_be_something_else_is_only_a_guess(text):
     assert not read_wording(text, len(HAND)).is_sure

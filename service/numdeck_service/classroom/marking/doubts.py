@@ -76,16 +76,15 @@ def _about_the_hand(answers: Answers, game: NumbersGame, budget: Budget) -> Iter
 def _card_lacking(answer: MarkedAnswer, game: NumbersGame, budget: Budget) -> str:
     """A number that is not in the hand, or a second copy with which the answer would be right."""
     budget.check()
-    hand = answer.numbers
-    for problem in answer.verdict.problems:
-        card = problem.arguments.get("number", "")
+    hand, found = answer.numbers, answer.verdict.problems
+    for problem in found:
         if problem.message_id == problems.NOT_DEALT.message_id:
-            return card
-        if problem.message_id == problems.CARD_REUSED.message_id:
-            hands = ([*hand[:at], int(card), *hand[at + 1 :]] for at in range(len(hand)))
-            is_right = any(game.mark(answer.text, each, answer.target).exact for each in hands)
-            return card if is_right else ""
-    return ""
+            return problem.arguments["number"]
+    if [each.message_id for each in found] != [problems.CARD_REUSED.message_id]:
+        return ""
+    card = found[0].arguments["number"]
+    hands = ([*hand[:at], int(card), *hand[at + 1 :]] for at in range(len(hand)))
+    return card if any(game.mark(answer.text, each, answer.target).exact for each in hands) else ""
 
 
 def _about_the_targets(

@@ -60,7 +60,8 @@ def mark_table(table: Table, choices: Choices, limits: Limits, budget: Budget) -
     every = _read(table, register, choices, limits, budget)
     wordings = read_questions(every, choices, budget)
     finished = submissions.finished(table, every, {question.column for question in wordings})
-    if not finished and (every or not register.rows or table.of_kind(Kind.RESPONSE)):
+    has_questions = every or table.of_kind(Kind.RESPONSE)  # Moodle has no text until one begins
+    if has_questions and not finished:
         raise FileError("mark.file.none_finished")
     attempts = [each for each in every if each.question in wordings and each.submission in finished]
     if not attempts:
@@ -68,11 +69,9 @@ def mark_table(table: Table, choices: Choices, limits: Limits, budget: Budget) -
     _check_size(attempts, limits)
 
     quiz = settle({each.question: wordings[each.question] for each in attempts}, choices, budget)
-    answers = list(_mark(attempts, quiz, table, choices, budget))
-    sheets = pupils.sheets_of(zip(attempts, answers, strict=True), quiz.positions, choices.counts)
-    doubts = find_doubts(
-        quiz, zip(attempts, answers, strict=True), sheets.values(), choices, budget
-    )
+    marked = list(zip(attempts, _mark(attempts, quiz, table, choices, budget), strict=True))
+    sheets = pupils.sheets_of(marked, quiz.positions, choices.counts)
+    doubts = find_doubts(quiz, marked, sheets.values(), choices, budget)
     if doubts and not choices.is_confirmed:
         raise UnclearError(Choice.CONFIRM, "mark.doubt", doubts=" ".join(doubts))
 

@@ -22,7 +22,7 @@ from numdeck_service.classroom.marking.limits import ON_THE_PAGE
 from numdeck_service.classroom.marking.marks import Marks, mark_table
 from numdeck_service.classroom.marking.table import Table, read_table
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
-from numdeck_service.errors import InvalidError
+from numdeck_service.errors import InvalidError, OutOfTimeError
 
 _SAVED_HEADERS = PRIVATE_HEADERS | {"Content-Disposition": 'attachment; filename="marks.html"'}
 
@@ -51,7 +51,10 @@ class MarkingPage:
             )
         # A file's size says little of its cost, since it may be zipped.
         work = partial(self._mark, request, await request.body())
-        return await self.site.run(work, cost=costs.SEARCH)
+        try:
+            return await self.site.run(work, cost=costs.SEARCH)
+        except OutOfTimeError:
+            raise PageError(503, "mark.refused", "mark.file.too_slow") from None
 
     def _mark(self, request: Request, body: bytes, budget: Budget) -> Response:
         entered, table = Entered(), None

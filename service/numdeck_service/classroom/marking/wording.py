@@ -46,7 +46,7 @@ class _Patterns:
     """The expressions that are made of the catalogues' words."""
 
     def __init__(self) -> None:
-        nouns = words("header.question") & words("header.target")  # "Target 2" may count targets
+        nouns = words("header.question") & words("header.target")
         question = _any_of((words("header.question") - nouns) | words("header.response"))
         verb, month = _any_of(words("header.target")), _any_of(words("header.month"))
         day, year = r"\d\d?(?:st|nd|rd|th|er|\.)?", r"(?:\.?,? (?:de )?(?:19|20)\d\d\b)?"
@@ -70,7 +70,8 @@ class _Patterns:
         self.list = re.compile("|".join(lists))
         self.spaced_thousands = re.compile(rf"(\b{verb}{gap}\d\d?\d?) (\d{{3}})\b(?![ ,]*\d)")
         self.counted_target = re.compile(rf"(\b{_any_of(nouns)}) \d\d? ?[-–:.)=](?=\D*\d)")
-        self.small_target = re.compile(rf"\b{_any_of(nouns)} ?\d\d?\b")
+        # "Target 2" and "find 2 solutions"
+        self.may_count = re.compile(rf"\b{_any_of(nouns)} ?\d\d?\b|\b{verb} \d [a-z]")
         self.target = re.compile(rf"\b{verb}{gap}({_N}(?:{last})?)")
 
 
@@ -93,7 +94,7 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
         target, is_sure = _of_part(called, part, parts) or _of_part(others, part, parts), False
     elif called:
         target = _only(called)
-        is_sure = target == max(others) and not patterns.small_target.search(text)
+        is_sure = target == max(others) and not patterns.may_count.search(text)
     else:
         target = _only(others) or _only([each for each in others if each >= LARGE])
         is_sure = text == str(target) and int(text) >= LARGE
