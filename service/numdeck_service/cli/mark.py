@@ -13,7 +13,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking import gradebooks, report
 from numdeck_service.classroom.marking.choices import Choices, Round, read_link
-from numdeck_service.classroom.marking.errors import UnclearError
+from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.limits import ON_THE_COMMAND_LINE
 from numdeck_service.classroom.marking.marks import Marks, mark_table
 from numdeck_service.classroom.marking.table import read_table
@@ -139,8 +139,7 @@ def mark(
         marks = mark_table(table, choices, limits, UNLIMITED)
         outputs = {path: write(marks, title) for path, write in writers.items() if path}
     except UnclearError as error:
-        flag = f"--{error.choice}"
-        raise click.UsageError(word("mark.use_flag", reason=error.message, flag=flag)) from None
+        raise click.UsageError(_with_its_flag(error)) from None
     except PageError as error:
         raise click.ClickException(error.message) from None
 
@@ -154,6 +153,12 @@ def mark(
         terminal.show_json(mark_views.as_json(marks))
     else:
         terminal.show([*mark_views.as_text(marks), *([""] if written else []), *written])
+
+
+def _with_its_flag(error: UnclearError) -> str:
+    if error.choice is Choice.CONFIRM:
+        return word("mark.correct_or_confirm", reason=error.message)
+    return word("mark.use_flag", reason=error.message, flag=f"--{error.choice}")
 
 
 def _check_outputs(inputs: Sequence[str | None], outputs: Sequence[Path | None]) -> None:

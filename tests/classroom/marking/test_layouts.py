@@ -65,6 +65,12 @@ def test_a_brightspace_row_that_is_missing_is_a_blank():
     assert "Total (of 20) Pupil A 10 10 20 Élève B 10 - 10" in report(rows)
 
 
+def test_brightspaces_key_is_not_taken_for_a_short_answer_that_was_left_blank():
+    rows = brightspace()
+    rows[4][9:11] = ["Make 300", "75*4"]
+    assert totals(rows) == TOTALS
+
+
 @pytest.mark.parametrize(
     "rows",
     [

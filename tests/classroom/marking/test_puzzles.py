@@ -181,7 +181,7 @@ def test_a_guess_that_the_answers_belie_writes_nothing_until_it_is_confirmed(tmp
     rows, flags, words = DOUBTED[case]
     flags += f" --canvas {tmp_path / 'grades.csv'}"
     said = refusal(rows, flags)
-    assert (words in said, said.endswith("Use --confirm."), [*tmp_path.iterdir()]) == (
+    assert (words in said, said.endswith("use --confirm."), [*tmp_path.iterdir()]) == (
         True,
         True,
         [],

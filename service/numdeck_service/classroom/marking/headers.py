@@ -32,6 +32,7 @@ class Kind(Enum):
     FINISHED = "header.finished"
     QUESTION = "header.question"
     QUESTION_TEXT = "header.question_text"
+    QUESTION_TYPE = "header.question_type"
     RESPONSE = "header.response"
     SHORT_ANSWER = "header.short_answer"
     RIGHT_ANSWER = "header.right_answer"

@@ -164,7 +164,8 @@ def _row_for_each_answer(
     numbering = [each for each in about if _numbers_questions(each)]
     worded = [each for each in about if each not in numbering]
     texts = {row: _headed(worded, row) or (columns[0].title,) for row in register.rows}
-    short = {texts[r]: c for c in table.of_kind(Kind.SHORT_ANSWER) for r in texts if c.cells[r]}
+    types = [each or texts.get(row) for row, each in enumerate(table.cells(Kind.QUESTION_TYPE))]
+    short = {types[r]: c for c in table.of_kind(Kind.SHORT_ANSWER) for r in texts if c.cells[r]}
 
     attempt_numbers, seen = table.cells(Kind.ATTEMPT), Counter[object]()
     submissions: dict[object, dict[int, Question]] = defaultdict(dict)
@@ -173,7 +174,7 @@ def _row_for_each_answer(
         place = tuple(int(each.cells[row] or 0) for each in numbering)
         seen[sitting, place or text] += 1  # the same question again starts another submission
         own = submissions[sitting, seen[sitting, place or text]]
-        own[row] = Question(short.get(text, columns[0]), text, place or (len(own) + 1,))
+        own[row] = Question(short.get(types[row], columns[0]), text, place or (len(own) + 1,))
 
     every = dict.fromkeys(each for own in submissions.values() for each in own.values())
     at_place = Counter(each.place for each in every)
