@@ -77,6 +77,9 @@ def test_all_tries_are_one_attempt_in_either_order(tmp_path, step, attempt, tota
     written, said = gradebook(tmp_path, "moodle", [head, *tries[::step]], flags)
     assert {row[0]: int(row[2]) for row in written[1:]} == {"a@x": total, "b@x": 0}
     assert said.count("Kim") == 1
+    tries[0][0] = "Samuel"  # which parts this try from the later ones
+    written, _ = gradebook(tmp_path, "moodle", [head, *tries[::step]], flags)
+    assert [row[0] for row in written[1:]] == ["b@x"]
 
 
 def test_pupils_with_one_name_are_merged_only_on_request():

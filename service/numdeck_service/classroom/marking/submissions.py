@@ -20,12 +20,15 @@ def finished(table: Table, attempts: Iterable[Attempt], answers: Collection[Colu
     """The submissions that were handed in. The last row of each tells."""
     statuses, ends = table.cells(Kind.STATUS), table.cells(Kind.FINISHED)
     has_ends, unknown = any(ends), [c for c in table.columns if not c.kinds and c not in answers]
+    # In Moodle's "all tries" a last try has a status and no email, and an earlier one no status.
+    emails = table.cells(Kind.EMAIL)
+    has_tries = any(emails) and any(s and not e for s, e in zip(statuses, emails, strict=True))
 
     def is_finished(row: int) -> bool:
         if plain(statuses[row]) in words("header.unfinished") or "-" in (statuses[row], ends[row]):
             return False
         if has_ends:
-            return bool(ends[row])
+            return bool(ends[row] and (statuses[row] or not has_tries))
         # In any language, Moodle has a dash for each answer, and for the end and the duration.
         is_blank = all(column.cells[row] == "-" for column in answers)
         return not is_blank or sum(column.cells[row] == "-" for column in unknown) < 2
