@@ -19,7 +19,7 @@ from tests.costly_calls import DEAR_LIGHT_SOLVE, LIMIT, costly_calls
 from tests.flood import Rest
 from tests.server.test_http_floods import at_once
 from tests.servers import connect, start_server
-from tests.soak.costly_pages import COSTLY_PAGES, COSTLY_UPLOADS, upload
+from tests.soak.costly_pages import COSTLY_PAGES, COSTLY_UPLOADS, LARGEST_UPLOADS, upload
 from tests.soak.serving import watched
 from tests.transports import BY_NAME
 
@@ -94,6 +94,15 @@ def test_pages(page):
 def test_uploads(name):
     body, headers = upload(COSTLY_UPLOADS[name]())
     check(f"Uploads, {name}", lambda server: over_http(server, "POST", "/mark", body, 40, headers))
+
+
+@pytest.mark.parametrize("name", LARGEST_UPLOADS)
+def test_the_largest_uploads_are_marked_within_the_budget(name):
+    body, headers = upload(LARGEST_UPLOADS[name]())
+    with start_server() as server:
+        [(status, seconds)] = over_http(server, "POST", "/mark", body, 1, headers)
+    print(f"\nUploads, {name} alone: {seconds:.1f} s")
+    assert status == 200
 
 
 def test_a_costly_move_behind_light_calls():
