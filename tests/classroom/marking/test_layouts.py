@@ -60,6 +60,18 @@ def test_a_canvas_question_that_a_pupil_did_not_draw_does_not_count():
     assert "Pupil Q1 Total (of 10) Pupil A 10 10 Élève B 3 3" in report(rows)
 
 
+def test_a_canvas_text_is_no_question():
+    head, *rows = canvas()
+    text = ["870: Example: to make 300, write 75 x 4", "0.0"]
+    assert totals([head + text, *([*row, "", "0.0"] for row in rows)]) == TOTALS
+
+
+def test_brightspaces_rows_for_the_options_of_a_question_are_one_attempt():
+    head, *rows = brightspace()
+    options = [[*rows[1][:6], 3, "MC", "", "How hard?", each, "", 1] for each in ("Easy", "Hard")]
+    assert totals([head, *rows[:2], *options, *rows[2:]], "--attempt last") == TOTALS
+
+
 def test_a_brightspace_row_that_is_missing_is_a_blank():
     rows = [row for row in brightspace() if row[2:4] + row[6:7] != ["Élève", "B", 2]]
     assert "Total (of 20) Pupil A 10 10 20 Élève B 10 - 10" in report(rows)
@@ -91,7 +103,7 @@ def test_other_questions_are_passed_over_and_named():
     rows = plain()
     rows = [[*rows[0], *others], *([*row, *others.values()] for row in rows[1:])]
     assert totals(rows) == TOTALS
-    assert "no target and no working: D “How hard was it, from 1 to 5?”, E “Class”" in report(rows)
+    assert "questions of the game: D “How hard was it, from 1 to 5?”, E “Class”" in report(rows)
     shuffled = quiz(
         ["A", "Any comments?", "Fun", "Make 274", FOR_274],
         ["B", "Make 247", FOR_247, "Any comments?", "-"],

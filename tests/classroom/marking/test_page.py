@@ -205,6 +205,11 @@ def test_a_doubt_holds_back_the_marks_until_the_teacher_confirms_for_that_file(p
     page.get_by_label("Targets (in").press("Enter")
     expect(page.get_by_role("link", name="Download for Moodle")).to_be_visible()
 
+    page.get_by_label("Numbers (such").fill("50 9 8 3 3 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Check the numbers")
+
+    page.get_by_label("I have checked this").check()
     choose_file(page, as_csv(moodle()))
     page.get_by_label("Targets (in").press("Enter")
     expect(page.get_by_label("I have checked this")).not_to_be_checked()

@@ -68,7 +68,7 @@ def test_all_tries_are_one_attempt_in_either_order(tmp_path, step, attempt, tota
         ["Sam", "a@x", "", "10:00", "10:10", NEAR, FOR_247],
         ["Sam", "", "", "10:00", "10:10", FOR_274, "-"],
         ["Sam", "", "Finished", "10:00", "10:10", "2", "-"],
-        ["Sam", "b@x", "", "10:00", "10:10", "2", "2"],
+        ["Sam", "b@x", "", "10:00", "10:10", "2+4", "2"],
         ["Sam", "", "Finished", "10:00", "10:10", "4", "-"],
         ["Kim", "c@x", "", "10:00", "-", FOR_274, "-"],
         ["Kim", "", "In progress", "10:00", "-", "-", FOR_247],
@@ -109,6 +109,23 @@ def test_an_id_that_comes_with_different_names_tells_nobody_apart(tmp_path):
     written, said = gradebook(tmp_path, "moodle", rows)
     assert [row[0] for row in written[1:]] == ["cy@x"]
     assert "different names share an ID: home@x" in said
+
+
+def test_a_pupil_is_one_though_a_name_is_retyped_or_an_id_left_out(tmp_path):
+    rows = [
+        ["Name", "Email", "Student ID", "Make 274"],
+        ["Ben Müller", "ben@x", "", NEAR],
+        ["Benjamin Mueller", "ben@x", "", FOR_274],
+        ["Ada Ash", "ada@x", "101", NEAR],
+        ["Ada Ash", "", "101", FOR_274],
+    ]
+    written, _ = gradebook(tmp_path, "moodle", rows)
+    assert [(row[0], row[2]) for row in written[1:]] == [("ben@x", "10"), ("ada@x", "10")]
+
+
+def test_a_teachers_own_ticks_do_not_say_who_finished():
+    rows = [["Name", "Make 274", "Completed"], ["A", FOR_274, "yes"], ["B", NEAR, ""]]
+    assert totals(rows) == {"A": 10, "B": 9}
 
 
 @pytest.mark.parametrize("name", ["Overall average", "Gesamtdurchschnitt", "Moyenne globale", ""])

@@ -62,8 +62,44 @@ def test_text_that_disagrees_with_the_targets_is_refused(header):
     assert "asks for 247" in refusal(plain("Make 274", header), "--target 274,248")
 
 
-def test_a_hand_that_is_listed_in_pieces_agrees_with_the_numbers():
-    assert totals(plain("Make 274. Large: 75. Small: 10, 7, 6, 4, 2", "Make 247")) == TOTALS
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "Large: 75. Small: 10, 7, 6, 4, 2",
+        "Top row 75, 10, 7, bottom row 6, 4, 2",
+        "[75] [10] [7] [6] [4] [2]",
+    ],
+)
+def test_a_hand_may_be_listed_in_pieces(hand):
+    rows = plain(f"Make 274. {hand}", "Make 247")
+    assert totals(rows) == totals(rows, line=NO_HAND) == TOTALS
+    assert "lists other numbers" in refusal(rows, "--numbers 50,10,7,6,4,2", NO_HAND)
+
+
+@pytest.mark.parametrize("hand", [f"{FIRST} or {SECOND}", "from 99999, 10, 7, 6, 4, 2"])
+def test_numbers_that_cannot_be_a_hand_are_refused_with_their_column(hand):
+    said = refusal([["Name", f"Make 274 {hand}"], ["A", FOR_274]], line=NO_HAND)
+    assert "column B" in said
+    assert "too many or too large" in said
+
+
+@pytest.mark.parametrize(
+    ("header", "answers"),
+    [
+        ("Any comments?", ["", "I liked 75x4", "Fun"]),
+        ("Your confidence out of 10", ["7/10", "10", "7"]),
+        ("How hard? (1 = easy, 5 = hard)", ["3", "4/5", "2"]),
+    ],
+)
+def test_one_answer_that_looks_like_working_brings_in_no_other_question(header, answers):
+    rows = [[*row, cell] for row, cell in zip(plain(), [header, *answers], strict=True)]
+    assert totals(rows) == TOTALS
+
+
+def test_a_question_that_nobody_could_do_is_not_dropped():
+    rows = answered([FOR_274, "no idea"], [FOR_274, ""], headers=["Make 274", "And 947?"])
+    assert "D “And 947?”" in refusal(rows)
+    assert scored(rows, "--answer C --answer D --confirm")["bestPossible"] > 10
 
 
 def test_a_deal_gives_the_hand_and_is_checked_against_the_headers(tmp_path):
@@ -151,7 +187,22 @@ DOUBTED = {
         "most often 50",
     ),
     "a second copy": (answered(*[["10*7*4-6", "10*10+7"]] * 2), "-t 274,107", "most often 10"),
-    "formulas as results": (answered(*[["274", "247"]] * 2), IN_ORDER, "other cards"),
+    "formulas as results": (answered(*[["274", "247"]] * 3), IN_ORDER, "working that can be read"),
+    "true or false": (
+        quiz(*([name, "Make 274", FOR_274, "Can you make 999?", "False"] for name in "ABC")),
+        "",
+        "working that can be read",
+    ),
+    "an example": (
+        answered(*[[FOR_274]] * 2, headers=["To make 300, write 75 x 4. Now try 274."]),
+        "",
+        "aim at 274",
+    ),
+    "a score out of ten": (
+        answered(*[[FOR_274, "7/10"]] * 2, headers=["Make 274", "Your confidence out of 10"]),
+        "",
+        "taken for a target",
+    ),
     "numbers that count": (
         answered(RIGHT, headers=["Target 1", "Target 2"]),
         "",
@@ -214,8 +265,16 @@ def test_another_variants_hand_is_doubted(flags):
         [RIGHT, RIGHT, RIGHT[::-1]],
         [["75*4", "2"], ["75+4", "6*4"], ["7", "10*7"]],
         [["75*4-10*2-7", ""]] * 5,
+        [RIGHT, ["274", "247"], ["274", "247"]],
     ],
-    ids=["some other cards", "all break a rule", "one swaps", "all far off", "all one away"],
+    ids=[
+        "some other cards",
+        "all break a rule",
+        "one swaps",
+        "all far off",
+        "all one away",
+        "results",
+    ],
 )
 def test_a_class_that_is_merely_wrong_is_marked(answers):
     assert len(totals(answered(*answers), IN_ORDER)) == len(answers)

@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import wording
+from numdeck_service.classroom.marking.cells import may_hold_working
 from numdeck_service.classroom.marking.choices import Choices, Round
 from numdeck_service.classroom.marking.layouts import Attempt, Question
 from numdeck_service.classroom.marking.lists import first_few
 from numdeck_service.classroom.marking.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.marking.puzzles import Quiz
+from numdeck_service.classroom.marking.wording import LARGE, Wording
 from numdeck_service.messages import word
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.answers import problems
@@ -30,18 +32,23 @@ def find_doubts(
     budget: Budget,
 ) -> list[str]:
     """A sentence for each doubt. Of each question, an even sample of the answers is looked at."""
-    legible: dict[Question, list[MarkedAnswer]] = {question: [] for question in quiz.puzzles}
+    written: dict[Question, list[MarkedAnswer]] = {question: [] for question in quiz.puzzles}
     for attempt, answer in marked:
-        if answer.text and not answer.is_unread:
-            legible[attempt.question].append(answer)
+        if answer.text and not answer.is_damaged:
+            written[attempt.question].append(answer)
+    legible = {
+        q: [each for each in answers if not each.is_unread] for q, answers in written.items()
+    }
     sample = {question: each[:: len(each) // _SAMPLE + 1] for question, each in legible.items()}
     handless = {q: each for q, each in sample.items() if not quiz.wordings[q].hand}
     aimless = {q: each for q, each in sample.items() if not quiz.wordings[q].is_sure}
+    loose = {q: each for q, each in aimless.items() if not _is_plain(quiz.wordings[q])}
     return [
         *_about_the_variant(quiz, choices),
+        *_about_missing_working({} if choices.answer_columns else written),
         *_about_the_hand(handless, choices.game, budget),
         *_about_the_targets(aimless, quiz, choices.game, budget),
-        *_about_loose_numbers({} if choices.targets or quiz.dealt_targets else aimless),
+        *_about_loose_numbers({} if choices.targets or quiz.dealt_targets else loose),
         *_about_who_was_asked_what(sheets),
     ]
 
@@ -65,6 +72,21 @@ def _about_the_variant(quiz: Quiz, choices: Choices) -> Iterator[str]:
             yield word("mark.doubt.variant_named", named=wording.variant(other), variant=variant)
 
 
+def _about_missing_working(answers: Answers) -> Iterator[str]:
+    """A question that nobody answers with working may be of another kind: "Can you make 999?"."""
+
+    def has_working(answer: MarkedAnswer) -> bool:
+        is_read = may_hold_working(answer.text) and not answer.is_unread
+        return is_read or bool(answer.verdict.steps or answer.verdict.points)
+
+    texts = (answer.text for each in answers.values() for answer in each)
+    if not any(text.isdigit() or may_hold_working(text) for text in texts):
+        return  # the class wrote no arithmetic at all
+    asked = {question: each for question, each in answers.items() if len(each) >= _A_PATTERN}
+    if lacking := [question for question in asked if not any(map(has_working, asked[question]))]:
+        yield word("mark.doubt.no_working", columns=first_few(lacking))
+
+
 def _about_the_hand(answers: Answers, game: NumbersGame, budget: Budget) -> Iterator[str]:
     lacking = {q: [_card_lacking(a, game, budget) for a in each] for q, each in answers.items()}
     if doubted := _with_many(lacking):
@@ -79,7 +101,8 @@ def _card_lacking(answer: MarkedAnswer, game: NumbersGame, budget: Budget) -> st
     hand, found = answer.numbers, answer.verdict.problems
     for problem in found:
         if problem.message_id == problems.NOT_DEALT.message_id:
-            return problem.arguments["number"]
+            card = problem.arguments["number"]
+            return "" if card == str(answer.target) else card  # some give only the result
     if [each.message_id for each in found] != [problems.CARD_REUSED.message_id]:
         return ""
     card = found[0].arguments["number"]
@@ -124,7 +147,7 @@ def _about_loose_numbers(answers: Answers) -> Iterator[str]:
     for questions in alike.values():
         written = [answer for each in questions for answer in answers[each]]
         near = [_is_near(each) for each in written if each.verdict.valid]
-        if not written or (near and 4 * sum(near) <= len(near)):
+        if 4 * sum(near) <= len(near):
             yield word("mark.doubt.loose_number", columns=first_few(questions))
             return
 
@@ -138,6 +161,11 @@ def _about_who_was_asked_what(sheets: Collection[Sheet]) -> Iterator[str]:
     is_one_each = len(played) >= _A_PATTERN and all(len(hands) == 1 for hands in played)
     if is_one_each and len(set().union(*played)) > 1:
         yield word("mark.doubt.groups")
+
+
+def _is_plain(said: Wording) -> bool:
+    """Beside a hand, one large number can only be the target."""
+    return bool(said.hand) and said.others == (said.target,) and said.target >= LARGE
 
 
 def _is_near(answer: MarkedAnswer) -> bool:

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field
@@ -26,6 +27,7 @@ from numdeck_service.variants.catalogue import overridden
 
 MAX_DEAL = 64 * limits.KIB
 _ABOUT_ONE_FILE = ("sheet", "encoding", "name", "last_name", "id", "answer", "confirm")
+_ABOUT_THE_QUESTIONS = ("numbers", "target", "link", "variant", "sheet", "encoding", "answer")
 
 
 class Encoding(FormChoice):
@@ -134,12 +136,20 @@ class Entered:
             for name, text in sent.items()
             if name in MarkForm.model_fields and not (is_replaced and name in _ABOUT_ONE_FILE)
         }
+        if "doubted" in sent and ("deal" in parts.files or sent["doubted"] != self.digest):
+            self.fields.pop("confirm", None)
         if deal := parts.files.get("deal") or _kept(sent, "deal"):
             limits.check_size(len(deal.content), MAX_DEAL)
             self.uploads["deal"] = deal
         if file := parts.files.get("file") or _kept(sent, "file"):
             files.check_size(file.content, ON_THE_PAGE)
             self.uploads["file"] = file
+
+    @property
+    def digest(self) -> str:
+        """Stands for the choices that a doubt was about. Confirming it holds for no others."""
+        chosen = [self.fields.get(name, "") for name in _ABOUT_THE_QUESTIONS]
+        return sha256(ascii(chosen).encode()).hexdigest()[:16]
 
     def kept(self, name: str) -> str:
         """The value of a file's hidden field: its content, then its name."""

@@ -89,6 +89,8 @@ def _canvas(table: Table, register: Register, columns: Sequence[Column]) -> Iter
     """Canvas's: a question has two columns, and both are blank if a pupil did not draw it."""
     points = _canvas_points(table)
     for column in columns:
+        if column in points and not (points[column].title.strip("0.,") or any(column.cells)):
+            continue  # a text, which asks nothing
         question = Question(column, (_CANVAS_ID.sub("", column.title),))
         is_for_all = column not in points or not any(points[column].cells)
         for row in register.rows:
@@ -169,11 +171,14 @@ def _row_for_each_answer(
 
     attempt_numbers, seen = table.cells(Kind.ATTEMPT), Counter[object]()
     submissions: dict[object, dict[int, Question]] = defaultdict(dict)
+    previous = None
     for row, text in texts.items():
         sitting = register.who([row]), plain(attempt_numbers[row])
         place = tuple(int(each.cells[row] or 0) for each in numbering)
-        seen[sitting, place or text] += 1  # the same question again starts another submission
-        own = submissions[sitting, seen[sitting, place or text]]
+        asked = sitting, place or text
+        # The same question again starts another submission, unless it has a row for each option.
+        seen[asked] += not (attempt_numbers[row] and asked == previous)
+        own, previous = submissions[sitting, seen[asked]], asked
         own[row] = Question(short.get(types[row], columns[0]), text, place or (len(own) + 1,))
 
     every = dict.fromkeys(each for own in submissions.values() for each in own.values())

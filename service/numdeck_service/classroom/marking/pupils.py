@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from numdeck_service.classroom.gradebook import CountedAttempt
@@ -68,7 +69,8 @@ def gather(
     names = Counter(register.names[rows[0]].casefold() for rows in counted)
     pupils = []
     for own, rows in zip(gathered.values(), counted, strict=True):
-        name, ids, row = register.names[rows[0]], register.ids(rows), table.rows[rows[0]]
+        name, row = register.names[rows[0]], table.rows[rows[0]]
+        ids = register.ids([*chain(*own), *rows])
         label, has_namesake = register.label(rows), name and names[name.casefold()] > 1
         if has_namesake and ids:
             label = word("mark.pupil.with_id", name=name, id=next(iter(ids.values())))

@@ -17,6 +17,7 @@ from numdeck_service.classroom.marking.layouts import Question
 from numdeck_service.classroom.marking.lists import first_few
 from numdeck_service.classroom.marking.questions import Wordings, positions
 from numdeck_service.classroom.marking.wording import LARGE, Wording
+from numdeck_service.numbers_game.limits import MAX_NUMBER, MAX_NUMBERS, can_solve
 
 ROUNDS_SEARCHED = 30
 
@@ -61,10 +62,20 @@ def settle(wordings: Wordings, choices: Choices, budget: Budget) -> Quiz:
         if len(hands) > 1:
             raise UnclearError(Choice.NUMBERS, "mark.hand.several", columns=first_few(bare))
         puzzles |= {each: Puzzle(min(hands), puzzles[each].target) for each in bare}
+    for question, (numbers, _) in puzzles.items():
+        if not _can_be_a_hand(numbers, choices):
+            hand = first_few(numbers)
+            raise UnclearError(Choice.NUMBERS, "mark.hand.impossible", column=question, hand=hand)
     quiz = Quiz(wordings, order, puzzles, [each.target for each in _dealt(rounds)])
     if not choices.answer_columns:
         _check_apart(quiz)
     return quiz
+
+
+def _can_be_a_hand(numbers: Sequence[int], choices: Choices) -> bool:
+    size, largest = len(numbers), max(numbers)
+    is_in_range = size <= MAX_NUMBERS and largest <= MAX_NUMBER
+    return is_in_range and can_solve(size, largest, choices.game.options.step_rules)
 
 
 def _rounds_reached(known: Wordings, count: int, choices: Choices, budget: Budget) -> list[Round]:
@@ -130,7 +141,7 @@ def _fitting(wording: Wording, rounds: Iterable[Round]) -> set[Puzzle]:
 
 
 def _lists(wording: Wording, hand: Sequence[int]) -> bool:
-    """The list may be only a part of the hand, as in "large: 75; small: 10, 7, 6, 4, 2"."""
+    """Among other numbers, the list may be only a part of the hand."""
     return Counter(wording.hand) <= Counter(hand) <= Counter(wording.hand + wording.others)
 
 

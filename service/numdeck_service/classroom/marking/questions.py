@@ -9,7 +9,7 @@ from numdeck_service.classroom.marking.choices import Choices
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.layouts import Attempt, Question
 from numdeck_service.classroom.marking.lists import first_few
-from numdeck_service.classroom.marking.wording import Wording, read_wording
+from numdeck_service.classroom.marking.wording import LARGE, Wording, read_wording
 
 Wordings = Mapping[Question, Wording]
 
@@ -49,15 +49,24 @@ def positions(wordings: Wordings, choices: Choices) -> dict[Question, int]:
 def _is_of_the_game(
     question: Question, wording: Wording, answers: Sequence[str], choices: Choices
 ) -> bool:
-    if wording.is_sure or any(map(cells.holds_working, answers)):
+    """Whether its text plainly sets a puzzle, or else its answers are mostly working."""
+    is_bare_number = question.text == str(wording.target)
+    has_whole_hand = len(wording.hand) == choices.hand_size
+    if wording.is_sure or (has_whole_hand and question.place):
         return True
-    if question.column.kinds and question.cells == (question.column.title,):  # "Response 2"
-        return not _are_words(answers)
-    if question.place and len(wording.hand) == choices.hand_size:  # perhaps one pupil's alone
+    if is_bare_number or (question.column.kinds and question.cells == (question.column.title,)):
+        return not _are_words(answers)  # under "85" or "Response 2"
+    written = list(filter(None, answers))
+    if not written:
+        return bool(wording.target or wording.hand)
+    if wording.target >= LARGE and not all(map(str.isdigit, written)):  # but "Mark for 274" is none
         return True
-    if any(map(cells.may_hold_working, answers)):
-        return bool(question.place or wording.hand or wording.others)
-    return not any(answers) and bool(wording.target or wording.hand)
+    has_a_lead = question.place or wording.hand or wording.target
+    if has_a_lead and any(map(cells.holds_working, written)):
+        return True
+    # Without a lead, 6/2 is as likely to be a score or a date.
+    is_working = cells.may_hold_working if has_a_lead else cells.holds_working
+    return 2 * sum(map(is_working, written)) > len(written)
 
 
 def _are_words(answers: Sequence[str]) -> bool:

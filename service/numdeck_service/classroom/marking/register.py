@@ -33,6 +33,9 @@ class Register:
         self._ids = {kind: _ids(column, kind) for kind, column in self.id_columns.items()}
         self.shared_ids = {each for ids in self._ids.values() for each in _shared(ids, self.names)}
         """The IDs that came with different names, and so tell nobody apart."""
+        known = (self._known([row]) for row in range(len(table.rows)))
+        self._main_ids = {each: ids[0] for ids in known for each in ids[1:]}
+        """For a row that lacks the fullest kind of ID, what it is in the pupil's other rows."""
         self.rows = [row for row in range(len(table.rows)) if self._is_a_pupil(table, row)]
 
     def ids(self, rows: Sequence[int]) -> dict[Kind, str]:
@@ -45,11 +48,15 @@ class Register:
 
     def who(self, rows: Sequence[int], by_name: bool = True) -> object:
         """What the same pupil's other rows have too: an ID, or else perhaps the name."""
-        known = ((kind, each.casefold()) for kind, each in self.ids(rows).items())
-        return next(known, (by_name and self.names[rows[0]].casefold()) or rows[0])
+        if known := self._known(rows):
+            return self._main_ids.get(known[0], known[0])
+        return (by_name and self.names[rows[0]].casefold()) or rows[0]
 
     def label(self, rows: Sequence[int]) -> str:
         return self.names[rows[0]] or next(iter(self.ids(rows).values()), "")
+
+    def _known(self, rows: Sequence[int]) -> list[tuple[Kind, str]]:
+        return [(kind, each.casefold()) for kind, each in self.ids(rows).items()]
 
     def _is_a_pupil(self, table: Table, row: int) -> bool:
         """A row of averages is none, and nor is one with no name, no ID and no working."""
@@ -107,10 +114,10 @@ def _ids(column: Column, kind: Kind) -> list[str]:
 
 
 def _shared(ids: Sequence[str], names: Sequence[str]) -> Iterable[str]:
-    """The IDs that come with different names. "Ada" and "Ash, Ada" are not different."""
+    """The IDs that come with different names. "Ben" and "Birch, Benjamin" are not different."""
     spelt = defaultdict(set)
     for each, name in zip(ids, names, strict=True):
-        spelt[each.casefold()].add(frozenset(re.findall(r"\w+", plain(name))))
+        spelt[each.casefold()].add(frozenset(re.findall(r"\b\w\w", plain(name))))
     for each, spellings in spelt.items():
         if each and not all(a < b for a, b in pairwise(sorted(spellings, key=len))):
             yield each

@@ -19,7 +19,8 @@ _TIME = re.compile(r"(.{6,40}?)(?:[ ,t]+(\d\d?):(\d\d)(?::(\d\d))? ?([ap]\.? ?m)
 def finished(table: Table, attempts: Iterable[Attempt], answers: Collection[Column]) -> set[Rows]:
     """The submissions that were handed in. The last row of each tells."""
     statuses, ends = table.cells(Kind.STATUS), table.cells(Kind.FINISHED)
-    has_ends, unknown = any(ends), [c for c in table.columns if not c.kinds and c not in answers]
+    has_ends = any(re.search(r"\d", each) for each in ends)  # and not a teacher's own ticks
+    unknown = [column for column in table.columns if not column.kinds and column not in answers]
     # In Moodle's "all tries" a last try has a status and no email, and an earlier one no status.
     emails = table.cells(Kind.EMAIL)
     has_tries = any(emails) and any(s and not e for s, e in zip(statuses, emails, strict=True))

@@ -24,6 +24,7 @@ _GAP = "¦"
 """Stands where something was taken out, so that no list runs across it."""
 _NUMBER = re.compile(_N)
 _THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
+_BOXED = re.compile(r"[(\[](\d+)[)\]](?= ?,? ?[(\[]\d)|(?<=\d[)\]] )[(\[](\d+)[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -82,6 +83,7 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
     """Read a question, or one part of a question that has several blanks to fill."""
     patterns, written = _patterns(), plain(text)
     text = _THOUSANDS.sub(r"\1\2", patterns.spaced_thousands.sub(r"\1\2", written))
+    text = _BOXED.sub(r"\1\2", text)  # [75] [10] [7]
     hands, text = _take_lists(text, hand_size)  # first, or "4 and 2 may" would hold a date
     round_, text = _take_number(patterns.round, text)
     number, text = _take_number(patterns.number, text)
@@ -94,13 +96,17 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
         target, is_sure = _of_part(called, part, parts) or _of_part(others, part, parts), False
     elif called:
         target = _only(called)
-        is_sure = target == max(others) and not patterns.may_count.search(text)
+        has_a_rival = any(each != target and each > LARGE for each in others)  # as in an example
+        is_sure = target == max(others) and not (has_a_rival or patterns.may_count.search(text))
     else:
         target = _only(others) or _only([each for each in others if each >= LARGE])
         is_sure = text == str(target) and int(text) >= LARGE
-    hand = _only(hands) or _of_part(hands, part, parts) or ()
+    hand = _only(hands) or _of_part(hands, part, parts) or sum(hands, ())
+    if hand and len(hand) + len(others) - 1 == hand_size and target in others:
+        others.remove(target)  # the rest of the hand: "large: 75; small: 10, 7, 6, 4, 2"
+        hand, others = (*hand, *others), [target]
     is_sure = is_sure and str(target) in written  # "1.274" may be question 1
-    return Wording(target or 0, is_sure, hand, tuple(others), number, round_)
+    return Wording(target or 0, is_sure, descending(hand), tuple(others), number, round_)
 
 
 def _take_number(numbering: re.Pattern[str], text: str) -> tuple[int, str]:
