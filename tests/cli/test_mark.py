@@ -36,6 +36,7 @@ SAVED_AS = {
     "blank rows": lambda rows: as_csv([each for row in rows for each in (row, [], [" ", ""])]),
     "reversed": lambda rows: as_csv([row[::-1] for row in rows]),
     "zipped": lambda rows: zipped({"Week 3.csv": as_csv(rows)}),
+    "zipped on a Mac": lambda rows: zipped({"a.csv": as_csv(rows), "__MACOSX/._a.csv": b"\0"}),
     "joined exports": lambda rows: as_csv([*rows[:-1], rows[0], rows[-1]]),
     "xlsx": as_xlsx,
     "xlsx with a cover": lambda rows: as_xlsx([["Week 3"]], Answers=[["Class 7"], [], *rows]),

@@ -123,6 +123,12 @@ def test_a_pupil_is_one_though_a_name_is_retyped_or_an_id_left_out(tmp_path):
     assert [(row[0], row[2]) for row in written[1:]] == [("ben@x", "10"), ("ada@x", "10")]
 
 
+@pytest.mark.parametrize("names", [("Maria Lopez", "Mark Long"), ("Pupil 1", "Pupil 12")])
+def test_names_that_only_start_alike_are_two_pupils(names):
+    rows = [["Name", "Student ID", "Make 274"], *([name, "1001", FOR_274] for name in names)]
+    assert totals(rows) == dict.fromkeys(names, 10)
+
+
 def test_a_teachers_own_ticks_do_not_say_who_finished():
     rows = [["Name", "Make 274", "Completed"], ["A", FOR_274, "yes"], ["B", NEAR, ""]]
     assert totals(rows) == {"A": 10, "B": 9}

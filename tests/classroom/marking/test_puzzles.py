@@ -88,6 +88,7 @@ def test_numbers_that_cannot_be_a_hand_are_refused_with_their_column(hand):
     [
         ("Any comments?", ["", "I liked 75x4", "Fun"]),
         ("Your confidence out of 10", ["7/10", "10", "7"]),
+        ("Did you use a calculator for 274?", ["No", "Yes", "No"]),
         ("How hard? (1 = easy, 5 = hard)", ["3", "4/5", "2"]),
     ],
 )
@@ -97,9 +98,17 @@ def test_one_answer_that_looks_like_working_brings_in_no_other_question(header, 
 
 
 def test_a_question_that_nobody_could_do_is_not_dropped():
-    rows = answered([FOR_274, "no idea"], [FOR_274, ""], headers=["Make 274", "And 947?"])
-    assert "D “And 947?”" in refusal(rows)
-    assert scored(rows, "--answer C --answer D --confirm")["bestPossible"] > 10
+    rows = answered([FOR_274, "no idea"], [FOR_274, ""], headers=["And 274?", "And 247?"])
+    assert scored(rows)["bestPossible"] == 20
+    rows[2][-1] = "too hard"
+    assert "D “And 247?” names a target, but is answered in words" in refusal(rows)
+    assert scored(rows, "--confirm")["bestPossible"] == 20
+    assert scored(answered([FOR_274, "no idea"]), IN_ORDER)["bestPossible"] == 20
+
+
+def test_a_number_that_counts_the_cards_is_no_card():
+    rows = [["Name", "Make 274 from these 6 numbers: 75, 10, 7, 6, 4"], ["A", "75*4-6"]]
+    assert "Check the numbers and the variant" in refusal(rows, line=NO_HAND)
 
 
 def test_a_deal_gives_the_hand_and_is_checked_against_the_headers(tmp_path):

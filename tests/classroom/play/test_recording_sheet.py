@@ -86,6 +86,7 @@ def test_points_that_are_false_or_unclear_are_wrong_and_not_blank(seat, points):
         "1434 = 2868:2",
         "1 434",
         "1434 (717 x 2)",
+        "1434 (451)",
         "1434 ✓",
     ],
 )

@@ -143,7 +143,7 @@ def _about_loose_numbers(answers: Answers) -> Iterator[str]:
     """The 3 of "Foglio 3" is no target. Questions that are worded alike bear each other out."""
     alike = defaultdict(list)
     for question in answers:
-        alike[re.sub(r"\d", "", question.text)].append(question)
+        alike[question.pattern].append(question)
     for questions in alike.values():
         written = [answer for each in questions for answer in answers[each]]
         near = [_is_near(each) for each in written if each.verdict.valid]
@@ -165,7 +165,7 @@ def _about_who_was_asked_what(sheets: Collection[Sheet]) -> Iterator[str]:
 
 def _is_plain(said: Wording) -> bool:
     """Beside a hand, one large number can only be the target."""
-    return bool(said.hand) and said.others == (said.target,) and said.target >= LARGE
+    return bool(said.hand) and said.others == (said.target,) and said.target > LARGE
 
 
 def _is_near(answer: MarkedAnswer) -> bool:

@@ -36,6 +36,16 @@ class Question(NamedTuple):
     def text(self) -> str:
         return as_typed(": ".join(self.cells)[:MAX_CELL])
 
+    @property
+    def pattern(self) -> str:
+        """What questions that are worded alike have in common."""
+        return re.sub(r"\d", "", self.text)
+
+    @property
+    def is_unworded(self) -> bool:
+        """Whether it has only a header such as "Response 2"."""
+        return bool(self.column.kinds) and self.cells == (self.column.title,)
+
     def __str__(self) -> str:
         return self.column.named(self.text)
 
@@ -88,8 +98,9 @@ def _form(table: Table, register: Register, columns: Sequence[Column]) -> Iterat
 def _canvas(table: Table, register: Register, columns: Sequence[Column]) -> Iterator[Attempt]:
     """Canvas's: a question has two columns, and both are blank if a pupil did not draw it."""
     points = _canvas_points(table)
+    worthless = [column for column in points if not points[column].title.strip("0.,")]
     for column in columns:
-        if column in points and not (points[column].title.strip("0.,") or any(column.cells)):
+        if column in worthless and len(worthless) < len(points) and not any(column.cells):
             continue  # a text, which asks nothing
         question = Question(column, (_CANVAS_ID.sub("", column.title),))
         is_for_all = column not in points or not any(points[column].cells)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.marking import cells
+from numdeck_service.classroom.marking.cells import holds_working, may_hold_working
 from numdeck_service.classroom.marking.choices import Choices
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.layouts import Attempt, Question
 from numdeck_service.classroom.marking.lists import first_few
-from numdeck_service.classroom.marking.wording import LARGE, Wording, read_wording
+from numdeck_service.classroom.marking.wording import Wording, read_wording
 
 Wordings = Mapping[Question, Wording]
 
@@ -25,8 +25,16 @@ def read_questions(attempts: Iterable[Attempt], choices: Choices, budget: Budget
         wordings[question] = read_wording(question.text, choices.hand_size, *question.part)
     if choices.answer_columns:
         return wordings
-    found = {q: w for q, w in wordings.items() if _is_of_the_game(q, w, answers[q], choices)}
-    if in_words := [each for each in found if not each.place and _are_words(answers[each])]:
+    clear = {q for q, w in wordings.items() if _is_of_the_game(q, w, answers[q], choices)}
+    if len(clear) < len(choices.targets):
+        clear |= {q for q in wordings if q.is_unworded or any(map(may_hold_working, answers[q]))}
+    # One that nobody could do is known by being worded like the others.
+    patterns = {question.pattern for question in clear if wordings[question].target}
+    found = {
+        q: w for q, w in wordings.items() if q in clear or (w.target and q.pattern in patterns)
+    }
+    in_words = [each for each in found if not each.place and _are_words(answers[each])]
+    if in_words and not choices.is_confirmed:
         raise UnclearError(Choice.ANSWER, "mark.answers.in_words", columns=first_few(in_words))
     return found
 
@@ -50,22 +58,19 @@ def _is_of_the_game(
     question: Question, wording: Wording, answers: Sequence[str], choices: Choices
 ) -> bool:
     """Whether its text plainly sets a puzzle, or else its answers are mostly working."""
-    is_bare_number = question.text == str(wording.target)
-    has_whole_hand = len(wording.hand) == choices.hand_size
-    if wording.is_sure or (has_whole_hand and question.place):
+    has_a_target = wording.target or choices.game.options.fixed_targets or question.place
+    if wording.is_sure or (len(wording.hand) == choices.hand_size and has_a_target):
         return True
-    if is_bare_number or (question.column.kinds and question.cells == (question.column.title,)):
-        return not _are_words(answers)  # under "85" or "Response 2"
+    if question.is_unworded:
+        return not _are_words(answers)
     written = list(filter(None, answers))
     if not written:
         return bool(wording.target or wording.hand)
-    if wording.target >= LARGE and not all(map(str.isdigit, written)):  # but "Mark for 274" is none
-        return True
     has_a_lead = question.place or wording.hand or wording.target
-    if has_a_lead and any(map(cells.holds_working, written)):
+    if has_a_lead and any(map(holds_working, written)):
         return True
     # Without a lead, 6/2 is as likely to be a score or a date.
-    is_working = cells.may_hold_working if has_a_lead else cells.holds_working
+    is_working = may_hold_working if has_a_lead else holds_working
     return 2 * sum(map(is_working, written)) > len(written)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from numdeck_service.classroom.marking.cells import as_label, holds_working, may_hold_working
 from numdeck_service.classroom.marking.choices import Choices
@@ -114,13 +114,23 @@ def _ids(column: Column, kind: Kind) -> list[str]:
 
 
 def _shared(ids: Sequence[str], names: Sequence[str]) -> Iterable[str]:
-    """The IDs that come with different names. "Ben" and "Birch, Benjamin" are not different."""
+    """The IDs that come with different names."""
     spelt = defaultdict(set)
     for each, name in zip(ids, names, strict=True):
-        spelt[each.casefold()].add(frozenset(re.findall(r"\b\w\w", plain(name))))
+        without_umlauts = re.sub("(?<=[aou])e", "", plain(name))
+        spelt[each.casefold()].add(frozenset(re.findall(r"\w+", without_umlauts)))
     for each, spellings in spelt.items():
-        if each and not all(a < b for a, b in pairwise(sorted(spellings, key=len))):
+        in_order = sorted(spellings, key=lambda name: sum(map(len, name)))
+        if each and not all(starmap(_is_short_for, pairwise(in_order))):
             yield each
+
+
+def _is_short_for(short: frozenset[str], full: frozenset[str]) -> bool:
+    """As "Ben" is for "Birch, Benjamin", but not "Pupil 1" for "Pupil 12"."""
+    return all(
+        word in full or (word.isalpha() and any(each.startswith(word) for each in full))
+        for word in short
+    )
 
 
 def _filled(table: Table, kind: Kind) -> list[Column]:

@@ -25,6 +25,7 @@ _GAP = "¦"
 _NUMBER = re.compile(_N)
 _THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
 _BOXED = re.compile(r"[(\[](\d+)[)\]](?= ?,? ?[(\[]\d)|(?<=\d[)\]] )[(\[](\d+)[)\]]")
+_LABELLED = re.compile(rf": ?{_N}(?:,? {_N})?(?! [a-z])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -102,9 +103,10 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
         target = _only(others) or _only([each for each in others if each >= LARGE])
         is_sure = text == str(target) and int(text) >= LARGE
     hand = _only(hands) or _of_part(hands, part, parts) or sum(hands, ())
-    if hand and len(hand) + len(others) - 1 == hand_size and target in others:
-        others.remove(target)  # the rest of the hand: "large: 75; small: 10, 7, 6, 4, 2"
-        hand, others = (*hand, *others), [target]
+    labelled = [each for found in _LABELLED.findall(text) for each in _numbers(found)]
+    rest = [each for each in labelled if each != target]  # "large: 75; small: 10, 7, 6, 4, 2"
+    if hand and rest and len(hand) + len(rest) == hand_size:
+        hand, others = (*hand, *rest), [each for each in others if each not in rest]
     is_sure = is_sure and str(target) in written  # "1.274" may be question 1
     return Wording(target or 0, is_sure, descending(hand), tuple(others), number, round_)
 

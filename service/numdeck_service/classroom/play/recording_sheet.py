@@ -17,8 +17,8 @@ _NUMBER = re.compile(r"(?=.*[1-9])[\d\s]*[.,]?[\d\s]*[.…]*")
 _FRACTION = re.compile(r"\d+\s*/\s*\d+")
 _LETTER = r"[^\W\d_¹²³¼-¾⁰-⅟]"
 _WORD = re.compile(rf"({_LETTER}+)[.:]?")
-_REMARK = re.compile(rf"(?<=.)\((?=[^()]*{_LETTER}{{2}})[^()+]*\)|^[^:=+]*{_LETTER}\s*:")
-_WORKING_IN_BRACKETS = re.compile(r"(?<=\d)\s*\((?=\d)")
+# A label before a colon, or a bracket after a number unless it adds the bonus: 70 (+9).
+_REMARK = re.compile(rf"^[^:=+]*{_LETTER}\s*:|(?<=\d)\s*\((?!\s*\+)[^()]*\)")
 _SIGNS_OF_WORDS = {"words.plus": "+", "words.and": "+", "words.equals": "=", "words.minus": "-"}
 _ADDITION = re.compile(r"\d{1,8}(?:\s*\+\s*\d{1,8})*")
 
@@ -84,8 +84,8 @@ def _has_a_root(row: SheetRow) -> bool:
 
 
 def _sides(written: str) -> list[str]:
-    """What stands between the equals signs. "79 (70 + 9)" has two sides, and words are left out."""
-    plain = _WORKING_IN_BRACKETS.sub("=", _REMARK.sub(" ", written)).translate(_PLAIN_SIGNS)
+    """What stands between the equals signs, without words and remarks."""
+    plain = _REMARK.sub(" ", written).translate(_PLAIN_SIGNS)
     sides = (side.strip() for side in re.sub("[()]", "", _WORD.sub(_as_sign, plain)).split("="))
     return [side for side in sides if side]
 

@@ -82,7 +82,8 @@ def _without_closing_words(line: list[Token]) -> list[Token]:
     while line[start:] and line[start].kind == "CLOSING":
         start += 1
     rest, words = line[:start], line[start:]
-    if not any(token.kind == "WORD" for token in words):
+    kinds = [token.kind for token in rest]
+    if kinds.count("OPENING") > kinds.count("CLOSING") or all(t.kind != "WORD" for t in words):
         return line
     is_dash = rest and rest[-1].text == "-" and rest[-1].start + 1 == rest[-1].end < words[0].start
     if is_dash and _ends_in_a_result(rest[:-1]):  # 294 - easy
@@ -105,6 +106,8 @@ def _number_among_words(
     working = [token for token in before if token.kind != "LINE_END"]
     if working and working[-1].kind in BEFORE_A_RESULT:
         return [number]
+    if len(number.text.split()) > 2 and number.kind == "BAD_NUMBER":
+        return []  # a list of the cards that are left
     if not _has_a_number(working):
         following = next(token.kind for token in after if token.kind != "LINE_END")
         is_heading = _has_a_number(after) and following not in ("SIGN", "EQUALS")

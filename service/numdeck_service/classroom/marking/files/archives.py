@@ -10,7 +10,7 @@ MAX_PARTS = 100
 
 
 def unzip(content: bytes, limit: int) -> dict[str, bytes]:
-    """The files in a zip, by name."""
+    """The files in a zip, by name, without those that a Mac adds."""
     try:
         with ZipFile(io.BytesIO(content)) as archive:
             parts = archive.infolist()
@@ -18,7 +18,8 @@ def unzip(content: bytes, limit: int) -> dict[str, bytes]:
                 raise FileError("mark.file.too_complex")
             if sum(part.file_size for part in parts) > limit:
                 raise FileError("mark.file.too_large_unzipped", limit=limit)
-            return {part.filename: _read(archive, part) for part in parts}
+            wanted = (part for part in parts if not part.filename.startswith("__MACOSX/"))
+            return {part.filename: _read(archive, part) for part in wanted}
     except (BadZipFile, EOFError, RuntimeError, ValueError, OverflowError, zlib.error):
         raise FileError("mark.file.unreadable") from None
 
