@@ -1,15 +1,15 @@
 # shellcheck shell=bash
-# Sourced from the repository's root, as root on Debian 12. Installs whichever of the programs that
-# the tests call are missing, and puts them on PATH.
+# Sourced from the repository's root, as root on Debian 12. Installs whichever of the programs and
+# fonts that the tests need are missing, and puts the programs on PATH.
 
 export PATH="$PWD/.tools/conda/bin:$PATH"
 
 # Prints the package of each PROGRAM:PACKAGE whose program is not on PATH, and of each
-# /FOLDER:PACKAGE whose folder is missing.
+# /PATH:PACKAGE whose file or folder is missing.
 missing_packages() {
     local pair
     for pair in "$@"; do
-        command -v "${pair%%:*}" >/dev/null || [ -d "${pair%%:*}" ] || echo "${pair#*:}"
+        command -v "${pair%%:*}" >/dev/null || [ -e "${pair%%:*}" ] || echo "${pair#*:}"
     done
 }
 
@@ -34,12 +34,16 @@ install_from_conda() {
     micromamba $action -q -y -p "$PWD/.tools/conda" -c conda-forge "$@"
 }
 
+fonts=/usr/share/fonts/truetype
 # shellcheck disable=SC2046 # one word for each package
 install_from_debian $(missing_packages chromium:chromium chromedriver:chromium-driver \
     firefox-esr:firefox-esr curl:curl haproxy:haproxy pdftoppm:poppler-utils \
     node:nodejs npm:npm protoc:protobuf-compiler /usr/include/google/protobuf:libprotobuf-dev \
     grpc_java_plugin:protobuf-compiler-grpc-java-plugin grpc_php_plugin:protobuf-compiler-grpc \
     go:golang-go protoc-gen-go:protoc-gen-go protoc-gen-go-grpc:protoc-gen-go-grpc \
+    fc-list:fontconfig "$fonts/dejavu/DejaVuSerif.ttf:fonts-dejavu-core" \
+    "$fonts/noto/NotoSans-Regular.ttf:fonts-noto-core" \
+    "$fonts/noto/NotoSansMono-Regular.ttf:fonts-noto-mono" \
     /usr/share/gocode/src/google.golang.org/grpc:golang-google-grpc-dev \
     /usr/share/gocode/src/google.golang.org/protobuf:golang-github-golang-protobuf-1-5-dev) &&
     install_from_conda $(missing_packages grpcurl:grpcurl k6:k6 kustomize:kustomize \

@@ -1,12 +1,13 @@
 """Headless Chromium, from the PATH. Without one the browser tests skip, except in CI."""
 
-import os
 import re
-import shutil
 from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.fonts import USUAL
+from tests.programs import program
 
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
@@ -19,23 +20,22 @@ def pytest_itemcollected(item):
         item.add_marker("browser")
 
 
-def program(*names):
-    """The path of the first of these that is on the PATH."""
-    if path := next(filter(None, map(shutil.which, names)), None):
-        return path
-    give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-    return give_up(f"this test needs {names[0]} on the PATH")
+@pytest.fixture(scope="module")
+def fonts():
+    """The same on every computer, so that its own fonts neither hide a fault nor cause one."""
+    return USUAL
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(fonts, tmp_path_factory):
     """Not for the whole session: Playwright's event loop would stop other tests' asyncio.run."""
-    path = program(*CHROMIUM_NAMES)
+    path, env = program(*CHROMIUM_NAMES), fonts.environment(tmp_path_factory.mktemp("fonts"))
     with sync_playwright() as playwright:
-        launch = partial(playwright.chromium.launch, executable_path=path)
+        launch = partial(playwright.chromium.launch, executable_path=path, env=env)
         # Only the last flag of a name counts, so ours must repeat Playwright's.
         disabled = f"--disable-features={_disabled_features(launch)},{ADDRESS_BAR_FEATURES}"
-        yield launch(args=[BLOCK_THIRD_PARTY_COOKIES, disabled])
+        with launch(args=[BLOCK_THIRD_PARTY_COOKIES, disabled]) as launched:
+            yield launched
 
 
 def _disabled_features(launch):

@@ -8,7 +8,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.browser import program
+from tests.programs import program
 
 SECONDS = 60
 
@@ -55,8 +55,9 @@ class Firefox:
 
 
 @pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    pdf = tmp_path_factory.mktemp("firefox") / "printed.pdf"
+def firefox(fonts, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("firefox")
+    pdf = folder / "printed.pdf"
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
     options.add_argument("-headless")
@@ -71,6 +72,7 @@ def firefox(tmp_path_factory):
     }
     for name, value in preferences.items():
         options.set_preference(name, value)
-    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+    service = webdriver.FirefoxService(program("geckodriver"), env=fonts.environment(folder))
+    with webdriver.Firefox(options, service) as driver:
         driver.set_window_size(1280, 900)
         yield Firefox(driver, pdf)

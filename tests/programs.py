@@ -10,12 +10,15 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-def program(name):
-    """Its path. Without it the test is skipped, except in CI, which skips nothing."""
-    path = shutil.which(name)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
-    return path
+def go_without(reason):
+    """Skip the test, except in CI, which skips nothing."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    """The path of the first of these that is on PATH."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    return path or go_without(f"{names[0]} is not on PATH")
 
 
 def output(*command, cwd=ROOT, env=None):
