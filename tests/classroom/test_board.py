@@ -13,29 +13,17 @@ from playwright.sync_api import expect
 
 from numdeck_service.classroom.board.page import MAX_ROUNDS
 from tests.accessibility import DESK, PHONE, assert_accessible
+from tests.classroom.fitting import (
+    FULLEST_BOARDS,
+    PROJECTOR,
+    assert_large_and_on_the_screen,
+    link_of,
+    open_board,
+    sticking_out,
+)
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 from tests.servers import start_server
-
-PROJECTOR = {"width": 1280, "height": 720}
-THIRTY = "+".join(map(str, range(101, 131)))
-
-_STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(
-    "#round, .panel, #targets, .target, .card, .solution, #rules, .clock, .controls, .address"
-)].filter((part) => part.scrollWidth > part.clientWidth + 1
-    || (!part.matches(".target") && part.scrollHeight > part.clientHeight + 1)
-).map((part) => part.id || part.className || part.tagName)"""
-
-
-def link_of(choices):
-    return f"v=1&seed=2&variant={choices}"
-
-
-def open_board(course, page, choices):
-    page.set_viewport_size(PROJECTOR)
-    page.goto(f"{course.url}/board?{link_of(choices)}")
-    expect(page.locator("#joining .address")).to_be_attached()
-    expect(page.locator("#run")).to_have_attribute("aria-disabled", "false")
 
 
 def expect_round(page, number):
@@ -234,7 +222,7 @@ def test_the_address_gives_away_no_card_that_is_face_down(course, page):
 @pytest.mark.parametrize("tag", ["de", "es", "fr"])
 def test_pokers_chart_fits_in_every_language(course, page, tag):
     open_board(course, page, f"calculator-poker&lang={tag}")
-    assert page.evaluate(_STICKING_OUT) == []
+    assert sticking_out(page) == []
 
 
 def test_poker_has_the_code_the_clock_and_the_chart(course, page):
@@ -245,31 +233,13 @@ def test_poker_has_the_code_the_clock_and_the_chart(course, page):
     expect(page.get_by_role("timer")).to_have_text("10:00")
     press(page, "Start the clock")
     expect(page.get_by_role("button", name="Pause the clock")).to_be_visible()
-    assert page.evaluate(_STICKING_OUT) == []
+    assert sticking_out(page) == []
     assert_accessible(page, sizes=[PHONE, PROJECTOR])
 
 
-@pytest.mark.parametrize(
-    ("choices", "least_pixels"),
-    [
-        ("ordinals&mode=competition", 48),
-        ("ordinals&caller=player&lang=de", 44),
-        ("countdown&time_limit=86400&lang=fr", 48),
-        ("twenty-four&level=hard&lang=es", 48),
-        (f"countdown&numbers=1+2+3+4+5+6&targets={THIRTY}", 36),
-    ],
-)
+@pytest.mark.parametrize(("choices", "least_pixels"), FULLEST_BOARDS)
 def test_all_is_large_and_on_the_screen(course, page, choices, least_pixels):
-    open_board(course, page, choices)
-    for _ in range(3):
-        page.keyboard.press("PageDown")
-    for width, height in [(1280, 720), (1920, 1080), (1280, 800), (1024, 768)]:
-        page.set_viewport_size({"width": width, "height": height})
-        assert set(page.evaluate(_STICKING_OUT)) <= ({"address"} if THIRTY in choices else set())
-        sizes = page.locator(".card b, .target, .clock").evaluate_all(
-            "(parts) => parts.map((part) => parseFloat(getComputedStyle(part).fontSize))"
-        )
-        assert min(sizes) >= least_pixels * width / 1280
+    assert_large_and_on_the_screen(course, page, choices, least_pixels)
     assert_accessible(page, sizes=[PHONE, DESK, PROJECTOR])
 
 
@@ -284,7 +254,7 @@ def test_many_targets_are_shown_a_page_at_a_time(school, page):
     open_board(school, page, "many")
     targets = list(map(int, page.locator(".target").all_text_contents()))
     assert shown(page, ".target") == targets[:40]
-    assert page.evaluate(_STICKING_OUT) == []
+    assert sticking_out(page) == []
     press(page, "Targets 1 to 40 of 100: show others")
     press(page, "Targets 41 to 80 of 100: show others")
     assert shown(page, ".target") == targets[80:]

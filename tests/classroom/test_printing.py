@@ -9,28 +9,16 @@ from numdeck_service.messages import school_notation
 from numdeck_service.messages.languages import TAGS
 from numdeck_service.variants import Catalogue
 from tests.accessibility import assert_accessible
+from tests.classroom.fitting import LONGEST_OWN_SHEET, LONGEST_SHEETS, THIRTY, pages_in
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 
-LONGEST = [
-    "variant=ordinals",
-    "variant=ordinals&form=competition",
-    "variant=countdown&form=competition",
-    "variant=poker-neighbor",
-    "variant=school-poker",
-    "variant=long-poker",
-]
 BUILT_IN = [
     f"variant={game.name}&form={form}"
     for game in Catalogue.load()
     for form in ["practice", "competition"][: 2 if game.kind == "numbers" else 1]
 ]
 OWN = "variant=countdown&numbers=75+10+7+6+4+2"
-THIRTY_TARGETS = "+".join(map(str, range(101, 131)))
-
-
-def pages_in(pdf):
-    return len(re.findall(rb"/Type /Page\b", pdf))
 
 
 def frames_in(html):
@@ -53,7 +41,7 @@ def set_mark(html):
     return re.search(r"[Ss]et ([0-9A-F]{4})\b", html)[1]
 
 
-@pytest.mark.parametrize("sheet", LONGEST)
+@pytest.mark.parametrize("sheet", LONGEST_SHEETS)
 def test_each_sheet_takes_one_page_of_a4_or_letter(page, course, sheet):
     for tag in TAGS:
         blank = f"{course.url}/print/sheets?{sheet}&lang={tag}"
@@ -68,9 +56,8 @@ def test_every_built_in_variants_blank_sheet_takes_one_page(page, course):
 
 
 def test_the_longest_own_puzzle_takes_one_page(page, course):
-    sheet = f"variant=ordinals&form=competition&numbers=100+75+7+6+4+2&targets={THIRTY_TARGETS}"
     for tag in TAGS:
-        address = f"{course.url}/print/sheets?{sheet}&lang={tag}"
+        address = f"{course.url}/print/sheets?{LONGEST_OWN_SHEET}&lang={tag}"
         assert pages_on_a4_and_letter(page, address) == [1, 1], tag
 
 
@@ -115,7 +102,7 @@ def test_a_sheet_shows_how_near_misses_score(rest):
 
 @pytest.mark.parametrize("choices", ["", "&fill=blank", "&fill=deal&seed=a", "&form=competition"])
 def test_a_teachers_puzzle_is_printed_once_with_all_of_its_targets(rest, choices):
-    query, targets = f"{OWN}&targets={THIRTY_TARGETS}{choices}", list(range(101, 131))
+    query, targets = f"{OWN}&targets={THIRTY}{choices}", list(range(101, 131))
     sheets, key = (rest.get(f"/print/{page}?{query}").text for page in ["sheets", "key"])
     assert frames_in(sheets) == [([75, 10, 7, 6, 4, 2], targets)]
     assert list(map(int, re.findall(r"<li><b>(\d+):", key))) == targets

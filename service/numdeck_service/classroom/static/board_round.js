@@ -29,7 +29,10 @@ export function layOut(html) {
   const columns = Math.min(count, count > 24 && figures < 5 ? 8 : 6); // three target cards give six
   const sizes = { cards: all("#face-up .card").length, columns, rows: Math.ceil(count / columns), figures };
   for (const [name, size] of Object.entries(sizes)) table.style.setProperty(`--${name}`, size);
-  for (const line of all(".solution p")) line.style.setProperty("--figures", line.textContent.length);
+  for (const line of all(".solution p")) {
+    const margins = 2 * line.querySelectorAll("span").length; // each step has one on either side
+    line.style.setProperty("--figures", line.textContent.length + margins);
+  }
   showPageOf(0);
   return targets.length;
 }
