@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, product
 
 from numdeck_service.numbers_game.steps import StepRules
@@ -39,20 +39,30 @@ def legal_steps(a, b, rules):
     ]
 
 
-def made_from_all(numbers, rules):
-    @cache
-    def made(hand):
-        if len(hand) == 1:
-            return set(hand)
-        found = set()
-        for mask in range(1, 2 ** (len(hand) - 1)):
-            left = tuple(number for place, number in enumerate(hand) if mask >> place & 1)
-            right = tuple(number for place, number in enumerate(hand) if not mask >> place & 1)
-            for a, b in product(made(left), made(right)):
-                found.update(step[3] for step in legal_steps(a, b, rules))
-        return found
+def splits(hand):
+    """Each way to part a sorted hand in two, once."""
+    found = set()
+    for mask in range(1, 2 ** (len(hand) - 1)):
+        left = tuple(number for place, number in enumerate(hand) if mask >> place & 1)
+        right = tuple(number for place, number in enumerate(hand) if not mask >> place & 1)
+        found.add(tuple(sorted([left, right])))
+    return found
 
-    return made(tuple(sorted(numbers)))
+
+def made_from_all(numbers, rules):
+    return _made(tuple(sorted(numbers)), rules)
+
+
+@lru_cache(2**8)  # every part of one hand
+def _made(hand, rules):
+    if len(hand) == 1:
+        return frozenset(hand)
+    return frozenset(
+        step[3]
+        for left, right in splits(hand)
+        for a, b in product(_made(left, rules), _made(right, rules))
+        for step in legal_steps(a, b, rules)
+    )
 
 
 def fewest_by_value(numbers, rules):

@@ -60,6 +60,7 @@ def trees(cards, rules):
     return found
 
 
+@cache
 def shape(tree):
     """What is left of a tree when order and grouping are forgotten."""
     if len(tree) == 1:
@@ -223,6 +224,7 @@ def written_trees(cards, rules):
     return found
 
 
+@cache
 def turned_round(tree):
     """The same tree with no negative step."""
     if len(tree) == 1:
@@ -243,8 +245,9 @@ def test_fewer_operations_keep_the_alternatives_that_can_be_written(operations):
             for size in [len(hand)] if rules.use_all else range(1, len(hand) + 1):
                 for cards in set(itertools.combinations(sorted(hand, reverse=True), size)):
                     for tree in written_trees(cards, rules):
-                        written[tree[0]].add(shape(turned_round(tree)))
-            for target in written.keys() & TARGETS:
+                        if tree[0] in TARGETS:
+                            written[tree[0]].add(shape(turned_round(tree)))
+            for target in written:
                 [best] = solver.expressions(hand, [int(target)], rules)
                 [others] = alternatives(hand, [best], rules, EVERYTHING)
                 for each in others:
