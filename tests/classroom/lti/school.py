@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from numdeck_service.classroom.lti.keys import ToolKeys
@@ -19,7 +20,7 @@ class School:
     balancer: Balancer
     url: str
 
-    @property
+    @cached_property
     def keys(self):
         return ToolKeys.read(self.folder / "old-keys.json")
 

@@ -13,6 +13,7 @@ from tests.classroom.lti.web import Response, as_json
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3,6}(Z|[+-]\d\d:\d\d)")
 
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
+OUTDATED = "Provided timestamp before last updated timestamp"
 
 
 class RefusalError(Exception):
@@ -78,6 +79,10 @@ class StrictGradebook:
         """In bytes."""
         self.comment_status = 400
         self.calls = []
+
+    def let_a_second_pass(self):
+        """It takes one score a second for a pupil, and a test need not sit that out."""
+        self._last_second = {cell: second - 1 for cell, second in self._last_second.items()}
 
     def line_item(self, link):
         return f"{self.platform.site}/lineitems/{link.id}/lineitem?type_id=7"
@@ -163,7 +168,7 @@ class StrictGradebook:
             return self._refuse(500, "Internal Server Error")
         if second <= self._last_second.get((link.id, user.id), 0):
             if hosted:
-                return self._refuse(400, "Provided timestamp before last updated timestamp")
+                return self._refuse(400, OUTDATED)
             return self._refuse(409, f"Refusing score with an earlier timestamp for user {user.id}")
         if sum(each["userId"] == user.id for each in link.scores) == link.allowed_attempts:
             return self._refuse(422, "The maximum number of allowed attempts has been reached")

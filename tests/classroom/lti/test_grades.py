@@ -11,7 +11,7 @@ from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.platforms import Registrations
 from numdeck_service.classroom.play.stamps import Stamp, written_time
 from tests.classroom.lti.courses import GRADES, LEARNER, SCORE, User, pupil, teacher
-from tests.classroom.lti.strict_gradebook import CANVAS_SUBMISSION, Throttle
+from tests.classroom.lti.strict_gradebook import CANVAS_SUBMISSION, OUTDATED, Throttle
 from tests.classroom.lti.web import Response, as_json, serving
 
 
@@ -27,6 +27,7 @@ class Desk:
 
     def __init__(self, school, visitor, platform, counts, user=None, changes=None):
         self.user, self.link = user or pupil(), platform.add_link(counts=counts)
+        self._gradebook = platform.gradebook
         launched = visitor.launch(platform.visit(self.user, self.link, changes))
         self.context = school.ticket(launched)["context"]
         self.grades = Grades(school.keys, Registrations.read_file(school.folder / "platforms.json"))
@@ -35,6 +36,7 @@ class Desk:
         return self.grades.record(self.context, sheet)
 
     def send(self, sheet):
+        self._gradebook.let_a_second_pass()
         return asyncio.run(self.record(sheet))
 
     def hand_in(self, points, maximum=10, **more):
@@ -104,10 +106,15 @@ def test_which_attempt_counts(sit, counts, outcomes, grade):
     assert desk.grade == grade
 
 
-def test_scores_in_one_second_are_sent_again_with_rising_timestamps(sit, platform):
-    desk = sit("last")
-    platform.gradebook.mishaps["scores"] = [409]
-    assert [desk.hand_in(1), desk.hand_in(2)] == [Outcome.SAVED] * 2
+@pytest.mark.parametrize(
+    ("on", "refusal"),
+    [("platform", 409), ("hosted", as_json({"errors": {"message": OUTDATED}}, 400))],
+)
+def test_scores_in_one_second_are_sent_again_with_rising_timestamps(sit, request, on, refusal):
+    platform = request.getfixturevalue(on)
+    desk = sit("last", on=platform)
+    platform.gradebook.mishaps["scores"] = [refusal]
+    assert [asyncio.run(desk.record(sheet(points))) for points in (1, 2)] == [Outcome.SAVED] * 2
     earlier, later = (score["timestamp"] for score in desk.link.scores)
     assert earlier[:19] < later[:19]
     assert platform.gradebook.calls.count("token") == 2  # one for each scope
@@ -256,6 +263,7 @@ def test_a_cell_that_a_teacher_has_overridden_is_never_called_saved(sit, counts,
     assert (desk.hand_in(6), desk.grade) == (Outcome.SAVED, 0.6)
 
 
+@pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize("counts", ["first", "best", "last"])
 def test_once_the_override_is_gone_the_new_sheet_replaces_the_old(sit, counts):
     desk, retry = sit(counts), sheet(6)
@@ -343,6 +351,7 @@ def test_results_that_stay_unreadable_hold_up_only_a_rule_that_needs_them(sit, p
     assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
 
 
+@pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize("status", [403, 429])
 def test_a_throttled_grade_is_sent_again(sit, hosted, status, caplog):
     desk, six = sit("best", on=hosted), sheet(6)

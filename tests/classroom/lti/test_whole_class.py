@@ -73,10 +73,14 @@ def test_grades_go_on_after_their_pages_have_closed(hosted, seat_of, school):
 def test_a_stopping_server_sends_what_it_holds_and_logs_what_it_cannot(platform, seat_of, school):
     passing, locked = platform.add_link(**PUZZLE), platform.add_link(**PUZZLE)
     passing.is_locked = locked.is_locked = True
-    with school.replicas("old-keys.json"):
+    # A stopping server goes on for twice a call's budget, and a second more.
+    with school.replicas("old-keys.json", env={"NUMDECK_WORK_SECONDS": "2"}):
         [replica] = school.balancer.replicas
         seats, grades = seated(seat_of, platform, passing, 1)
-        hand_in_together(seats + seated(seat_of, platform, locked, 1)[0])
+        for seat, sheet in seats + seated(seat_of, platform, locked, 1)[0]:
+            with hand_in_without_waiting(replica, seat, sheet) as browser:
+                browser.shutdown(socket.SHUT_WR)
+        wait_until(lambda: replica.log.count("will be sent again") == 2, 60)
         passing.is_locked = False
         assert replica.stop() == 0
         assert passing.grades == grades
