@@ -39,7 +39,7 @@ solver: setup
 
 # A file's tests share servers, so they stay in one process.
 test: solver
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile \
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
 		--no-loadscope-reorder $(ARGS)
 
 # Each dependency is at its lower bound. The rest are as in constraints.txt wherever that fits,

@@ -1,11 +1,14 @@
+import gc
+import os
+
 import httpx
 import pytest
 from hypothesis import settings
 
 from numdeck import Client
 from numdeck_service import LocalClient
-from tests.servers import start_server
-from tests.transports import over_rest, through
+from tests.servers import ORIGIN, start_server
+from tests.transports import TRANSPORTS, over, over_rest, through
 
 pytest_plugins = ["tests.browser", "tests.firefox"]
 
@@ -16,6 +19,18 @@ settings.load_profile("numdeck")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "connectrpc: needs that client, and so a new OpenTelemetry")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, so that none is idle while a test waits."""
+    return os.cpu_count() + 1
+
+
+def pytest_collection_finish():
+    """Or a tenth of the time goes to looking for garbage among modules and cached results."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -44,20 +59,26 @@ def patient_client(patient_server):
 
 
 @pytest.fixture(scope="session")
+def narrow():
+    """One heavy call runs and one waits, with a budget so long that only a cancellation ends it."""
+    with start_server("--heavy-calls", 1, "--heavy-queue", 1, "--work-seconds", 600) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def keyed():
+    """It wants the key "sesame", and lets the pages of one origin call."""
+    with start_server("--api-keys", "sesame", "--cors-origins", ORIGIN) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
 def rest(server):
     with httpx.Client(base_url=server.http, timeout=30) as connected:
         yield connected
 
 
-@pytest.fixture(
-    params=[
-        "grpc",
-        "rest",
-        pytest.param("connect", marks=pytest.mark.connectrpc),
-        pytest.param("grpc-web", marks=pytest.mark.connectrpc),
-        "local",
-    ]
-)
+@pytest.fixture(params=[over(transport) for transport in TRANSPORTS])
 def call(request, server, client, rest):
     """Calls an RPC by name with a JSON request: over each transport, and with no server."""
     if request.node.get_closest_marker("connectrpc"):

@@ -18,6 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 NUMDECK = str(Path(sys.executable).with_name("numdeck"))
 START_SECONDS = 300  # the first start compiles the solver
+ORIGIN = "https://app.example"
 PATIENT = ("--work-seconds", 60, "--http-timeout", 120)
 """Flags with which none of a server's time-outs ends before a test's own."""
 
@@ -124,6 +125,8 @@ def peak_megabytes(server):
 
 def metric(server, name, **labels):
     """The sum of a metric's samples that have these labels."""
-    families = text_string_to_metric_families(httpx.get(server.http + "/metrics").text)
+    # This is polled, and loading the authorities for TLS would take most of its time.
+    scraped = httpx.get(server.http + "/metrics", verify=False)
+    families = text_string_to_metric_families(scraped.text)
     samples = [sample for family in families for sample in family.samples]
     return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())

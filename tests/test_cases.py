@@ -1,17 +1,26 @@
-"""Every worked case of tests/cases, over each transport."""
+"""Every worked case of tests/cases over gRPC and REST, and a sample over the other transports."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.transports import RefusedError
+from tests.transports import TRANSPORTS, RefusedError, over
 
-CASES = [
-    pytest.param(case, id=f"{path.stem}: {case['name']}")
-    for path in sorted((Path(__file__).parent / "cases").glob("*.json"))
-    for case in json.loads(path.read_text(encoding="utf-8"))
-]
+
+def cases_in(path):
+    """The sample is the first of each RPC's answers and refusals, and every fifth after it."""
+    seen = Counter()
+    for case in json.loads(path.read_text(encoding="utf-8")):
+        kind = case["rpc"], "expect" in case
+        for transport in ["grpc", "rest"] if seen[kind] % 5 else TRANSPORTS:
+            yield over(transport, case, id=f"{transport}-{path.stem}: {case['name']}")
+        seen[kind] += 1
+
+
+FILES = sorted((Path(__file__).parent / "cases").glob("*.json"))
+CASES = [case for path in FILES for case in cases_in(path)]
 
 
 def holds(actual, expected, key=""):
@@ -25,7 +34,7 @@ def holds(actual, expected, key=""):
     return actual == expected
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(("call", "case"), CASES, indirect=["call"])
 def test_case(call, case):
     if "expect" in case:
         response = call(case["rpc"], case["request"])

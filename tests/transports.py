@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import pytest
 from google.protobuf import json_format
 from google.rpc.error_details_pb2 import BadRequest, ErrorInfo
 
@@ -9,6 +10,13 @@ from numdeck import NumdeckError
 from numdeck_service.api import RPCS
 
 BY_NAME = {rpc.name: rpc for rpc in RPCS}
+TRANSPORTS = ["grpc", "rest", "connect", "grpc-web", "local"]
+
+
+def over(transport, *more, **options):
+    """The parameters of a test that gets its `call` over this transport."""
+    marks = [pytest.mark.connectrpc] if transport in ("connect", "grpc-web") else []
+    return pytest.param(transport, *more, marks=marks, **options)
 
 
 @dataclass

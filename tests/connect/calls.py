@@ -9,8 +9,6 @@ from numdeck_service.api import RPCS
 from tests.connect.wire import CONNECT
 from tests.servers import metric, wait_until
 
-ORIGIN = "https://app.example"
-
 HAND = v1.ScoreHandRequest(number="142")
 WRONG_HAND = v1.ScoreHandRequest(number="142", round=4)
 LONG_ANSWER = v1.SolveTargetRequest(numbers=[75, 10, 7, 6, 4, 2], targets=range(1, 1001))

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 import httpx
 from google.rpc.error_details_pb2 import RetryInfo
 
-from tests.connect.calls import HAND, HEAVY, ORIGIN, SLOW, kept_busy
+from tests.connect.calls import HAND, HEAVY, SLOW, kept_busy
 from tests.connect.wire import CONNECT, SERVICE, WIRES, on_each_wire
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Connect
-from tests.servers import NUMDECK, connect, metric, paused, start_server, wait_until
+from tests.servers import NUMDECK, ORIGIN, connect, metric, paused, start_server, wait_until
 
 
 def assert_overloaded(wire, response, connects_status=429):

@@ -3,8 +3,9 @@
 import httpx
 import pytest
 
-from tests.connect.calls import HAND, ORIGIN
+from tests.connect.calls import HAND
 from tests.connect.wire import SERVICE, on_each_wire
+from tests.servers import ORIGIN
 
 
 def preflight(server, header):

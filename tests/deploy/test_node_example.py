@@ -6,24 +6,22 @@ import subprocess
 from pathlib import Path
 
 from tests.programs import npm_install, program
-from tests.servers import start_server
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_it_plays_a_round_through_and_over_rest(client, tmp_path):
+def test_it_plays_a_round_through_and_over_rest(client, keyed, tmp_path):
     node = program("node")
     for folder in ("protos", "examples/node"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     example = tmp_path / "examples/node"
     npm_install(example)
-    with start_server("--api-keys", "sesame") as server:
-        printed = subprocess.check_output(
-            [node, example / "play.js", server.grpc, server.http],
-            env=os.environ | {"NUMDECK_API_KEY": "sesame"},
-            text=True,
-            timeout=60,
-        )
+    printed = subprocess.check_output(
+        [node, example / "play.js", keyed.grpc, keyed.http],
+        env=os.environ | {"NUMDECK_API_KEY": "sesame"},
+        text=True,
+        timeout=60,
+    )
 
     deal = client.deal(variant="countdown", seed="7b/week-3").numbers_deal
     asked = {"variant": "countdown", "numbers": deal.numbers}

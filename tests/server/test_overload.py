@@ -23,13 +23,6 @@ ENDLESS_CALLS = [{"solve_target": EIGHT | {"config": {"numbers": {"use_all": Tru
 LONG = EIGHT | {"targets": list(range(999_901, 999_999)), "maxAlternatives": 100}
 
 
-@pytest.fixture(scope="module")
-def narrow():
-    """One heavy call at a time, and a budget so long that only a cancellation ends it."""
-    with start_server("--heavy-calls", 1, "--heavy-queue", 1, "--work-seconds", 600) as server:
-        yield server
-
-
 @contextmanager
 def filled(server):
     with grpc.insecure_channel(server.grpc) as channel:
@@ -192,8 +185,8 @@ def test_watchers_of_health_hold_no_threads(narrow):
         assert threads() < before + 50
 
 
-def test_a_burst_of_light_grpc_calls_is_answered_with_no_retry():
-    with start_server() as server, grpc.insecure_channel(server.grpc) as channel:
+def test_a_burst_of_light_grpc_calls_is_answered_with_no_retry(patient_server):
+    with grpc.insecure_channel(patient_server.grpc) as channel:
         score = ScoringServiceStub(channel).ScoreHand
         calls = [score.future(v1.ScoreHandRequest(number="142")) for _ in range(1000)]
         assert {call.code().name for call in calls} == {"OK"}

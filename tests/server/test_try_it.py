@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from numdeck_service.api import RPCS
 from numdeck_service.server.http import openapi, try_it
 from tests.accessibility import assert_accessible
-from tests.servers import start_server, wait_until
+from tests.servers import wait_until
 
 
 def send(page, path, request=None):
@@ -37,13 +37,11 @@ def test_a_refusal_is_shown_as_text(page, server):
     assert_accessible(page)
 
 
-def test_a_key_that_is_typed_in_goes_with_the_call(page):
-    key = "a-key-for-the-try-it-page"
-    with start_server("--api-keys", key) as server:
-        page.goto(server.http + "/docs")
-        expect(send(page, "/v1/deal").get_by_role("status")).to_have_text("401 Unauthorized")
-        page.get_by_label("API key").fill(key)
-        expect(send(page, "/v1/deal").get_by_role("status")).to_have_text("200 OK")
+def test_a_key_that_is_typed_in_goes_with_the_call(page, keyed):
+    page.goto(keyed.http + "/docs")
+    expect(send(page, "/v1/deal").get_by_role("status")).to_have_text("401 Unauthorized")
+    page.get_by_label("API key").fill("sesame")
+    expect(send(page, "/v1/deal").get_by_role("status")).to_have_text("200 OK")
 
 
 def test_markdown_is_rendered_under_a_strict_policy(page, server):

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from tests.programs import ROOT, npm_install, output, program
-from tests.servers import start_server
 
 STUBS = ROOT / "scripts" / "stubs.sh"
 PLUGINS = "protoc-gen-go", "protoc-gen-go-grpc", "grpc_java_plugin", "grpc_php_plugin"
@@ -23,12 +22,6 @@ DECLARATIONS = {
     "php": r"^namespace .*|^class \w+|^ *(?:const|public function) \w+",
     "typescript": r"^export \w+ \w+|^  \w+\??: .*",
 }
-
-
-@pytest.fixture(scope="module")
-def guarded():
-    with start_server("--api-keys", KEY["NUMDECK_API_KEY"]) as server:
-        yield server
 
 
 @pytest.fixture(scope="module")
@@ -55,25 +48,25 @@ def app(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def compiled(app, guarded):
+def compiled(app, keyed):
     """The folder of the example's JavaScript. typing.ts must compile beside it."""
     npx = program("npx"), "--no-install"
-    document = guarded.http + "/openapi.json"
+    document = keyed.http + "/openapi.json"
     output(*npx, "openapi-typescript", document, "--output", "stubs/openapi.ts", cwd=app)
     shutil.copy(Path(__file__).with_name("typing.ts"), app)
     output(*npx, "tsc", "--strict", cwd=app)
     return app / "build"
 
 
-def test_typescript_plays_both_games_over_rest(compiled, guarded, client, solved_round):
+def test_typescript_plays_both_games_over_rest(compiled, keyed, client, solved_round):
     players = client.deal(variant="calculator-poker", seed=SEED).poker_deal.players
     totals = " ".join(str(sheet.total) for sheet in client.score_game(players=players).players)
-    printed = output(program("node"), compiled / "rest.js", guarded.http, env=KEY)
+    printed = output(program("node"), compiled / "rest.js", keyed.http, env=KEY)
     assert printed.splitlines() == [solved_round, f"Poker totals: {totals}", "Refused: targets[0]"]
 
 
-def test_typescript_plays_a_round_over_connect(compiled, guarded, solved_round):
-    printed = output(program("node"), compiled / "connect.js", guarded.http, env=KEY)
+def test_typescript_plays_a_round_over_connect(compiled, keyed, solved_round):
+    printed = output(program("node"), compiled / "connect.js", keyed.http, env=KEY)
     assert printed.splitlines() == [solved_round, REFUSAL]
 
 
@@ -85,7 +78,7 @@ def test_the_typescript_overrules_the_compiler_nowhere(name):
     assert "@ts-" not in source
 
 
-def test_go_plays_a_round_over_grpc(app, guarded, solved_round, tmp_path):
+def test_go_plays_a_round_over_grpc(app, keyed, solved_round, tmp_path):
     """Built against Debian's libraries, so that it needs no module proxy."""
     go = program("go")
     if not (os.environ.get("CI") or (DEBIAN_GOPATH / "src/google.golang.org/grpc").exists()):
@@ -94,7 +87,7 @@ def test_go_plays_a_round_over_grpc(app, guarded, solved_round, tmp_path):
     shutil.copytree(app / "stubs" / "go", folder / "stubs" / "go")
     shutil.copy(ROOT / "examples" / "go" / "main.go", folder)
     paths = {"GO111MODULE": "off", "GOPATH": f"{tmp_path}:{DEBIAN_GOPATH}"}
-    printed = output(go, "run", ".", guarded.grpc, cwd=folder, env=KEY | paths)
+    printed = output(go, "run", ".", keyed.grpc, cwd=folder, env=KEY | paths)
     assert printed.splitlines() == [solved_round, REFUSAL]
 
 
