@@ -33,9 +33,11 @@ setup: .venv/ready
 serve: .venv/serving
 	$(BIN)/numdeck serve $(ARGS)
 
-# Compiled before the tests start, or each of their processes would compile it.
+# Compiled before the tests start, or each of their processes would compile it. The first time,
+# another core loads the tests meanwhile, which compiles all that they import.
 solver: setup
-	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()'
+	test -e .venv/collected || $(BIN)/pytest --collect-only >.venv/collected 2>&1 & \
+	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()' && wait
 
 # A file's tests share servers, so they stay in one process.
 test: solver

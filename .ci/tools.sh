@@ -36,7 +36,8 @@ install_from_conda() {
 
 fonts=/usr/share/fonts/truetype
 # shellcheck disable=SC2046 # one word for each package
-install_from_debian $(missing_packages chromium:chromium chromedriver:chromium-driver \
+install_from_debian $(missing_packages chromium:chromium \
+    chromium-headless-shell:chromium-headless-shell \
     firefox-esr:firefox-esr curl:curl haproxy:haproxy pdftoppm:poppler-utils \
     node:nodejs npm:npm protoc:protobuf-compiler /usr/include/google/protobuf:libprotobuf-dev \
     grpc_java_plugin:protobuf-compiler-grpc-java-plugin grpc_php_plugin:protobuf-compiler-grpc \

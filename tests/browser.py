@@ -1,6 +1,7 @@
 """Headless Chromium, from the PATH. Without one the browser tests skip, except in CI."""
 
 import re
+import shutil
 from functools import partial
 
 import pytest
@@ -9,10 +10,16 @@ from playwright.sync_api import expect, sync_playwright
 from tests.fonts import USUAL
 from tests.programs import program
 
+SHELL = "chromium-headless-shell"
+"""Chromium's engine alone, which takes a quarter less time. It has no settings for cookies."""
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
 # Chromium would load these pages of its own for every test, at more cost than most tests have.
 ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "whole_browser: for a file with cross-site frames")
 
 
 def pytest_itemcollected(item):
@@ -27,21 +34,22 @@ def fonts():
 
 
 @pytest.fixture(scope="module")
-def browser(fonts, tmp_path_factory):
+def browser(request, fonts, tmp_path_factory):
     """Not for the whole session: Playwright's event loop would stop other tests' asyncio.run."""
-    path, env = program(*CHROMIUM_NAMES), fonts.environment(tmp_path_factory.mktemp("fonts"))
+    shell = not request.node.get_closest_marker("whole_browser") and shutil.which(SHELL)
+    path, env = shell or program(*CHROMIUM_NAMES), fonts.environment(tmp_path_factory.mktemp("env"))
     with sync_playwright() as playwright:
         launch = partial(playwright.chromium.launch, executable_path=path, env=env)
-        # Only the last flag of a name counts, so ours must repeat Playwright's.
-        disabled = f"--disable-features={_disabled_features(launch)},{ADDRESS_BAR_FEATURES}"
-        with launch(args=[BLOCK_THIRD_PARTY_COOKIES, disabled]) as launched:
+        with launch(args=[] if shell else _whole_browsers_flags(launch)) as launched:
             yield launched
 
 
-def _disabled_features(launch):
+def _whole_browsers_flags(launch):
     with launch() as browser:
         system = browser.new_browser_cdp_session().send("SystemInfo.getInfo")
-    return re.search(r"--disable-features=(\S+)", system["commandLine"])[1]
+    # Only the last flag of a name counts, so ours must repeat Playwright's.
+    disabled = re.search(r"--disable-features=\S+", system["commandLine"])[0]
+    return [BLOCK_THIRD_PARTY_COOKIES, f"{disabled},{ADDRESS_BAR_FEATURES}"]
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ LONGEST_SHEETS = [
     "variant=countdown&form=competition",
     "variant=poker-neighbor",
     "variant=school-poker",
-    "variant=five-round-poker",
+    "variant=long-school-poker",
     "variant=long-poker",
 ]
 LONGEST_OWN_SHEET = f"variant=ordinals&form=competition&numbers=100+75+7+6+4+2&targets={THIRTY}"
@@ -65,3 +65,9 @@ def assert_large_and_on_the_screen(course, page, choices, least_pixels):
 
 def pages_in(pdf):
     return len(re.findall(rb"/Type /Page\b", pdf))
+
+
+def pages_on_the_smallest_paper(page, address):
+    """It is as narrow as A4 and as short as Letter, so what fits it fits both."""
+    page.goto(address)
+    return pages_in(page.pdf(width="210mm", height="11in"))

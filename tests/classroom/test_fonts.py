@@ -20,8 +20,6 @@ OTHER_FONTS = {
     "wide and tall monospace": Fonts("Noto Sans Mono", "Noto Sans Mono"),
 }
 UPRIGHT, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
-SMALLEST_PAPER = {"width": "210mm", "height": "11in"}
-"""As narrow as A4, and as short as Letter."""
 
 _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(
     "main :is(.panel, .card, .target, .clock, button, output)"
@@ -59,8 +57,8 @@ def test_the_board_is_large_and_on_the_screen(course, page, fonts):
 def test_each_sheet_takes_one_page(course, page, fonts):
     for sheet in [*fitting.LONGEST_SHEETS, fitting.LONGEST_OWN_SHEET]:
         for more in ["lang=fr", "lang=de&fill=deal&seed=a"]:  # the wordiest, and the longest words
-            page.goto(f"{course.url}/print/sheets?{sheet}&{more}")
-            assert fitting.pages_in(page.pdf(**SMALLEST_PAPER)) == 1, (sheet, more)
+            address = f"{course.url}/print/sheets?{sheet}&{more}"
+            assert fitting.pages_on_the_smallest_paper(page, address) == 1, address
     assert font_of(page, ".paper h2") == fonts.text
 
 

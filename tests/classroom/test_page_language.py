@@ -9,6 +9,8 @@ from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, answers, text_of
 
+pytestmark = pytest.mark.whole_browser
+
 LINK = "v=1&variant=countdown&seed=a"
 SHEET = "Name,Make 274\nPupil A,75/10\n"
 

@@ -9,7 +9,13 @@ from numdeck_service.messages import school_notation
 from numdeck_service.messages.languages import TAGS
 from numdeck_service.variants import Catalogue
 from tests.accessibility import assert_accessible
-from tests.classroom.fitting import LONGEST_OWN_SHEET, LONGEST_SHEETS, THIRTY, pages_in
+from tests.classroom.fitting import (
+    LONGEST_OWN_SHEET,
+    LONGEST_SHEETS,
+    THIRTY,
+    pages_in,
+    pages_on_the_smallest_paper,
+)
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
 
@@ -45,14 +51,14 @@ def set_mark(html):
 def test_each_sheet_takes_one_page_of_a4_or_letter(page, course, sheet):
     for tag in TAGS:
         blank = f"{course.url}/print/sheets?{sheet}&lang={tag}"
-        assert pages_on_a4_and_letter(page, blank) == [1, 1], tag
-        assert pages_on_a4_and_letter(page, f"{blank}&fill=class&pupils=2&seed=a") == [2, 2], tag
+        assert pages_on_the_smallest_paper(page, blank) == 1, tag
+        assert pages_on_the_smallest_paper(page, f"{blank}&fill=class&pupils=2&seed=a") == 2, tag
 
 
 def test_every_built_in_variants_blank_sheet_takes_one_page(page, course):
     for sheet in BUILT_IN:
         address = f"{course.url}/print/sheets?{sheet}&lang=fr"  # the wordiest language
-        assert pages_on_a4_and_letter(page, address) == [1, 1], sheet
+        assert pages_on_the_smallest_paper(page, address) == 1, sheet
 
 
 def test_the_longest_own_puzzle_takes_one_page(page, course):

@@ -14,6 +14,8 @@ from tests.classroom.lti.visitor import altered
 from tests.classroom.seat import answers
 from tests.servers import wait_until
 
+pytestmark = pytest.mark.whole_browser
+
 NAME = "<i>Zuleika</i>"
 
 

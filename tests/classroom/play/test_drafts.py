@@ -7,6 +7,8 @@ from numdeck_service.classroom.gradebook import Outcome
 from tests.classroom import players
 from tests.classroom.players import DENY_STORAGE, press, sit
 
+pytestmark = pytest.mark.whole_browser
+
 FILL_STORAGE = """() => {
     let filler = "";
     for (let size = 2 ** 23; size >= 1; size /= 2) {
@@ -88,6 +90,8 @@ def test_a_reload_keeps_the_hints_and_the_place(page, course):
     sit(page, course, "ordinals")
     players.turn_numbers(page)
     players.write_answers(page, ["1+", "50*9"])
+    page.locator("#answer-2").focus()
+    expect(page.locator("#feedback-1")).not_to_be_empty()  # or it would push a hint down later
     hints = page.locator(".hints p")
     for count, index in enumerate([2, 2, 12], start=1):
         page.locator("[data-hint]").nth(index).click()

@@ -7,6 +7,8 @@ from tests.accessibility import assert_accessible
 from tests.classroom import players
 from tests.classroom.players import press, sit
 
+pytestmark = pytest.mark.whole_browser
+
 
 def middle_of(element):
     box = element.bounding_box()

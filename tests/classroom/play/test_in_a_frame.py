@@ -9,6 +9,8 @@ from tests.classroom import players
 from tests.classroom.course import SEED
 from tests.classroom.players import DENY_STORAGE
 
+pytestmark = pytest.mark.whole_browser
+
 DENY_COOKIES = "Object.defineProperty(document, 'cookie', { get: () => '', set() {} });"
 WORKING = "75×4=300\n300−6"
 
