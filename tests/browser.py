@@ -11,7 +11,7 @@ from tests.fonts import USUAL
 from tests.programs import program
 
 SHELL = "chromium-headless-shell"
-"""Chromium's engine alone, which takes a quarter less time. It has no settings for cookies."""
+"""Chromium's engine alone, which takes a quarter less time."""
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
 # Chromium would load these pages of its own for every test, at more cost than most tests have.

@@ -28,7 +28,7 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
-    """Or a tenth of the time goes to looking for garbage among modules and cached results."""
+    """Or the garbage collector would keep walking through all the modules and cached results."""
     gc.freeze()
     gc.set_threshold(50_000)
 

@@ -72,7 +72,7 @@ def under_load(client, rest):
 
     def repeat(call):
         calls = 0
-        while not finished.is_set():
+        while not finished.wait(0.01):  # which leaves a core for a replica to start on
             call()
             calls += 1
         return calls
