@@ -4,12 +4,12 @@ import json
 from urllib.parse import parse_qsl
 
 import pytest
-from numdeck_service.classroom.marking.links import round_of_link
 
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Activity, levels
 from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, check_puzzle, deal_round
 from numdeck_service.classroom.limits import check_json
+from numdeck_service.classroom.marking.choices import Choices, read_link
 from numdeck_service.classroom.play.attempt import Progress
 from numdeck_service.variants import Catalogue
 from tests.classroom.seat import RefusedError, Seat, answers, text_of
@@ -204,5 +204,6 @@ def test_marking_reads_the_round_that_a_link_plays(course, own):
     link = course.http.get(f"/play/new?variant=countdown&seed=a&{own}").headers["location"]
     seat = Seat(course.http, "/play/move", link.partition("?")[2])
     seat.move("turn")
-    marked = round_of_link(link, GAMES, UNLIMITED)
-    assert (marked.numbers, marked.targets) == (seat.numbers, seat.targets)
+    source = read_link(link, GAMES)
+    marked = next(Choices(source.activity.game, source).rounds(UNLIMITED))
+    assert ([*marked.numbers], [*marked.targets]) == (seat.numbers, seat.targets)

@@ -71,4 +71,4 @@ def test_dividing_by_zero_raises():
 @given(expressions)
 def test_the_text_reads_back_as_the_same_working(expression):
     marking = mark(expression.text, expression.cards, FRACTIONS, strict=True)
-    assert marking == (expression.value, len(expression.cards), expression.steps, ())
+    assert marking[:4] == (expression.value, len(expression.cards), expression.steps, ())

@@ -49,17 +49,19 @@ function google(format) {
       // What its `deadline` sends, without the timer that would race the server.
       const metadata = { ...headers, ...(timeoutMs && { "grpc-timeout": `${timeoutMs}m` }) };
       const client = new grpcWeb.GrpcWebClientBase({ format });
-      let requestId;
+      let onRequestId;
+      // An outcome may be reported before the response's headers.
+      const requestId = new Promise((read) => (onRequestId = read));
       client
-        .rpcCall(baseUrl + path, request, metadata, descriptor, (error, response) => {
-          if (!error) return resolve({ response: toJson(method.output, response), requestId });
+        .rpcCall(baseUrl + path, request, metadata, descriptor, async (error, response) => {
+          const id = await requestId;
+          if (!error) return resolve({ response: toJson(method.output, response), requestId: id });
           const sent = base64Decode(error.metadata?.["grpc-status-details-bin"] ?? "");
           const { details } = fromBinary(StatusSchema, sent);
           const typed = details.map(({ typeUrl, value }) => [typeUrl.split("/")[1], value]);
-          // It reports an error before the response's headers.
-          setTimeout(() => resolve(failure(error.code, error.message, typed, requestId)), 0);
+          resolve(failure(error.code, error.message, typed, id));
         })
-        .on("metadata", (header) => (requestId = header["x-request-id"]));
+        .on("metadata", (header) => onRequestId(header["x-request-id"]));
     });
 }
 

@@ -64,14 +64,17 @@ def test_no_mix_of_lines_and_chains_gets_a_number_for_nothing(rules):
     numbers = ["1", "2", "2", "1", "3", "4", "-1", "0", "1/2", "(1/2)", "(1+2)", "3/2"]
     numbers = [*numbers * 2, "0.5", "1 1/2", "1½", r"\frac12", "(1)", "2.0"]
     joints = [*"+-*/==;" * 4, *" →、!", " / ", "=\n", "\nAnswer: ", "\n2) ", "\n*", "\n-", " y "]
-    accepted = 0
-    for _ in range(10_000):
-        hand = rng.choice([[1, 2], [1, 2, 2], [1, 1, 2, 3]])
-        pairs = (rng.choice(joints) + rng.choice(numbers) for _ in range(rng.randint(1, 5)))
-        text = rng.choice(numbers) + "".join(pairs)
+    # Few random texts are legal, so most are made by going on from one that was.
+    hands, accepted = [(1, 2), (1, 2, 2), (1, 1, 2, 3)], 0
+    starts = {hand: ["1", "2", "1+2", "1*2", "2-1", "1/2", "1+2*2", "1+1+2+3"] for hand in hands}
+    for _ in range(4000):
+        hand = rng.choice(hands)
+        pairs = (rng.choice(joints) + rng.choice(numbers) for _ in range(rng.choice([1, 1, 2, 3])))
+        text = rng.choice(rng.choice([numbers, *[starts[hand]] * 3])) + "".join(pairs)
         marking = mark(text, hand, rules)
         if not marking.problems:
             accepted += 1
+            starts[hand].append(text)
             assert marking.result in replay(marking.steps, hand), (text, hand)
             assert marking.numbers_used == len(marking.steps) + 1
             assert marking.numbers_used == len(hand) or not rules.use_all

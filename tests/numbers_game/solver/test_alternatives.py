@@ -201,7 +201,7 @@ def test_each_alternative_is_a_legal_answer_with_its_own_steps(rules):
                     other.steps,
                 )
                 assert value == best.value
-                assert mark(expression, hand, rules, strict=True) == (value, used, steps, ())
+                assert mark(expression, hand, rules, strict=True)[:4] == (value, used, steps, ())
                 lines = "\n".join(map(str, steps))
                 assert mark(lines, hand, rules)[:2] == (value, used)
                 assert_well_written(expression, rules)
