@@ -13,9 +13,11 @@ from tests.programs import program
 SHELL = "chromium-headless-shell"
 """Chromium's engine alone, which takes a quarter less time."""
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
+# No page lives long enough to gain from a GPU's process, or from scripts that are optimised.
+LEAN = ["--disable-gpu", "--in-process-gpu", "--js-flags=--max-opt=1"]
 BLOCK_THIRD_PARTY_COOKIES = "--test-third-party-cookie-phaseout"
-# Chromium would load these pages of its own for every test, at more cost than most tests have.
-ADDRESS_BAR_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# Chromium would start these renderers of its own for every test, at more cost than most tests have.
+UNUSED_RENDERERS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 
 
 def pytest_configure(config):
@@ -40,7 +42,7 @@ def browser(request, fonts, tmp_path_factory):
     path, env = shell or program(*CHROMIUM_NAMES), fonts.environment(tmp_path_factory.mktemp("env"))
     with sync_playwright() as playwright:
         launch = partial(playwright.chromium.launch, executable_path=path, env=env)
-        with launch(args=[] if shell else _whole_browsers_flags(launch)) as launched:
+        with launch(args=LEAN + ([] if shell else _whole_browsers_flags(launch))) as launched:
             yield launched
 
 
@@ -49,7 +51,7 @@ def _whole_browsers_flags(launch):
         system = browser.new_browser_cdp_session().send("SystemInfo.getInfo")
     # Only the last flag of a name counts, so ours must repeat Playwright's.
     disabled = re.search(r"--disable-features=\S+", system["commandLine"])[0]
-    return [BLOCK_THIRD_PARTY_COOKIES, f"{disabled},{ADDRESS_BAR_FEATURES}"]
+    return [BLOCK_THIRD_PARTY_COOKIES, f"{disabled},{UNUSED_RENDERERS}"]
 
 
 @pytest.fixture

@@ -56,6 +56,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # gRPC's own lines would repeat our errors, and are not JSON. It may read this on import.
         os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+        # Nothing here uses NumPy's BLAS, whose threads would spin on every core as it loads.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         with one_line_errors():
             return super().invoke(ctx)
 

@@ -1,16 +1,18 @@
 """Hands to try, and what must hold of every solution."""
 
 import ast
-import re
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from math import prod
+from operator import add, mul, sub, truediv
 
 from hypothesis import strategies as st
 
 from numdeck_service.numbers_game.answers import mark
 from tests.numbers_game.solver.reference import ALL_RULES
 
+OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv}
 WHOLE_RULES = [rules for rules in ALL_RULES if not rules.allow_fractions]
 
 targets = st.lists(
@@ -45,11 +47,16 @@ def assert_legal(solution, numbers, rules):
 
 
 def assert_well_written(expression, rules):
+    _assert_well_written(expression, rules.operations)
+
+
+@cache  # the same expression comes up under many rules
+def _assert_well_written(expression, operations):
     tree = ast.parse(expression, mode="eval").body
     assert ast.unparse(tree) == expression, "a bracket changes nothing"
     for node in ast.walk(tree):
         if isinstance(node, ast.BinOp) and kind_of(node.right) == kind_of(node):
-            assert kind_of(node) not in rules.operations, f"{expression} could be regrouped"
+            assert kind_of(node) not in operations, f"{expression} could be regrouped"
         if kind_of(node) == "*":
             assert_divides_early(node, expression)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
@@ -66,7 +73,9 @@ def kind_of(node):
 
 
 def value_of(node):
-    return eval(re.sub(r"\d+", r"Fraction(\g<0>)", ast.unparse(node)), {"Fraction": Fraction})
+    if not isinstance(node, ast.BinOp):
+        return Fraction(node.value)
+    return OPERATORS[type(node.op)](value_of(node.left), value_of(node.right))
 
 
 def assert_divides_early(node, expression):
