@@ -117,7 +117,7 @@ COSTLY_PAGES = [
     ("the chooser", "GET", "/", None),
 ]
 
-LARGEST_UPLOADS = LARGEST | {"every answer wrong": lambda: as_csv(all_wrong(470, lines=3))}
+LARGEST_UPLOADS = LARGEST | {"every answer wrong": lambda: as_csv(all_wrong(320, lines=3))}
 COSTLY_UPLOADS = {
     **LARGEST_UPLOADS,
     **{name: make for name, (make, _) in REFUSED.items()},

@@ -104,7 +104,7 @@ REFUSED = {
     "too many rows": (lambda: b"a,b\n" * 200_000, _TOO_MANY),
     "too many answers": (lambda: as_csv(whole_year(556, 18, "1")), _TOO_MANY),
     "too many blanks": (lambda: as_csv([*whole_year(0, 199), *[["a"]] * 9_000]), _TOO_MANY),
-    "too much working": (lambda: as_csv(all_wrong(555, lines=3)), "220,000 characters"),
+    "too much working": (lambda: as_csv(all_wrong(555, lines=3)), "150,000 characters"),
     "a row of 99,000 cells": (lambda: sheet(f"<row>{'<c/>' * 99_000}</row>"), "is empty"),
 }
 """A function that makes each file, and words of its refusal."""

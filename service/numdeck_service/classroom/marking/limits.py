@@ -17,6 +17,6 @@ class Limits(NamedTuple):
     """In all the answers, apart from any that repeats another to the same question."""
 
 
-ON_THE_PAGE = Limits(_MIB, 16 * _MIB, 100_000, 10_000, 220_000)
+ON_THE_PAGE = Limits(_MIB, 16 * _MIB, 100_000, 10_000, 150_000)
 """So many answers, all wrong and all different, are marked within the usual budget."""
 ON_THE_COMMAND_LINE = Limits(32 * _MIB, 256 * _MIB, 4_000_000, 200_000, 20_000_000)
