@@ -36,7 +36,9 @@ def advise(
     working = work_through(bracketed, numbers, rules)
     if working.problems or working.result != target:
         return []
-    return [_advice("advice.brackets", added[0], expression=working.answer.expression)]
+    return [
+        _advice("advice.brackets", added[0], expression=working.pools[-1].results[-1].expression)
+    ]
 
 
 def _advice(message_id: str, place: Term, **values: object) -> Advice:

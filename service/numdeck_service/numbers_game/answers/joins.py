@@ -1,7 +1,7 @@
 """The tokens that may join two lines, whose meaning depends on what stands around them."""
 
 from numdeck_service.numbers_game.answers import remarks
-from numdeck_service.numbers_game.answers.tokens import BEFORE_A_RESULT, NUMBERS, Kind, Kinds, Token
+from numdeck_service.numbers_game.answers.tokens import NUMBERS, Kind, Kinds, Token
 
 LINE_ENDS: Kinds = frozenset({"LINE_END", "FULL_STOP", "ARROW", "AND", "END"})
 OPERAND_ENDS = NUMBERS | {"CLOSING"}
@@ -69,7 +69,7 @@ def _is_exclamation_mark(tokens: list[Token], at: int) -> bool:
     """Whether a ! follows a word, or the stated result of some working that does not go on."""
     if at and tokens[at - 1].kind == "WORD":
         return True
-    if at < 3 or tokens[at - 1].kind not in NUMBERS or tokens[at - 2].kind not in BEFORE_A_RESULT:
+    if at < 3 or not remarks.ends_in_a_result(tokens[at - 2 : at]):
         return False
     after = tokens[at + 1]
     starts_another = tokens[at].end < after.start and after.kind not in ("SIGN", "EQUALS")

@@ -1,6 +1,6 @@
 """The pool of numbers that an answer can still use: its cards, and the results of its working."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -161,3 +161,8 @@ def _is_set_apart(terms: list[Term], index: int) -> bool:
         return False
     before, top, bottom = terms[index - 1 : index + 2]
     return top.start - before.end > 1 and bottom.start - top.end == 1
+
+
+def largest_first(numbers: Iterable[Number]) -> tuple[Number, ...]:
+    """Cards in the one order in which they are compared and listed."""
+    return tuple(sorted(numbers, reverse=True))

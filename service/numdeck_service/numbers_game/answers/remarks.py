@@ -53,7 +53,7 @@ def _is_an_aside(tokens: list[Token], opening: int) -> bool:
         return False
     # In 6(75 plsu 4), the word may be meant as a sign.
     is_between_numbers = inside[0].kind in NUMBERS and inside[-1].kind in NUMBERS
-    return not is_between_numbers or _ends_in_a_result(tokens[:opening])
+    return not is_between_numbers or ends_in_a_result(tokens[:opening])
 
 
 def _lines(tokens: list[Token]) -> Iterator[tuple[int, int]]:
@@ -86,7 +86,7 @@ def _without_closing_words(line: list[Token]) -> list[Token]:
     if kinds.count("OPENING") > kinds.count("CLOSING") or all(t.kind != "WORD" for t in words):
         return line
     is_dash = rest and rest[-1].text == "-" and rest[-1].start + 1 == rest[-1].end < words[0].start
-    if is_dash and _ends_in_a_result(rest[:-1]):  # 294 - easy
+    if is_dash and ends_in_a_result(rest[:-1]):  # 294 - easy
         return rest[:-1]
     return line if rest and _may_be_part(words[0], rest[-1]) else rest
 
@@ -112,12 +112,12 @@ def _number_among_words(
         following = next(token.kind for token in after if token.kind != "LINE_END")
         is_heading = _has_a_number(after) and following not in ("SIGN", "EQUALS")
         return [] if is_heading else [number]
-    if _ends_in_a_result(working) and working[-1].text != number.text:
+    if ends_in_a_result(working) and working[-1].text != number.text:
         return line  # it may be a step in words, such as "remove 6"
     return [replace(number, kind="EQUALS", text="="), number]
 
 
-def _ends_in_a_result(tokens: list[Token]) -> bool:
+def ends_in_a_result(tokens: list[Token]) -> bool:
     return len(tokens) > 1 and tokens[-2].kind in BEFORE_A_RESULT and tokens[-1].kind in NUMBERS
 
 

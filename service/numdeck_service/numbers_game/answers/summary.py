@@ -4,14 +4,11 @@ It is worked out from the numbers as they stood before some earlier line, and it
 the working's place. It must use just the cards that the working used, so it never raises a mark.
 """
 
-from collections.abc import Iterable
-
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow, state
-from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
+from numdeck_service.numbers_game.answers.pool import Intermediate, Pool, largest_first
 from numdeck_service.numbers_game.answers.problems import OF_NUMBERS, Problem, ProblemCode
 from numdeck_service.numbers_game.answers.terms import Line, Value, bare_number, is_result
-from numdeck_service.numbers_game.operations import Number
 
 _MOST_CLOSING_LINES = 3
 
@@ -62,7 +59,7 @@ def _as_summary(pools: list[Pool], line: Line, as_step: Pool) -> Pool:
         finishes = agrees and start is pools[0] and summary.last != result.value
         if not (summary.problems or earlier or finishes or _repeats(summary, start, result, line)):
             summary.problems.append(
-                problems.SUMMARY_OF_OTHER_CARDS.at(*line.span, _cards(result.numbers))
+                problems.SUMMARY_OF_OTHER_CARDS.at(*line.span, largest_first(result.numbers))
                 if agrees
                 else problems.SUMMARY_DIFFERS.at(*line.span, summary.last, result.value)
             )
@@ -110,21 +107,17 @@ def _repeats(summary: Pool, start: Pool, result: Intermediate, line: Line) -> bo
     if summary.last is None or result.value is None:
         return True
     if summary.last == result.value:
-        return _cards(summary.results[-1].numbers) == _cards(result.numbers)
+        return largest_first(summary.results[-1].numbers) == largest_first(result.numbers)
     return line.is_labelled and any(
-        step.value == result.value and _cards(step.cards) == _cards(result.numbers)
+        step.value == result.value and largest_first(step.cards) == largest_first(result.numbers)
         for step in summary.worked[len(start.worked) :]
     )
 
 
 def _has_the_cards(summary: Pool, result: Intermediate, line: Line) -> bool:
     """Whether it has just the cards of several steps, and states no result of its own."""
-    cards = _cards(summary.results[-1].numbers)
-    return len(line.sides) == 1 and len(cards) > 2 and cards == _cards(result.numbers)
-
-
-def _cards(numbers: Iterable[Number]) -> tuple[Number, ...]:
-    return tuple(sorted(numbers, reverse=True))
+    cards = largest_first(summary.results[-1].numbers)
+    return len(line.sides) == 1 and len(cards) > 2 and cards == largest_first(result.numbers)
 
 
 def _without_repeats(summary: Pool, earlier: list[Problem]) -> Pool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.chains import follow
-from numdeck_service.numbers_game.answers.pool import Intermediate, Pool
+from numdeck_service.numbers_game.answers.pool import Pool, largest_first
 from numdeck_service.numbers_game.answers.problems import OF_NOTATION, Problem
 from numdeck_service.numbers_game.answers.summary import is_closing, step_or_summary
 from numdeck_service.numbers_game.answers.terms import Line, Value, is_result
@@ -23,12 +23,8 @@ class Working(NamedTuple):
     problems: list[Problem]
 
     @property
-    def answer(self) -> Intermediate:
-        return self.pools[-1].results[-1]
-
-    @property
     def result(self) -> Value:
-        return self.answer.value
+        return self.pools[-1].last
 
     @property
     def first_faulty_line(self) -> int | None:
@@ -80,7 +76,7 @@ def unused(pool: Pool, last_line: Line) -> list[Problem]:
         return []
     left: Counter[Number] = Counter(pool.dealt)
     left.subtract(used)
-    return [problems.UNUSED.at(*last_line.span, tuple(sorted(left.elements(), reverse=True)))]
+    return [problems.UNUSED.at(*last_line.span, largest_first(left.elements()))]
 
 
 def _join(lines: list[Line], only_results: bool) -> list[Line]:
