@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from numdeck_service.classroom.gradebook import Outcome
 from tests.classroom import players
 from tests.classroom.players import DENY_STORAGE, press, sit
+from tests.servers import wait_until
 
 pytestmark = pytest.mark.whole_browser
 
@@ -78,6 +79,8 @@ def test_a_page_that_was_left_open_never_overwrites_newer_work(page, course, com
     newer = page.context.new_page()
     newer.goto(f"{course.url}/launch?variant=countdown")
     players.write_answers(newer, ["2+2"])
+    # Storage reaches another tab's process a moment later, which no person could outrun.
+    wait_until(lambda: "2+2" in page.evaluate("JSON.stringify(localStorage)"))
     page.evaluate(comes_back)
     expect(page.locator("#answer-0")).to_have_value("2+2")
     newer.reload()
