@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from datetime import datetime
 
-from tests.classroom.lti.courses import LEARNER, RESULTS, SCORE, new_id
+from tests.classroom.lti.courses import LEARNER, LINE_ITEMS, MEMBERS, RESULTS, SCORE, new_id
 from tests.classroom.lti.web import Response, as_json
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3,6}(Z|[+-]\d\d:\d\d)")
@@ -72,6 +72,7 @@ class StrictGradebook:
     def reset(self):
         self.mishaps = {"token": [], "scores": [], "results": []}
         """For each service, what to answer the coming calls with. "lost" acts, then fails."""
+        self.scopes = {SCORE, RESULTS, LINE_ITEMS, MEMBERS}
         self.filters_results = True
         self.page_size = 2
         self.throttle = Throttle()
@@ -121,7 +122,7 @@ class StrictGradebook:
         require(claims["sub"] == platform.client_id, "wrong sub")
         require(claims["jti"] not in self._assertions, "jti used twice")
         self._assertions.add(claims["jti"])
-        require(set(form["scope"].split()) <= {SCORE, RESULTS}, "scope not granted")
+        require(set(form["scope"].split()) <= self.scopes, "scope not granted")
         token = new_id()
         self.tokens[token] = form["scope"].split()
         return as_json({"access_token": token, "token_type": "Bearer", "expires_in": 3600}, 201)

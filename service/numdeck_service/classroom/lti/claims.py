@@ -12,6 +12,7 @@ DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/"
 SCORE_SCOPE = f"{GRADES}scope/score"
 RESULT_SCOPE = f"{GRADES}scope/result.readonly"
+LINE_ITEM_SCOPE = f"{GRADES}scope/lineitem.readonly"
 VERSION = "1.3.0"
 
 _LIS = "http://purl.imsglobal.org/vocab/lis/v2/"

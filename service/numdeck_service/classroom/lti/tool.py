@@ -8,6 +8,7 @@ from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, check_allowed
 from numdeck_service.classroom.lti.platform_keys import PlatformKeys
 from numdeck_service.classroom.lti.platforms import Platform, Registrations
+from numdeck_service.classroom.lti.services import Services
 from numdeck_service.classroom.lti.settings import LtiSettings
 from numdeck_service.classroom.lti.tokens import Tokens
 from numdeck_service.classroom.site import Site
@@ -27,6 +28,7 @@ class Tool:
         path = settings.lti_platforms
         self.registrations = Registrations.read_file(path) if path else Registrations()
         self.platform_keys = {each: PlatformKeys(each) for each in self.registrations.platforms}
+        self.services = Services(keys, self.registrations)
         self.grades = Grades(keys, self.registrations)
         self.states = Tokens(keys, "state", timedelta(minutes=10), "lti.not_genuine.title")
         self.teachers = Tokens(keys, "teacher", timedelta(hours=4), "lti.for_teachers.title")
