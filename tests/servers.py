@@ -67,7 +67,9 @@ def start_server(*flags, env=None, command=(NUMDECK,), cwd=None):
         with log_path.open("w") as log:
             process = subprocess.Popen(
                 [*command, "serve", *map(str, flags)],
-                env=clean_environment(NUMDECK_GRPC_PORT="0", NUMDECK_HTTP_PORT="0") | (env or {}),
+                env=clean_environment(NUMDECK_GRPC_PORT="0", NUMDECK_HTTP_PORT="0")
+                | {"NUMDECK_STATE_DIR": folder}
+                | (env or {}),
                 cwd=cwd,
                 stdout=log,
                 stderr=log,

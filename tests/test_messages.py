@@ -83,7 +83,7 @@ ENDINGS = {
     "play.counts.": list(CountedAttempt),
     "play.has_grade.": list(CountedAttempt),
     "play.grade.": [each.name.lower() for each in Outcome],
-    "play.advice.": [each.name.lower() for each in Outcome if not each.is_settled],
+    "play.advice.": [each.name.lower() for each in Outcome if each.can_be_resent],
     "mark.mistake.": [
         *(each.name.lower() for each in set(ProblemCode) - UNREADABLE),
         *(each.removeprefix("advice.") for each in TEXTS if each.startswith("advice.")),

@@ -25,7 +25,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.app import build_app
 from numdeck_service.classroom.errors import BusyError
-from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.gradebook import Outcome, Standing
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.tokens import Tokens
 from numdeck_service.classroom.play.sealed import SealedPlay
@@ -81,8 +81,12 @@ class Course:
         self.comments.append(score.comment)
         return self.outcome
 
-    async def has_grade(self, context):
-        return any(pupil == context["pupil"] for pupil, *_ in self.grades)
+    async def follow_up(self, context, score, told):
+        return told
+
+    async def standing(self, context):
+        has_grade = any(pupil == context["pupil"] for pupil, *_ in self.grades)
+        return Standing.HANDED_IN if has_grade else Standing.NO_GRADE
 
     async def run(self, work, *, cost, own_budget=False):
         if next(self.is_busy, False):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -23,13 +24,21 @@ from numdeck_service.classroom.site import FOLDER, Runner, Site
 from numdeck_service.errors import GameError
 from numdeck_service.variants import Catalogue
 
+if TYPE_CHECKING:
+    from numdeck_service.classroom.lti.courier import Courier
+
 _FAULT = PageError(500, "error.fault.title", "error.fault")
+
+
+class Classroom(Starlette):
+    courier: "Courier | None" = None
+    """The LTI tool's, which the server must run."""
 
 
 def build_app(
     settings: ClassroomSettings, games: Catalogue, run: Runner, has_api_keys: bool
-) -> ASGIApp:
-    site = Site(games, run)
+) -> Classroom:
+    site, courier = Site(games, run), None
     open_pages = OpenPlay(site), Board(site), Printing(site), MarkingPage(site)
     routes = [route for pages in open_pages for route in pages.routes]
     if has_api_keys or not settings.play:
@@ -38,15 +47,19 @@ def build_app(
     if settings.lti_enabled:
         # Imported here, so that a server without the tool never loads its cryptography.
         from numdeck_service.classroom.lti import endpoints
+        from numdeck_service.classroom.lti.tool import Tool
 
-        routes += endpoints.routes(site, settings)
+        tool = Tool(site, settings)
+        routes, courier = routes + endpoints.routes(tool), tool.courier
         routes += static_files.routes(site, "/static/lti", FOLDER / "lti" / "static")
     errors = [PageError, GameError, HTTPException, Exception]
-    return Starlette(
+    app = Classroom(
         routes=routes,
         middleware=[Middleware(_in_page_language), Middleware(_limit_addresses, site)],
         exception_handlers=dict.fromkeys(errors, partial(_show_error, site)),
     )
+    app.courier = courier
+    return app
 
 
 def _in_page_language(app: ASGIApp, /) -> ASGIApp:

@@ -35,6 +35,16 @@ class Score(NamedTuple):
         return self.points / self.maximum
 
 
+class Standing(StrEnum):
+    """What the gradebook holds for a pupil who is making an attempt."""
+
+    NO_GRADE = "no-grade"
+    HANDED_IN = "handed-in"
+    GRADED = "graded"
+    """A grade with no sheet, such as one that a teacher typed."""
+    UNKNOWN = "unknown"
+
+
 class Outcome(StrEnum):
     """What has become of a score."""
 
@@ -43,19 +53,25 @@ class Outcome(StrEnum):
     UNCONFIRMED = "unconfirmed"
     """The gradebook accepted it, and cannot be read."""
     KEPT_EARLIER = "kept-earlier"
-    """An earlier attempt counts, so this score was not sent."""
+    """An earlier attempt counts in its place."""
     KEPT_LATER = "kept-later"
-    """A later attempt has arrived first and counts, so this score was not sent."""
+    """A later attempt counts in its place."""
+    NO_SHEET = "no-sheet"
+    """The gradebook shows this score, but has lost its sheet."""
+    CHANGED = "changed"
+    """The gradebook now shows a grade that is no sheet's."""
     CLEARED = "cleared"
     """The gradebook had a grade for this pupil, and has none now."""
     PREVIEW = "preview"
     """Nothing is sent for this player or activity: a teacher's try, or no grade column."""
 
     SENDING = "sending"
-    """The gradebook is busy or out of reach, and the server goes on trying."""
+    """The gradebook is busy or out of reach, and the score waits in the outbox."""
     FAILED = "failed"
-    """The server has stopped trying, though another try may well work."""
+    """It is neither in the outbox nor known to have arrived. Another try may well work."""
 
+    KEPT_OTHER = "kept-other"
+    """It was not sent, since the gradebook has a grade that is no sheet's."""
     OVERRIDDEN = "overridden"
     """The gradebook accepted it, but shows what a teacher put in the cell."""
     LOCKED = "locked"
@@ -67,13 +83,13 @@ class Outcome(StrEnum):
 
     @property
     def is_settled(self) -> bool:
-        """Whether nothing is left to send. Until then, the page can send the same score again."""
-        return self.left_a_grade or self in (self.UNCONFIRMED, self.CLEARED, self.PREVIEW)
+        """Whether the gradebook has had its say on the score, so that solutions may follow."""
+        counted = self.SAVED, self.UNCONFIRMED, self.KEPT_EARLIER, self.KEPT_LATER
+        return self in (*counted, self.NO_SHEET, self.CHANGED, self.CLEARED, self.PREVIEW)
 
     @property
-    def left_a_grade(self) -> bool:
-        """Whether the gradebook was seen to hold a grade for the pupil."""
-        return self in (self.SAVED, self.KEPT_EARLIER, self.KEPT_LATER)
+    def can_be_resent(self) -> bool:
+        return not self.is_settled or self is Outcome.NO_SHEET
 
     @property
     def is_pending(self) -> bool:
@@ -85,5 +101,8 @@ class Gradebook(Protocol):
     async def record(self, context: GradebookContext, score: Score) -> Outcome:
         """Send a score, and tell within seconds what has become of it. Failure is an Outcome."""
 
-    async def has_grade(self, context: GradebookContext) -> bool | None:
-        """Whether the pupil has a grade, or None if that cannot be found out in a few seconds."""
+    async def follow_up(self, context: GradebookContext, score: Score, told: Outcome) -> Outcome:
+        """What has become of a score since its pupil was `told`. Nothing is sent."""
+
+    async def standing(self, context: GradebookContext) -> Standing:
+        """What the gradebook holds for the pupil, as far as a few seconds can tell."""

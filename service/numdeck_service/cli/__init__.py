@@ -27,6 +27,7 @@ COMMANDS = {
     "stats": ("stats:stats", "Count how a variant plays, over all its hands."),
     "load": ("load.command:load", "Put a server under load, or find its capacity."),
     "lti-keys": ("lti_keys:lti_keys", "Make or rotate the LTI tool's keys."),
+    "outbox": ("outbox:outbox", "List or send the grades that wait for a gradebook."),
 }
 
 

@@ -7,7 +7,7 @@ import sys
 
 from numdeck_service.network import address
 from numdeck_service.server import ports
-from numdeck_service.server.settings import Settings
+from numdeck_service.server.settings import Settings, SettingsError
 from numdeck_service.server.supervisor import Supervisor
 from numdeck_service.server.telemetry import logs
 from numdeck_service.variants import Catalogue
@@ -20,6 +20,7 @@ def serve(settings: Settings) -> None:
     for name in ("PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"):
         os.environ.pop(name, None)  # or prometheus_client would keep the metrics in files there
     catalogue = Catalogue.load(settings.variants)
+    settings.prepare_outbox(SettingsError)
     held = {name: ports.reserve(settings, name) for name in ports.PORTS}
     settings = settings.model_copy(update={name: held[name].getsockname()[1] for name in held})
 

@@ -11,7 +11,6 @@ from functools import partial
 from typing import cast
 
 from numdeck_service.api import Service
-from numdeck_service.classroom import background
 from numdeck_service.classroom.app import build_app
 from numdeck_service.numbers_game import NumbersGame, solver
 from numdeck_service.numbers_game.hands import build_tables
@@ -45,6 +44,9 @@ class Worker:
         run = partial(pages.run, self._admission)
         classroom = build_app(settings, catalogue, run, bool(self._keys))
         self._app = HttpApp(self._admission, self._keys, self._telemetry, classroom)
+        self._courier = classroom.courier
+        if self._courier:
+            metrics.watch_outbox(self._courier.backlog)
         self._stopping = threading.Event()
         solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
         load_solver()
@@ -67,6 +69,8 @@ class Worker:
             grpc.start()
             serving = asyncio.create_task(http.serve([]))
             metrics.WORKERS.set(1)
+            if self._courier:
+                self._courier.start()
             on_ready()
             sweeping = asyncio.create_task(sweep(http.sweep, grpc.sweep, self._telemetry.flush))
             while not (self._stopping.is_set() or serving.done()):
@@ -78,8 +82,9 @@ class Worker:
             http.should_exit = True
             deadline = time.monotonic() + settings.grace_seconds
             stopping = asyncio.to_thread(grpc.stop, settings.grace_seconds)
-            await asyncio.gather(serving, stopping, background.finish(by=deadline))
-            await background.finish(by=deadline)  # what the last requests began
+            await asyncio.gather(serving, stopping)
+            if self._courier:
+                await self._courier.finish(by=deadline)
             sweeping.cancel()
 
         try:

@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from numdeck_service.classroom.lti import courier, delivery, grades
+from tests.classroom.lti.desk import Desk
 from tests.classroom.lti.library_platform import library_platform
 from tests.classroom.lti.school import API_KEY, SECRET, open_school
 from tests.classroom.lti.strict_platform import strict_platform
@@ -92,3 +94,19 @@ def stranger():
     """Another browser, which keeps no cookies."""
     with closing(Visitor(keeps_cookies=False)) as visitor:
         yield visitor
+
+
+@pytest.fixture
+def sit(school, visitor, platform, monkeypatch, tmp_path):
+    """Give a pupil a desk at an activity in which this attempt counts."""
+    # So that no outcome depends on speed.
+    monkeypatch.setattr(courier, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(grades, "GLANCE_SECONDS", 60)
+    return lambda counts, on=platform, **how: Desk(school, visitor, tmp_path, on, counts, **how)
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(courier, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(delivery, "SHOWING_SECONDS", 0.01)
+    monkeypatch.setattr(delivery, "HOLD_SECONDS", 0.05)

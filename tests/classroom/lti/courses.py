@@ -14,6 +14,7 @@ LINE_ITEMS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 LEARNER = f"{LIS}membership#Learner"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 INSTRUCTOR = f"{LIS}membership#Instructor"
 
 
@@ -36,6 +37,7 @@ class User:
     id: str = field(default_factory=new_id)
     switched_role: bool = False
     """A teacher who launches as a learner."""
+    is_enrolled: bool = True
     merged_into: str | None = None
     """The ID under which the gradebook reports this user."""
 
@@ -60,6 +62,8 @@ class Link:
     """By user ID, as fractions."""
     raw_grades: dict = field(default_factory=dict)
     """As the tool last sent them, whatever the cells show."""
+    raw_maximums: dict = field(default_factory=dict)
+    """What each result is reported to be out of, where that is not `points`."""
     comments: dict = field(default_factory=dict)
     overridden: set = field(default_factory=set)
     """The users whose cells a teacher has typed in or cleared."""
@@ -76,8 +80,8 @@ class Link:
         self.overridden.add(user.id)
 
     def untick_override(self, user):
-        """The cell takes the tool's last grade, and keeps its old comment."""
-        self.grades[user.id] = self.raw_grades.get(user.id)
+        """The cell takes the tool's last grade, and loses its comment."""
+        self.grades[user.id], self.comments[user.id] = self.raw_grades.get(user.id), ""
         self.overridden.remove(user.id)
 
 

@@ -58,7 +58,7 @@ class _Grades(AssignmentsGradesService):
         link.grades[score["userId"]] = score["scoreGiven"] / score["scoreMaximum"]
         return UpdateScoreStatus.SUCCESS
 
-    def get_results(self, link, user_id=None):
+    def get_results(self, link, user_id=None, limit=None):
         results = [
             {"userId": graded, "resultScore": grade}
             for graded, grade in link.grades.items()

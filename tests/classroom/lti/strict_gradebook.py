@@ -6,8 +6,17 @@ import threading
 import time
 from contextlib import contextmanager
 from datetime import datetime
+from urllib.parse import urlencode
 
-from tests.classroom.lti.courses import LEARNER, LINE_ITEMS, MEMBERS, RESULTS, SCORE, new_id
+from tests.classroom.lti.courses import (
+    LEARNER,
+    LINE_ITEMS,
+    MEMBERS,
+    RESULTS,
+    SCORE,
+    TEST_USER,
+    new_id,
+)
 from tests.classroom.lti.web import Response, as_json
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3,6}(Z|[+-]\d\d:\d\d)")
@@ -50,9 +59,9 @@ class Throttle:
         # A second's outflow to spare, so that the twelfth call is refused however they are timed.
         if self.pour(self.IN_FLIGHT) >= self.FULL - self.OUTFLOW:
             self.refused += 1
-            self.pour(-self.IN_FLIGHT)
+            remaining = max(self.FULL - self.pour(-self.IN_FLIGHT), 0)  # seldom 0
             body = b"403 Forbidden (Rate Limit Exceeded)\n"
-            yield Response(self.status, body, [("X-Rate-Limit-Remaining", "0.0")])
+            yield Response(self.status, body, [("X-Rate-Limit-Remaining", f"{remaining:.1f}")])
             return
         time.sleep(self.seconds_a_call)
         try:
@@ -70,11 +79,17 @@ class StrictGradebook:
         self.reset()
 
     def reset(self):
-        self.mishaps = {"token": [], "scores": [], "results": []}
+        self.mishaps = {"token": [], "scores": [], "results": [], "lineitem": []}
         """For each service, what to answer the coming calls with. "lost" acts, then fails."""
         self.scopes = {SCORE, RESULTS, LINE_ITEMS, MEMBERS}
         self.filters_results = True
         self.page_size = 2
+        """The most results in a page, whatever limit is asked for."""
+        self.product = "canvas" if self.platform.hosted else "moodle"
+        """Or "blackboard" or "brightspace"."""
+        self.is_in_maintenance = False
+        self.seconds_a_post = 0
+        """How long it works on a score, whether or not the caller stays."""
         self.throttle = Throttle()
         self.longest_comment = 64_000
         """In bytes."""
@@ -86,7 +101,8 @@ class StrictGradebook:
         self._last_second = {cell: second - 1 for cell, second in self._last_second.items()}
 
     def line_item(self, link):
-        return f"{self.platform.site}/lineitems/{link.id}/lineitem?type_id=7"
+        services = "/mod/lti/services.php/2" if self.product == "moodle" else ""
+        return f"{self.platform.site}{services}/lineitems/{link.id}/lineitem?type_id=7"
 
     def answer(self, request):
         if not self.platform.hosted:
@@ -96,6 +112,8 @@ class StrictGradebook:
 
     def _refuse(self, status, reason):
         """A refusal that is no fault of the tool's, as Canvas or Moodle words it."""
+        if self.product == "brightspace":
+            return Response(status, reason.encode())
         if self.platform.hosted:
             return as_json({"errors": {"type": "unprocessable_entity", "message": reason}}, status)
         return as_json({"status": status, "reason": reason, "request": {"method": "POST"}}, status)
@@ -104,6 +122,8 @@ class StrictGradebook:
         service = request.path.rpartition("/")[2]
         require(service in self.mishaps, "the service's name must end the path", 404)
         self.calls.append(service)
+        if self.is_in_maintenance:
+            return Response(503, b"<html>This site is undergoing maintenance")
         mishap = self.mishaps[service].pop(0) if self.mishaps[service] else None
         if isinstance(mishap, Response):
             return mishap
@@ -132,7 +152,7 @@ class StrictGradebook:
         require(token in self.tokens, "unknown access token", 401)
         require(scope in self.tokens[token], "wrong scope", 403)
         require(request.query.get("type_id") == "7", "the line item's query was lost")
-        return self.platform.links[request.path.split("/")[2]]
+        return self.platform.links[request.path.partition("/lineitems/")[2].partition("/")[0]]
 
     def _scores(self, request):
         link = self._link(request, SCORE)
@@ -144,6 +164,7 @@ class StrictGradebook:
         require(_TIMESTAMP.fullmatch(score["timestamp"]), "timestamp needs sub-seconds and a zone")
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())
         require(abs(second - time.time()) < 30, "timestamp is not now")
+        time.sleep(self.seconds_a_post)
         comment = score.get("comment", "")
         require(all(" " <= sign <= "\uffff" for sign in comment.replace("\n", "")), "unstorable")
         if refusal := self._refusal(link, user, second, comment, request.body.decode()):
@@ -155,12 +176,18 @@ class StrictGradebook:
         if "scoreGiven" in score and score["gradingProgress"] == "FullyGraded":
             require(score["scoreMaximum"] > 0, "a score needs its maximum")
             link.raw_grades[user.id] = score["scoreGiven"] / score["scoreMaximum"]
+            is_as_sent = self.product == "canvas"
+            link.raw_maximums[user.id] = score["scoreMaximum"] if is_as_sent else link.points
         if user.id not in link.overridden:
             link.grades[user.id], link.comments[user.id] = link.raw_grades[user.id], comment
         return Response(204)
 
     def _refusal(self, link, user, second, comment, body):
         hosted = self.platform.hosted
+        if self.product == "brightspace" and not user.is_enrolled:
+            return self._refuse(403, "User in requested score is not enrolled in the org unit")
+        if self.product == "brightspace" and user.switched_role:
+            return self._refuse(422, "")
         if user.switched_role and hosted:
             return self._refuse(422, "User not found in course or is not a student")
         if user.switched_role:
@@ -191,14 +218,38 @@ class StrictGradebook:
         if refusal := self._ended(link):
             return refusal
         wanted = request.query.get("user_id") if self.filters_results else None
+        has_comments = not (wanted and self.product == "blackboard")
         results = [
-            {"userId": self._reported_id(user_id), "resultMaximum": link.points}
-            | ({"comment": link.comments[user_id]} if link.comments.get(user_id) else {})
-            | ({} if grade is None else {"resultScore": round(grade * link.points, 2)})
-            for user_id, grade in link.grades.items()
-            if wanted in (None, user_id)
+            self._result(link, user_id, has_comments)
+            for user_id in list(link.grades)
+            if wanted in (None, user_id) and not self._is_test_student(user_id)
         ]
-        end = int(request.query.get("from", 0)) + self.page_size
-        onward = f'<{request.origin}{request.path}?type_id=7&from={end}>; rel="next"'
-        headers = [("Link", onward)] if end < len(results) else []
-        return as_json(results[end - self.page_size : end], headers=headers)
+        is_canvas, start = self.product == "canvas", int(request.query.get("from", 0))
+        limit = int(request.query.get("limit", 10 if is_canvas else self.page_size))
+        end = start + min(limit, self.page_size)
+        query = urlencode({"type_id": 7, "limit": limit, "from": end})
+        onward = f'<{request.origin}{request.path}?{query}>; rel="next"'
+        # Canvas's order is not fixed, so a user may come again in the next page.
+        page = results[max(0, start - is_canvas) : end]
+        return as_json(page, headers=[("Link", onward)] if end < len(results) else [])
+
+    def _is_test_student(self, user_id):
+        user = self.platform.users.get(user_id)
+        return self.product == "canvas" and user and TEST_USER in user.roles
+
+    def _result(self, link, user_id, has_comment):
+        grade, maximum = link.grades[user_id], link.raw_maximums.get(user_id, link.points)
+        result = {"userId": self._reported_id(user_id), "resultMaximum": maximum}
+        if has_comment and link.comments.get(user_id):
+            result["comment"] = link.comments[user_id]
+        if grade is not None:
+            # Moodle scales a score to the column's maximum, and reports the one that it once had.
+            scale = link.points if self.product == "moodle" else maximum
+            result["resultScore"] = round(grade * scale, 2)
+        return result
+
+    def _lineitem(self, request):
+        link = self._link(request, LINE_ITEMS)
+        accept = request.headers["Accept"]
+        require(accept == "application/vnd.ims.lis.v2.lineitem+json", "wrong media type")
+        return as_json({"id": self.line_item(link), "scoreMaximum": link.points})

@@ -233,7 +233,8 @@ class StrictPlatform:
             }
         return claims | {
             f"{LTI}message_type": "LtiResourceLinkRequest",
-            f"{LTI}resource_link": {"id": visit.link.id},
+            f"{LTI}resource_link": {"id": visit.link.id, "title": visit.link.title},
+            f"{LTI}context": {"id": "2", "title": "Maths 7"},
             f"{LTI}custom": visit.link.custom,
             GRADES: {"scope": [SCORE, RESULTS], "lineitem": self.gradebook.line_item(visit.link)},
         }

@@ -160,6 +160,7 @@ def test_settings_that_the_platform_sends_are_kept_through_a_switch_of_language(
     page, platform, old
 ):
     old = old | {"numdeck_version": "1", "deals": "one-for-all", "counts": "last"}
+    old |= {"retry_after_solutions": "no"}
     old |= {"mode": "competition", "solutions": "never", "closes_at": "2130-06-28T14:30:00+00:00"}
     tool = open_tool(page, platform.select_content(teacher(), "Week 3", "<p>Good luck</p>", old))
     tool.get_by_text("These are the activity's present settings").wait_for()

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.classroom.lti.courses import DEEP_LINKING, PUZZLE, pupil, teacher
+from tests.classroom.seat import answers
 
 SETTINGS = f"{DEEP_LINKING}deep_linking_settings"
 VERSION_1 = {
@@ -17,6 +18,7 @@ VERSION_1 = {
     "deals": "one-for-all",
     "counts": "first",
 }
+UNAIDED = {"retry_after_solutions": "no"}
 
 
 def add_activity(visitor, platform, address=None, **choices):
@@ -28,7 +30,7 @@ def add_activity(visitor, platform, address=None, **choices):
 def test_every_choice_is_kept_as_a_string_in_a_column_of_100(visitor, platform):
     local_time = {"closes_at": "2130-06-28T15:30", "utc_offset": "+01:00"}
     link = add_activity(visitor, platform, **VERSION_1 | local_time, title=" Week\n3 <b> ")
-    assert (link.custom, link.title, link.points) == (VERSION_1, "Week 3 <b>", 100)
+    assert (link.custom, link.title, link.points) == (VERSION_1 | UNAIDED, "Week 3 <b>", 100)
 
 
 def test_version_1_parameters_keep_their_meaning(visitor, platform, school):
@@ -159,3 +161,36 @@ def test_the_teachers_own_puzzle_is_every_pupils(visitor, platform, seat_of):
 def test_a_puzzle_with_nothing_to_score_is_refused_before_it_is_set(visitor, platform):
     choosing = visitor.launch(platform.visit(teacher())).forms[0]
     assert visitor.submit(choosing, variant="countdown", numbers="1 2", targets="999").status == 400
+
+
+def grade_after_copying(platform, seat_of, link):
+    """Hand in a blank, and then the answers that its solutions gave away."""
+    seat = seat_of(platform, user := pupil(), link)
+    for move in "turn", "hand-in":
+        seat.move(move)
+    assert 'class="solution"' in seat.html
+    platform.gradebook.let_a_second_pass()
+    for move in "again", "turn":
+        seat.move(move)
+    seat.move("hand-in", answers("75 + 10"))
+    return link.grades[user.id]
+
+
+def test_copied_solutions_raise_no_grade_unless_the_teacher_said_so(visitor, platform, seat_of):
+    new = add_activity(visitor, platform, **PUZZLE)
+    assert grade_after_copying(platform, seat_of, new) == 0
+    new.custom["counts"] = "best"  # as under Moodle's Custom parameters
+    assert grade_after_copying(platform, seat_of, new) == 0
+    allowed = add_activity(visitor, platform, **PUZZLE, counts="best", retry_after_solutions="yes")
+    stored = platform.add_link(**PUZZLE, numdeck_version="1")
+    for link in allowed, stored:
+        assert grade_after_copying(platform, seat_of, link) == 1 / 3
+
+
+@pytest.mark.parametrize("counts", ["best", "last"])
+def test_a_teacher_is_stopped_before_letting_solutions_be_copied(visitor, platform, counts):
+    choosing = visitor.launch(platform.visit(teacher())).forms[0]
+    page = visitor.submit(choosing, variant="countdown", counts=counts)
+    assert (page.status, page.heading) == (400, "Pupils could copy the solutions for full marks")
+    link = add_activity(visitor, platform, variant="countdown", counts=counts, solutions="never")
+    assert link.custom["counts"] == counts

@@ -1,73 +1,23 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from numdeck_service.classroom.gradebook import Outcome, Score
-from numdeck_service.classroom.lti import delivery, grades, precedence
-from numdeck_service.classroom.lti.grades import Grades
+from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.lti import courier, grades
+from numdeck_service.classroom.lti.gradebook_client import GradebookCell
 from numdeck_service.classroom.lti.platforms import Registrations
-from numdeck_service.classroom.play.stamps import Stamp, written_time
-from tests.classroom.lti.courses import GRADES, LEARNER, SCORE, User, pupil, teacher
+from tests.classroom.lti.courses import GRADES, LEARNER, SCORE, TEST_USER, User, teacher
+from tests.classroom.lti.desk import sheet, until
 from tests.classroom.lti.strict_gradebook import CANVAS_SUBMISSION, OUTDATED, Throttle
 from tests.classroom.lti.web import Response, as_json, serving
-
-
-def sheet(points, seconds_ago=0):
-    """A score out of 10, with a comment."""
-    when = datetime.now(UTC) - timedelta(seconds=seconds_ago)
-    stamp = Stamp("", points, 10, written_time(when), "0123abcd")
-    return Score(points, 10, when, f"numdeck · <Ada>\n{stamp}")
-
-
-class Desk:
-    """One user's attempts at one activity."""
-
-    def __init__(self, school, visitor, platform, counts, user=None, changes=None):
-        self.user, self.link = user or pupil(), platform.add_link(counts=counts)
-        self._gradebook = platform.gradebook
-        launched = visitor.launch(platform.visit(self.user, self.link, changes))
-        self.context = school.ticket(launched)["context"]
-        self.grades = Grades(school.keys, Registrations.read_file(school.folder / "platforms.json"))
-
-    def record(self, sheet):
-        return self.grades.record(self.context, sheet)
-
-    def send(self, sheet):
-        self._gradebook.let_a_second_pass()
-        return asyncio.run(self.record(sheet))
-
-    def hand_in(self, points, maximum=10, **more):
-        return self.send(Score(points, maximum, datetime.now(UTC), **more))
-
-    @property
-    def grade(self):
-        return self.link.grades.get(self.user.id)
-
-
-@pytest.fixture
-def sit(school, visitor, platform, monkeypatch):
-    monkeypatch.setattr(grades, "WAIT_SECONDS", 60)  # so that no outcome depends on speed
-    return lambda counts, on=platform, **how: Desk(school, visitor, on, counts, **how)
-
-
-@pytest.fixture
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(delivery, "FIRST_PAUSE", 0.01)
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.01)
 
 
 def test_a_score_goes_with_its_own_maximum_and_a_full_timestamp(sit, platform):
     """The platform also checks the path, the media type, the User-Agent and `iat`, and says 201."""
     desk = sit("last")
-    assert desk.hand_in(135, 180) is Outcome.SAVED
+    assert desk.hand_in(135, 180, comment="") is Outcome.SAVED
     (score,) = desk.link.scores
     assert score.pop("timestamp").endswith("+00:00")
     assert score == {
@@ -77,7 +27,10 @@ def test_a_score_goes_with_its_own_maximum_and_a_full_timestamp(sit, platform):
         "activityProgress": "Completed",
         "gradingProgress": "FullyGraded",
     }
-    assert platform.gradebook.calls == ["token", "results", "token", "scores", "results"]
+    assert platform.gradebook.calls == [
+        *["token", "results", "token", "scores"],
+        *["results", "token", "lineitem"],
+    ]
 
 
 def test_an_abandoned_attempt_replaces_no_grade(sit):
@@ -117,7 +70,7 @@ def test_scores_in_one_second_are_sent_again_with_rising_timestamps(sit, request
     assert [asyncio.run(desk.record(sheet(points))) for points in (1, 2)] == [Outcome.SAVED] * 2
     earlier, later = (score["timestamp"] for score in desk.link.scores)
     assert earlier[:19] < later[:19]
-    assert platform.gradebook.calls.count("token") == 2  # one for each scope
+    assert platform.gradebook.calls.count("token") == (2 if platform.hosted else 3)  # one a scope
 
 
 def test_a_launch_alone_sends_nothing_that_could_erase_a_grade(sit, platform, visitor):
@@ -162,10 +115,7 @@ def test_a_withdrawn_access_token_is_replaced(sit, platform):
     desk = sit("last")
     platform.gradebook.mishaps["scores"] = [401]
     assert desk.hand_in(9) is Outcome.SAVED
-    assert [call for call in platform.gradebook.calls[2:] if call != "results"] == [
-        "token",
-        "scores",
-    ] * 2
+    assert platform.gradebook.calls[2:7] == ["token", "scores", "results", "token", "scores"]
 
 
 @pytest.mark.usefixtures("no_pauses")
@@ -180,8 +130,12 @@ def test_a_score_whose_answer_was_lost_is_known_again_despite_rounding(sit, plat
 @pytest.mark.parametrize(
     ("service", "mishaps"),
     [
-        ("scores", [422]),
-        ("scores", [302]),
+        ("scores", [403, 403]),
+        ("scores", [302, 302]),
+        (
+            "scores",
+            [as_json({"message": "This assignment is still unpublished"}, 422)] * 2,
+        ),
         ("scores", [Response(200, b"<html>Sign in", [("Content-Type", "text/html")])]),
         ("scores", [Response(200, b"\xef\xbb\xbf<!DOCTYPE html>")]),
         ("scores", [Response(200, b"\nFatal error")]),
@@ -199,12 +153,13 @@ def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service
     assert platform.gradebook.calls.count(service) == len(mishaps)
     assert platform.site in caplog.text or "no access token" in caplog.text
     assert desk.user.id not in caplog.text
+    assert len(desk.outbox.names()) == 1  # an admin can mend each of these
     assert (desk.hand_in(9), desk.grade) == (Outcome.SAVED, 0.9)
 
 
 def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
     desk = sit("last")
-    monkeypatch.setattr(grades, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(courier, "WAIT_SECONDS", 0)
     platform.gradebook.mishaps["scores"] = [503]
 
     async def hand_in_and_leave():
@@ -212,13 +167,6 @@ def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
         await until(lambda: desk.grade == 0.9)
 
     asyncio.run(hand_in_and_leave())
-
-
-def test_nor_does_the_server_try_for_ever(sit, platform, monkeypatch, caplog):
-    monkeypatch.setattr(precedence, "DELIVERY_TIME", timedelta(seconds=0.5))
-    platform.gradebook.mishaps["scores"] = [503]
-    assert sit("last").hand_in(9) is Outcome.FAILED
-    assert "was given up" in caplog.text
 
 
 def test_a_next_page_elsewhere_is_not_followed(sit, platform):
@@ -230,9 +178,9 @@ def test_a_next_page_elsewhere_is_not_followed(sit, platform):
     assert not calls
 
 
-def test_a_platform_that_was_removed_is_not_called(sit, school, platform):
+def test_a_platform_that_was_removed_is_not_called(sit, platform):
     desk = sit("last")
-    desk.grades = Grades(school.keys, Registrations())
+    desk.restart(Registrations())
     assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.REFUSED, [])
 
 
@@ -271,6 +219,7 @@ def test_once_the_override_is_gone_the_new_sheet_replaces_the_old(sit, counts):
     desk.link.override(desk.user, None)
     assert desk.send(retry) is Outcome.OVERRIDDEN
     desk.link.untick_override(desk.user)
+    assert desk.follow_up(retry, Outcome.OVERRIDDEN) is Outcome.NO_SHEET
     assert (desk.send(retry), desk.link.comments[desk.user.id]) == (Outcome.SAVED, retry.comment)
 
 
@@ -284,7 +233,7 @@ def test_a_grade_that_shows_a_moment_later_or_in_a_small_column_is_saved(sit, pl
 
 def test_a_grade_that_cannot_be_read_back_is_only_called_accepted(sit, platform):
     desk = sit("last")
-    platform.gradebook.mishaps["results"] = [403, 403]
+    platform.gradebook.mishaps["results"] = [403] * 3
     assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
 
     desk, platform.gradebook.calls = sit("last"), []
@@ -311,6 +260,8 @@ def test_a_lasting_refusal_is_named_logged_and_not_retried(
     assert (desk.send(sheet(6)), desk.grade) == (outcome, None)
     assert on.gradebook.calls.count("scores") <= 2  # with its comment, and perhaps without
     assert reason in caplog.text
+    assert f"Maths 7 (2) / Week 3 ({desk.link.id})" in caplog.text
+    assert not desk.outbox.names()
     assert desk.user.id not in caplog.text
     assert "Ada" not in caplog.text
 
@@ -330,7 +281,7 @@ def test_a_failure_that_keeps_coming_is_named_and_still_tried(
 ):
     desk, six = sit("best"), sheet(6)
     platform.gradebook.mishaps[service] = [status] * 100
-    monkeypatch.setattr(grades, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(courier, "WAIT_SECONDS", 0)
 
     async def wait_for_the_teacher():
         assert await desk.record(six) is Outcome.SENDING
@@ -366,6 +317,17 @@ def test_a_throttled_grade_is_sent_again(sit, hosted, status, caplog):
 
     assert (asyncio.run(hand_in_beside_other_callers()), desk.grade) == (Outcome.SAVED, 0.6)
     assert "Rate Limit Exceeded" in caplog.text
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize("remaining", [[], [("X-Rate-Limit-Remaining", "37.2")]])
+def test_a_throttled_post_keeps_its_comment(sit, hosted, remaining):
+    desk, six = sit("best", on=hosted), sheet(6)
+    hosted.gradebook.mishaps["scores"] = [
+        Response(403, b"403 Forbidden (Rate Limit Exceeded)", remaining)
+    ]
+    assert desk.send(six) is Outcome.SAVED
+    assert [score["comment"] for score in desk.link.scores] == [six.comment]
 
 
 @pytest.mark.usefixtures("no_pauses")
@@ -436,24 +398,24 @@ def test_a_comment_never_costs_the_grade(sit, platform, status):
 
 def test_a_class_that_opens_at_once_keeps_to_the_limit_of_calls(sit, hosted, monkeypatch):
     desk = sit("best", on=hosted)
-    monkeypatch.setattr(grades, "_GLANCE_SECONDS", 0.05)
+    monkeypatch.setattr(grades, "GLANCE_SECONDS", 0.05)
     throttle = hosted.gradebook.throttle = Throttle(seconds_a_call=0.5)
 
     async def open_in_waves():
         opening = []
         for _ in range(30):
-            opening.append(asyncio.create_task(desk.grades.has_grade(desk.context)))
+            opening.append(asyncio.create_task(desk.grades.standing(desk.context)))
             await asyncio.sleep(0.02)
         return await asyncio.gather(*opening)
 
-    assert (set(asyncio.run(open_in_waves())), throttle.refused) == ({False, None}, 0)
+    assert (set(asyncio.run(open_in_waves())), throttle.refused) == ({"unknown"}, 0)
 
 
 @pytest.mark.parametrize("comment", [None, 7, ["a"], "\ud800", "(numdeck 1" * 20_000], ids=range(5))
 def test_no_comment_in_the_gradebook_changes_a_grade(sit, comment):
     desk = sit("best")
     desk.link.grades[desk.user.id], desk.link.comments[desk.user.id] = 0.8, comment
-    assert (desk.send(sheet(6)), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
+    assert (desk.send(sheet(6)), desk.grade) == (Outcome.KEPT_OTHER, 0.8)
 
 
 def test_a_merged_accounts_result_is_its_own(sit, hosted):
@@ -469,5 +431,74 @@ def test_a_lone_classmates_result_is_not(sit, platform):
     assert (desk.hand_in(3), desk.grade) == (Outcome.SAVED, 0.3)
 
 
-def test_a_ticket_names_its_cell_as_1_0_0_did_so_that_replicas_of_both_can_serve_it(sit):
-    assert list(sit("best").context) == ["issuer", "client_id", "line_item", "user_id", "counts"]
+def column(desk):
+    return asyncio.run(desk.grades.read_column(GradebookCell(**desk.context), 500))
+
+
+@pytest.mark.parametrize("maximum", [20, 100, 300])
+@pytest.mark.parametrize("on", ["platform", "hosted"])
+def test_a_new_maximum_changes_no_grade(sit, request, on, maximum):
+    desk, full = sit("best", on=request.getfixturevalue(on)), sheet(3, seconds_ago=60, maximum=3)
+    desk.send(full)
+    desk.link.points = maximum
+    assert (desk.hand_in(1, 3), desk.grade) == (Outcome.KEPT_EARLIER, 1)
+    assert [result.share for result in column(desk)] == [1]
+    assert desk.follow_up(full, Outcome.SAVED) is Outcome.SAVED
+
+
+def test_canvas_is_asked_for_100_results_at_a_time_and_repeats_are_dropped(sit, hosted):
+    desk, hosted.gradebook.page_size = sit("best", on=hosted), 100
+    desk.link.grades |= {f"pupil-{seat}": 0.5 for seat in range(250)}
+    assert [result.user_id for result in column(desk)] == list(desk.link.grades)
+    assert hosted.gradebook.calls.count("results") == 3
+
+
+def test_blackboard_gives_its_comments_with_the_whole_column(sit, platform):
+    platform.gradebook.product = "blackboard"
+    desk, six = sit("last"), sheet(6)
+    desk.link.grades |= {f"classmate-{seat}": 1.0 for seat in range(3)}
+    assert [desk.send(each) for each in (six, six, sheet(3, 60))] == ["saved"] * 2 + ["kept-later"]
+    assert asyncio.run(desk.grades.read(GradebookCell(**desk.context))).comment == six.comment
+    assert len(desk.link.scores) == 1
+
+
+@pytest.mark.parametrize("how", [{"switched_role": True}, {"is_enrolled": False}])
+def test_brightspace_refuses_someone_who_is_no_pupil(sit, platform, how):
+    platform.gradebook.product = "brightspace"
+    assert sit("best", user=User([LEARNER], **how)).hand_in(6) is Outcome.NOT_A_PUPIL
+
+
+def test_student_view_reports_no_fault(sit, hosted, caplog):
+    desk, six = sit("first", on=hosted, user=User([LEARNER, TEST_USER])), sheet(6)
+    assert (desk.send(six), desk.grade, caplog.text) == (Outcome.UNCONFIRMED, 0.6, "")
+    assert desk.follow_up(six, Outcome.UNCONFIRMED) is Outcome.UNCONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("counts", "since", "outcome"),
+    [
+        ("best", lambda desk: None, "saved"),
+        ("best", lambda desk: desk.hand_in(3), "saved"),
+        ("best", lambda desk: desk.hand_in(8), "kept-later"),
+        ("last", lambda desk: desk.hand_in(6), "kept-later"),
+        ("first", lambda desk: desk.send(sheet(3, seconds_ago=120)), "kept-earlier"),
+        ("best", lambda desk: desk.link.override(desk.user, 0.9), "changed"),
+        ("best", lambda desk: desk.link.override(desk.user, None), "cleared"),
+        ("best", lambda desk: desk.link.comments.clear(), "no-sheet"),
+    ],
+)
+def test_saved_is_said_only_while_it_is_true(sit, counts, since, outcome):
+    desk, six = sit(counts), sheet(6, seconds_ago=60)
+    assert desk.send(six) is Outcome.SAVED
+    since(desk)
+    posted = len(desk.link.scores)
+    assert (desk.follow_up(six, Outcome.SAVED), len(desk.link.scores)) == (outcome, posted)
+
+
+def test_nor_while_it_cannot_be_seen(sit, platform):
+    desk, six = sit("best"), sheet(6)
+    desk.send(six)
+    platform.gradebook.is_in_maintenance = True
+    assert desk.follow_up(six, Outcome.SAVED) is Outcome.UNCONFIRMED
+    platform.gradebook.is_in_maintenance = False
+    assert desk.follow_up(six, Outcome.UNCONFIRMED) is Outcome.SAVED

@@ -1,16 +1,18 @@
 """A class hands in at once, against Canvas's throttle, and no grade is lost."""
 
 import json
+import random
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 
+import httpx
 import pytest
 
 from tests.classroom.lti.courses import PUZZLE, pupil
 from tests.classroom.lti.strict_gradebook import Throttle
 from tests.classroom.seat import answers
-from tests.servers import connect, wait_until
+from tests.servers import connect, metric, wait_until
 
 SHEETS = [["75 + 10"], ["75 + 10", "75 × 4"]]
 
@@ -70,18 +72,49 @@ def test_grades_go_on_after_their_pages_have_closed(hosted, seat_of, school):
     wait_until(lambda: link.grades == grades, seconds=240)
 
 
-def test_a_stopping_server_sends_what_it_holds_and_logs_what_it_cannot(platform, seat_of, school):
-    passing, locked = platform.add_link(**PUZZLE), platform.add_link(**PUZZLE)
-    passing.is_locked = locked.is_locked = True
-    # A stopping server goes on for twice a call's budget, and a second more.
-    with school.replicas("old-keys.json", env={"NUMDECK_WORK_SECONDS": "2"}):
-        [replica] = school.balancer.replicas
-        seats, grades = seated(seat_of, platform, passing, 1)
-        for seat, sheet in seats + seated(seat_of, platform, locked, 1)[0]:
-            with hand_in_without_waiting(replica, seat, sheet) as browser:
-                browser.shutdown(socket.SHUT_WR)
-        wait_until(lambda: replica.log.count("will be sent again") == 2, 60)
-        passing.is_locked = False
+def test_120_grades_outlast_an_outage_a_stop_and_crashes(hosted, seat_of, school, tmp_path):
+    link, gradebook = hosted.add_link(**PUZZLE), hosted.gradebook
+    seats, grades = seated(seat_of, hosted, link, 120)
+    moments = random.Random(23)
+
+    @contextmanager
+    def restarted():
+        with school.replicas("old-keys.json", env={"NUMDECK_STATE_DIR": str(tmp_path)}):
+            yield school.balancer.replicas[0]
+
+    def hand_in(replica, seat, sheet):
+        with (
+            suppress(httpx.TransportError),
+            httpx.Client(base_url=replica.http, verify=False, timeout=60) as seat.http,
+        ):
+            seat.move("hand-in", sheet)
+
+    def waiting():
+        return len(list(tmp_path.glob("outbox/*.grade")))
+
+    gradebook.is_in_maintenance = True
+    with restarted() as replica, ThreadPoolExecutor(120) as browsers:
+        for each in seats:
+            browsers.submit(hand_in, replica, *each)
+        moment = moments.randrange(20, 100)
+        wait_until(lambda: waiting() >= moment, 60)
+        replica.process.kill()
+    # Those who heard nothing hand in again, so some sheets wait twice.
+    with restarted() as replica, ThreadPoolExecutor(120) as browsers:
+        unheard = [each for each in seats if "on its way" not in each[0].text]
+        list(browsers.map(lambda each: hand_in(replica, *each), unheard))
+        assert all("on its way" in seat.text for seat, _ in seats)
+        assert metric(replica, "numdeck_waiting_grades") == waiting() >= 120
+        assert 1 < metric(replica, "numdeck_oldest_waiting_grade_seconds") < 600
         assert replica.stop() == 0
-        assert passing.grades == grades
-        assert replica.log.count("was given up: the server stopped") == 1
+        assert f"for the next start: {waiting()}" in replica.log
+
+    gradebook.is_in_maintenance, gradebook.seconds_a_post = False, 0.1
+    for moment in sorted(moments.sample(range(10, 110), 2)):
+        with restarted() as replica:
+            wait_until(lambda moment=moment: len(link.scores) >= moment, 120)
+            replica.process.kill()
+    with restarted() as replica:
+        wait_until(lambda: not waiting(), 240)
+    assert (link.grades, len(link.scores)) == (grades, 120)
+    assert all(link.comments[user_id] for user_id in grades)

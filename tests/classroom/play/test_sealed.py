@@ -197,7 +197,10 @@ def test_a_poker_row_counts_if_it_is_handed_in_as_time_runs_out(course, seconds,
         (Outcome.PREVIEW, "No grade was sent"),
         (Outcome.UNCONFIRMED, "could not check that it shows"),
         (Outcome.SENDING, "even if you close this page"),
-        (Outcome.FAILED, "did not take your grade"),
+        (Outcome.FAILED, "may not have reached"),
+        (Outcome.KEPT_OTHER, "already has a grade for you"),
+        (Outcome.CHANGED, "now shows another grade"),
+        (Outcome.NO_SHEET, "but not your answers"),
         (Outcome.OVERRIDDEN, "untick Override"),
         (Outcome.LOCKED, "whether it is locked"),
         (Outcome.NO_ATTEMPTS, "Allowed Attempts"),
@@ -212,7 +215,7 @@ def test_the_page_tells_what_became_of_the_grade(course, outcome, words):
     seat.move("hand-in")
     assert words in seat.text
     assert ("saved" in seat.text) == (outcome is Outcome.SAVED)
-    assert ('value="resend"' in seat.html) != outcome.is_settled
+    assert ('value="resend"' in seat.html) == outcome.can_be_resent
     assert ('class="solution"' in seat.html) == outcome.is_settled
     assert ('value="again"' in seat.html) != outcome.is_pending
 

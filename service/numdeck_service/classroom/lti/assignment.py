@@ -20,11 +20,25 @@ class DealSharing(FormChoice):
     ONE_EACH = "one-each"
 
 
+class Consent(FormChoice):
+    YES = "yes"
+    NO = "no"
+
+
 class Assignment(ActivityForm):
     """An activity in a course, from the teacher's form or a launch's custom parameters."""
 
     deals: DealSharing = DealSharing.ONE_EACH
     counts: CountedAttempt = CountedAttempt.BEST
+    retry_after_solutions: Consent | None = None
+    """Whether an attempt that follows the solutions may count. It may if this was never asked."""
+
+    @property
+    def counted(self) -> CountedAttempt:
+        """The attempt that counts. Solutions at each hand-in leave only the first unaided."""
+        is_aided = self.activity.solutions is ShowSolutions.AFTER_HAND_IN
+        is_barred = is_aided and self.retry_after_solutions is Consent.NO
+        return CountedAttempt.FIRST if is_barred else self.counts
 
     @property
     def preview(self) -> Activity:
@@ -34,6 +48,8 @@ class Assignment(ActivityForm):
 
     def to_fields(self) -> dict[str, str]:
         own = {"numdeck_version": _VERSION, "deals": self.deals.value, "counts": self.counts.value}
+        if self.retry_after_solutions:
+            own["retry_after_solutions"] = self.retry_after_solutions.value
         return own | self.activity.to_fields()
 
     @model_validator(mode="before")

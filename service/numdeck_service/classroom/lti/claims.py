@@ -19,7 +19,9 @@ _LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 _TEACHING = {"Instructor", "ContentDeveloper", "Administrator"}
 _ASSISTANT = "Instructor#TeachingAssistant"
 _ADMINISTRATORS = {f"{_LIS}{of}/person#Administrator" for of in ("institution", "system")}
+_TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 _LONGEST_QUERY = 1000
+_LONGEST_LABEL = 50
 
 Id = Annotated[str, Field(min_length=1, max_length=255)]
 Time = Annotated[float, Field(allow_inf_nan=False)]
@@ -32,6 +34,7 @@ class _Claim(BaseModel):
 
 class ResourceLink(_Claim):
     id: Id
+    title: Any = None
 
 
 class GradeService(_Claim):
@@ -70,6 +73,7 @@ class Launch(_Claim):
     deployment_id: Id = Field(validation_alias=f"{LTI}deployment_id")
     roles: list[str] = Field(validation_alias=f"{LTI}roles")
     resource_link: ResourceLink | None = Field(None, validation_alias=f"{LTI}resource_link")
+    course: Any = Field(None, validation_alias=f"{LTI}context")
     custom: dict[str, Any] | None = Field(None, validation_alias=f"{LTI}custom")
     target_link_uri: Any = Field(None, validation_alias=f"{LTI}target_link_uri")
     presentation: Any = Field(None, validation_alias=f"{LTI}launch_presentation")
@@ -115,7 +119,23 @@ class Launch(_Claim):
     def is_pupil(self) -> bool:
         return "Learner" in self._course_roles() and not self.is_teacher
 
+    @property
+    def is_test_user(self) -> bool:
+        """Whether it is a teacher's stand-in for a pupil, as in Canvas's Student View."""
+        return _TEST_USER in self.roles
+
+    @property
+    def title(self) -> str:
+        """The course and the activity: "Maths 7 (2) / Week 3 (17)"."""
+        course = self.course if isinstance(self.course, dict) else {}
+        return " / ".join(_label(each) for each in (course, dict(self.resource_link or {})) if each)
+
     def _course_roles(self, besides: str = "") -> set[str]:
         """The roles' short names: "Learner" for "…membership#Learner" or "…/Learner#Guest"."""
         names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
         return {name.partition("#")[0] for name in names if name != besides}
+
+
+def _label(claim: dict[str, Any]) -> str:
+    title, number = (str(claim.get(name) or "")[:_LONGEST_LABEL] for name in ("title", "id"))
+    return "".join(filter(str.isprintable, f"{title} ({number})")).strip()

@@ -31,6 +31,8 @@ _LONGEST_TEXT = 40_000
 _TOOLS_NAME = "numdeck"
 """What Moodle gives as the title of an activity that has none yet."""
 _ICON_SIZE = 32
+_SAFE_CHOICES = {"counts": "first", "retry_after_solutions": "no"}
+"""A new activity's defaults, where those of stored activities would let solutions be copied."""
 _CANVAS_KEEPS_NAME = "https://canvas.instructure.com/lti/preserveExistingAssignmentName"
 
 
@@ -76,7 +78,10 @@ async def sign_link(tool: Tool, request: Request) -> Response:
     fields = await fields_of(tool.site, request)
     run = partial(tool.site.run, cost=step_cost(fields))
     asked = await run(lambda _: tool.teachers.unseal(fields.get("token", "")))
-    assignment = await run(lambda _: Assignment.from_fields(fields, tool.site.games))
+    chosen = _SAFE_CHOICES | {name: text for name, text in fields.items() if text.strip()}
+    assignment = await run(lambda _: Assignment.from_fields(chosen, tool.site.games))
+    if assignment.counted != assignment.counts:
+        raise PageError(400, "lti.copying.title", "lti.copying")
     activity = assignment.activity
     if activity.closes_at and activity.closes_at <= datetime.now(UTC):
         raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")

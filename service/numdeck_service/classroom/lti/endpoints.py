@@ -11,16 +11,14 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom.lti import class_report, deep_linking, launch, login
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.registration import Registrar
-from numdeck_service.classroom.lti.settings import LtiSettings
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play.sealed import SealedPlay
-from numdeck_service.classroom.site import Site
 
 _GET_OR_POST = ["GET", "POST"]
 
 
-def routes(site: Site, settings: LtiSettings) -> list[Route]:
-    tool = Tool(site, settings)
+def routes(tool: Tool) -> list[Route]:
+    site = tool.site
     play = SealedPlay(site, tool.tickets, tool.grades)
 
     def key_set(request: Request, budget: Budget) -> Response:

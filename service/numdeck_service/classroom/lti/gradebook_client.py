@@ -1,34 +1,28 @@
 """Calls to one platform's gradebook, through Assignment and Grade Services."""
 
-import asyncio
 import html
 import json
-import random
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
 from numdeck_service.classroom.gradebook import Score
-from numdeck_service.classroom.lti.access_tokens import AccessToken
 from numdeck_service.classroom.lti.addresses import with_query
-from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
-from numdeck_service.classroom.lti.keys import ToolKeys
-from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply, call
-from numdeck_service.classroom.lti.platforms import Platform
+from numdeck_service.classroom.lti.claims import LINE_ITEM_SCOPE, RESULT_SCOPE, SCORE_SCOPE
+from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply
+from numdeck_service.classroom.lti.services import ServiceClient, Services
 
-MOST_IN_FLIGHT = 4
-"""Calls from one worker to one platform. Canvas refuses a client's twelfth."""
-
-_MOST_PAGES = 100
-_LARGEST_PAGE = 8 << 20
-"""Moodle sends a whole column as one page, with every comment."""
+_RESULTS_IN_A_PAGE = "100"
 _LONGEST_COMMENT = 32_000
 _NOBODY = "no-such-user"
 _CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
+_MOODLES_SERVICES = "/mod/lti/services.php/"
+
+Read = TypeVar("Read")
 
 
 @dataclass(frozen=True)
@@ -42,10 +36,16 @@ class GradebookCell:
     counts: str
     is_readable: bool = True
     """Whether the platform lets the tool read results."""
+    title: str = ""
+    """The names and IDs of the course and the activity."""
+
+    @property
+    def place(self) -> str:
+        """The course and the activity, for an operator to read."""
+        return f"{self.title or self.line_item} at {self.issuer}"
 
     def as_context(self) -> dict[str, Any]:
-        """For a ticket. The usual `is_readable` is left out, so that 1.0.0 can read one too."""
-        return {name: value for name, value in asdict(self).items() if value is not True}
+        return asdict(self)
 
     def url(self, service: str) -> str:
         """The address of "scores" or "results". Any query, such as Moodle's, stays at its end."""
@@ -81,61 +81,49 @@ class Result(BaseModel):
         return abs(points / maximum - self.share) <= rounding
 
 
+class _LineItem(BaseModel):
+    maximum: float = Field(alias="scoreMaximum", gt=0, allow_inf_nan=False)
+
+
 _RESULTS = TypeAdapter[list[Result]](Annotated[list[Result], Field(fail_fast=True)])
 
 
 class GradebookClient:
-    """Reads results and posts scores. Make each call within a `turn`."""
+    """Reads a cell and its column, and posts to it. Call it within a `turn`, or `patiently`."""
 
-    def __init__(self, keys: ToolKeys, platform: Platform) -> None:
-        self._platform = platform
-        self._turns = asyncio.Semaphore(MOST_IN_FLIGHT)
-        self._tokens = {
-            scope: AccessToken(keys, platform, scope) for scope in (SCORE_SCOPE, RESULT_SCOPE)
-        }
+    def __init__(self, services: Services, cell: GradebookCell) -> None:
+        self._services, self._cell = services, cell
 
-    @asynccontextmanager
-    async def turn(self, patience: float | None = None) -> AsyncIterator[None]:
-        """Wait, in order of arrival, until one more call may be in flight.
+    def turn(self, patience: float | None = None) -> AbstractAsyncContextManager[None]:
+        return self._platform.turn(patience)
 
-        `patience` limits only that wait: a call that is cut off still loads the platform.
-        """
-        async with asyncio.timeout(patience) as waiting, self._turns:
-            waiting.reschedule(None)
-            try:
-                yield
-            except PlatformError as error:
-                # Other workers share the throttle, and holding the turn makes room for them.
-                if error.is_throttled:
-                    await asyncio.sleep(error.retry_after + random.uniform(0.2, 1))
-                raise
+    async def patiently(self, read: Callable[[], Awaitable[Read]]) -> Read:
+        return await self._platform.patiently(read)
 
-    async def read(self, cell: GradebookCell) -> Result | None:
+    async def read(self, with_comment: bool = True) -> Result | None:
         """The user's grade, if the gradebook shows one."""
-        others: list[Result] = []
-        async for result in self._results(cell, cell.user_id):
-            if result.user_id == cell.user_id:
-                return result
-            others = [*others[:1], result]
-        # Canvas answers for a merged account under another ID, but so would a platform that
-        # ignores the filter and has graded one classmate. Only the latter answers for nobody.
-        if len(others) == 1 and not await self._answers_for_nobody(cell):
-            return others[0]
-        return None
+        if not (own := await self._own_result()):
+            return None
+        # Blackboard gives comments only with the whole column.
+        if with_comment and not own.comment and not self._is_moodle:
+            async for result in self._results():
+                if result.user_id == own.user_id:
+                    return result
+        return (await self._out_of_the_maximum([own]))[0]
 
-    async def read_column(self, cell: GradebookCell, most: int) -> list[Result]:
-        """The first grades in the cell's column."""
+    async def read_column(self, most: int) -> list[Result]:
+        """The first grades in the column."""
         results = []
-        async for result in self._results(cell):
+        async for result in self._results():
             results.append(result)
             if len(results) == most:
                 break
-        return results
+        return await self._out_of_the_maximum(results)
 
-    async def post(self, cell: GradebookCell, score: Score) -> PlatformReply:
+    async def post(self, score: Score) -> PlatformReply:
         # Never a mere "Started": without a score, that erases the grade.
         graded: dict[str, Any] = {
-            "userId": cell.user_id,
+            "userId": self._cell.user_id,
             "scoreGiven": score.points,
             "scoreMaximum": score.maximum,
             "activityProgress": "Completed",
@@ -150,44 +138,60 @@ class GradebookClient:
                 "submitted_at": score.handed_in_at.isoformat(timespec="milliseconds"),
             }
         headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json", "Accept": "*/*"}
-        url = cell.url("scores")
-        return await self._call(SCORE_SCOPE, "POST", url, headers, json.dumps(graded))
+        url = self._cell.url("scores")
+        return await self._platform.call(SCORE_SCOPE, "POST", url, headers, json.dumps(graded))
 
-    async def _answers_for_nobody(self, cell: GradebookCell) -> bool:
+    @property
+    def _platform(self) -> ServiceClient:
+        return self._services.of(self._cell.issuer, self._cell.client_id)
+
+    @property
+    def _is_moodle(self) -> bool:
+        return _MOODLES_SERVICES in self._cell.line_item
+
+    async def _own_result(self) -> Result | None:
+        others: list[Result] = []
+        async for result in self._results(user_id=self._cell.user_id):
+            if result.user_id == self._cell.user_id:
+                return result
+            others = [*others[:1], result]
+        # Canvas answers for a merged account under another ID, but so would a platform that
+        # ignores the filter and has graded one classmate. Only the latter answers for nobody.
+        if len(others) == 1 and not await self._answers_for_nobody():
+            return others[0]
+        return None
+
+    async def _answers_for_nobody(self) -> bool:
         try:
-            return bool(await anext(self._results(cell, _NOBODY), None))
+            return bool(await anext(self._results(user_id=_NOBODY), None))
         except PlatformError as error:
             if error.transient:
                 raise
             return False
 
-    async def _results(self, cell: GradebookCell, user_id: str = "") -> AsyncIterator[Result]:
-        """The results that have a grade, from every page. A platform may ignore `user_id`."""
-        column = cell.url("results")
-        url: str | None = with_query(column, {"user_id": user_id}) if user_id else column
-        headers = {"Accept": "application/vnd.ims.lis.v2.resultcontainer+json"}
-        for _ in range(_MOST_PAGES):
-            if not url:
-                return
-            reply = await self._call(RESULT_SCOPE, "GET", url, headers)
+    async def _out_of_the_maximum(self, results: list[Result]) -> list[Result]:
+        """Moodle scales a score to the column's present maximum, but reports an earlier one."""
+        if not (results and self._is_moodle):
+            return results
+        headers = {"Accept": "application/vnd.ims.lis.v2.lineitem+json"}
+        reply = await self._platform.call(LINE_ITEM_SCOPE, "GET", self._cell.line_item, headers)
+        try:
+            maximum = _LineItem.model_validate(reply.json()).maximum
+        except ValidationError:
+            raise PlatformError(f"{reply.site} did not answer with a column's maximum") from None
+        return [result.model_copy(update={"maximum": maximum}) for result in results]
+
+    async def _results(self, **only: str) -> AsyncIterator[Result]:
+        """Each user's result that has a grade. A platform may ignore the filter, `user_id`."""
+        url = with_query(self._cell.url("results"), only | {"limit": _RESULTS_IN_A_PAGE})
+        media_type = "application/vnd.ims.lis.v2.resultcontainer+json"
+        seen = set()  # Canvas pages in no fixed order
+        async for reply in self._platform.pages(RESULT_SCOPE, url, media_type):
             try:
                 results = _RESULTS.validate_python(reply.json() if reply.content else [])
             except ValidationError:
                 raise PlatformError(f"{reply.site} did not answer with a list of results") from None
             for result in results:
-                if result.score is not None:
+                if result.score is not None and result.user_id not in seen:
+                    seen.add(result.user_id)
                     yield result
-            url = reply.next_page
-        raise PlatformError(f"the results run to {_MOST_PAGES} pages or more")
-
-    async def _call(
-        self, scope: str, method: str, url: str, headers: dict[str, str], content: str | None = None
-    ) -> PlatformReply:
-        token, origins = self._tokens[scope], self._platform.own_origins
-        headers = headers | await token.header()
-        try:
-            return await call(method, url, origins, headers, content, _LARGEST_PAGE)
-        except PlatformError as error:
-            if error.status == 401:
-                token.forget()
-            raise

@@ -3,25 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from typing import TypeVar
 
-from numdeck_service.classroom import background
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.gradebook import GradebookContext, Outcome, Score
-from numdeck_service.classroom.lti.delivery import Delivery
+from numdeck_service.classroom.gradebook import GradebookContext, Outcome, Score, Standing
+from numdeck_service.classroom.lti import precedence
+from numdeck_service.classroom.lti.courier import Courier
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell, GradebookClient, Result
-from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError
-from numdeck_service.classroom.lti.platforms import Registrations
+from numdeck_service.classroom.lti.outbox import WaitingGrade
+from numdeck_service.classroom.lti.services import Services
 
-WAIT_SECONDS = 8.0
-"""How long a pupil waits to hear of a grade. Its delivery goes on after that."""
-
-_MOST_DELIVERIES = 1000
-_GLANCE_SECONDS = 5.0
-_READING_SECONDS = 45.0
-_PAUSES = (0.5, 1.0)
-"""Seconds before each further try at reading."""
+GLANCE_SECONDS = 3.0
+"""How long a pupil's page waits to learn what their cell holds."""
 
 Read = TypeVar("Read")
 
@@ -29,87 +24,81 @@ _log = logging.getLogger(__name__)
 
 
 class Grades:
-    """Delivers scores, and reads the results that a page shows."""
+    """Hands scores to the courier, and reads the results that a page shows."""
 
-    def __init__(self, keys: ToolKeys, registrations: Registrations) -> None:
-        self._clients = {
-            (platform.issuer, platform.client_id): GradebookClient(keys, platform)
-            for platform in registrations.platforms
-        }
-        self._under_way: dict[object, tuple[Delivery, asyncio.Task[None]]] = {}
+    def __init__(self, services: Services, courier: Courier) -> None:
+        self._services, self._courier = services, courier
+        self._glances: set[asyncio.Task[Result | None]] = set()
 
     async def record(self, context: GradebookContext, score: Score) -> Outcome:
         if not context:
             return Outcome.PREVIEW
-        cell = GradebookCell(**context)
-        try:
-            delivery, task = self._under_way.get((cell, score)) or self._deliver(cell, score)
-        except PlatformError as error:
-            _log.warning("a grade for client %s was not sent: %s", cell.client_id, error)
-            return Outcome.FAILED if error.transient else Outcome.REFUSED
-        delivery.hurry()
-        await asyncio.wait([task], timeout=WAIT_SECONDS)
-        return delivery.outcome
+        cell, now = GradebookCell(**context), datetime.now(UTC)
+        return await self._courier.send(WaitingGrade(cell=cell, score=score, waiting_since=now))
 
-    async def has_grade(self, context: GradebookContext) -> bool | None:
-        if not context or not (cell := GradebookCell(**context)).is_readable:
-            return None
+    async def follow_up(self, context: GradebookContext, score: Score, told: Outcome) -> Outcome:
+        if not context:
+            return told
+        if outcome := await self._courier.outcome_so_far(cell := GradebookCell(**context), score):
+            return outcome
         try:
-            client = self._client(cell)
-            async with client.turn(_GLANCE_SECONDS):
-                return await client.read(cell) is not None
+            return precedence.since(told, score, await self._glance(cell))
         except (PlatformError, TimeoutError):
-            return None  # no reason to keep a pupil from playing
+            unknown = {Outcome.SAVED: Outcome.UNCONFIRMED, Outcome.SENDING: Outcome.FAILED}
+            return unknown.get(told, told)
+
+    async def standing(self, context: GradebookContext) -> Standing:
+        if not context:
+            return Standing.UNKNOWN
+        if self._courier.has_grade_for(cell := GradebookCell(**context)):
+            return Standing.HANDED_IN
+        try:
+            held = await self._glance(cell)
+        except (PlatformError, TimeoutError):
+            return Standing.UNKNOWN  # no reason to keep a pupil from playing
+        if not held:
+            return Standing.NO_GRADE
+        return Standing.HANDED_IN if precedence.sheet_time(held) else Standing.GRADED
 
     async def read(self, cell: GradebookCell) -> Result | None:
         """The cell's grade, if it has one. Raises PageError if that cannot be known."""
-        return await self._read(cell, lambda client: client.read(cell))
+        return await self._read(cell, lambda client: client.read())
 
     async def read_column(self, cell: GradebookCell, most: int) -> list[Result]:
         """The first grades in the cell's column. Raises PageError if they cannot be read."""
-        return await self._read(cell, lambda client: client.read_column(cell, most))
+        return await self._read(cell, lambda client: client.read_column(most))
+
+    async def _glance(self, cell: GradebookCell) -> Result | None:
+        """The cell's grade, if it can be read in a moment. A slow read goes on, in its turn."""
+        if not cell.is_readable:
+            raise PlatformError("the platform does not let numdeck read results")
+        client = GradebookClient(self._services, cell)
+
+        async def read() -> Result | None:
+            async with client.turn(GLANCE_SECONDS):
+                return await client.read()
+
+        self._glances.add(reading := asyncio.create_task(read()))
+        reading.add_done_callback(self._forget)
+        await asyncio.wait([reading], timeout=GLANCE_SECONDS)
+        if not reading.done():
+            raise TimeoutError
+        return reading.result()
+
+    def _forget(self, glance: asyncio.Task[Result | None]) -> None:
+        self._glances.remove(glance)
+        if not glance.cancelled():
+            glance.exception()  # or asyncio would log a late failure as a fault
 
     async def _read(
         self, cell: GradebookCell, read: Callable[[GradebookClient], Awaitable[Read]]
     ) -> Read:
         if not cell.is_readable:
             raise PageError(403, "lti.no_results.title", "lti.no_results.not_allowed")
+        client = GradebookClient(self._services, cell)
         try:
-            async with asyncio.timeout(_READING_SECONDS):
-                return await _with_retries(self._client(cell), read)
+            return await client.patiently(lambda: read(client))
         except PlatformError as error:
-            cause = error
-        except TimeoutError:
-            cause = PlatformError("the platform did not answer in time")
-        logged = cause.for_log(cell.user_id)
-        _log.warning("results for client %s could not be read: %s", cell.client_id, logged)
-        raise PageError(502, "lti.no_results.title", "lti.no_results", detail=cause)
-
-    def _client(self, cell: GradebookCell) -> GradebookClient:
-        if client := self._clients.get((cell.issuer, cell.client_id)):
-            return client
-        raise PlatformError("the platform is no longer registered")
-
-    def _deliver(self, cell: GradebookCell, score: Score) -> tuple[Delivery, asyncio.Task[None]]:
-        if len(self._under_way) >= _MOST_DELIVERIES:
-            raise PlatformError(f"{_MOST_DELIVERIES} grades are waiting already", transient=True)
-        delivery = Delivery(self._client(cell), cell, score)
-        task = background.start(delivery.run(), delivery.hurry)
-        task.add_done_callback(lambda _: self._under_way.pop((cell, score)))
-        self._under_way[cell, score] = delivery, task
-        return delivery, task
-
-
-async def _with_retries(
-    client: GradebookClient, read: Callable[[GradebookClient], Awaitable[Read]]
-) -> Read:
-    for pause in _PAUSES:
-        try:
-            async with client.turn():
-                return await read(client)
-        except PlatformError as error:
-            if not error.transient:
-                raise
-        await asyncio.sleep(pause)
-    async with client.turn():
-        return await read(client)
+            logged = error.for_log(cell.user_id)
+            _log.warning("results for %s could not be read: %s", cell.place, logged)
+            raise PageError(502, "lti.no_results.title", "lti.no_results", detail=error) from None

@@ -80,7 +80,7 @@ def _start_play(
         player_id=tool.keys.seed("player", *placement.link, launch.sub),
         name=launch.given_name or launch.name or "",
         context=cell.as_context() if cell and is_graded else {},
-        counts=assignment.counts if is_graded else None,
+        counts=assignment.counted if is_graded else None,
         return_url=placement.return_url,
         report=class_report.as_sealed(placement) if cell and launch.is_teacher else None,
         language=launch.language,

@@ -49,6 +49,11 @@ class PlatformError(Exception):
     def __str__(self) -> str:
         return self.message
 
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether the platform may have got the call, and be working on it still."""
+        return self.transient and self.status in (None, 502, 504)
+
     def for_log(self, user_id: str) -> str:
         """The message and the platform's reason, less the ID of the user that the call was for."""
         reason = re.sub(rf"(?<!\w){re.escape(user_id)}(?!\w)", "…", self.reason)
@@ -134,11 +139,8 @@ async def _read(site: str, response: httpx.Response, largest: int) -> PlatformRe
 
 def _refusal(site: str, response: httpx.Response, body: str) -> PlatformError:
     status, wait = response.status_code, response.headers.get("retry-after", "")
-    # Canvas throttles with a 403, which only this header tells from a lack of permission.
-    remaining = response.headers.get("x-rate-limit-remaining", "1")
-    is_throttled = status == 429 or (
-        status == 403 and bool(re.fullmatch(r"0|0\.0*|-.*", remaining))
-    )
+    # A school's own Canvas throttles with a 403, which only its words tell from a refusal.
+    is_throttled = status == 429 or (status == 403 and "Rate Limit Exceeded" in body)
     try:
         reason = _reason_in(json.loads(body))
     except (ValueError, RecursionError):

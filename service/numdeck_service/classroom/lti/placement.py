@@ -37,7 +37,7 @@ class Placement:
         assignment = Assignment.from_fields(launch.custom, tool.site.games)
         link = (platform.issuer, platform.client_id, launch.deployment_id, launch.resource_link.id)
         # Found for teachers too, so that their preview meets any fault before the class does.
-        cell = _cell(platform, launch, assignment.counts)
+        cell = _cell(platform, launch, assignment.counted)
         return cls(assignment, link, cell, _return_url(platform, launch))
 
     def seed(self, keys: ToolKeys, user_id: str) -> str:
@@ -56,7 +56,13 @@ def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> Gradebo
         why = "lti.no_grades.best" if counts is CountedAttempt.BEST else "lti.no_grades.first"
         raise not_set_up("lti.no_grades.title", why)
     return GradebookCell(
-        platform.issuer, platform.client_id, launch.grades.lineitem, launch.sub, counts, is_readable
+        platform.issuer,
+        platform.client_id,
+        launch.grades.lineitem,
+        launch.sub,
+        counts,
+        is_readable and not launch.is_test_user,  # Canvas lists no result for its test student
+        launch.title,
     )
 
 

@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti.courier import Courier
 from numdeck_service.classroom.lti.grades import Grades
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, check_allowed
+from numdeck_service.classroom.lti.outbox import Outbox
 from numdeck_service.classroom.lti.platform_keys import PlatformKeys
 from numdeck_service.classroom.lti.platforms import Platform, Registrations
 from numdeck_service.classroom.lti.services import Services
@@ -29,7 +31,8 @@ class Tool:
         self.registrations = Registrations.read_file(path) if path else Registrations()
         self.platform_keys = {each: PlatformKeys(each) for each in self.registrations.platforms}
         self.services = Services(keys, self.registrations)
-        self.grades = Grades(keys, self.registrations)
+        self.courier = Courier(Outbox(settings.state_folder, keys), self.services)
+        self.grades = Grades(self.services, self.courier)
         self.states = Tokens(keys, "state", timedelta(minutes=10), "lti.not_genuine.title")
         self.teachers = Tokens(keys, "teacher", timedelta(hours=4), "lti.for_teachers.title")
         self.tickets = Tokens(keys, "ticket", timedelta(days=2), "lti.bad_page.title")

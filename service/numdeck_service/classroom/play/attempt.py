@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field, field_validator
 from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
 from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
 from numdeck_service.classroom.forms import Form, not_allowed
-from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome
+from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome, Standing
 from numdeck_service.classroom.limits import at_most
 from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
 from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
@@ -62,8 +62,8 @@ class Progress(BaseModel):
     outcome: Outcome | None = None
     handed_in_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
     """Of a graded attempt, so that its grade keeps its place among the pupil's others."""
-    has_grade: bool | None = False
-    """Whether the gradebook held a grade before this attempt began, if that is known."""
+    standing: Standing = Standing.NO_GRADE
+    """As it was when the page last looked."""
 
     # The numbers game
     last_round: NumbersRound | None = None

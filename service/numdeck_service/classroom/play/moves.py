@@ -16,7 +16,7 @@ from starlette.responses import Response
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import limits, page_costs
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
-from numdeck_service.classroom.gradebook import Gradebook, Outcome
+from numdeck_service.classroom.gradebook import Gradebook, Score
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import (
@@ -117,18 +117,21 @@ class MoveEndpoint:
         if not (gradebook := self.play.gradebook) or context is None:
             return move
         if move.sends_grade:
-            score = await self._run(move, lambda budget: comments.graded(move.controller(budget)))
-            progress.outcome = await gradebook.record(context, score)
-        elif move.name == "again" or (move.name == "look" and not progress.started_at):
-            progress.has_grade = await gradebook.has_grade(context)
-        elif move.name == "look" and progress.outcome and progress.outcome.left_a_grade:
-            is_cleared = await gradebook.has_grade(context) is False
-            progress.outcome = Outcome.CLEARED if is_cleared else progress.outcome
+            progress.outcome = await gradebook.record(context, await self._score(move))
+        elif move.name == "look" and (told := progress.outcome):
+            progress.outcome = await gradebook.follow_up(context, await self._score(move), told)
+        elif move.name in ("look", "again"):
+            progress.standing = await gradebook.standing(context)
+            move.attempt.now = time()  # or the page's clock would run on for as long as that took
         return move
+
+    async def _score(self, move: _PendingMove) -> Score:
+        return await self._run(move, lambda budget: comments.graded(move.controller(budget)))
 
     async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
         """A graded hand-in waits for room, since the same move sent again might be late."""
-        run = partial(self.site.run_uncertain, work, cost=move.cost, own_budget=move.sends_grade)
+        own_budget = move.attempt.graded and move.attempt.progress.handed_in
+        run = partial(self.site.run_uncertain, work, cost=move.cost, own_budget=own_budget)
         for _ in range(_TRIES_WHEN_BUSY - 1 if move.sends_grade else 0):
             with suppress(BusyError):
                 return await run()
@@ -144,7 +147,7 @@ class MoveEndpoint:
         move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
         controller = move.controller(budget)
         if move.name == "resend":
-            require(progress.outcome and not progress.outcome.is_settled)
+            require(progress.outcome and progress.outcome.can_be_resent)
         elif move.name == "hand-in" and progress.started_at:
             _hand_in(controller)
         else:
@@ -201,7 +204,7 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
         raise PageError(403, "play.closed.title", "play.closed")
     if move == "again":
         require(progress.handed_in and not (progress.outcome and progress.outcome.is_pending))
-        attempt.progress = Progress(has_grade=progress.has_grade)
+        attempt.progress = Progress(standing=progress.standing)
         return None
     if attempt.too_late:
         raise PageError(403, "error.time_up.title", "error.time_up")

@@ -6,6 +6,7 @@ from functools import cache
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     REGISTRY,
+    CollectorRegistry,
     Counter,
     Gauge,
     Histogram,
@@ -30,6 +31,19 @@ SHED_CALLS = Counter("numdeck_shed_calls", "Calls refused because the server was
 WORKERS = Gauge("numdeck_workers", "Workers that are serving.")
 
 _exposed: Collector = REGISTRY
+_of_outbox = CollectorRegistry()
+"""Every worker sees the whole outbox, so these are not summed."""
+
+
+def watch_outbox(backlog: Callable[[], tuple[int, float]]) -> None:
+    waiting = Gauge("numdeck_waiting_grades", "Grades in the outbox.", registry=_of_outbox)
+    waiting.set_function(lambda: backlog()[0])
+    oldest = Gauge(
+        "numdeck_oldest_waiting_grade_seconds",
+        "Time since the oldest grade in the outbox was handed in.",
+        registry=_of_outbox,
+    )
+    oldest.set_function(lambda: backlog()[1])
 
 
 def count(transport: str, method: str, status: str, seconds: float) -> None:
@@ -51,7 +65,7 @@ def _series(transport: str, method: str, status: str) -> tuple[Counter, Histogra
 
 def exposition() -> bytes:
     """The whole server's metrics as text. Raises TimeoutError if the supervisor is stalled."""
-    return generate_latest(_exposed)
+    return generate_latest(_exposed) + generate_latest(_of_outbox)
 
 
 def sum_over_workers(pipes: totals.Pipes) -> None:

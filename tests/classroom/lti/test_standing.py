@@ -1,0 +1,49 @@
+"""What a pupil's page says of the grade that they have already."""
+
+import pytest
+
+from tests.classroom.lti.courses import PUZZLE, pupil
+from tests.classroom.seat import answers
+
+
+@pytest.mark.parametrize("variant", ["countdown", "calculator-poker"])
+def test_an_old_sheet_on_another_device_warns_that_one_was_handed_in(platform, seat_of, variant):
+    link, user = platform.add_link(variant=variant, counts="last"), pupil()
+    at_school, at_home = (seat_of(platform, user, link) for _ in range(2))
+    for move in "look", "turn", "look":
+        at_school.move(move)
+    assert "already" not in at_school.text
+    for move in "turn", "hand-in":
+        at_home.move(move)
+    at_school.move("look")
+    assert "You have already handed in. Your last attempt counts" in at_school.text
+
+
+def test_a_typed_zero_is_no_hand_in_and_unlocks_no_solution(platform, seat_of):
+    link, user = platform.add_link(**PUZZLE, counts="first"), pupil()
+    link.override(user, 0)
+    seat = seat_of(platform, user, link)
+    seat.move("look")
+    assert ("handed in" in seat.text, "teacher may have typed" in seat.text) == (False, True)
+    seat.move("turn")
+    seat.move("hand-in", answers("75 + 10"))
+    assert ("was not sent" in seat.text, 'class="solution"' in seat.html) == (True, False)
+    link.untick_override(user)
+    seat.move("resend")
+    assert (link.grades[user.id], "is saved" in seat.text) == (1 / 3, True)
+
+
+def test_a_sheet_that_moodle_has_erased_is_sent_again(platform, seat_of):
+    link, user = platform.add_link(**PUZZLE), pupil()
+    seat = seat_of(platform, user, link)
+    seat.move("turn")
+    seat.move("hand-in", answers("75 + 10"))
+    link.override(user, 1)
+    seat.move("look")
+    assert ("saved" in seat.text, "now shows another grade" in seat.text) == (False, True)
+    link.untick_override(user)
+    platform.gradebook.let_a_second_pass()
+    seat.move("look")
+    assert "but not your answers" in seat.text
+    seat.move("resend")
+    assert ("is saved" in seat.text, "75 + 10" in link.comments[user.id]) == (True, True)
