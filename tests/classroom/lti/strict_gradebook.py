@@ -217,6 +217,8 @@ class StrictGradebook:
         require(accept == "application/vnd.ims.lis.v2.resultcontainer+json", "wrong media type")
         if refusal := self._ended(link):
             return refusal
+        is_limited = "limit" in request.query
+        require(not (is_limited and self.product == "moodle"), "Moodle fails on a limit", 404)
         wanted = request.query.get("user_id") if self.filters_results else None
         has_comments = not (wanted and self.product == "blackboard")
         results = [
@@ -227,7 +229,7 @@ class StrictGradebook:
         is_canvas, start = self.product == "canvas", int(request.query.get("from", 0))
         limit = int(request.query.get("limit", 10 if is_canvas else self.page_size))
         end = start + min(limit, self.page_size)
-        query = urlencode({"type_id": 7, "limit": limit, "from": end})
+        query = urlencode(request.query | {"from": end})
         onward = f'<{request.origin}{request.path}?{query}>; rel="next"'
         # Canvas's order is not fixed, so a user may come again in the next page.
         page = results[max(0, start - is_canvas) : end]

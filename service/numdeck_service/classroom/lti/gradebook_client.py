@@ -151,7 +151,7 @@ class GradebookClient:
 
     async def _own_result(self) -> Result | None:
         others: list[Result] = []
-        async for result in self._results(user_id=self._cell.user_id):
+        async for result in self._results(self._cell.user_id):
             if result.user_id == self._cell.user_id:
                 return result
             others = [*others[:1], result]
@@ -163,7 +163,7 @@ class GradebookClient:
 
     async def _answers_for_nobody(self) -> bool:
         try:
-            return bool(await anext(self._results(user_id=_NOBODY), None))
+            return bool(await anext(self._results(_NOBODY), None))
         except PlatformError as error:
             if error.transient:
                 raise
@@ -181,9 +181,13 @@ class GradebookClient:
             raise PlatformError(f"{reply.site} did not answer with a column's maximum") from None
         return [result.model_copy(update={"maximum": maximum}) for result in results]
 
-    async def _results(self, **only: str) -> AsyncIterator[Result]:
-        """Each user's result that has a grade. A platform may ignore the filter, `user_id`."""
-        url = with_query(self._cell.url("results"), only | {"limit": _RESULTS_IN_A_PAGE})
+    async def _results(self, user_id: str = "") -> AsyncIterator[Result]:
+        """Each user's result that has a grade. A platform may ignore `user_id`."""
+        url = self._cell.url("results")
+        if user_id:
+            url = with_query(url, {"user_id": user_id})
+        elif not self._is_moodle:  # which sends the whole column, and fails if given a limit
+            url = with_query(url, {"limit": _RESULTS_IN_A_PAGE})
         media_type = "application/vnd.ims.lis.v2.resultcontainer+json"
         seen = set()  # Canvas pages in no fixed order
         async for reply in self._platform.pages(RESULT_SCOPE, url, media_type):
