@@ -88,7 +88,7 @@ def test_a_post_that_outlasts_its_time_out_is_not_repeated(sit, hosted, monkeypa
 
 def test_a_stopping_worker_tries_once_more_and_leaves_the_rest(sit, platform, monkeypatch, caplog):
     desk = sit("best")
-    monkeypatch.setattr(courier, "FIRST_PAUSE", 60)
+    monkeypatch.setattr(courier.random, "uniform", lambda *_: 6000)  # so no pause ends by itself
     for seconds_ago in 1, 2:
         leave(desk, sheet(6, seconds_ago))
     platform.gradebook.mishaps["scores"] = [503] * 3

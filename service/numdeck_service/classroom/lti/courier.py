@@ -158,6 +158,8 @@ class Courier:
             fresh, errand.fresh = errand.fresh, None
             errand.hurried.clear()
             is_waiting = await delivery.try_once(fresh)
+            if is_waiting and not (fresh or self._is_stopping):
+                await asyncio.sleep(FIRST_PAUSE)  # or a long backlog would flood a failing platform
         if delivery.outcome is not Outcome.SENDING and not errand.fresh:
             errand.has_news.set()
         return is_waiting

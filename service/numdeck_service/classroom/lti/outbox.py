@@ -128,7 +128,8 @@ def prepare(state_dir: Path) -> None:
     folder = state_dir / _FOLDER
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (folder / _LOCKS).mkdir(exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(b"A full disk still takes an empty file.")
     for draft in folder.glob("*.draft"):
         with suppress(FileNotFoundError):
             if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
