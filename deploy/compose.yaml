@@ -28,6 +28,7 @@ services:
       NUMDECK_DRAIN_SECONDS: ${NUMDECK_DRAIN_SECONDS:-3}
     volumes:
       - ./files:/run/numdeck:ro
+      - state:/var/lib/numdeck
     deploy:
       replicas: ${REPLICA_COUNT:-2}
       resources:
@@ -50,3 +51,7 @@ services:
     ports:
       - ${PUBLISH_ON:-127.0.0.1}:50051:50051
       - ${PUBLISH_ON:-127.0.0.1}:8080:8080
+
+volumes:
+  # Grades that wait for an LMS. The replicas share it, so any of them sends what another left.
+  state:

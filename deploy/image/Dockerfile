@@ -32,7 +32,11 @@ RUN python3 -m venv --without-pip /opt/numdeck \
 
 FROM python
 COPY --from=build /opt/numdeck /opt/numdeck
-ENV NUMDECK_HOST=0.0.0.0
+ENV NUMDECK_HOST=0.0.0.0 \
+    NUMDECK_STATE_DIR=/var/lib/numdeck
+# A new volume takes its owner from the folder that it covers.
+RUN install -d -o 10001 -g 10001 -m 700 /var/lib/numdeck
+VOLUME /var/lib/numdeck
 USER 10001:10001
 EXPOSE 50051 8080
 HEALTHCHECK --interval=10s --timeout=8s --start-period=30s \

@@ -1,10 +1,13 @@
+# Each replica has a volume of its own for grades that wait for an LMS, since the usual storage
+# classes cannot share one between nodes.
 apiVersion: apps/v1
-kind: Deployment
+kind: StatefulSet
 metadata:
   name: numdeck-replicas
 spec:
-  strategy:
-    rollingUpdate: { maxSurge: 25%, maxUnavailable: 0 }
+  serviceName: numdeck-replicas
+  # No pod waits for another to start. A rollout still replaces one at a time.
+  podManagementPolicy: Parallel
   selector:
     matchLabels: { app.kubernetes.io/component: replica }
   template:
@@ -19,6 +22,8 @@ spec:
         runAsNonRoot: true
         runAsUser: 10001
         runAsGroup: 10001
+        fsGroup: 10001 # a new volume belongs to root
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile: { type: RuntimeDefault }
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
@@ -61,9 +66,16 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: secrets, mountPath: /run/numdeck, readOnly: true }
+            - { name: state, mountPath: /var/lib/numdeck }
       volumes:
         - name: secrets
           secret: { secretName: numdeck, optional: true }
+  volumeClaimTemplates:
+    - metadata: { name: state }
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: { storage: 2Gi } # a full outbox of the largest grades takes 1 GB
 ---
 # Headless, so that its name gives the address of every ready pod.
 apiVersion: v1
@@ -82,9 +94,12 @@ kind: HorizontalPodAutoscaler
 metadata:
   name: numdeck-replicas
 spec:
-  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: numdeck-replicas }
+  scaleTargetRef: { apiVersion: apps/v1, kind: StatefulSet, name: numdeck-replicas }
   minReplicas: 2
   maxReplicas: 20
+  behavior:
+    # Nothing would send the grades on a removed replica's volume. Without LTI, this may be Max.
+    scaleDown: { selectPolicy: Disabled }
   metrics:
     - type: Resource
       resource:

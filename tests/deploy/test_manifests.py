@@ -1,6 +1,7 @@
 """Kubernetes and Compose are validated here, not run: that would take a cluster and an engine."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from tests.programs import output, program
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 OLDEST_KUBERNETES = "1.30"  # the first in which a preStop hook may sleep by default
+DOCKERFILE = (DEPLOY / "image/Dockerfile").read_text()
+[STATE_DIR] = re.findall(r"NUMDECK_STATE_DIR=(\S+)", DOCKERFILE)
 
 
 def build(deploy):
@@ -27,6 +30,11 @@ def services(deploy):
 @pytest.fixture(scope="module")
 def resources():
     return build(DEPLOY)
+
+
+@pytest.fixture(scope="module")
+def replicas(resources):
+    return of_kind(resources, "StatefulSet")["numdeck-replicas"]["spec"]
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +60,7 @@ def seconds_to_stop(environment):
 
 
 def test_every_resource_fits_the_strict_schema(resources):
-    assert len({resource["kind"] for resource in resources}) == 5
+    assert len({resource["kind"] for resource in resources}) == 6
     for resource in resources:
         validate(resource, OLDEST_KUBERNETES, strict=True)
 
@@ -62,11 +70,13 @@ def test_the_docs_name_the_oldest_kubernetes():
     assert f"Kubernetes {OLDEST_KUBERNETES} or later" in page
 
 
-def test_each_deployment_has_a_service_a_budget_probes_and_limits(resources):
+def test_each_workload_has_a_service_a_budget_probes_and_limits(resources):
     selectors = [each["spec"]["selector"] for each in of_kind(resources, "Service").values()]
     budgets = of_kind(resources, "PodDisruptionBudget")
-    for name, deployment in of_kind(resources, "Deployment").items():
-        pod = deployment["spec"]["template"]
+    workloads = of_kind(resources, "Deployment") | of_kind(resources, "StatefulSet")
+    assert set(workloads) == set(budgets)
+    for name, workload in workloads.items():
+        pod = workload["spec"]["template"]
         assert pod["metadata"]["labels"] in selectors
         assert pod["metadata"]["labels"] == budgets[name]["spec"]["selector"]["matchLabels"]
         assert pod["spec"]["securityContext"]["runAsNonRoot"]
@@ -78,16 +88,45 @@ def test_each_deployment_has_a_service_a_budget_probes_and_limits(resources):
 
 def test_the_balancer_looks_up_the_replicas_that_are_scaled(resources):
     [autoscaler] = of_kind(resources, "HorizontalPodAutoscaler").values()
-    name = autoscaler["spec"]["scaleTargetRef"]["name"]
-    deployments = of_kind(resources, "Deployment")
-    [haproxy] = deployments["numdeck-balancer"]["spec"]["template"]["spec"]["containers"]
-    assert "replicas" not in deployments[name]["spec"]
+    target = autoscaler["spec"]["scaleTargetRef"]
+    scaled = of_kind(resources, target["kind"])[target["name"]]["spec"]
+    name = scaled["serviceName"]
+    balancer = of_kind(resources, "Deployment")["numdeck-balancer"]["spec"]
+    [haproxy] = balancer["template"]["spec"]["containers"]
+    assert "replicas" not in scaled
     assert of_kind(resources, "Service")[name]["spec"]["clusterIP"] == "None"
     assert {"name": "REPLICAS", "value": f"{name}.$(NAMESPACE).svc.cluster.local"} in haproxy["env"]
 
 
-def test_kubernetes_lets_a_replica_drain(resources):
-    pod = of_kind(resources, "Deployment")["numdeck-replicas"]["spec"]["template"]["spec"]
+def test_a_rollout_always_leaves_a_replica_serving(resources, replicas):
+    [autoscaler] = of_kind(resources, "HorizontalPodAutoscaler").values()
+    assert "updateStrategy" not in replicas, "the default replaces one pod at a time"
+    assert autoscaler["spec"]["minReplicas"] >= 2, "a pod stops before its successor starts"
+
+
+def test_the_images_state_folder_is_a_volume_of_its_user():
+    [(user, group)] = re.findall(r"^USER (\d+):(\d+)$", DOCKERFILE, re.MULTILINE)
+    # In this order, since Docker's older builder drops a change to a folder that is a volume.
+    assert f"-o {user} -g {group} -m 700 {STATE_DIR}\nVOLUME {STATE_DIR}\n" in DOCKERFILE
+
+
+def test_each_kubernetes_replica_can_write_to_a_claim_of_its_own(replicas):
+    pod = replicas["template"]["spec"]
+    [container], [claim] = pod["containers"], replicas["volumeClaimTemplates"]
+    assert {"name": claim["metadata"]["name"], "mountPath": STATE_DIR} in container["volumeMounts"]
+    assert claim["spec"]["accessModes"] == ["ReadWriteOnce"]
+    assert "storageClassName" not in claim["spec"]
+    assert pod["securityContext"]["fsGroup"] == pod["securityContext"]["runAsGroup"]
+
+
+def test_kubernetes_neither_deletes_a_claim_nor_leaves_one_without_its_replica(resources, replicas):
+    [autoscaler] = of_kind(resources, "HorizontalPodAutoscaler").values()
+    assert "persistentVolumeClaimRetentionPolicy" not in replicas, "the default keeps them"
+    assert autoscaler["spec"]["behavior"]["scaleDown"] == {"selectPolicy": "Disabled"}
+
+
+def test_kubernetes_lets_a_replica_drain(resources, replicas):
+    pod = replicas["template"]["spec"]
     [container] = pod["containers"]
     settings = of_kind(resources, "ConfigMap")[container["envFrom"][0]["configMapRef"]["name"]]
     for_dns = container["lifecycle"]["preStop"]["sleep"]["seconds"]
@@ -126,6 +165,12 @@ def test_compose_takes_every_setting_from_its_env_file(compose, own_copy):
     assert settings.items() <= configured["replica"]["environment"].items()
     assert configured["balancer"]["environment"]["TLS_PEM"] == "/run/numdeck/tls.pem"
     assert compose["balancer"]["environment"].get("TLS_PEM") is None, "an empty one turns TLS on"
+
+
+def test_composes_replicas_share_a_named_volume(compose):
+    [state] = [each for each in compose["replica"]["volumes"] if each["target"] == STATE_DIR]
+    assert (state["type"], state["source"]) == ("volume", "state")
+    assert not state.get("read_only")
 
 
 def test_compose_lets_a_replica_drain(compose):
