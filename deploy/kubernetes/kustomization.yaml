@@ -18,4 +18,4 @@ images:
   # Point this at the registry that you pushed the image to.
   - name: numdeck
     newName: registry.example/numdeck
-    newTag: 1.0.0
+    newTag: 1.1.0
