@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 import psutil
@@ -41,9 +42,10 @@ class Container:
     root: str
     config: dict
 
-    def run(self, *options):
-        """The start of a command line that runs in it, with no writable folder."""
-        mounts = [f"--volume={self.root}{path}:{path}:ro" for path in READ_ONLY]
+    def run(self, *options, volume="ro"):
+        """The start of a command line that runs in it. At most its volume can be written."""
+        modes = dict.fromkeys(READ_ONLY, "ro") | dict.fromkeys(self.config["Volumes"], volume)
+        mounts = [f"--volume={self.root}{path}:{path}:{mode}" for path, mode in modes.items()]
         run = [*self.buildah, "run", "--isolation=chroot", "--no-hosts"]
         return [*run, *mounts, *options, self.name, "--"]
 
@@ -85,6 +87,8 @@ def container(tmp_path_factory):
     output("make", "image", f"BUILDER={builder}", "ARGS=--build-arg BASE=localhost/bookworm")
     config = json.loads(output(*buildah, "inspect", "--type=image", "numdeck"))["Docker"]["config"]
     name = output(*buildah, "from", "localhost/numdeck")
+    # Or buildah would mount a writable volume of its own, whatever `Container.run` asks for.
+    output(*buildah, "config", *(f"--volume={path}-" for path in config["Volumes"]), name)
     root = output(*buildah, "mount", name)
     base_size, size = (int(output("du", "-sm", path).split()[0]) for path in (BASE, root))
     print(f"\nthe image adds {size - base_size} MB to its base")
@@ -94,8 +98,8 @@ def container(tmp_path_factory):
 
 
 @contextmanager
-def serving(container, port, *flags):
-    command = [*container.run(*on_loopback(port)), *container.config["Entrypoint"]]
+def serving(container, port, *flags, volume="ro"):
+    command = [*container.run(*on_loopback(port), volume=volume), *container.config["Entrypoint"]]
     with start_server(*flags, command=command) as server:
         inside = psutil.Process(server.process.pid).children(recursive=True)
         [main] = [process for process in inside if process.name() == "numdeck"]
@@ -114,7 +118,7 @@ def test_it_serves_as_no_root_with_nothing_writable(container):
         cpu = sum(main.cpu_times()[:2])
         print(f"\nready in {time.monotonic() - started:.1f} s, after {cpu:.1f} s of CPU")
         assert main.uids().effective == 10001
-        for folder in READ_ONLY:
+        for folder in (*READ_ONLY, *container.config["Volumes"]):
             assert os.statvfs(f"/proc/{main.pid}/root{folder}").f_flag & os.ST_RDONLY
         assert client.solve_target(numbers=HAND, targets=[274]).solutions[0].exact
         assert httpx.post(f"{server.http}/v1/score-hand", json={"number": "142"}).is_success
@@ -125,6 +129,25 @@ def test_it_serves_as_no_root_with_nothing_writable(container):
 def test_several_workers_need_nothing_writable_either(container):
     with serving(container, free_port(), "--workers", 2) as (server, _):
         assert "numdeck_workers 2.0" in httpx.get(f"{server.http}/metrics").text
+
+
+def test_with_lti_it_keeps_its_outbox_on_the_volume(container):
+    [volume] = container.config["Volumes"]
+    keys, platforms = f"{volume}/keys.json", f"{volume}/platforms.toml"
+    output(*container.run(volume="rw"), "numdeck", "lti-keys", keys)
+    output(*container.run(volume="rw"), "touch", platforms)
+    lti = "--public-url=http://127.0.0.1", f"--lti-keys={keys}", f"--lti-platforms={platforms}"
+
+    command = [*container.run(*on_loopback(0)), "timeout", "60", "numdeck", "serve", *lti]
+    refused = subprocess.run(command, capture_output=True, text=True)
+    assert refused.returncode != 0
+    assert "--state-dir" in refused.stderr
+
+    with serving(container, free_port(), *lti, volume="rw") as (server, _):
+        assert httpx.get(f"{server.http}/lti/jwks").is_success
+    assert Path(container.root + volume, "outbox").stat().st_uid == 10001
+    settings = f"--env=NUMDECK_LTI_KEYS={keys}", f"--env=NUMDECK_LTI_PLATFORMS={platforms}"
+    output(*container.run(*settings, volume="rw"), "numdeck", "outbox", "list")
 
 
 def test_the_solver_is_loaded_and_not_compiled(container):
