@@ -32,6 +32,7 @@ from numdeck_service.classroom.play.sealed import SealedPlay
 from numdeck_service.classroom.settings import ClassroomSettings
 from numdeck_service.classroom.site import Site
 from numdeck_service.variants import Catalogue
+from tests.classroom.lti.visitor import Page
 from tests.classroom.seat import Seat
 
 SEED = "a-secret-seed"
@@ -68,8 +69,7 @@ class Course:
 
     def launch(self, **fields):
         """A pupil's seat, without a browser."""
-        address = self.http.get("/launch", params=fields).headers["location"]
-        return Seat(self.http, "/class/move", address.partition("#")[2])
+        return Seat(self.http, "/class/move", Page(self.http.get("/launch", params=fields)).ticket)
 
     def open_in_frame(self, page, **fields):
         """Show a course page of another site, and give the frame that it launches."""
@@ -98,9 +98,9 @@ class Course:
             fields = request.query_params
             pupil, seed = fields.get("pupil", "Ada"), fields.get("seed", SEED)
             activity = Activity.from_fields(fields, site.games)
-            return play.start(
-                request, activity, seed=seed, player_id=pupil, name=pupil, context={"pupil": pupil}
-            )
+            player = {"player_id": pupil, "name": pupil, "context": {"pupil": pupil}}
+            back = fields.get("return_url", "")
+            return play.start(request, activity, seed=seed, return_url=back, **player)
 
         async def course_page(request):
             source = escape(f"{self.url}/launch?{request.url.query}")

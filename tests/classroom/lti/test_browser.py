@@ -140,9 +140,11 @@ def test_a_teacher_sees_the_class_above_the_preview_and_a_pupils_sheet(page, pla
     assert_presentable(page)
 
 
-def test_a_link_leads_back_to_the_course(page, platform):
-    tool = open_tool(page, platform.visit(pupil(), platform.add_link()))
-    tool.get_by_role("link", name="Back to the course").click()
+@pytest.mark.parametrize(("user", "way_out"), [(pupil, "Back to the course"), (teacher, "Finish")])
+def test_a_link_and_a_button_lead_back_to_the_course(page, platform, user, way_out):
+    tool = open_tool(page, platform.visit(user(), platform.add_link()))
+    expect_table(tool)
+    tool.get_by_text(way_out, exact=True).click()
     expect(page.get_by_role("heading", name="The course")).to_be_visible()
     assert page.url == f"{platform.site}/back?course=2&key=a"
 

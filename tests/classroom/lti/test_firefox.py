@@ -19,6 +19,10 @@ def test_an_activity_is_added_played_and_reviewed(firefox, school, request, name
     firefox.open(course_page, "tool")
     firefox.click("[value=turn]")
     firefox.find("#answer-0").send_keys("75 + 10")
+    firefox.click("#finish")
+    firefox.click("#question button:last-child")
+    firefox.driver.switch_to.default_content()
+    firefox.expect("h1", "The course")
     firefox.open(course_page, "tool")
     assert firefox.find("#answer-0").get_property("value") == "75 + 10"
     firefox.click("[value=hand-in]")

@@ -47,8 +47,9 @@ class Page(HTMLParser):
     @property
     def ticket(self):
         """What a launch hands to the card table, or None if it did not get there."""
-        path, _, ticket = self.response.headers.get("location", "").partition("#")
-        return ticket if path.partition("?")[0] == "../class" else None
+        return next(
+            (found["data-ticket"] for _, found in self.tags if "data-ticket" in found), None
+        )
 
 
 class Visitor:
@@ -59,7 +60,7 @@ class Visitor:
         self._client = httpx.Client(trust_env=False, verify=False, timeout=60)
 
     def request(self, method, url, headers=None, **content):
-        """Follows redirects as far as the card table. Like Chromium, takes loopback as secure."""
+        """Follows redirects. Like Chromium, takes loopback as secure."""
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items() if value)
         sent = {"User-Agent": "Mozilla", "Cookie": cookies, **(headers or {})}
         response = self._client.request(method, url, headers=sent, **content)
@@ -67,10 +68,9 @@ class Visitor:
             for cookie in response.headers.get_list("set-cookie"):
                 name, value = cookie.partition(";")[0].split("=")
                 self.cookies[name] = value
-        page = Page(response)
-        if response.is_redirect and not page.ticket:
+        if response.is_redirect:
             return self.request("GET", response.next_request.url, headers)
-        return page
+        return Page(response)
 
     def get(self, url):
         return self.request("GET", url)

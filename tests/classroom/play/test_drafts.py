@@ -62,15 +62,26 @@ def test_going_back_to_an_older_copy_takes_up_the_newest_work(page, course, deni
     expect(page.locator(".score b")).to_have_text("7")
 
 
+def test_an_open_page_from_the_cache_takes_up_the_newest_work(page, course):
+    sit(page, course, "countdown")
+    players.turn_numbers(page)
+    page.evaluate("""() => {
+        const { key, changedAt } = history.state;
+        const newer = { ...history.state, typed: { "answer-0": "2+2" }, changedAt: changedAt + 1 };
+        sessionStorage[`numdeck:${key}`] = JSON.stringify(newer);
+        dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+    }""")
+    expect(page.locator("#answer-0")).to_have_value("2+2")
+
+
 @pytest.mark.parametrize(
     "comes_back",
     [
-        "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))",
         "dispatchEvent(new Event('focus'))",
         "document.querySelector('[data-number]').click()",
         "document.querySelector('[value=hand-in]').click()",
     ],
-    ids=["from the cache", "focused", "written on", "handed in"],
+    ids=["focused", "written on", "handed in"],
 )
 def test_a_page_that_was_left_open_never_overwrites_newer_work(page, course, comes_back):
     page.goto(f"{course.url}/launch?variant=countdown")

@@ -80,7 +80,7 @@ def test_a_grade_that_failed_can_be_sent_again(page, course):
     ("address", "words"),
     [
         ("/class#made-up", "This page is not genuine"),
-        ("/class", "Open the activity from your course"),
+        ("/class", "Open the activity again from your course"),
         ("/launch?variant=countdown&closes_at=2020-01-01", "This activity has closed"),
         ("/nowhere", "There is no page here"),
     ],

@@ -14,7 +14,7 @@ from hashlib import sha256
 from typing import Any, Protocol
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
@@ -24,7 +24,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt, Gradebook, GradebookContext
 from numdeck_service.classroom.play.attempt import Progress, Ticket
 from numdeck_service.classroom.play.moves import MoveEndpoint
-from numdeck_service.classroom.site import PRIVATE_HEADERS, Site, root_of
+from numdeck_service.classroom.site import Site
 
 _SHAPES_THE_DEAL = ("variant", "level", "caller", "multiplier")
 
@@ -65,12 +65,12 @@ class SealedPlay:
         report: Mapping[str, Any] | None = None,
         language: str | None = None,
     ) -> Response:
-        """Redirect the browser to the table, so that a reload does not repeat the launch.
+        """A page that sends the browser on to the table, so that a reload repeats no launch.
 
         `seed` is secret and unguessable, at most 100 characters. `player_id` is the same at each
         launch of one activity by one pupil and differs otherwise: a browser keeps unfinished work
         under a hash of it. `name` is shown at the table, and may be blank. `context` comes back
-        to the gradebook; keep it under 1 KB, since the ticket travels in a Location header.
+        to the gradebook; keep it under 1 KB, since every move carries the ticket.
         With a `report`, which is sealed into the ticket, the page asks how the class did.
         `language` is the table's, where the browser is not to choose.
         """
@@ -85,10 +85,10 @@ class SealedPlay:
             "report": report,
         }
         query = ({"lang": language} if language else {}) | ({"report": "1"} if report else {})
-        page = page_language.with_query("class", query)
-        # In the fragment, the ticket reaches no access log.
-        address = f"{root_of(request)}{page}#{self.sealer.seal(ticket)}"
-        return RedirectResponse(address, 303, PRIVATE_HEADERS)
+        table = page_language.with_query("class", query)
+        # A redirect would put the ticket in an address, and so in the browser's history.
+        sealed = self.sealer.seal(ticket)
+        return self.site.page(request, "launch.html", table=table, ticket=sealed, here=None)
 
     def read_ticket(self, text: str) -> Ticket:
         sealed = self.sealer.unseal(text)

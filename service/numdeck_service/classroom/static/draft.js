@@ -28,13 +28,19 @@ export class Draft {
 
   /** `storage` is "sessionStorage" or "localStorage". */
   constructor(ticket, storage) {
-    Object.assign(this, history.state?.ticket === ticket ? history.state : { ticket });
+    const { seenAt, ...earlier } = history.state ?? {};
+    Object.assign(this, earlier.ticket === ticket ? earlier : { ticket });
     this.#storage = new DraftStorage(storage);
   }
 
   /** Whether the work has gone on in another tab, or in another entry of this tab's history. */
   get isBehind() {
     return this.#newest().changedAt > this.changedAt;
+  }
+
+  /** Whether a new launch would find the work, if there is any. */
+  get isKept() {
+    return !this.changedAt || Boolean(this.#storage.find(this.key) ?? this.#cookies.find(this.key));
   }
 
   takeUpNewest() {
@@ -50,8 +56,20 @@ export class Draft {
 
   /** Save what makes this copy no newer than another, such as the place. */
   save() {
-    this.#saveInHistory();
+    this.saveInHistory();
     this.saveCopy();
+  }
+
+  saveInHistory() {
+    clearTimeout(this.#retry);
+    if (location.hash && location.hash !== this.#fragment) return; // another ticket is about to open
+    const state = this.ticket ? { ...this, seenAt: Date.now() } : null;
+    try {
+      history.replaceState(state, "", location.pathname + location.search);
+    } catch {
+      // Safari refuses more than 100 changes in a short while.
+      this.#retry = setTimeout(() => this.saveInHistory(), HISTORY_RETRY_MS);
+    }
   }
 
   /** Save outside the history, which a page that is being left must not touch. */
@@ -68,16 +86,5 @@ export class Draft {
       .filter((copy) => copy && (copy !== this || this.progress))
       .sort((one, other) => (other.changedAt ?? 0) - (one.changedAt ?? 0));
     return newest;
-  }
-
-  #saveInHistory() {
-    clearTimeout(this.#retry);
-    if (location.hash && location.hash !== this.#fragment) return; // another ticket is about to open
-    try {
-      history.replaceState({ ...this }, "", location.pathname + location.search);
-    } catch {
-      // Safari refuses more than 100 changes in a short while.
-      this.#retry = setTimeout(() => this.#saveInHistory(), HISTORY_RETRY_MS);
-    }
   }
 }

@@ -1,16 +1,17 @@
 // Sends moves to the server one at a time, and keeps the form and the draft in step.
 
 import { Draft } from "./draft.js";
-import { word } from "./messages.js";
-import { MoveError, request } from "./requests.js";
+import { request } from "./requests.js";
+import { takeTicket } from "./ticket.js";
 
 const MOVES_TO_A_CLEAN_SHEET = ["next", "again"];
 
 export const form = document.getElementById("table");
 const { endpoint, link } = form.dataset;
-export const ticket = link || location.hash.slice(1) || history.state?.ticket || "";
+export let ticket = link || takeTicket();
 // An open link is shared by a class, so its work stays in one tab. A launch names the pupil.
 export const draft = new Draft(ticket, link ? "sessionStorage" : "localStorage");
+const spoken = document.getElementById("spoken");
 const underWay = new Set();
 let lastMove = Promise.resolve();
 
@@ -40,7 +41,6 @@ export async function advance(move) {
 
 /** Put the stage that the player has reached in the form, whichever page they reached it on. */
 export async function firstLook() {
-  if (!ticket) throw new MoveError(word("script.no_ticket.title"), word("script.no_ticket"));
   const reply = await (draft.key ? lookAgain() : lookAfterLaunch());
   fillForm(reply);
   draft.save();
@@ -53,6 +53,12 @@ export function forgetProgress() {
   draft.saveChange();
 }
 
+/** Make no more moves, and leave nothing in the history. The work waits for the next launch. */
+export function forgetTicket() {
+  ticket = draft.ticket = "";
+  draft.save();
+}
+
 /** Set a field from a script, and save its value as if it had been typed. */
 export function saveField(field, value = field.value) {
   if (field.value !== value) field.value = value;
@@ -62,7 +68,7 @@ export function saveField(field, value = field.value) {
 
 /** Tell a screen reader of a change that moves no focus. */
 export function announce(text) {
-  document.getElementById("spoken").textContent = text;
+  spoken.textContent = text;
 }
 
 function lookAgain() {
@@ -87,6 +93,7 @@ async function lookAfterLaunch() {
 
 function post(move, extra = {}, controller = undefined) {
   const replied = lastMove.then(async () => {
+    if (!ticket) throw new DOMException("The page has been left", "AbortError");
     const fields = { ...draft.typed, ...Object.fromEntries(new FormData(form)), ...extra };
     const sent = { ticket, progress: draft.progress, move, fields };
     const reply = await request(endpoint, sent, controller);
@@ -100,6 +107,7 @@ function post(move, extra = {}, controller = undefined) {
 function fillForm({ html }) {
   form.innerHTML = html; // from our own templates, which escape all that players write
   draft.isFinished = Boolean(form.querySelector("[data-finished]"));
+  if (draft.isFinished && !link) draft.typed = {}; // the progress has it, where no stranger can read
   for (const [name, value] of Object.entries(draft.typed)) {
     const field = form.elements[name];
     if (field?.type === "checkbox") field.checked = Boolean(value);
@@ -108,3 +116,4 @@ function fillForm({ html }) {
 }
 
 form.addEventListener("input", ({ target }) => saveField(target));
+if (!ticket) forgetTicket(); // at once, or a reload would bring it back

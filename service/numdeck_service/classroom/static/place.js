@@ -45,7 +45,7 @@ export async function returnToPlace(filledIn) {
 }
 
 function notePlace() {
-  if (!isFollowing) return;
+  if (!isFollowing || !form.isConnected) return;
   const { name, selectionStart, selectionEnd } = field?.isConnected ? field : {};
   draft.place = { field: name, start: selectionStart, end: selectionEnd, scroll: scrollY };
   clearTimeout(saving);

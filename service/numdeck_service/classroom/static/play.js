@@ -7,7 +7,7 @@ import { askFirst, dropQuestion } from "./confirm.js";
 import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
-import { advance, draft, firstLook, forgetProgress, form } from "./moves.js";
+import { advance, draft, firstLook, forgetProgress, form, ticket } from "./moves.js";
 import { returnToPlace, startAtTop } from "./place.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
 
@@ -38,16 +38,14 @@ async function play(move) {
   if (draft.isBehind) return location.reload();
   form.ariaBusy = "true";
   if (form.matches(".time-up")) move = "hand-in";
-  let reply;
-  try {
-    reply = await advance(move);
-  } catch (error) {
-    return showError(error, { retry: () => play(move), takeFocus: error.isTransient });
-  } finally {
-    form.ariaBusy = null;
+  const reply = await advance(move)
+    .catch((error) => showError(error, { retry: () => play(move), takeFocus: error.isTransient }))
+    .finally(() => (form.ariaBusy = null));
+  if (reply && ticket) {
+    setUpStage(reply);
+    startAtTop();
   }
-  setUpStage(reply);
-  startAtTop();
+  form.dispatchEvent(new Event("moved"));
 }
 
 function timeUp() {
@@ -59,7 +57,8 @@ function timeUp() {
 
 async function open() {
   try {
-    returnToPlace(setUpStage(await firstLook()));
+    const reply = await firstLook();
+    if (ticket) returnToPlace(setUpStage(reply));
   } catch (error) {
     form.querySelector("h1").textContent = word("script.cannot_show");
     const restart = draft.progress && (() => (forgetProgress(), open()));
@@ -80,4 +79,4 @@ addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
 addEventListener("focus", catchUp);
 // A new ticket in the address of a page that is already open.
 addEventListener("hashchange", () => location.reload());
-open();
+if (ticket) open();
