@@ -82,7 +82,8 @@ def test_finish_asks_first_and_the_work_comes_back_in_a_frame(page, course):
 
 
 def test_finish_waits_for_a_hand_in_and_keeps_a_sheet_whose_grade_is_not_saved(page, course):
-    launch, held = f"{course.url}/launch?variant=countdown&return_url=/", []
+    puzzle = "variant=countdown&numbers=75+4+25+1+2+3&targets=325"
+    launch, held = f"{course.url}/launch?{puzzle}&return_url=/", []
     course.outcome = Outcome.FAILED
     page.goto(launch)
     begin(page)
@@ -102,5 +103,5 @@ def test_finish_waits_for_a_hand_in_and_keeps_a_sheet_whose_grade_is_not_saved(p
     page.goto(launch)
     press(page, "Send again")
     expect(page.get_by_text("Your grade is saved")).to_be_visible()
-    assert course.grades == [("Ada", 7, 10)] * 2
+    assert course.grades == [("Ada", 10, 10)] * 2
     assert "75*4" not in page.evaluate("JSON.stringify(localStorage)")

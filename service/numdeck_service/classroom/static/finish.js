@@ -15,11 +15,12 @@ function leave() {
   forgetTicket();
   runClock(null);
   button.parentElement.remove();
-  clearPage(word(draft.isKept ? "script.left" : "script.no_ticket"));
+  clearPage(draft.isKept ? word("script.left") : word("script.no_ticket"));
 }
 
 function finish() {
   leave();
+  document.querySelector("h1").focus();
   courseLink()?.click();
 }
 

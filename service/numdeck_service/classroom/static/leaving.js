@@ -13,7 +13,6 @@ export function clearPage(advice = word("script.no_ticket")) {
   const notice = element("section", { className: "panel narrow" });
   notice.append(heading, element("p", { textContent: advice }), courseLink() ?? "");
   document.querySelector("main").replaceChildren(notice);
-  heading.focus();
 }
 
 function element(tag, properties) {

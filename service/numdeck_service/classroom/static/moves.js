@@ -93,7 +93,7 @@ async function lookAfterLaunch() {
 
 function post(move, extra = {}, controller = undefined) {
   const replied = lastMove.then(async () => {
-    if (!ticket) throw new DOMException("The page has been left", "AbortError");
+    if (!ticket) throw AbortSignal.abort().reason; // the page has been left
     const fields = { ...draft.typed, ...Object.fromEntries(new FormData(form)), ...extra };
     const sent = { ticket, progress: draft.progress, move, fields };
     const reply = await request(endpoint, sent, controller);
