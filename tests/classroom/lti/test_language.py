@@ -31,8 +31,9 @@ def test_the_link_comes_first_then_the_launch_then_the_browser(
     visitor, platform, custom, changes, shown
 ):
     changes = {f"{LTI}custom": {"variant": "countdown", **custom}, **changes}
-    table = launch(visitor, platform, pupil(), platform.add_link(), changes).response.next_request
-    html = httpx.get(table.url, headers=SPANISH_BROWSER, trust_env=False).text
+    page = launch(visitor, platform, pupil(), platform.add_link(), changes)
+    table = page.response.url.join(page.attributes("launch")["data-table"])
+    html = httpx.get(table, headers=SPANISH_BROWSER, trust_env=False).text
     assert f'<html lang="{shown}">' in html
 
 

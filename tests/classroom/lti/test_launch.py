@@ -193,7 +193,7 @@ def test_a_list_of_audiences_needs_azp(visitor, platform):
 )
 def test_clocks_may_differ_by_a_minute(visitor, platform, claim, offset, heading):
     page = launch(visitor, platform, {claim: time.time() + offset})
-    assert (page.heading, bool(page.ticket)) == (heading, not heading)
+    assert (page.heading, bool(page.ticket)) == (heading or "Opening the activity…", not heading)
 
 
 def test_state_must_be_ours_fresh_and_of_this_login(visitor, platform, school):
