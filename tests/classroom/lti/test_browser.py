@@ -110,6 +110,25 @@ def test_a_grade_for_a_cleared_cell_can_be_sent_again(page, platform, api, schoo
     expect(table.get_by_text("Your grade is saved")).to_be_visible(timeout=20_000)
     assert link.grades == {user.id: 1}
 
+    link.override(user, 0.5)
+    page.frame("tool").evaluate("dispatchEvent(new Event('focus'))")
+    expect(table.locator("#result")).to_contain_text("now shows another grade")
+    expect(table.locator("body")).not_to_contain_text("saved")
+
+
+def test_the_form_asks_in_so_many_words_before_solutions_may_be_copied(page, platform):
+    tool = open_tool(page, platform.visit(teacher()))
+    consent = tool.get_by_label("Attempts after seeing the solutions")
+    expect(tool.get_by_label("Attempt that counts")).to_have_value("first")
+    expect(consent).to_be_hidden()
+    tool.get_by_label("Attempt that counts").select_option("best")
+    players.press(tool, "Add to the course")
+    expect(tool.get_by_role("alert")).to_contain_text("could copy the solutions")
+    consent.select_option(label="Count, even if copied")
+    players.press(tool, "Add to the course")
+    link = platform.links[tool.locator("#added").text_content()]
+    assert (link.custom["counts"], link.custom["retry_after_solutions"]) == ("best", "yes")
+
 
 def test_a_teacher_gets_a_preview(page, platform):
     table = open_tool(page, platform.visit(teacher(), platform.add_link()))

@@ -60,10 +60,11 @@ def test_a_grade_is_sealed_on_disk_while_it_is_called_on_its_way(sit, platform, 
     assert file.stat().st_mode & 0o077 == 0
     desk.restart()
     assert desk.follow_up(six, Outcome.SENDING) is Outcome.SENDING
-    file.rename(aside := file.with_suffix(".aside"))
-    assert desk.follow_up(six, Outcome.SENDING) is Outcome.FAILED
-    aside.rename(file)
+    file.rename(elsewhere := file.with_suffix(".on-another-replica"))
+    assert desk.follow_up(six, Outcome.SENDING) is Outcome.SENDING
     platform.gradebook.is_in_maintenance = False
+    assert desk.follow_up(six, Outcome.SENDING) is Outcome.FAILED
+    elsewhere.rename(file)
     take_up(desk, lambda: not file.exists())
     assert (desk.grade, desk.follow_up(six, Outcome.SENDING)) == (0.6, Outcome.SAVED)
 

@@ -10,6 +10,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import GradebookContext, Outcome, Score, Standing
 from numdeck_service.classroom.lti import precedence
 from numdeck_service.classroom.lti.courier import Courier
+from numdeck_service.classroom.lti.delivery import TRIED_FOR
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell, GradebookClient, Result
 from numdeck_service.classroom.lti.outbound import PlatformError
 from numdeck_service.classroom.lti.outbox import WaitingGrade
@@ -43,9 +44,12 @@ class Grades:
             return outcome
         try:
             return precedence.since(told, score, await self._glance(cell))
-        except (PlatformError, TimeoutError):
-            unknown = {Outcome.SAVED: Outcome.UNCONFIRMED, Outcome.SENDING: Outcome.FAILED}
-            return unknown.get(told, told)
+        except PlatformError as error:
+            # During an outage, a grade is still in the outbox of whichever replica took it.
+            may_wait = error.transient and datetime.now(UTC) - score.handed_in_at < TRIED_FOR
+        if told is Outcome.SENDING and not may_wait:
+            return Outcome.FAILED
+        return Outcome.UNCONFIRMED if told is Outcome.SAVED else told
 
     async def standing(self, context: GradebookContext) -> Standing:
         if not context:
@@ -54,7 +58,7 @@ class Grades:
             return Standing.HANDED_IN
         try:
             held = await self._glance(cell)
-        except (PlatformError, TimeoutError):
+        except PlatformError:
             return Standing.UNKNOWN  # no reason to keep a pupil from playing
         if not held:
             return Standing.NO_GRADE
@@ -81,8 +85,8 @@ class Grades:
         self._glances.add(reading := asyncio.create_task(read()))
         reading.add_done_callback(self._forget)
         await asyncio.wait([reading], timeout=GLANCE_SECONDS)
-        if not reading.done():
-            raise TimeoutError
+        if not reading.done() or isinstance(reading.exception(), TimeoutError):
+            raise PlatformError("the platform did not answer in time", transient=True)
         return reading.result()
 
     def _forget(self, glance: asyncio.Task[Result | None]) -> None:

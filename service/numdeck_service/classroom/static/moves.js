@@ -47,6 +47,20 @@ export async function firstLook() {
   return reply;
 }
 
+/** What the page says has become of the grade, if anything. */
+export function outcome() {
+  return form.querySelector("[data-outcome]")?.dataset.outcome;
+}
+
+/** Have the gradebook read again. Gives the reply if that has changed the outcome in the form. */
+export async function followUp() {
+  const reply = await send("look");
+  if (!outcome() || reply.html.includes(`data-outcome="${outcome()}"`)) return null;
+  fillForm(reply);
+  draft.save();
+  return reply;
+}
+
 /** Give up progress that the server refuses. What was typed stays. */
 export function forgetProgress() {
   draft.progress = "";

@@ -7,10 +7,11 @@ import { askFirst, dropQuestion } from "./confirm.js";
 import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
-import { advance, draft, firstLook, forgetProgress, form, ticket } from "./moves.js";
+import { advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, ticket } from "./moves.js";
 import { returnToPlace, startAtTop } from "./place.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
 
+const FOLLOW_UP_MS = 10_000;
 const PARTS = {
   ".answers": setUpAnswers,
   ".ordering": setUpOrdering,
@@ -66,9 +67,14 @@ async function open() {
   }
 }
 
-/** A page from the back-forward cache, or a tab that was left open, may show older work. */
-function catchUp() {
-  if (draft.isBehind) location.reload();
+/** A page from the back-forward cache, or a tab that was left open, may show older work or news. */
+async function catchUp() {
+  if (draft.isBehind) return location.reload();
+  if (!outcome() || form.ariaBusy || document.hidden) return;
+  const reply = await followUp().catch(() => null); // nobody asked, so a failure is no news
+  if (!reply || !ticket) return;
+  setUpStage(reply);
+  announce(form.querySelector("#result .notice").textContent);
 }
 
 form.addEventListener("submit", (event) => {
@@ -77,6 +83,8 @@ form.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
 addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", () => outcome() && catchUp());
+setInterval(() => outcome() === "sending" && catchUp(), FOLLOW_UP_MS);
 // A new ticket in the address of a page that is already open.
 addEventListener("hashchange", () => location.reload());
 if (ticket) open();
