@@ -7,12 +7,14 @@ import httpx
 import pytest
 
 from numdeck_service.classroom.lti import courier, delivery, grades
+from tests.classroom.lti.courses import pupil
 from tests.classroom.lti.desk import Desk
 from tests.classroom.lti.library_platform import library_platform
 from tests.classroom.lti.school import API_KEY, SECRET, open_school
 from tests.classroom.lti.strict_platform import strict_platform
 from tests.classroom.lti.visitor import Visitor
-from tests.classroom.seat import Seat
+from tests.classroom.seat import Seat, answers
+from tests.servers import wait_until
 
 
 @pytest.fixture(scope="session")
@@ -87,6 +89,18 @@ def seat_of(school, visitor):
             return Seat(http, "/class/move", visitor.launch(platform.visit(user, link)).ticket)
 
         yield launch
+
+
+@pytest.fixture
+def hand_in(platform, seat_of):
+    def play(link, *sheet, user=None, on=platform):
+        seat = seat_of(on, user := user or pupil(), link)
+        seat.move("turn")
+        seat.move("hand-in", answers(*sheet))
+        wait_until(lambda: user.id in link.grades, seconds=60)
+        return user
+
+    return play
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """What the two test platforms share: people, links and RSA keys."""
 
+import html
+import re
 import uuid
 from dataclasses import dataclass, field
 
@@ -12,6 +14,8 @@ SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 RESULTS = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 LINE_ITEMS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+GROUPS = "https://purl.imsglobal.org/spec/lti-gs/claim/groupsservice"
 LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 LEARNER = f"{LIS}membership#Learner"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
@@ -40,14 +44,28 @@ class User:
     is_enrolled: bool = True
     merged_into: str | None = None
     """The ID under which the gradebook reports this user."""
+    groups: tuple = ()
+    """The IDs of Moodle's groups, or of Canvas's sections."""
+    is_active: bool = True
 
 
-def pupil(name="Zuleika"):
-    return User([LEARNER], name)
+def pupil(name="Zuleika", **traits):
+    return User([LEARNER], name, **traits)
 
 
-def teacher():
-    return User([INSTRUCTOR], "Mx Quill")
+def teacher(**traits):
+    return User([INSTRUCTOR], "Mx Quill", **traits)
+
+
+def after_edit_grade(comment):
+    """A comment once Moodle's Edit grade has shown it in its editor, and saved it."""
+    shown = html.escape(comment).replace("  ", "&nbsp; ").replace("\n", "<br>")
+    return f"<p>{re.sub(' +', ' ', shown)}</p>"
+
+
+def after_single_view(comment):
+    """A comment once Moodle's Single view has saved it from a field of one line."""
+    return comment.replace("\n", "")
 
 
 @dataclass
@@ -74,6 +92,10 @@ class Link:
     """The deep link that made it, as it was sent."""
     scores: list = field(default_factory=list)
     """Each score that was taken, as it was sent."""
+    members: list = field(default_factory=list)
+    """Who is enrolled in its course. With nobody, a launch offers no roster."""
+    shut_out: list = field(default_factory=list)
+    """The members who cannot open it."""
 
     def override(self, user, grade):
         self.grades[user.id] = grade

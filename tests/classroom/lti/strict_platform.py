@@ -15,6 +15,7 @@ import jwt
 from tests.classroom.lti.courses import (
     DEEP_LINKING,
     GRADES,
+    LINE_ITEMS,
     LTI,
     RESULTS,
     SCORE,
@@ -24,6 +25,7 @@ from tests.classroom.lti.courses import (
     new_key,
 )
 from tests.classroom.lti.strict_gradebook import RefusalError, StrictGradebook, require
+from tests.classroom.lti.strict_roster import StrictRoster
 from tests.classroom.lti.web import Response, as_html, as_json, frame, sending_form, serving
 
 TOOL_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-tool-configuration"
@@ -81,6 +83,9 @@ class StrictPlatform:
         self.registration_token = new_id()
         self.registered = None
         self.configuration_changes = {}
+        self.roster = StrictRoster(self)
+        self.columns = []
+        """The links in the course where content is being selected."""
         self.gradebook.reset()
 
     @property
@@ -95,6 +100,12 @@ class StrictPlatform:
             "token_audience": self.token_audience,
             "origins": [self.site] if self.hosted else [],
         }
+
+    @property
+    def product(self):
+        if not self.hosted:
+            return "moodle"
+        return "other" if self.token_audience else "canvas"
 
     def rotate_key(self):
         self.kid = new_id()
@@ -133,6 +144,20 @@ class StrictPlatform:
             "accept_types": ["ltiResourceLink"],
             "data": "give this back",
         }
+
+    def custom_for(self, user, link):
+        """The link's parameters. A variable that the platform does not know is left as it is."""
+        known = {"moodle": "$Moodle.Person.userGroupIds", "canvas": "$Canvas.course.sectionIds"}
+        groups = ",".join(map(str, user.groups))
+        return {
+            name: groups if value == known.get(self.product, ()) else value
+            for name, value in link.custom.items()
+        }
+
+    def require_scope(self, request, scope, media_type):
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        require(scope in self.gradebook.tokens.get(token, ()), "wrong scope", 401)
+        require(request.headers["Accept"] == media_type, "wrong media type")
 
     def from_tool(self, token, audience):
         keys = httpx.get(f"{self.tool}/lti/jwks", trust_env=False, verify=False).json()["keys"]
@@ -225,9 +250,12 @@ class StrictPlatform:
             f"{LTI}deployment_id": self.deployment_id,
             f"{LTI}target_link_uri": f"{self.tool}/lti/launch",
             f"{LTI}roles": visit.user.roles,
+            f"{LTI}tool_platform": {"product_family_code": self.product},
         }
         if not visit.link:
+            scopes = sorted(self.gradebook.scopes & {SCORE, RESULTS, LINE_ITEMS})
             return claims | {
+                GRADES: {"scope": scopes, "lineitems": f"{self.site}/columns?type_id=7"},
                 f"{LTI}message_type": "LtiDeepLinkingRequest",
                 f"{DEEP_LINKING}deep_linking_settings": self._deep_linking_settings,
             }
@@ -235,9 +263,25 @@ class StrictPlatform:
             f"{LTI}message_type": "LtiResourceLinkRequest",
             f"{LTI}resource_link": {"id": visit.link.id, "title": visit.link.title},
             f"{LTI}context": {"id": "2", "title": "Maths 7"},
-            f"{LTI}custom": visit.link.custom,
+            f"{LTI}custom": self.custom_for(visit.user, visit.link),
+            **self.roster.claims(visit.link),
             GRADES: {"scope": [SCORE, RESULTS], "lineitem": self.gradebook.line_item(visit.link)},
         }
+
+    def _at_members(self, request):
+        return self.roster.answer(request)
+
+    def _at_columns(self, request):
+        media_type = "application/vnd.ims.lis.v2.lineitemcontainer+json"
+        self.require_scope(request, LINE_ITEMS, media_type)
+        require(request.query["type_id"] == "7", "the container's query was lost")
+        at = int(request.query.get("from", 0))
+        onward = f'<{self.site}/columns?type_id=7&from={at + 1}>; rel="next"'
+        page = [
+            {"id": self.gradebook.line_item(link), "label": link.title, "scoreMaximum": link.points}
+            for link in self.columns[at : at + 1]
+        ]
+        return as_json(page, headers=[("Link", onward)] if self.columns[at + 1 :] else [])
 
     def _at_jwks(self, request):
         self.key_fetches += 1
@@ -283,7 +327,7 @@ class StrictPlatform:
 
     def _at_configuration(self, request):
         self._require_registration_token(request)
-        is_canvas = self.hosted and not self.token_audience
+        is_canvas = self.product == "canvas"
         configuration = {
             "issuer": self.issuer,
             "authorization_endpoint": f"{self.sso}/auth?tenant=1",
@@ -292,7 +336,7 @@ class StrictPlatform:
             "registration_endpoint": f"{self.site}/register",
             "authorization_server": "not-the-audience" if is_canvas else self.token_audience,
             "https://purl.imsglobal.org/spec/lti-platform-configuration": {
-                "product_family_code": "canvas" if is_canvas else "other"
+                "product_family_code": self.product
             },
         }
         return as_json(configuration | self.configuration_changes)

@@ -119,19 +119,30 @@ def test_a_teacher_gets_a_preview(page, platform):
 
 
 def test_a_teacher_sees_the_class_above_the_preview_and_a_pupils_sheet(page, platform, seat_of):
-    link, user = platform.add_link(**PUZZLE), pupil()
+    link = platform.add_link(**PUZZLE, numdeck_groups="$Moodle.Person.userGroupIds")
+    link.members = [user := pupil("<u>Ada</u>", groups=[4]), pupil("Ben")]
     platform.gradebook.mishaps["results"] = [503] * 3
-    tool = open_tool(page, platform.visit(teacher(), link))
+    tool = open_tool(page, platform.visit(teacher(groups=[5]), link))
     report = tool.locator("#class-report")
     expect(report).to_contain_text("The gradebook could not be read")
     seat = seat_of(platform, user, link)
     seat.move("turn")
     seat.move("hand-in", answers("75 + 10", NAME))
     players.press(tool, "Refresh")
+    players.press(tool, "Show everyone")
     expect(report).to_contain_text("1 pupil has handed in")
     expect(report).to_contain_text(NAME)
     expect(report.locator("code").first).to_be_hidden()
+    for name in "<u>Ada</u> Dobson", "Ben Dobson":
+        expect(report.get_by_text(name)).to_be_hidden()
+    report.get_by_text("Names, grades and sheets").click()
     assert_presentable(page)
+    report.get_by_role("button", name="Open").click()
+    sheet = report.get_by_role("dialog", name="<u>Ada</u> Dobson")
+    expect(sheet).to_contain_text("10 of a possible 30")
+    assert_presentable(page)
+    players.press(tool, "Close")
+    expect(report.get_by_role("button", name="Open")).to_be_focused()
     players.turn_numbers(tool)
     expect(report.get_by_text("1 pupil has handed in")).to_be_hidden()
 
@@ -171,6 +182,7 @@ def test_settings_that_the_platform_sends_are_kept_through_a_switch_of_language(
     page.frame("tool").wait_for_load_state()
     tool.locator("button.primary").click()
     link = platform.links[tool.locator("#added").text_content()]
+    assert link.custom.pop("numdeck_groups") == "$Moodle.Person.userGroupIds"
     assert (link.custom, link.title, link.item["text"]) == (old, "Week 4", "<p>Good luck</p>")
 
 

@@ -13,10 +13,11 @@ from tests.classroom.lti.courses import (
     PUZZLE,
     SCORE,
     User,
+    after_edit_grade,
+    after_single_view,
     pupil,
     teacher,
 )
-from tests.classroom.seat import answers, text_of
 from tests.servers import wait_until
 
 SHEETS = [
@@ -25,18 +26,6 @@ SHEETS = [
     ["10 + 75", "4 × 4 × 10", "75 × 4"],
 ]
 SOLUTION = 'class="solution"'
-
-
-@pytest.fixture
-def hand_in(platform, seat_of):
-    def play(link, *sheet, user=None, on=platform):
-        seat = seat_of(on, user := user or pupil(), link)
-        seat.move("turn")
-        seat.move("hand-in", answers(*sheet))
-        wait_until(lambda: user.id in link.grades, seconds=60)
-        return user
-
-    return play
 
 
 @pytest.fixture
@@ -60,10 +49,6 @@ def report(platform, visitor, school):
         return visitor.request("POST", f"{school.url}/lti/class", data={"ticket": ticket})
 
     return fetch
-
-
-def said(page):
-    return text_of(page.response.text.rpartition("</head>")[2])
 
 
 def test_the_comment_has_the_answers_and_no_solution_or_name(platform, hand_in, school):
@@ -93,21 +78,21 @@ def test_a_teacher_and_the_pupil_see_the_marked_sheet(platform, visitor, hand_in
         visitor.launch(platform.review(each, link, user)) for each in (teacher(), user)
     )
     for page in teachers, own:
-        assert "75 10 7 6 4 2 20 of a possible 30" in said(page)
-        assert "<b>75</b>" in said(page)
-        assert "4 × 4" not in said(page)
+        assert "75 10 7 6 4 2 20 of a possible 30" in page.said
+        assert "<b>75</b>" in page.said
+        assert "4 × 4" not in page.said
     assert (SOLUTION in teachers.response.text, SOLUTION in own.response.text) == (True, False)
-    assert ("shows 67%" in said(teachers), "67%" in said(own)) == (True, False)
+    assert ("shows 67%" in teachers.said, "67%" in own.said) == (True, False)
     assert len(link.scores) == 2
 
 
 def test_a_poker_sheet_is_shown_as_it_was_played(platform, visitor, hand_in_poker):
     link = platform.add_link(variant="calculator-poker", solutions="never")
     user, number = hand_in_poker(link)
-    own = said(visitor.launch(platform.review(user, link, user)))
+    own = visitor.launch(platform.review(user, link, user)).said
     assert f"Round 1 Cards {' '.join(number)}" in own
     assert load_game("calculator-poker").press_root(number, 1) not in own
-    page = said(visitor.launch(platform.review(teacher(), link, user)))
+    page = visitor.launch(platform.review(teacher(), link, user)).said
     assert ("1 of a possible 12" in page, "The gradebook shows 8%." in page) == (True, True)
     assert f"Right: {number} Wrong: 0.5" in page
 
@@ -120,7 +105,7 @@ def test_a_sheet_shows_the_cards_that_were_played_whatever_came_after(hosted, vi
     cards = " ".join(map(str, seat.numbers))
     seat.move("hand-in")
     link.custom["level"] = "easy"
-    assert cards in said(visitor.launch(hosted.review(teacher(), link, user)))
+    assert cards in visitor.launch(hosted.review(teacher(), link, user)).said
 
 
 @pytest.mark.parametrize("roles", [[LEARNER], [f"{LIS}membership#Mentor"], []])
@@ -133,10 +118,39 @@ def test_nobody_else_sees_a_sheet(platform, visitor, hand_in, roles):
     assert not platform.gradebook.calls
 
 
-def test_a_review_must_say_whose_it_is(platform, visitor):
-    claims = {f"{LTI}message_type": "LtiSubmissionReviewRequest"}
-    page = visitor.launch(platform.visit(teacher(), platform.add_link(), claims))
-    assert (page.status, "for_user" in page.text) == (400, True)
+@pytest.mark.parametrize("user", [teacher(), pupil()], ids=["teacher", "pupil"])
+def test_a_review_of_nobody_is_an_ordinary_launch(platform, visitor, school, user):
+    link, review = platform.add_link(), {f"{LTI}message_type": "LtiSubmissionReviewRequest"}
+    one, other = (visitor.launch(platform.visit(user, link, each)) for each in (review, {}))
+    assert school.ticket(one) == school.ticket(other)
+
+
+def test_a_pupil_learns_nothing_of_what_a_teacher_put_in_a_hidden_column(
+    platform, visitor, hand_in
+):
+    link, absent = platform.add_link(**PUZZLE, solutions="never"), pupil()
+    present = hand_in(link, *SHEETS[0])
+
+    def pages():
+        return [
+            visitor.launch(platform.review(each, link, each)).said for each in (absent, present)
+        ]
+
+    before = pages()
+    for user in absent, present:
+        link.override(user, 0.31)
+        link.comments[user.id] = link.comments.get(user.id, "") + " Copied?"
+    assert pages() == before
+
+
+@pytest.mark.parametrize("edit", [after_edit_grade, after_single_view])
+def test_a_sheet_opens_after_moodle_has_saved_its_comment(platform, visitor, hand_in, report, edit):
+    link = platform.add_link(**PUZZLE)
+    user = hand_in(link, "75  +   10", "75 × 4 = 300\n\n300 < 301")
+    before = visitor.launch(platform.review(teacher(), link, user)).said
+    link.comments[user.id] = edit(f"Good & neat!\n{link.comments[user.id]}\nIs x<y?")
+    assert visitor.launch(platform.review(teacher(), link, user)).said == before
+    assert "1 pupil has handed in" in report(link).said
 
 
 @pytest.mark.parametrize("variant", ["countdown", "calculator-poker"])
@@ -149,12 +163,12 @@ def test_before_a_hand_in_only_the_teacher_sees_the_deal(platform, visitor, seat
     seat.move("turn")
     cards = " ".join(map(str, seat.numbers or seat.cards))
     assert cards in " ".join(re.findall(r"<b>(\d+)</b>", teachers.response.text))
-    assert ("has no grade here" in own.text, 'class="card' in own.response.text) == (True, False)
+    assert ("no sheet to show" in own.text, 'class="card' in own.response.text) == (True, False)
 
 
 @pytest.mark.parametrize(
     "edit",
-    [lambda text: "", lambda text: text[:60], lambda text: text.replace("75 + 10", "<i>75</i>")],
+    [lambda text: "", lambda text: text[:60], lambda text: text.replace("75 + 10", "75 < 10")],
     ids=["missing", "cut", "edited"],
 )
 def test_a_spoilt_comment_breaks_no_page_and_changes_no_grade(
@@ -163,26 +177,27 @@ def test_a_spoilt_comment_breaks_no_page_and_changes_no_grade(
     link = platform.add_link(**PUZZLE)
     user = hand_in(link, *SHEETS[0])
     hand_in(link, *SHEETS[1])
-    comment = link.comments[user.id] = edit(link.comments[user.id])
+    comment = edit(link.comments[user.id])
+    link.comments[user.id] = after_edit_grade(comment)
     page = visitor.launch(platform.review(teacher(), link, user))
-    assert (page.status, "the sheet cannot be drawn" in page.text) == (200, True)
+    assert (page.status, "has none that can be drawn" in page.text) == (200, True)
     assert "shows 67%" in page.text
-    assert comment in page.text
-    assert "cannot be drawn" in visitor.launch(platform.review(user, link, user)).text
-    assert "2 pupils have handed in. The mean is 50%" in said(report(link))
-    assert "1 grade has no sheet" in said(report(link))
+    assert page.block == comment.strip()
+    assert "no sheet to show" in visitor.launch(platform.review(user, link, user)).text
+    assert "The mean is 50%" in report(link).said
+    assert "1 grade has no sheet" in report(link).said
     hand_in(link, *SHEETS[1], user=user)
     assert link.grades[user.id] == 2 / 3
 
 
 def test_a_teacher_sees_how_the_class_did(platform, hand_in, report):
     link = platform.add_link(**PUZZLE)
-    assert said(report(link)) == "Nobody has handed in yet."
+    assert report(link).said == "Nobody has handed in yet."
     for sheet in SHEETS:
         hand_in(link, *sheet)
     link.grades |= {"cleared": None, "full marks": 1.0, "none": 0}
-    page = said(report(link))
-    assert "5 pupils have handed in. The mean is 47%, and the median 33%." in page
+    page = report(link).said
+    assert "5 pupils have a grade. The mean is 47%, and the median 33%." in page
     assert "80–100% 1 60–79% 1 40–59% 0 20–39% 2 0–19% 1" in page
     solved = re.findall(r"(\d+) from 75 10 7 6 4 2: solved by (\d) of 3 pupils", page)
     assert solved == [("274", "0"), ("300", "1"), ("85", "3")]
@@ -193,7 +208,7 @@ def test_pupils_with_their_own_cards_are_summed_up_too(platform, hand_in, report
     link = platform.add_link(deals="one-each")
     for _ in range(3):
         hand_in(link, "1 +")
-    page = said(report(link))
+    page = report(link).said
     assert page.count("solved by 0 of 1 pupil.") == 3
     assert ("could not be read In 3 answers" in page, "had different cards" in page) == (True, True)
 
@@ -202,7 +217,7 @@ def test_a_poker_class_is_summed_up_by_columns(platform, hand_in_poker, report):
     link = platform.add_link(variant="calculator-poker")
     for _ in range(2):
         hand_in_poker(link)
-    page = said(report(link))
+    page = report(link).said
     assert "Hardest columns Round 1, Root: right on 0 of 2 sheets." in page
     assert "Round 1, Number" not in page
     assert "In 2 rows, under Root" in page
@@ -212,7 +227,7 @@ def test_a_long_column_is_counted_as_far_as_the_limit(platform, report):
     link = platform.add_link()
     link.grades |= {f"pupil-{seat}": 0.5 for seat in range(501)}
     platform.gradebook.page_size = 10  # as in Canvas
-    assert "Only the first 500 are counted" in said(report(link))
+    assert "Only the first 500 are counted" in report(link).said
 
 
 def test_only_a_teachers_ticket_opens_the_report(platform, report):

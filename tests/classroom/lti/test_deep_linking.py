@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.classroom.lti.courses import DEEP_LINKING, PUZZLE, pupil, teacher
+from tests.classroom.lti.courses import (
+    DEEP_LINKING,
+    GRADES,
+    LINE_ITEMS,
+    PUZZLE,
+    Link,
+    pupil,
+    teacher,
+)
 from tests.classroom.seat import answers
 
 SETTINGS = f"{DEEP_LINKING}deep_linking_settings"
@@ -30,6 +38,7 @@ def add_activity(visitor, platform, address=None, **choices):
 def test_every_choice_is_kept_as_a_string_in_a_column_of_100(visitor, platform):
     local_time = {"closes_at": "2130-06-28T15:30", "utc_offset": "+01:00"}
     link = add_activity(visitor, platform, **VERSION_1 | local_time, title=" Week\n3 <b> ")
+    assert link.custom.pop("numdeck_groups") == "$Moodle.Person.userGroupIds"
     assert (link.custom, link.title, link.points) == (VERSION_1 | UNAIDED, "Week 3 <b>", 100)
 
 
@@ -119,6 +128,34 @@ def test_selecting_content_again_keeps_the_name_and_the_description(visitor, pla
     assert page.attributes("title")["value"] == title
     item = add_activity(visitor, platform, address, variant="countdown").item
     assert (item["title"], item["text"], item["lineItem"]["label"]) == (title, text, title)
+
+
+@pytest.mark.parametrize(
+    ("maxima", "kept"),
+    [([20.0], 20), ([12.5, 12.5], 12.5), ([20, 30], None), ([], None), (["many"], None)],
+)
+def test_selecting_content_again_keeps_the_maximum_grade(visitor, platform, maxima, kept):
+    platform.columns = [Link({}, "Week 2", 50), *(Link({}, "Week 3", each) for each in maxima)]
+    address = platform.select_content(teacher(), "Week 3", "")
+    said = f"grade stays at {kept}." if kept else "grade may go back to 100"
+    assert said in visitor.launch(address).text
+    assert add_activity(visitor, platform, address, variant="countdown").points == (kept or 100)
+
+
+def test_a_column_that_the_launch_names_needs_no_title(visitor, hosted):
+    hosted.columns = [Link({}, "Week 3", 50), Link({}, "Week 3", 20)]
+    service = {
+        "scope": [LINE_ITEMS],
+        "lineitems": f"{hosted.site}/columns?type_id=7",
+        "lineitem": hosted.gradebook.line_item(hosted.columns[1]),
+    }
+    assert "stays at 20." in visitor.launch(hosted.visit(teacher(), changes={GRADES: service})).text
+
+
+def test_columns_are_not_read_without_the_scope(visitor, platform):
+    platform.columns = [Link({}, "Week 3", 20)]
+    platform.gradebook.scopes.remove(LINE_ITEMS)
+    assert "back to 100" in visitor.launch(platform.select_content(teacher(), "Week 3", "")).text
 
 
 def test_a_new_activity_is_not_named_after_the_tool(visitor, platform):

@@ -7,7 +7,7 @@ import pytest
 from numdeck_service.classroom.lti import registration
 from numdeck_service.classroom.lti.outbound import PlatformError
 from numdeck_service.classroom.lti.platforms import Platform
-from tests.classroom.lti.courses import RESULTS, SCORE, pupil
+from tests.classroom.lti.courses import LINE_ITEMS, MEMBERS, RESULTS, SCORE, pupil
 from tests.classroom.lti.school import SECRET
 from tests.classroom.lti.strict_platform import TOOL_CONFIGURATION, strict_platform
 from tests.classroom.lti.web import Response, serving
@@ -21,7 +21,9 @@ def test_the_block_that_is_shown_makes_launches_work(visitor, school):
     with strict_platform(school.url) as platform:
         page = register(visitor, platform)
         assert "pending until you press Activate" in page.text
-        assert platform.registered["scope"].split() == [SCORE, RESULTS]
+        assert platform.registered["scope"].split() == [SCORE, RESULTS, LINE_ITEMS, MEMBERS]
+        parameters = platform.registered[TOOL_CONFIGURATION]["custom_parameters"]
+        assert parameters == {"numdeck_groups": "$Moodle.Person.userGroupIds"}
         assert visitor.get(platform.registered["logo_uri"]).status == 200
         login = visitor.get(platform.visit(pupil())).forms[0]
         assert visitor.submit(login).heading == "This platform is not registered"
@@ -47,6 +49,14 @@ def test_hosted_canvas_gets_its_token_placements_and_origin(visitor, hosted, sch
     assert "assignment_selection" in message["placements"]
     assert SECRET not in school.log
     assert hosted.registration_token not in school.log
+
+
+def test_a_scope_that_the_platform_lacks_is_not_asked_for(visitor, hosted):
+    hosted.configuration_changes = {"scopes_supported": ["openid", SCORE, RESULTS, MEMBERS]}
+    register(visitor, hosted)
+    assert hosted.registered["scope"].split() == [SCORE, RESULTS, MEMBERS]
+    parameters = hosted.registered[TOOL_CONFIGURATION]["custom_parameters"]
+    assert parameters == {"numdeck_groups": "$Canvas.course.sectionIds"}
 
 
 def test_a_token_audience_is_carried_into_the_block(visitor, school):

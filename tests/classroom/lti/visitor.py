@@ -5,6 +5,8 @@ from html.parser import HTMLParser
 
 import httpx
 
+from tests.classroom.seat import text_of
+
 
 @dataclass
 class Form:
@@ -28,7 +30,7 @@ class Page(HTMLParser):
         self._inside = tag
         self.tags.append((tag, attributes))
         if tag == "form":
-            action = str(self.response.url.join(attributes["action"]))
+            action = str(self.response.url.join(attributes.get("action", "")))
             self.forms.append(Form(attributes["method"], action, {}))
         elif tag == "input" and attributes.get("type") == "hidden":
             self.forms[-1].fields[attributes["name"]] = attributes.get("value", "")
@@ -43,6 +45,11 @@ class Page(HTMLParser):
 
     def attributes(self, element_id):
         return next(found for _, found in self.tags if found.get("id") == element_id)
+
+    @property
+    def said(self):
+        """The words of its body, on one line."""
+        return text_of(self.response.text.rpartition("</head>")[2])
 
     @property
     def ticket(self):

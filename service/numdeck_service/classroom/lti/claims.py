@@ -13,8 +13,11 @@ GRADES = "https://purl.imsglobal.org/spec/lti-ags/"
 SCORE_SCOPE = f"{GRADES}scope/score"
 RESULT_SCOPE = f"{GRADES}scope/result.readonly"
 LINE_ITEM_SCOPE = f"{GRADES}scope/lineitem.readonly"
+ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 VERSION = "1.3.0"
 
+_ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+_GROUPS = "https://purl.imsglobal.org/spec/lti-gs/claim/groupsservice"
 _LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 _TEACHING = {"Instructor", "ContentDeveloper", "Administrator"}
 _ASSISTANT = "Instructor#TeachingAssistant"
@@ -32,6 +35,35 @@ class _Claim(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
+class Person(_Claim):
+    """Someone with roles in a course."""
+
+    roles: list[str]
+
+    @property
+    def is_teacher(self) -> bool:
+        """Whether the user teaches this course. Canvas also lists roles in other courses."""
+        administers = not _ADMINISTRATORS.isdisjoint(self.roles)
+        if "Learner" in self._course_roles():
+            # Open edX makes an assistant of a learner who helps in the forum.
+            return bool(_TEACHING & self._course_roles(besides=_ASSISTANT))
+        return administers or bool(_TEACHING & self._course_roles())
+
+    @property
+    def is_pupil(self) -> bool:
+        return "Learner" in self._course_roles() and not self.is_teacher
+
+    @property
+    def is_test_user(self) -> bool:
+        """Whether it is a teacher's stand-in for a pupil, as in Canvas's Student View."""
+        return _TEST_USER in self.roles
+
+    def _course_roles(self, besides: str = "") -> set[str]:
+        """The roles' short names: "Learner" for "…membership#Learner" or "…/Learner#Guest"."""
+        names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
+        return {name.partition("#")[0] for name in names if name != besides}
+
+
 class ResourceLink(_Claim):
     id: Id
     title: Any = None
@@ -40,6 +72,7 @@ class ResourceLink(_Claim):
 class GradeService(_Claim):
     scope: list[str] = []
     lineitem: str | None = None
+    lineitems: Any = None
 
 
 class DeepLinkingSettings(_Claim):
@@ -57,7 +90,7 @@ class ForUser(_Claim):
     name: str | None = None
 
 
-class Launch(_Claim):
+class Launch(Person):
     iss: str
     aud: str | list[str]
     azp: str | None = None
@@ -78,6 +111,9 @@ class Launch(_Claim):
     target_link_uri: Any = Field(None, validation_alias=f"{LTI}target_link_uri")
     presentation: Any = Field(None, validation_alias=f"{LTI}launch_presentation")
     locale: Any = None
+    tool_platform: Any = Field(None, validation_alias=f"{LTI}tool_platform")
+    roster_service: Any = Field(None, validation_alias=_ROSTER)
+    groups_service: Any = Field(None, validation_alias=_GROUPS)
     for_user: ForUser | None = Field(None, validation_alias=f"{LTI}for_user")
     grades: GradeService | None = Field(None, validation_alias=f"{GRADES}claim/endpoint")
     deep_linking: DeepLinkingSettings | None = Field(
@@ -92,8 +128,17 @@ class Launch(_Claim):
 
     def presented(self, name: str) -> str:
         """A text from `launch_presentation`, or blank."""
-        value = self.presentation.get(name) if isinstance(self.presentation, dict) else None
-        return value if isinstance(value, str) else ""
+        return _text_in(self.presentation, name)
+
+    @property
+    def product(self) -> str:
+        """The kind of platform, such as "moodle" or "canvas", or blank."""
+        return _text_in(self.tool_platform, "product_family_code")
+
+    @property
+    def roster_url(self) -> str:
+        """The address of the course's members, or blank if the tool may not read them."""
+        return _text_in(self.roster_service, "context_memberships_url")
 
     @property
     def language(self) -> str | None:
@@ -107,35 +152,18 @@ class Launch(_Claim):
         return messages.first_known(*(tag for tag in tags if isinstance(tag, str)))
 
     @property
-    def is_teacher(self) -> bool:
-        """Whether the user teaches this course. Canvas also lists roles in other courses."""
-        administers = not _ADMINISTRATORS.isdisjoint(self.roles)
-        if "Learner" in self._course_roles():
-            # Open edX makes an assistant of a learner who helps in the forum.
-            return bool(_TEACHING & self._course_roles(besides=_ASSISTANT))
-        return administers or bool(_TEACHING & self._course_roles())
-
-    @property
-    def is_pupil(self) -> bool:
-        return "Learner" in self._course_roles() and not self.is_teacher
-
-    @property
-    def is_test_user(self) -> bool:
-        """Whether it is a teacher's stand-in for a pupil, as in Canvas's Student View."""
-        return _TEST_USER in self.roles
-
-    @property
     def title(self) -> str:
         """The course and the activity: "Maths 7 (2) / Week 3 (17)"."""
         course = self.course if isinstance(self.course, dict) else {}
         return " / ".join(_label(each) for each in (course, dict(self.resource_link or {})) if each)
 
-    def _course_roles(self, besides: str = "") -> set[str]:
-        """The roles' short names: "Learner" for "…membership#Learner" or "…/Learner#Guest"."""
-        names = (role.removeprefix(f"{_LIS}membership").lstrip("#/") for role in self.roles)
-        return {name.partition("#")[0] for name in names if name != besides}
-
 
 def _label(claim: dict[str, Any]) -> str:
     title, number = (str(claim.get(name) or "")[:_LONGEST_LABEL] for name in ("title", "id"))
     return "".join(filter(str.isprintable, f"{title} ({number})")).strip()
+
+
+def _text_in(claim: object, name: str) -> str:
+    """A text from a claim that a launch can do without, so that a malformed one is passed over."""
+    value = claim.get(name) if isinstance(claim, dict) else None
+    return value if isinstance(value, str) else ""

@@ -2,21 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import page_costs
-from numdeck_service.classroom.activity import ShowSolutions
-from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.lti.assignment import Assignment
+from numdeck_service.classroom.lti import class_list
 from numdeck_service.classroom.lti.fields import fields_of, step_cost
-from numdeck_service.classroom.lti.gradebook_client import GradebookCell, Result
+from numdeck_service.classroom.lti.gradebook_client import Result
 from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.marking import poker_summary, summary
@@ -28,7 +27,6 @@ from numdeck_service.errors import InvalidError, OutOfTimeError
 from numdeck_service.numbers_game import NumbersGame, NumbersPlayer
 from numdeck_service.numbers_game.hands import descending
 
-MAX_RESULTS = 500
 _BAND = 20
 _SECONDS_FOR_A_SHEET = 5e-3
 
@@ -42,19 +40,12 @@ class Spread(NamedTuple):
     """The lowest and the highest grade of each band, and its count of pupils."""
 
 
-def as_sealed(placement: Placement) -> dict[str, Any]:
-    """What a teacher's ticket holds beside the activity, so that its page may read the column."""
-    assert placement.cell
-    deals = placement.assignment.deals
-    return {"cell": placement.cell.as_context(), "link": placement.link, "deals": deals}
-
-
 async def show(tool: Tool, request: Request) -> Response:
     fields = await fields_of(tool.site, request)
-    placement = await tool.site.run(lambda _: _placement(tool, fields), cost=step_cost(fields))
-    assert placement.cell
-    results = await tool.grades.read_column(placement.cell, MAX_RESULTS + 1)
-    is_cut, results = len(results) > MAX_RESULTS, results[:MAX_RESULTS]
+    unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
+    placement = await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
+    listed = await class_list.read(tool, placement, everyone=bool(fields.get("everyone")))
+    results = [pupil.result for pupil in listed.graded]
     try:
         work = await tool.site.run_uncertain(
             lambda budget: _work(tool, placement, results, budget),
@@ -69,22 +60,12 @@ async def show(tool: Tool, request: Request) -> Response:
             request,
             "lti_class_report.html",
             game=placement.assignment.activity.game,
-            graded=len(results),
-            is_cut=is_cut,
+            listed=listed,
             spread=results and _spread(results),
             work=work,
         )
 
     return await tool.site.run(draw, cost=page_costs.PAGE, own_budget=True)
-
-
-def _placement(tool: Tool, fields: Mapping[str, str]) -> Placement:
-    ticket = tool.tickets.unseal(fields.get("ticket", ""))
-    if not (sealed := ticket.get("report")):
-        raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
-    chosen = {**ticket["activity"], "deals": sealed["deals"], "solutions": ShowSolutions.NEVER}
-    assignment = Assignment.from_fields(chosen, tool.site.games)
-    return Placement(assignment, tuple(sealed["link"]), GradebookCell(**sealed["cell"]))
 
 
 def _spread(results: Sequence[Result]) -> Spread:

@@ -14,6 +14,7 @@ from numdeck_service import messages
 from numdeck_service.classroom import page_costs, wording
 from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
@@ -24,7 +25,7 @@ from numdeck_service.classroom.lti.tool import Tool, check_platform_url
 from numdeck_service.classroom.site import PRIVATE_HEADERS
 
 COLUMN_POINTS = 100
-"""A grade column's maximum: the most that Moodle saves. Each score is posted with its own."""
+"""A new column's maximum: the most that Moodle saves. Each score is posted with its own."""
 _LONGEST_TITLE = 255
 _LONGEST_TEXT = 40_000
 """Characters of a description, as JSON, that a token has room for."""
@@ -36,8 +37,10 @@ _SAFE_CHOICES = {"counts": "first", "retry_after_solutions": "no"}
 _CANVAS_KEEPS_NAME = "https://canvas.instructure.com/lti/preserveExistingAssignmentName"
 
 
-def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Launch) -> Response:
-    """The form on which a teacher chooses an activity."""
+def offer_choices(
+    tool: Tool, request: Request, platform: Platform, launch: Launch, points: float | None
+) -> Response:
+    """The form on which a teacher chooses an activity. `points` is its maximum grade so far."""
     if not launch.is_teacher:
         raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
     settings = launch.deep_linking
@@ -60,6 +63,8 @@ def offer_choices(tool: Tool, request: Request, platform: Platform, launch: Laun
         "return_url": settings.deep_link_return_url,
         "title": title,
         "text": text if len(json.dumps(text)) <= _LONGEST_TEXT else None,
+        "points": points,
+        "groups": groups.parameter_for(launch.product),
         "knows_settings": bool(old),
         "lang": messages.first_known(old.get("lang", "")),
     }
@@ -118,6 +123,7 @@ def _form(
         asked=asked,
         chosen=chosen,
         longest_title=_LONGEST_TITLE,
+        usual_points=COLUMN_POINTS,
     )
 
 
@@ -133,7 +139,7 @@ def _link(
         _CANVAS_KEEPS_NAME: not title,
         "url": launch,
         "icon": {"url": tool.icon_url, "width": _ICON_SIZE, "height": _ICON_SIZE},
-        "custom": assignment.to_fields(),
+        "custom": assignment.to_fields() | asked.get("groups", {}),
     }
     if asked.get("text"):
         link["text"] = asked["text"]
@@ -143,7 +149,7 @@ def _link(
         review = {"url": launch}
         link["lineItem"] = {
             "label": link["title"],
-            "scoreMaximum": COLUMN_POINTS,
+            "scoreMaximum": asked.get("points") or COLUMN_POINTS,
             "submissionReview": review,
         }
     return link

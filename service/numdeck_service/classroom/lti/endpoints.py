@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.lti import class_report, deep_linking, launch, login
+from numdeck_service.classroom.lti import class_report, deep_linking, launch, login, review
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.registration import Registrar
 from numdeck_service.classroom.lti.tool import Tool
@@ -40,6 +40,7 @@ def routes(tool: Tool) -> list[Route]:
         with_fields("/lti/choose", deep_linking.offer_again),
         Route("/lti/deep-link", partial(deep_linking.sign_link, tool), methods=_GET_OR_POST),
         Route("/lti/class", partial(class_report.show, tool), methods=["POST"]),
+        Route("/lti/sheet", partial(review.show_in_report, tool), methods=["POST"]),
         Route("/lti/register", Registrar(tool).register, methods=_GET_OR_POST),
         *play.routes,
     ]

@@ -38,6 +38,8 @@ class GradebookCell:
     """Whether the platform lets the tool read results."""
     title: str = ""
     """The names and IDs of the course and the activity."""
+    groups: str | None = None
+    """The IDs of the user's groups, such as "4,17", if the launch gave them."""
 
     @property
     def place(self) -> str:

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from numdeck_service import messages
 from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.errors import BusyError, PageError
-from numdeck_service.classroom.lti import class_report, deep_linking, id_token, login, review
+from numdeck_service.classroom.lti import column_points, deep_linking, id_token, login, review
 from numdeck_service.classroom.lti.claims import Launch
 from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
 from numdeck_service.classroom.lti.placement import Placement
@@ -29,13 +29,15 @@ async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
 
     async def go_on() -> Response:
         match launch.message_type:
-            case "LtiResourceLinkRequest":
-                return await run(lambda _: _start_play(tool, play, request, platform, launch))
-            case "LtiSubmissionReviewRequest":
+            case "LtiSubmissionReviewRequest" if launch.for_user:
                 placement = await run(lambda _: Placement.of(tool, platform, launch))
                 return await review.show(tool, request, launch, placement)
+            # The activity's name in Moodle's gradebook launches a review of nobody.
+            case "LtiResourceLinkRequest" | "LtiSubmissionReviewRequest":
+                return await run(lambda _: _start_play(tool, play, request, platform, launch))
             case "LtiDeepLinkingRequest":
-                offer = partial(deep_linking.offer_choices, tool, request, platform, launch)
+                points = await column_points.present(tool, platform, launch)
+                offer = partial(deep_linking.offer_choices, tool, request, platform, launch, points)
                 return await run(lambda _: offer())
         kind = echo(launch.message_type)
         raise id_token.unsupported("lti.unsupported.message_type", message_type=kind)
@@ -82,6 +84,6 @@ def _start_play(
         context=cell.as_context() if cell and is_graded else {},
         counts=assignment.counted if is_graded else None,
         return_url=placement.return_url,
-        report=class_report.as_sealed(placement) if cell and launch.is_teacher else None,
+        report=placement.for_ticket() if cell and launch.is_teacher else None,
         language=launch.language,
     )

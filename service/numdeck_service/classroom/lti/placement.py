@@ -1,10 +1,12 @@
-"""An activity in its place in a course: its deals, and its column of the gradebook."""
+"""An activity in its place in a course: its deals, its column of the gradebook and its class."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
+from numdeck_service.classroom.activity import ShowSolutions
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt
+from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.assignment import Assignment, DealSharing
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell
@@ -12,6 +14,7 @@ from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.keys import ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, check_allowed
 from numdeck_service.classroom.lti.platforms import Platform
+from numdeck_service.classroom.lti.roster import RosterService
 from numdeck_service.classroom.lti.tool import Tool, check_platform_url, not_set_up
 
 _LONGEST_RETURN_URL = 600
@@ -27,6 +30,7 @@ class Placement:
     cell: GradebookCell | None
     """The launching user's place in the gradebook, if the activity has a column."""
     return_url: str = ""
+    roster: RosterService | None = None
 
     @classmethod
     def of(cls, tool: Tool, platform: Platform, launch: Launch) -> Self:
@@ -38,7 +42,28 @@ class Placement:
         link = (platform.issuer, platform.client_id, launch.deployment_id, launch.resource_link.id)
         # Found for teachers too, so that their preview meets any fault before the class does.
         cell = _cell(platform, launch, assignment.counted)
-        return cls(assignment, link, cell, _return_url(platform, launch))
+        return cls(assignment, link, cell, _return_url(platform, launch), RosterService.of(launch))
+
+    @classmethod
+    def from_ticket(cls, tool: Tool, token: str) -> Self:
+        """The placement behind a teacher's preview. Raises PageError for any other ticket."""
+        ticket = tool.tickets.unseal(token)
+        if not (sealed := ticket.get("report")):
+            raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
+        chosen = {**ticket["activity"], "deals": sealed["deals"], "solutions": ShowSolutions.NEVER}
+        assignment = Assignment.from_fields(chosen, tool.site.games)
+        roster = RosterService(**sealed["roster"]) if sealed.get("roster") else None
+        return cls(assignment, tuple(sealed["link"]), GradebookCell(**sealed["cell"]), "", roster)
+
+    def for_ticket(self) -> dict[str, Any]:
+        """What a teacher's ticket holds beside the activity, so that it may read the class."""
+        assert self.cell
+        return {
+            "cell": self.cell.as_context(),
+            "link": self.link,
+            "deals": self.assignment.deals,
+            "roster": self.roster and asdict(self.roster),
+        }
 
     def seed(self, keys: ToolKeys, user_id: str) -> str:
         dealt_to = (user_id,) if self.assignment.deals is DealSharing.ONE_EACH else ()
@@ -63,6 +88,7 @@ def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> Gradebo
         counts,
         is_readable and not launch.is_test_user,  # Canvas lists no result for its test student
         launch.title,
+        groups.in_custom(launch.custom),
     )
 
 

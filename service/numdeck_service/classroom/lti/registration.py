@@ -12,8 +12,14 @@ from starlette.responses import Response
 from numdeck_service import messages
 from numdeck_service.classroom import limits
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
-from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE
+from numdeck_service.classroom.lti.claims import (
+    LINE_ITEM_SCOPE,
+    RESULT_SCOPE,
+    ROSTER_SCOPE,
+    SCORE_SCOPE,
+)
 from numdeck_service.classroom.lti.fields import fields_of, step_cost
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform, kind_of
@@ -97,13 +103,15 @@ class Registrar:
             "label": "numdeck",
             "icon_uri": self._tool.icon_url,
         }
-        configuration = {
+        configuration: dict[str, Any] = {
             "domain": urlsplit(launch).netloc,
             "description": messages.word("lti.register.description"),
             "target_link_uri": launch,
-            "claims": ["iss", "sub", "given_name"],
+            "claims": ["iss", "sub", "name", "given_name", "family_name"],
             "messages": [choosing],
         }
+        if parameter := groups.parameter_for(_product(offered)):
+            configuration["custom_parameters"] = parameter
         if _is_canvas(offered):
             choosing["placements"] = _CANVAS_PLACEMENTS
             configuration["https://canvas.instructure.com/lti/privacy_level"] = "name_only"
@@ -117,7 +125,7 @@ class Registrar:
             "redirect_uris": [launch],
             "jwks_uri": self._tool.url("jwks"),
             "token_endpoint_auth_method": "private_key_jwt",
-            "scope": f"{SCORE_SCOPE} {RESULT_SCOPE}",
+            "scope": " ".join(_scopes(offered)),
             _TOOL: configuration,
         }
 
@@ -153,8 +161,20 @@ def _registration_endpoint(offered: dict[str, Any], offered_at: str) -> str:
     return endpoint
 
 
+def _scopes(offered: dict[str, Any]) -> list[str]:
+    """Those that grades need, and the others unless the platform says that it lacks them."""
+    others = [LINE_ITEM_SCOPE, ROSTER_SCOPE]
+    if isinstance(supported := offered.get("scopes_supported"), list):
+        others = [scope for scope in others if scope in supported]
+    return [SCORE_SCOPE, RESULT_SCOPE, *others]
+
+
+def _product(offered: dict[str, Any]) -> str:
+    return str(_json_object(offered.get(_PLATFORM)).get("product_family_code"))
+
+
 def _is_canvas(offered: dict[str, Any]) -> bool:
-    return _json_object(offered.get(_PLATFORM)).get("product_family_code") == "canvas"
+    return _product(offered) == "canvas"
 
 
 def _json_object(answer: object) -> dict[str, Any]:

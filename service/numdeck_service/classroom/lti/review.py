@@ -1,7 +1,9 @@
-"""One pupil's deal and marked sheet, for a submission review launch from the gradebook."""
+"""One pupil's deal and marked sheet: from the gradebook's review launch, or the class report."""
 
 from dataclasses import replace
+from functools import partial
 from time import time
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -10,47 +12,100 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.lti import class_list, groups
 from numdeck_service.classroom.lti.claims import Launch
-from numdeck_service.classroom.lti.id_token import unsupported
+from numdeck_service.classroom.lti.fields import fields_of, step_cost
+from numdeck_service.classroom.lti.gradebook_client import Result
 from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
+from numdeck_service.classroom.play.comment_text import plain
 from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.play.stamps import Stamp
+
+_LONGEST_ID = 255
 
 
 async def show(tool: Tool, request: Request, launch: Launch, placement: Placement) -> Response:
-    if not (pupil := launch.for_user):
-        raise unsupported("lti.unsupported.no_claim", claim="for_user")
-    if not launch.is_teacher and pupil.user_id != launch.sub:
+    """The page for a review launch that names a pupil."""
+    assert launch.for_user
+    user_id, is_teacher = launch.for_user.user_id, launch.is_teacher
+    if not is_teacher and user_id != launch.sub:
         raise PageError(403, "lti.review.not_yours.title", "lti.review.not_yours")
-    cell = placement.cell and replace(placement.cell, user_id=pupil.user_id)
-    result = await tool.grades.read(cell) if cell else None
-    assignment = placement.assignment
-    activity = assignment.preview if launch.is_teacher else assignment.activity
-    ticket = Ticket(activity, placement.seed(tool.keys, pupil.user_id), key="", context={})
+    result = await _result(tool, placement, user_id)
+    roster = await class_list.roster_of(tool, placement, [user_id]) if is_teacher else None
+    member = roster.members.get(user_id) if roster else None
+    name = launch.for_user.name or (member.full_name if member else "")
+
+    def is_own_pupil() -> bool | None:
+        if not (is_teacher and result and placement.cell):
+            return True
+        pupil = class_list.GradedPupil(result, member, Stamp.find(result.comment))
+        return groups.teaches(class_list.teachers_groups(placement.cell, roster), pupil.groups)
 
     def draw(budget: Budget) -> Response:
-        sheet = comments.read(result.comment, ticket) if result else None
-        progress = (sheet or Progress()).model_copy(update={"outcome": Outcome.SAVED})
-        attempt = Attempt(ticket, progress, time())
-        controller = controller_for(tool.site, attempt, {}, budget)
-        # Without a sheet, a pupil might be looking at a deal that they have still to play.
-        marked = controller.result().values if sheet or launch.is_teacher else {}
         return tool.site.page(
             request,
             "lti_review.html",
             budget=budget,
-            name=pupil.name or "",
-            is_teacher=launch.is_teacher,
-            result=result,
+            name=name,
+            is_own_pupil=is_own_pupil(),
             return_url=placement.return_url,
-            game=activity.game,
-            attempt=attempt,
-            progress=progress,
-            grade=sheet and marked["marks"],
-            has_deal=bool(marked),
-            **marked,
+            **_sheet(tool, placement, user_id, result, is_teacher, budget),
         )
 
     return await tool.site.run_uncertain(draw, cost=page_costs.PAGE, own_budget=True)
+
+
+async def show_in_report(tool: Tool, request: Request) -> Response:
+    """A sheet for the class report's script, which posts the teacher's ticket and a pupil's ID."""
+    fields = await fields_of(tool.site, request)
+    unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
+    placement = await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
+    user_id = fields.get("pupil", "")[:_LONGEST_ID]
+    result = await _result(tool, placement, user_id) if user_id else None
+
+    def draw(budget: Budget) -> Response:
+        sheet = _sheet(tool, placement, user_id, result, True, budget)
+        return tool.site.page(request, "lti_sheet.html", budget=budget, **sheet)
+
+    return await tool.site.run_uncertain(draw, cost=page_costs.PAGE, own_budget=True)
+
+
+async def _result(tool: Tool, placement: Placement, user_id: str) -> Result | None:
+    cell = placement.cell
+    return await tool.grades.read(replace(cell, user_id=user_id)) if cell else None
+
+
+def _sheet(
+    tool: Tool,
+    placement: Placement,
+    user_id: str,
+    result: Result | None,
+    is_teacher: bool,
+    budget: Budget,
+) -> dict[str, Any]:
+    """The values of lti_sheet.html."""
+    assignment = placement.assignment
+    activity = assignment.preview if is_teacher else assignment.activity
+    ticket = Ticket(activity, placement.seed(tool.keys, user_id), key="", context={})
+    sheet = comments.read(result.comment, ticket) if result else None
+    progress = (sheet or Progress()).model_copy(update={"outcome": Outcome.SAVED})
+    attempt = Attempt(ticket, progress, time())
+    controller = controller_for(tool.site, attempt, {}, budget)
+    # Without a sheet, a pupil might be looking at a deal that they have still to play.
+    marked = controller.result().values if sheet or is_teacher else {}
+    # A pupil gets here even if the column is hidden, so is not told what it holds, if anything.
+    shown = result if is_teacher else None
+    return {
+        "is_teacher": is_teacher,
+        "result": shown,
+        "comment": plain(shown.comment) if shown else "",
+        "game": activity.game,
+        "attempt": attempt,
+        "progress": progress,
+        "grade": sheet and marked["marks"],
+        "has_deal": bool(marked),
+        **marked,
+    }

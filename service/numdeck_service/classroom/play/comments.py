@@ -1,18 +1,18 @@
 """A marked sheet as a gradebook's comment, which is the only place where it is kept.
 
-    numdeck · Ordinals: 10 of 180
+    numdeck · Ordinals: 10 of 30
     Cards: «75 10 7 6 4 2»
     294: «75 × 4 = 300 ↵ 300 − 6 = 294» ✓ Exactly! 10 points.
-    (numdeck 1 10/180 2030-06-28T14:30:05.120Z 5d1c09ae 73b0)
+    Left blank: «85, 512»
+    Receipt № 2-10-30-1BC72941B60-A-5D1C09AE73B0
 
 People read it as it stands, in the pupil's language. The pages read only what is in « » and the
-last line, a `Stamp`, so words around them may change. A checksum shows an edited or cut sheet.
-Gradebooks keep comments for years, so every later release must read this form.
+receipt number, a `Stamp`, so words around them may change. A checksum shows an edited or cut sheet.
+Gradebooks keep comments for years, so every later release must read this form, and version 1,
+which had a line with «» for each blank.
 """
 
-import html
 import re
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -24,6 +24,7 @@ from numdeck_service.classroom.dealing import NumbersRound, deal_poker
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.play.attempt import Progress, SheetRow, Ticket
+from numdeck_service.classroom.play.comment_text import escaped, plain, unescaped
 from numdeck_service.classroom.play.controller import Controller
 from numdeck_service.classroom.play.stamps import Stamp, written_time
 from numdeck_service.messages import school_notation, word
@@ -37,11 +38,13 @@ MAX_COMMENT = 16_000
 _LONGEST_CUT_FIELD = 300
 _LETTERS = dict(zip(["", *Combination], ascii_lowercase, strict=False))
 _COMBINATIONS = {letter: combination for combination, letter in _LETTERS.items()}
+_COLUMNS = ("number", "root", "points")
 _START = "numdeck ·"
-_NEW_LINE = " ↵ "
+_BLANK = "–"
 _FIELD = re.compile(r"(?:(?<!\d)(\d{1,9}):\s)?«([^«»]*)»")
-_ESCAPE = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
-_SPECIAL = re.compile(r"[«»↵<&]|\{(?=U\+)|\((?=numdeck)|[^\n -~]")
+
+_Field = tuple[str, str]
+"""What is in one « », after the target that it is for, if any."""
 
 
 def graded(controller: Controller[AnyGame]) -> Score:
@@ -49,47 +52,57 @@ def graded(controller: Controller[AnyGame]) -> Score:
     game, progress, marked = controller.game, controller.progress, controller.result().values
     points, maximum = marked["marks"]
     title = word("comment.title", variant=wording.variant(game), points=points, maximum=maximum)
-    lines = (_poker_lines if isinstance(game, PokerGame) else _numbers_lines)(progress, marked)
+    if isinstance(game, PokerGame):
+        lines = _poker_lines(progress, marked)
+        entries = [getattr(row, name) for row in progress.rows for name in _COLUMNS]
+    else:
+        answers = iter(progress.answers)
+        entries = [next(answers, "") for _ in marked["round"].targets]
+        lines = _numbers_lines(entries, marked)
     sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
     letters = "".join(_LETTERS[row.combination] for row in progress.rows)
     # Progress from 1.0.0 has no time of hand-in.
     when = datetime.fromtimestamp(progress.handed_in_at or progress.started_at or 0, UTC)
     checksum = _checksum(game, _FIELD.findall(sheet), letters)
-    stamp = Stamp(letters, points, maximum, written_time(when), checksum)
-    text, room = f"{_START} {title}\n{sheet}", MAX_COMMENT - len(f"\n{stamp}")
+    blanks = sum(1 << at for at, entry in enumerate(entries) if not entry.strip())
+    groups = (controller.attempt.ticket.context or {}).get("groups")
+    stamp = Stamp(letters, points, maximum, written_time(when), checksum, blanks, groups)
+    receipt = "\n" + word("comment.receipt", code=stamp)
+    text, room = f"{_START} {title}\n{sheet}", MAX_COMMENT - len(receipt)
     if len(text) > room:
         text = _FIELD.sub(_shortened, text)[:room]
-    return Score(points, maximum, when, f"{text}\n{stamp}", progress.late and not points)
+    return Score(points, maximum, when, text + receipt, progress.late and not points)
 
 
 def read(comment: str, ticket: Ticket) -> Progress | None:
     """The sheet in a comment, or None if it is absent, changed, or of another game or deal."""
     game = ticket.activity.game
-    # An editor may have made HTML of it, and a teacher may have written before or after it.
-    text = html.unescape(re.sub(r"<[^<>]*>", " ", comment))
-    fields = _FIELD.findall(text.partition(_START)[2].partition("(numdeck")[0])
-    stamp = Stamp.find(text)
-    if not stamp or stamp.sheet_checksum != _checksum(game, fields, stamp.letters):
+    if not (stamp := Stamp.find(comment)):
+        return None
+    # A teacher may have written before or after it.
+    written = _FIELD.findall(plain(comment).partition(_START)[2].partition(stamp.opening)[0])
+    if stamp.sheet_checksum != _checksum(game, written, stamp.letters, stamp.version):
         return None
     try:
-        texts = [_unquoted(text) for _, text in fields]
+        fields = [(target, unescaped(text, stamp.version)) for target, text in written]
         if isinstance(game, PokerGame):
-            return _poker_sheet(game, ticket, texts, stamp.letters)
-        targets = [int(target) for target, _ in fields[1:]]
-        turned = NumbersRound(numbers=_cards(texts[0]), targets=targets, target_cards=[], piles={})
-        return Progress(handed_in=True, turned=turned, answers=texts[1:])
+            return _poker_sheet(game, ticket, [text for _, text in fields], stamp)
+        return _numbers_sheet(fields, stamp)
     except (ValueError, LookupError, PageError):
         return None
 
 
-def _numbers_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]:
+def _numbers_lines(answers: Sequence[str], marked: Mapping[str, Any]) -> Iterator[str]:
     round_, verdicts = marked["round"], marked["scored"].players[0].verdicts
     yield word("comment.cards", cards=_quoted_cards(round_.numbers))
-    answers = iter(progress.answers)
-    for target, verdict in zip(round_.targets, verdicts, strict=True):
-        answer = next(answers, "")
-        remark = _remark(verdict) if answer.strip() else word("numbers.result.blank")
-        yield f"{target}: {_quoted(answer)} {remark}"
+    blank = []
+    for target, answer, verdict in zip(round_.targets, answers, verdicts, strict=True):
+        if answer.strip():
+            yield f"{target}: {_quoted(answer)} {_remark(verdict)}"
+        else:
+            blank.append(str(target))
+    if blank:
+        yield word("comment.blank", targets=_quoted(", ".join(blank)))
 
 
 def _remark(verdict: Verdict) -> str:
@@ -100,9 +113,9 @@ def _remark(verdict: Verdict) -> str:
     if verdict.valid:
         outcome = word("numbers.feedback.valid", result=result, count=points)
     else:
-        message = verdict.problems[0].message.translate(str.maketrans("«»", "“”"))
-        outcome = f"✗ {_escaped(message)}"
-    return " ".join([outcome, *(advice.message for advice in verdict.advice)])
+        outcome = f"✗ {verdict.problems[0].message}"
+    remark = " ".join([outcome, *(advice.message for advice in verdict.advice)])
+    return escaped(remark.translate(str.maketrans("«»", "“”")))
 
 
 def _poker_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]:
@@ -111,14 +124,18 @@ def _poker_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]
         yield word("comment.multiplier", multiplier=_quoted(str(marked["multiplier"])))
     checks = marked["scored"].players[0].claim_checks
     for at, (row, check) in enumerate(zip(progress.rows, checks, strict=False)):
-        combination = wording.combination(row.combination) if row.combination else "–"
+        cards = _quoted_cards(marked["seats"][0][at])
+        combination = wording.combination(row.combination) if row.combination else _BLANK
         written = [_quoted(row.number), _quoted(row.root), combination, _quoted(row.points)]
+        if set(written) == {_BLANK}:
+            yield word("comment.blank_row", round=at + 1, cards=cards)
+            continue
         marks = ["✓" if column.mark is Mark.RIGHT else "✗" for column in check]
         first, root, combination, points = map(" ".join, zip(written, marks, strict=True))
         yield word(
             "comment.row",
             round=at + 1,
-            cards=_quoted_cards(marked["seats"][0][at]),
+            cards=cards,
             first=first,
             root=root,
             chosen=combination,
@@ -126,17 +143,31 @@ def _poker_lines(progress: Progress, marked: Mapping[str, Any]) -> Iterator[str]
         )
 
 
-def _poker_sheet(game: PokerGame, ticket: Ticket, texts: list[str], letters: str) -> Progress:
+def _numbers_sheet(fields: list[_Field], stamp: Stamp) -> Progress:
+    (_, cards), *answered = fields
+    blank = answered.pop()[1].split(",") if stamp.blanks else []
+    entries = [
+        (blank.pop(0), "") if stamp.is_blank(at) else answered.pop(0)
+        for at in range(len(answered) + len(blank))
+    ]
+    targets = [int(target) for target, _ in entries]
+    turned = NumbersRound(numbers=_cards(cards), targets=targets, target_cards=[], piles={})
+    return Progress(handed_in=True, turned=turned, answers=[answer for _, answer in entries])
+
+
+def _poker_sheet(game: PokerGame, ticket: Ticket, texts: list[str], stamp: Stamp) -> Progress:
     """Raises ValueError unless the cards and the multiplier are the ticket's."""
     multiplier = int(texts.pop(0)) if game.options.multiples else None
     if ticket.activity.multiplier not in (None, multiplier):
         raise ValueError(multiplier)
     orders, rows = [], []
     hands = deal_poker(game, ticket.seed)[0]
-    for at, letter in enumerate(letters):
-        cards, number, root, points = texts[4 * at : 4 * at + 4]
-        orders.append(_order(hands[at], _cards(cards)))
-        columns = {"number": number, "root": root, "points": points}
+    for at, letter in enumerate(stamp.letters):
+        orders.append(_order(hands[at], _cards(texts.pop(0))))
+        columns = {
+            name: "" if stamp.is_blank(entry) else texts.pop(0)
+            for entry, name in enumerate(_COLUMNS, at * len(_COLUMNS))
+        }
         rows.append(SheetRow.from_fields({**columns, "combination": _COMBINATIONS[letter]}))
     played = max(1, len(rows))
     return Progress(handed_in=True, round=played, multiplier=multiplier, orders=orders, rows=rows)
@@ -159,23 +190,7 @@ def _cards(text: str) -> list[int]:
 
 
 def _quoted(text: str) -> str:
-    return "«" + _escaped(text).replace("\n", _NEW_LINE) + "»"
-
-
-def _escaped(text: str) -> str:
-    """Spells out, as {U+003C}, what could pass for markup and what a database may refuse."""
-
-    def escape(found: re.Match[str]) -> str:
-        sign = found[0]
-        is_plain = sign not in "«»↵<&{(" and sign.isprintable() and sign <= "\uffff"
-        return sign if is_plain else f"{{U+{ord(sign):04X}}}"
-
-    return _SPECIAL.sub(escape, text)
-
-
-def _unquoted(text: str) -> str:
-    lines = text.replace(_NEW_LINE, "\n")
-    return _ESCAPE.sub(lambda found: chr(min(int(found[1], 16), sys.maxunicode)), lines)
+    return f"«{escaped(text)}»" if text.strip() else _BLANK
 
 
 def _shortened(field: re.Match[str]) -> str:
@@ -183,7 +198,9 @@ def _shortened(field: re.Match[str]) -> str:
     return f"{field[0][:_LONGEST_CUT_FIELD].rstrip('»')}…»" if is_long else field[0]
 
 
-def _checksum(game: AnyGame, fields: list[tuple[str, str]], letters: str) -> str:
+def _checksum(game: AnyGame, fields: list[_Field], letters: str, version: int = 2) -> str:
     """No secret is needed: only teachers can edit a comment, and no grade is read from one."""
     parts = [game.name, letters, *(part for field in fields for part in field)]
+    if version > 1:
+        parts = [" ".join(part.split()) for part in parts]  # an editor closes up runs of spaces
     return sha256("\n".join(parts).encode()).hexdigest()[:8]
