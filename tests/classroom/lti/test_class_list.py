@@ -11,16 +11,17 @@ from tests.classroom.lti.courses import (
     MEMBERS,
     PUZZLE,
     ROSTER,
+    TEST_USER,
     User,
     after_edit_grade,
     pupil,
     teacher,
 )
 from tests.classroom.lti.web import as_json
+from tests.servers import wait_until
 
 MOODLE_GROUPS = {"numdeck_groups": "$Moodle.Person.userGroupIds"}
 CANVAS_GROUPS = {"numdeck_groups": "$Canvas.course.sectionIds"}
-TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
 @pytest.fixture
@@ -106,7 +107,9 @@ def test_without_the_roster_the_pages_lack_only_names(platform, visitor, ask, sc
     apology = "The class list could not be read, so there are no names here."
     assert ask("class", link).said == f"{report.said} {apology}"
     assert visitor.launch(platform.review(teacher(), link, user)).said == review.said
-    assert ("class list could not be read" in school.log, "Dobson" in school.log) == (True, False)
+    cause = "answered HTTP 403" if mishap == 403 else "did not answer with a list of members"
+    wait_until(lambda: f"list could not be read: {platform.site} {cause}" in school.log)
+    assert "Dobson" not in school.log
     assert ask("class", link, None, platform, {ROSTER: ["malformed"]}).said == report.said
     platform.gradebook.scopes.remove(MEMBERS)
     assert ask("class", link).said == report.said
