@@ -84,7 +84,7 @@ class Course:
     async def follow_up(self, context, score, told):
         return told
 
-    async def standing(self, context):
+    async def standing(self, context, saw_solutions):
         has_grade = any(pupil == context["pupil"] for pupil, *_ in self.grades)
         return Standing.HANDED_IN if has_grade else Standing.NO_GRADE
 

@@ -29,6 +29,8 @@ class Score(NamedTuple):
     comment: str = ""
     abandoned: bool = False
     """An attempt that was left to run out with nothing scored replaces no earlier grade."""
+    aided: bool = False
+    """Whether the pupil had been shown the solutions."""
 
     @property
     def share(self) -> float:
@@ -42,6 +44,8 @@ class Standing(StrEnum):
     HANDED_IN = "handed-in"
     GRADED = "graded"
     """A grade with no sheet, such as one that a teacher typed."""
+    PRACTICE = "practice"
+    """The pupil has been shown the solutions, so the attempt will not be sent."""
     UNKNOWN = "unknown"
 
 
@@ -64,28 +68,37 @@ class Outcome(StrEnum):
     """The gradebook had a grade for this pupil, and has none now."""
     PREVIEW = "preview"
     """Nothing is sent for this player or activity: a teacher's try, or no grade column."""
+    PRACTICE = "practice"
+    """It followed the solutions, so it was not sent."""
 
     SENDING = "sending"
-    """The gradebook is busy or out of reach, and the score waits in the outbox."""
+    """It waits in the outbox, since the gradebook is busy or out of reach."""
+    LOCKED = "locked"
+    """It waits for a column that seems to be locked."""
+    HELD_UP = "refused"
+    """It waits for a fault to be mended, which is in the log."""
+
     FAILED = "failed"
     """It is neither in the outbox nor known to have arrived. Another try may well work."""
-
     KEPT_OTHER = "kept-other"
     """It was not sent, since the gradebook has a grade that is no sheet's."""
     OVERRIDDEN = "overridden"
     """The gradebook accepted it, but shows what a teacher put in the cell."""
-    LOCKED = "locked"
     NO_ATTEMPTS = "no-attempts"
     COURSE_ENDED = "course-ended"
     NOT_A_PUPIL = "not-a-pupil"
-    REFUSED = "refused"
-    """For some other lasting reason, which is in the log."""
 
     @property
     def is_settled(self) -> bool:
         """Whether the gradebook has had its say on the score, so that solutions may follow."""
         counted = self.SAVED, self.UNCONFIRMED, self.KEPT_EARLIER, self.KEPT_LATER
-        return self in (*counted, self.NO_SHEET, self.CHANGED, self.CLEARED, self.PREVIEW)
+        altered = self.NO_SHEET, self.CHANGED, self.CLEARED
+        return self in (*counted, *altered, self.PREVIEW, self.PRACTICE)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the score is in the outbox."""
+        return self in (self.SENDING, self.LOCKED, self.HELD_UP)
 
     @property
     def can_be_resent(self) -> bool:
@@ -104,5 +117,5 @@ class Gradebook(Protocol):
     async def follow_up(self, context: GradebookContext, score: Score, told: Outcome) -> Outcome:
         """What has become of a score since its pupil was `told`. Nothing is sent."""
 
-    async def standing(self, context: GradebookContext) -> Standing:
+    async def standing(self, context: GradebookContext, saw_solutions: bool) -> Standing:
         """What the gradebook holds for the pupil, as far as a few seconds can tell."""

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ import click
 from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti.delivery import Delivery
 from numdeck_service.classroom.lti.keys import ToolKeys
-from numdeck_service.classroom.lti.outbox import Outbox, WaitingGrade
+from numdeck_service.classroom.lti.outbox import Outbox, WaitingGrade, cell_in
 from numdeck_service.classroom.lti.platforms import Registrations
 from numdeck_service.classroom.lti.services import Services
 from numdeck_service.classroom.lti.settings import LtiSettings, naming_setting
@@ -19,6 +21,16 @@ from numdeck_service.cli import terminal
 from numdeck_service.flags import flag, variable
 
 _HEADINGS = ["Handed in", "Course and activity", "User ID", ">Score"]
+_OUTCOMES = {
+    Outcome.SAVED: "saved",
+    Outcome.NO_SHEET: "saved without its sheet",
+    Outcome.UNCONFIRMED: "accepted",
+    Outcome.OVERRIDDEN: "accepted, but the cell is overridden",
+    Outcome.CHANGED: "saved, and since changed",
+    Outcome.KEPT_EARLIER: "an earlier attempt counts",
+    Outcome.KEPT_LATER: "a later attempt counts",
+    Outcome.KEPT_OTHER: "not sent, since the cell has another grade",
+}
 
 
 def _as_for_serve(name: str, required: bool = True) -> Callable[[Any], Any]:
@@ -44,7 +56,7 @@ def list_all(lti_keys: Path, state_dir: Path | None) -> None:
     """List the waiting grades, the oldest first."""
     opened, grades, unopened = _open(_keys(lti_keys), state_dir)
     rows = [_row(grade) for grade in grades.values()]
-    _show(opened, _HEADINGS, rows, len(grades) + len(unopened), unopened)
+    _show(opened, _HEADINGS, rows, unopened)
 
 
 @outbox.command()
@@ -52,27 +64,52 @@ def list_all(lti_keys: Path, state_dir: Path | None) -> None:
 @_as_for_serve("lti_platforms")
 @_as_for_serve("state_dir", required=False)
 def resend(lti_keys: Path, lti_platforms: Path, state_dir: Path | None) -> None:
-    """Try each waiting grade now. Exit with 1 if any is left."""
+    """Try each waiting grade now. Exit with 1 unless the gradebooks have taken them all."""
     keys = _keys(lti_keys)
     with naming_setting("lti_platforms", lti_platforms, click.ClickException):
         services = Services(keys, Registrations.read_file(lti_platforms))
     opened, grades, unopened = _open(keys, state_dir)
-    logging.basicConfig(format="%(message)s")  # the platforms' reasons
+    _show_each_warning_once()
+    outcomes = asyncio.run(_send_all(opened, services, grades))
+    rows = [[*_row(grade), _in_words(outcomes[name])] for name, grade in grades.items()]
+    _show(opened, [*_HEADINGS, "Outcome"], rows, unopened)
+    if unopened or not all(each.is_settled for each in outcomes.values() if each):
+        click.get_current_context().exit(1)
 
-    async def send(name: str, grade: WaitingGrade) -> str:
-        delivery = Delivery(opened, services, name, grade)
-        if await delivery.try_once():
-            return "still waits"
-        return "sent by a server" if delivery.outcome is Outcome.SENDING else delivery.outcome
 
-    async def send_all() -> list[str]:
-        return await asyncio.gather(*map(send, grades, grades.values()))
+async def _send_all(
+    opened: Outbox, services: Services, names: Iterable[str]
+) -> dict[str, Outcome | None]:
+    outcomes = {}
 
-    outcomes = asyncio.run(send_all())
-    rows = [[*_row(grade), each] for grade, each in zip(grades.values(), outcomes, strict=True)]
-    left = outcomes.count("still waits") + len(unopened)
-    _show(opened, [*_HEADINGS, "Outcome"], rows, left, unopened)
-    click.get_current_context().exit(1 if left else 0)
+    async def send(of_cell: dict[str, None]) -> None:
+        async for name, outcome in Delivery(opened, services).try_in_order(of_cell):
+            outcomes[name] = outcome
+
+    cells = groupby(sorted(names, key=cell_in), cell_in)
+    await asyncio.gather(*(send(dict.fromkeys(of_cell)) for _, of_cell in cells))
+    return outcomes
+
+
+def _in_words(outcome: Outcome | None) -> str:
+    if not outcome:
+        return "taken up by a server"
+    if outcome.is_waiting:
+        return "still waits"
+    return _OUTCOMES.get(outcome, "refused, and removed")
+
+
+def _show_each_warning_once() -> None:
+    """They give the platforms' reasons, which a whole class shares."""
+    shown = Counter[str]()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        shown[record.getMessage()] += 1
+        return shown[record.getMessage()] == 1
+
+    handler = logging.StreamHandler()
+    handler.addFilter(is_new)
+    logging.basicConfig(format="%(message)s", handlers=[handler])
 
 
 def _keys(path: Path) -> ToolKeys:
@@ -103,8 +140,7 @@ def _row(grade: WaitingGrade) -> list[str]:
     return [when, cell.place, cell.user_id, f"{score.points}/{score.maximum}"]
 
 
-def _show(
-    opened: Outbox, headings: list[str], rows: list[list[str]], left: int, unopened: list[str]
-) -> None:
+def _show(opened: Outbox, headings: list[str], rows: list[list[str]], unopened: list[str]) -> None:
     table = [terminal.table(headings, rows)] if rows else []
-    terminal.show([*table, *unopened, f"{terminal.counted(left, 'grade')} in {opened.folder}"])
+    left = terminal.counted(len(opened.names()), "grade")
+    terminal.show([*table, *unopened, f"{left} in {opened.folder}"])

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import UTC, datetime, timedelta
+from secrets import token_hex
 
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.lti.courier import Courier
@@ -16,7 +17,7 @@ from tests.classroom.lti.courses import pupil
 def sheet(points, seconds_ago=0, maximum=10):
     """A score with a comment."""
     when = datetime.now(UTC) - timedelta(seconds=seconds_ago)
-    stamp = Stamp("", points, maximum, written_time(when), "0123abcd")
+    stamp = Stamp("", points, maximum, written_time(when), token_hex(4))
     return Score(points, maximum, when, f"numdeck · <Ada>\n{stamp}")
 
 

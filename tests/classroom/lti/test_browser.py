@@ -120,11 +120,11 @@ def test_the_form_asks_in_so_many_words_before_solutions_may_be_copied(page, pla
     tool = open_tool(page, platform.visit(teacher()))
     consent = tool.get_by_label("Attempts after seeing the solutions")
     expect(tool.get_by_label("Attempt that counts")).to_have_value("first")
-    expect(consent).to_be_hidden()
+    expect(consent).to_have_value("no")
     tool.get_by_label("Attempt that counts").select_option("best")
     players.press(tool, "Add to the course")
     expect(tool.get_by_role("alert")).to_contain_text("could copy the solutions")
-    consent.select_option(label="Count, even if copied")
+    consent.select_option(label="May count, even if copied")
     players.press(tool, "Add to the course")
     link = platform.links[tool.locator("#added").text_content()]
     assert (link.custom["counts"], link.custom["retry_after_solutions"]) == ("best", "yes")

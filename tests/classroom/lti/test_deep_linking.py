@@ -201,14 +201,14 @@ def test_a_puzzle_with_nothing_to_score_is_refused_before_it_is_set(visitor, pla
 
 
 def grade_after_copying(platform, seat_of, link):
-    """Hand in a blank, and then the answers that its solutions gave away."""
+    """Hand in a blank, and then in another browser the answers that its solutions gave away."""
     seat = seat_of(platform, user := pupil(), link)
     for move in "turn", "hand-in":
         seat.move(move)
     assert 'class="solution"' in seat.html
     platform.gradebook.let_a_second_pass()
-    for move in "again", "turn":
-        seat.move(move)
+    seat = seat_of(platform, user, link)
+    seat.move("turn")
     seat.move("hand-in", answers("75 + 10"))
     return link.grades[user.id]
 

@@ -17,7 +17,7 @@ from tests.classroom.lti.web import Response, as_json, serving
 def test_a_score_goes_with_its_own_maximum_and_a_full_timestamp(sit, platform):
     """The platform also checks the path, the media type, the User-Agent and `iat`, and says 201."""
     desk = sit("last")
-    assert desk.hand_in(135, 180, comment="") is Outcome.SAVED
+    assert desk.hand_in(135, 180, comment="") is Outcome.NO_SHEET
     (score,) = desk.link.scores
     assert score.pop("timestamp").endswith("+00:00")
     assert score == {
@@ -149,7 +149,7 @@ def test_a_score_whose_answer_was_lost_is_known_again_despite_rounding(sit, plat
 def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service, mishaps, caplog):
     desk = sit("best")
     platform.gradebook.mishaps[service] = list(mishaps)
-    assert (desk.hand_in(9), desk.grade) == (Outcome.REFUSED, None)
+    assert (desk.hand_in(9), desk.grade) == (Outcome.HELD_UP, None)
     assert platform.gradebook.calls.count(service) == len(mishaps)
     assert platform.site in caplog.text or "no access token" in caplog.text
     assert desk.user.id not in caplog.text
@@ -174,21 +174,21 @@ def test_a_next_page_elsewhere_is_not_followed(sit, platform):
     with serving(lambda request: calls.append(request) or as_json([])) as elsewhere:
         onward = [("Link", f'<{elsewhere}/results>; rel="next"')]
         platform.gradebook.mishaps["results"] = [as_json([], headers=onward)]
-        assert sit("best").hand_in(9) is Outcome.REFUSED
+        assert sit("best").hand_in(9) is Outcome.HELD_UP
     assert not calls
 
 
 def test_a_platform_that_was_removed_is_not_called(sit, platform):
     desk = sit("last")
     desk.restart(Registrations())
-    assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.REFUSED, [])
+    assert (desk.hand_in(9), platform.gradebook.calls) == (Outcome.HELD_UP, [])
 
 
 @pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize(
     ("granted", "outcome"),
     [
-        ({"access_token": "a" * 65_537}, Outcome.REFUSED),
+        ({"access_token": "a" * 65_537}, Outcome.HELD_UP),
         ({"access_token": "unknown", "expires_in": -(10**400)}, Outcome.SAVED),
     ],
 )
@@ -272,8 +272,8 @@ def test_a_lasting_refusal_is_named_logged_and_not_retried(
     [
         ("scores", 500, Outcome.LOCKED),
         ("results", 500, Outcome.SENDING),
-        ("results", 404, Outcome.COURSE_ENDED),
-        ("scores", 401, Outcome.REFUSED),
+        ("results", 404, Outcome.HELD_UP),
+        ("scores", 401, Outcome.HELD_UP),
     ],
 )
 def test_a_failure_that_keeps_coming_is_named_and_still_tried(
@@ -295,11 +295,31 @@ def test_a_failure_that_keeps_coming_is_named_and_still_tried(
 
 
 @pytest.mark.usefixtures("no_pauses")
-def test_results_that_stay_unreadable_hold_up_only_a_rule_that_needs_them(sit, platform):
-    platform.gradebook.mishaps["results"] = [400]
-    assert sit("best").hand_in(6) is Outcome.REFUSED
-    desk, platform.gradebook.mishaps["results"] = sit("last"), [503] * 100
+def test_results_that_are_refused_hold_up_only_a_rule_that_needs_them(sit, platform):
+    platform.gradebook.mishaps["results"] = [400] * 100
+    assert sit("best").hand_in(6) is Outcome.HELD_UP
+    desk = sit("last")
     assert (desk.hand_in(6), desk.grade) == (Outcome.UNCONFIRMED, 0.6)
+
+
+@pytest.mark.usefixtures("no_pauses")
+def test_however_long_an_outage_no_grade_is_posted_unread(sit, platform):
+    desk = sit("last")
+    desk.hand_in(9)
+    platform.gradebook.mishaps["results"] = [503] * 6
+    assert (desk.send(sheet(3, seconds_ago=60)), desk.grade) == (Outcome.KEPT_LATER, 0.9)
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize(("typed", "points"), [(0, 0), (0.3, 6)])
+@pytest.mark.parametrize("counts", ["first", "best"])
+def test_the_grade_behind_a_typed_one_is_not_replaced_by_a_worse(sit, counts, typed, points):
+    desk = sit(counts)
+    desk.send(sheet(10, seconds_ago=60))
+    desk.link.override(desk.user, typed)
+    assert desk.hand_in(points) is Outcome.KEPT_OTHER
+    desk.link.untick_override(desk.user)
+    assert desk.grade == 1
 
 
 @pytest.mark.usefixtures("no_pauses")
@@ -376,7 +396,7 @@ def test_an_old_sheet_does_not_undo_a_retry_that_a_teacher_allowed(sit):
 def test_an_edited_date_holds_back_no_grade(sit):
     desk, earlier = sit("last"), sheet(3, seconds_ago=60)
     desk.send(earlier)
-    desk.link.comments[desk.user.id] = earlier.comment.replace("/10 20", "/10 21")
+    desk.link.comments[desk.user.id] = earlier.comment.replace("-10-1", "-10-2")
     assert (desk.send(sheet(6)), desk.grade) == (Outcome.SAVED, 0.6)
 
 
@@ -384,16 +404,22 @@ def test_canvas_gets_the_comment_as_text_with_the_time_of_the_hand_in(sit, hoste
     desk = sit("best", on=hosted)
     desk.send(five := sheet(5, seconds_ago=600))
     submission = desk.link.scores[0][CANVAS_SUBMISSION]
-    assert submission["submission_data"].startswith("numdeck · &lt;Ada&gt;<br>(numdeck 1 5/10")
+    assert submission["submission_data"].startswith("numdeck · &lt;Ada&gt;<br>№ 2-5-10-")
     assert submission["submitted_at"] == five.handed_in_at.isoformat(timespec="milliseconds")
 
 
 @pytest.mark.usefixtures("no_pauses")
 @pytest.mark.parametrize("status", [400, 403, 406, 413, 500])
-def test_a_comment_never_costs_the_grade(sit, platform, status):
+def test_a_comment_never_costs_the_grade(sit, platform, status, caplog):
     desk = sit("best")
     platform.gradebook.longest_comment, platform.gradebook.comment_status = 10, status
-    assert (desk.send(sheet(6)), desk.grade) == (Outcome.SAVED, 0.6)
+    assert (desk.send(sheet(6)), desk.grade) == (Outcome.NO_SHEET, 0.6)
+    assert "was sent without its sheet" in caplog.text
+
+
+def test_canvas_is_not_asked_for_another_attempt_for_a_comments_sake(sit, hosted):
+    desk, six, hosted.gradebook.longest_comment = sit("best", on=hosted), sheet(6), 10
+    assert desk.send(six) is desk.follow_up(six, Outcome.SAVED) is Outcome.SAVED
 
 
 def test_a_class_that_opens_at_once_keeps_to_the_limit_of_calls(sit, hosted, monkeypatch):
@@ -404,7 +430,7 @@ def test_a_class_that_opens_at_once_keeps_to_the_limit_of_calls(sit, hosted, mon
     async def open_in_waves():
         opening = []
         for _ in range(30):
-            opening.append(asyncio.create_task(desk.grades.standing(desk.context)))
+            opening.append(asyncio.create_task(desk.grades.standing(desk.context, False)))
             await asyncio.sleep(0.02)
         return await asyncio.gather(*opening)
 
@@ -502,3 +528,32 @@ def test_nor_while_it_cannot_be_seen(sit, platform):
     assert desk.follow_up(six, Outcome.SAVED) is Outcome.UNCONFIRMED
     platform.gradebook.is_in_maintenance = False
     assert desk.follow_up(six, Outcome.UNCONFIRMED) is Outcome.SAVED
+
+
+def test_what_moodle_erases_and_leaves_unscaled_with_a_new_maximum(sit):
+    desk = sit("best")
+    desk.hand_in(10)
+    desk.link.comments.clear()
+    desk.link.points = 20
+    desk.link.grades["typed 90"], desk.link.raw_maximums["typed 90"] = 90 / 20, 100
+    assert (desk.hand_in(3), desk.grade) == (Outcome.KEPT_OTHER, 1)
+    assert [result.share for result in column(desk)] == [1, 0.9]
+
+
+@pytest.mark.parametrize(
+    ("told", "held", "outcome"),
+    [
+        (Outcome.KEPT_OTHER, None, Outcome.FAILED),
+        (Outcome.LOCKED, None, Outcome.FAILED),
+        (Outcome.NO_ATTEMPTS, None, Outcome.NO_ATTEMPTS),
+        (Outcome.OVERRIDDEN, 3, Outcome.OVERRIDDEN),
+        (Outcome.SENDING, 3, Outcome.FAILED),
+        (Outcome.SENDING, 8, Outcome.KEPT_EARLIER),
+        (Outcome.HELD_UP, 8, Outcome.KEPT_EARLIER),
+    ],
+)
+def test_nothing_is_repeated_of_an_unsent_grade_once_it_is_untrue(sit, told, held, outcome):
+    desk = sit("best")
+    if held:
+        desk.send(sheet(held, seconds_ago=60))
+    assert desk.follow_up(sheet(6), told) is outcome

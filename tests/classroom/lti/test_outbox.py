@@ -30,9 +30,9 @@ pytestmark = pytest.mark.usefixtures("no_pauses")
 
 def leave(desk, score, days_ago=0):
     """Put a grade in the outbox, as a worker that has since died did."""
-    cell, since = GradebookCell(**desk.context), datetime.now(UTC) - timedelta(days=days_ago)
-    name = desk.outbox.name_of(cell, score)
-    desk.outbox.put(name, WaitingGrade(cell=cell, score=score, waiting_since=since))
+    since = datetime.now(UTC) - timedelta(days=days_ago)
+    grade = WaitingGrade(cell=GradebookCell(**desk.context), score=score, waiting_since=since)
+    desk.outbox.put(name := desk.outbox.name_of(grade), grade)
     return name
 
 
@@ -52,7 +52,7 @@ def test_a_grade_is_sealed_on_disk_while_it_is_called_on_its_way(sit, platform, 
     platform.gradebook.is_in_maintenance = True
 
     async def hand_in():
-        return await desk.record(six), await desk.grades.standing(desk.context)
+        return await desk.record(six), await desk.grades.standing(desk.context, False)
 
     assert asyncio.run(hand_in()) == (Outcome.SENDING, Standing.HANDED_IN)
     [file] = desk.outbox.folder.glob("*.grade")
@@ -79,6 +79,20 @@ def test_workers_that_share_a_folder_post_each_sheet_once(sit, hosted, counts, g
     assert (desk.grade, len(comments)) == (grade, len(set(comments)))
 
 
+def test_a_second_attempt_does_not_overtake_one_that_waits(sit, hosted):
+    desk = sit("first", on=hosted)
+    desk.link.allowed_attempts = 1
+    leave(desk, sheet(3, seconds_ago=60))
+    hosted.gradebook.mishaps["scores"] = [503]
+
+    async def hand_in_again():
+        desk.courier.start()
+        await until(lambda: "scores" in hosted.gradebook.calls)
+        return await desk.record(sheet(9))
+
+    assert (asyncio.run(hand_in_again()), desk.grade) == (Outcome.KEPT_EARLIER, 0.3)
+
+
 def test_a_post_that_outlasts_its_time_out_is_not_repeated(sit, hosted, monkeypatch):
     desk, hosted.gradebook.seconds_a_post = sit("last", on=hosted), 1.5
     monkeypatch.setattr(outbound, "CALL_SECONDS", 0.5)
@@ -88,10 +102,10 @@ def test_a_post_that_outlasts_its_time_out_is_not_repeated(sit, hosted, monkeypa
 
 
 def test_a_stopping_worker_tries_once_more_and_leaves_the_rest(sit, platform, monkeypatch, caplog):
-    desk = sit("best")
+    desk, classmate = sit("best"), sit("best")
     monkeypatch.setattr(courier.random, "uniform", lambda *_: 6000)  # so no pause ends by itself
-    for seconds_ago in 1, 2:
-        leave(desk, sheet(6, seconds_ago))
+    for each in desk, classmate:
+        leave(each, sheet(6))
     platform.gradebook.mishaps["scores"] = [503] * 3
 
     async def serve_and_stop():
@@ -100,7 +114,7 @@ def test_a_stopping_worker_tries_once_more_and_leaves_the_rest(sit, platform, mo
         await desk.courier.finish(by=time.monotonic() + 60)
 
     asyncio.run(serve_and_stop())
-    assert (desk.grade, len(desk.outbox.names())) == (0.6, 1)
+    assert ({desk.grade, classmate.grade}, len(desk.outbox.names())) == ({0.6, None}, 1)
     assert "for the next start: 1" in caplog.text
 
 
@@ -123,13 +137,25 @@ def test_a_grade_that_could_not_be_kept_is_never_on_its_way(
     assert (desk.send(six), desk.grade) == (Outcome.SAVED, 0.6)
 
 
-@pytest.mark.parametrize(("days", "event"), [(13.9, "will be sent again"), (14.1, "was given up")])
-def test_a_grade_is_given_up_after_two_weeks(sit, platform, caplog, days, event):
+@pytest.mark.parametrize(
+    ("days", "seconds_of_tries", "event"),
+    [(13.9, 0, "will be sent again"), (99, 60, "will be sent again"), (14.1, 0, "was given up")],
+)
+def test_a_grade_is_given_up_after_two_weeks_and_some_tries(
+    sit, platform, monkeypatch, caplog, days, seconds_of_tries, event
+):
+    monkeypatch.setattr(delivery, "LEAST_SECONDS_OF_TRIES", seconds_of_tries)
     desk, platform.gradebook.is_in_maintenance = sit("best"), True
-    name, is_kept = leave(desk, sheet(6), days), days < 14
+    name, is_kept = leave(desk, sheet(6), days), "again" in event
     take_up(desk, lambda: caplog.text and desk.outbox.has(name) == is_kept)
     assert f"Maths 7 (2) / Week 3 ({desk.link.id}) at {platform.issuer} {event}" in caplog.text
     assert desk.user.id not in caplog.text
+
+
+def test_a_folder_that_has_been_removed_is_made_again(sit, platform):
+    desk, platform.gradebook.mishaps["token"] = sit("best"), [400]
+    shutil.rmtree(desk.outbox.folder)
+    assert (desk.hand_in(6), len(desk.outbox.names())) == (Outcome.HELD_UP, 1)
 
 
 def test_a_file_that_cannot_be_opened_is_left_and_holds_up_no_other(sit, caplog):
@@ -155,7 +181,7 @@ def test_version_1_is_read_in_every_later_release(tmp_path):
     [name] = outbox.names()
     grade = outbox.get(name)
     assert (grade.cell.user_id, grade.cell.counts, grade.score[:2]) == ("5", "best", (18, 40))
-    assert (grade.score.comment, outbox.name_of(grade.cell, grade.score)) == ("85: «75 + 10»", name)
+    assert (grade.score.comment, outbox.name_of(grade)) == ("85: «75 + 10»", name)
 
 
 def test_the_command_lists_and_resends_what_waits(sit, school, platform):

@@ -47,3 +47,32 @@ def test_a_sheet_that_moodle_has_erased_is_sent_again(platform, seat_of):
     assert "but not your answers" in seat.text
     seat.move("resend")
     assert ("is saved" in seat.text, "75 + 10" in link.comments[user.id]) == (True, True)
+
+
+@pytest.mark.parametrize(("consent", "grade"), [("no", 0), ("yes", 1 / 3)])
+def test_clearing_a_grade_is_no_consent_to_copying(platform, seat_of, consent, grade):
+    link, user = platform.add_link(**PUZZLE, counts="first", retry_after_solutions=consent), pupil()
+    seat = seat_of(platform, user, link)
+    for move in "turn", "hand-in":
+        seat.move(move)
+    link.override(user, None)
+    platform.gradebook.let_a_second_pass()
+    seat.move("again")
+    assert ("only practice" in seat.text) == (consent == "no")
+    seat.move("turn")
+    seat.move("hand-in", answers("75 + 10"))
+    link.untick_override(user)
+    assert (link.grades[user.id], "was practice" in seat.text) == (grade, consent == "no")
+
+
+@pytest.mark.parametrize(("closes_in", "grade"), [("2020", 1 / 3), ("2130", None)])
+def test_nor_is_a_later_closing_date(platform, seat_of, closes_in, grade):
+    """A sheet that was written before the solutions showed still counts."""
+    choices = {"solutions": "after-closing", "retry_after_solutions": "no"}
+    link, user, progress = platform.add_link(**PUZZLE, **choices), pupil(), ""
+    for year, move in ("2130", "turn"), ("2130", "check"), ("2020", "look"), (closes_in, "hand-in"):
+        link.custom["closes_at"] = f"{year}-01-01T00:00:00+00:00"
+        seat = seat_of(platform, user, link)
+        seat.progress = progress
+        progress = seat.move(move, answers("75 + 10"))["progress"]
+    assert link.grades.get(user.id) == grade

@@ -73,7 +73,7 @@ def test_grades_go_on_after_their_pages_have_closed(hosted, seat_of, school):
 
 
 def test_120_grades_outlast_an_outage_a_stop_and_crashes(hosted, seat_of, school, tmp_path):
-    link, gradebook = hosted.add_link(**PUZZLE), hosted.gradebook
+    link, gradebook = hosted.add_link(**PUZZLE, counts="last"), hosted.gradebook
     seats, grades = seated(seat_of, hosted, link, 120)
     moments = random.Random(23)
 

@@ -206,7 +206,8 @@ def test_a_poker_row_counts_if_it_is_handed_in_as_time_runs_out(course, seconds,
         (Outcome.NO_ATTEMPTS, "Allowed Attempts"),
         (Outcome.COURSE_ENDED, "reopen the course"),
         (Outcome.NOT_A_PUPIL, "switched to a pupil's role"),
-        (Outcome.REFUSED, "the reason in its log"),
+        (Outcome.HELD_UP, "the reason in its log"),
+        (Outcome.PRACTICE, "you had seen the solutions"),
     ],
 )
 def test_the_page_tells_what_became_of_the_grade(course, outcome, words):

@@ -34,11 +34,14 @@ class Assignment(ActivityForm):
     """Whether an attempt that follows the solutions may count. It may if this was never asked."""
 
     @property
+    def takes_aided(self) -> bool:
+        return self.retry_after_solutions is not Consent.NO
+
+    @property
     def counted(self) -> CountedAttempt:
         """The attempt that counts. Solutions at each hand-in leave only the first unaided."""
-        is_aided = self.activity.solutions is ShowSolutions.AFTER_HAND_IN
-        is_barred = is_aided and self.retry_after_solutions is Consent.NO
-        return CountedAttempt.FIRST if is_barred else self.counts
+        aids_retries = self.activity.solutions is ShowSolutions.AFTER_HAND_IN
+        return CountedAttempt.FIRST if aids_retries and not self.takes_aided else self.counts
 
     @property
     def preview(self) -> Activity:

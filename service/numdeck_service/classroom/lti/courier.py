@@ -9,10 +9,10 @@ from collections import defaultdict
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 
-from numdeck_service.classroom.gradebook import Outcome, Score
+from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti.delivery import Delivery
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell
-from numdeck_service.classroom.lti.outbox import Backlog, Outbox, WaitingGrade, backlog_of
+from numdeck_service.classroom.lti.outbox import Backlog, Outbox, WaitingGrade, backlog_of, cell_in
 from numdeck_service.classroom.lti.services import MOST_IN_FLIGHT, Services
 
 WAIT_SECONDS = 8.0
@@ -28,14 +28,23 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Errand:
-    """A delivery that this worker is making."""
+class _Status:
+    """How one grade is getting on."""
 
-    delivery: Delivery
+    outcome: Outcome = Outcome.SENDING
     fresh: WaitingGrade | None = None
     """The grade as a page has just sent it, until its next try."""
-    hurried: asyncio.Event = field(default_factory=asyncio.Event)
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass
+class _Errand:
+    """This worker's tries for one cell, and its grades by name."""
+
+    client_id: str
+    delivery: Delivery
+    grades: dict[str, _Status] = field(default_factory=dict)
+    hurried: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Courier:
@@ -53,33 +62,6 @@ class Courier:
             lambda: asyncio.Semaphore(MOST_IN_FLIGHT)
         )
 
-    async def send(self, grade: WaitingGrade) -> Outcome:
-        """Keep a grade, try it, and tell within seconds what has become of it."""
-        name = self._outbox.name_of(grade.cell, grade.score)
-        is_kept = await self._keep(name, grade)
-        errand = self._errands.get(name) or self._start(name, grade, after=0)
-        errand.fresh = grade
-        errand.has_news.clear()
-        errand.hurried.set()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(errand.has_news.wait(), WAIT_SECONDS)
-        outcome = errand.delivery.outcome
-        return Outcome.FAILED if outcome is Outcome.SENDING and not is_kept else outcome
-
-    def has_grade_for(self, cell: GradebookCell) -> bool:
-        ending = self._outbox.ending_of(cell)
-        return any(name.endswith(ending) for name in self._errands)
-
-    async def outcome_so_far(self, cell: GradebookCell, score: Score) -> Outcome | None:
-        """Of a grade in the outbox. None if it is not there."""
-        if not await to_thread(self._outbox.has, name := self._outbox.name_of(cell, score)):
-            return None
-        errand = self._errands.get(name)
-        return errand.delivery.outcome if errand else Outcome.SENDING
-
-    def backlog(self) -> Backlog:
-        return backlog_of(self._listed)
-
     def start(self) -> None:
         """Begin to take up what is in the outbox."""
         self._sweeping = asyncio.create_task(self._sweep())
@@ -95,6 +77,44 @@ class Courier:
             if left := len(await to_thread(self._outbox.names)):
                 _log.warning("grades left in %s for the next start: %d", self._outbox.folder, left)
 
+    async def send(self, grade: WaitingGrade) -> Outcome:
+        """Keep a grade, try it, and tell within seconds what has become of it."""
+        name = self._outbox.name_of(grade)
+        is_kept = await self._keep(name, grade)
+        errand = self._errand_for(name, grade, after=0)
+        status = errand.grades[name]
+        status.fresh = grade
+        status.has_news.clear()
+        errand.hurried.set()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(status.has_news.wait(), WAIT_SECONDS)
+        return Outcome.FAILED if status.outcome.is_waiting and not is_kept else status.outcome
+
+    async def outcome_so_far(self, grade: WaitingGrade) -> Outcome | None:
+        """Of a grade in the outbox. None if it is not there."""
+        if not await to_thread(self._outbox.has, name := self._outbox.name_of(grade)):
+            return None
+        return (self._status(name) or _Status()).outcome
+
+    def has_grade_for(self, cell: GradebookCell) -> bool:
+        return self._outbox.hash_of(cell) in self._errands
+
+    def backlog(self) -> Backlog:
+        return backlog_of(self._listed)
+
+    async def _keep(self, name: str, grade: WaitingGrade) -> bool:
+        try:
+            if await to_thread(self._outbox.has, name):
+                return True
+            cause = f"{MOST_WAITING} are waiting already"
+            if len(self._listed) < MOST_WAITING:
+                await to_thread(self._outbox.put, name, grade)
+                return True
+        except OSError as error:
+            cause = str(error.strerror)
+        _log.error("a grade for %s could not be put in the outbox: %s", grade.cell.place, cause)
+        return False
+
     async def _sweep(self) -> None:
         head_start = 0.0
         while not self._is_stopping:
@@ -103,66 +123,61 @@ class Courier:
             except OSError as error:
                 self._warn_once(f"the outbox cannot be read: {error.strerror}")
             for name in self._listed:
-                if name not in self._errands:
+                if not self._status(name):
                     await self._take_up(name, head_start)
             head_start = WAIT_SECONDS  # for the worker that has the pupil's request
             await asyncio.sleep(_SWEEP_SECONDS)
 
-    async def _keep(self, name: str, grade: WaitingGrade) -> bool:
-        try:
-            if await to_thread(self._outbox.has, name):
-                return True
-            cause = f"{MOST_WAITING} are waiting already"
-            if len(self._errands) < MOST_WAITING:
-                await to_thread(self._outbox.put, name, grade)
-                return True
-        except OSError as error:
-            cause = str(error.strerror)
-        _log.error("a grade for %s could not be put in the outbox: %s", grade.cell.place, cause)
-        return False
-
     async def _take_up(self, name: str, after: float) -> None:
         try:
-            grade = await to_thread(self._outbox.get, name)
+            if (grade := await to_thread(self._outbox.get, name)) and not self._is_stopping:
+                self._errand_for(name, grade, after)
         except OSError as error:
             self._warn_once(f"the waiting grade {name} cannot be opened: {error.strerror}")
-            return
-        if grade and name not in self._errands and not self._is_stopping:
-            self._start(name, grade, after)
 
-    def _start(self, name: str, grade: WaitingGrade, after: float) -> _Errand:
-        errand = self._errands[name] = _Errand(Delivery(self._outbox, self._services, name, grade))
-        task = asyncio.create_task(self._keep_trying(errand, after))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return errand
+    def _status(self, name: str) -> _Status | None:
+        errand = self._errands.get(cell_in(name))
+        return errand.grades.get(name) if errand else None
 
-    async def _keep_trying(self, errand: _Errand, pause: float) -> None:
-        longer, is_last = FIRST_PAUSE, False
+    def _errand_for(self, name: str, grade: WaitingGrade, after: float) -> _Errand:
+        """Add a grade to its cell's errand. A new one begins after so many seconds."""
+        if (cell := cell_in(name)) not in self._errands:
+            delivery = Delivery(self._outbox, self._services)
+            self._errands[cell] = _Errand(grade.cell.client_id, delivery)
+            self._tasks.add(task := asyncio.create_task(self._keep_trying(cell, after)))
+            task.add_done_callback(self._tasks.discard)
+        self._errands[cell].grades.setdefault(name, _Status())
+        return self._errands[cell]
+
+    async def _keep_trying(self, cell: str, pause: float) -> None:
+        errand, longer, is_last = self._errands[cell], FIRST_PAUSE, False
         try:
-            while not is_last:
+            while errand.grades and not is_last:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(errand.hurried.wait(), pause)
                 is_last = self._is_stopping
-                if not await self._try(errand):
-                    return
+                is_awaited = any(status.fresh for status in errand.grades.values())
+                async with nullcontext() if is_awaited else self._backlog_turns[errand.client_id]:
+                    await self._try(errand)
+                    if errand.grades and not (is_awaited or self._is_stopping):
+                        await asyncio.sleep(FIRST_PAUSE)  # or a backlog would flood the platform
                 # Spread out, or a class that was refused together would come back together.
                 pause, longer = longer * random.uniform(1, 1.5), min(2 * longer, _LONGEST_PAUSE)
         finally:
-            del self._errands[errand.delivery.name]
-            errand.has_news.set()
+            del self._errands[cell]
 
-    async def _try(self, errand: _Errand) -> bool:
-        delivery = errand.delivery
-        async with nullcontext() if errand.fresh else self._backlog_turns[delivery.cell.client_id]:
-            fresh, errand.fresh = errand.fresh, None
-            errand.hurried.clear()
-            is_waiting = await delivery.try_once(fresh)
-            if is_waiting and not (fresh or self._is_stopping):
-                await asyncio.sleep(FIRST_PAUSE)  # or a long backlog would flood a failing platform
-        if delivery.outcome is not Outcome.SENDING and not errand.fresh:
-            errand.has_news.set()
-        return is_waiting
+    async def _try(self, errand: _Errand) -> None:
+        errand.hurried.clear()
+        given = {}
+        for name, status in errand.grades.items():
+            given[name], status.fresh = status.fresh, None
+        async for name, outcome in errand.delivery.try_in_order(given):
+            status = errand.grades[name]
+            status.outcome = outcome or Outcome.SENDING
+            if not (outcome and outcome.is_waiting):
+                errand.grades.pop(name).has_news.set()
+            elif outcome is not Outcome.SENDING and not status.fresh:
+                status.has_news.set()
 
     def _warn_once(self, line: str) -> None:
         if line not in self._logged:

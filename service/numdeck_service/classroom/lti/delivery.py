@@ -1,8 +1,10 @@
-"""A try at sending a waiting grade, and what the tries so far have shown."""
+"""A try at sending one cell's waiting grades."""
 
 import asyncio
 import logging
+import time
 from asyncio import to_thread
+from collections.abc import AsyncIterator, Mapping
 from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 
@@ -14,146 +16,155 @@ from numdeck_service.classroom.lti.outbox import Outbox, WaitingGrade
 from numdeck_service.classroom.lti.services import Services
 
 TRIED_FOR = timedelta(days=14)
+LEAST_SECONDS_OF_TRIES = 3600
+"""However old a grade is, since the server may have been off."""
 HOLD_SECONDS = 3 * CALL_SECONDS
 """How long a platform may still be working on a post whose answer never came."""
 SHOWING_SECONDS = 1.0
 """How long a platform may take to show a score."""
 
-_TOO_OFTEN = 3
-"""The same failure so many times in a row is probably no passing one."""
-
 _log = logging.getLogger(__name__)
 
 
 class Delivery:
-    """One grade on its way to its cell. Between tries, its sheet is only on disk."""
+    """Sends the grades of one cell, and remembers how its tries have failed."""
 
-    def __init__(self, outbox: Outbox, services: Services, name: str, grade: WaitingGrade) -> None:
-        self.name, self.cell, self._waiting_since = name, grade.cell, grade.waiting_since
-        self._outbox, self._gradebook = outbox, GradebookClient(services, grade.cell)
-        self._is_posting = False
-        self._failure: tuple[bool, int | None] | None = None
-        """The last try's: whether it was a post's, and its status."""
-        self._repeats = 0
+    def __init__(self, outbox: Outbox, services: Services) -> None:
+        self._outbox, self._services = outbox, services
+        self._began = time.monotonic()
+        self._failures = refusals.Failures()
         self._logged = ""
-        self.outcome = Outcome.SENDING
-        """What has become of the grade so far."""
 
-    async def try_once(self, fresh: WaitingGrade | None = None) -> bool:
-        """Tell whether the grade still waits. One `fresh` from a page needs no file."""
+    async def try_in_order(
+        self, grades: Mapping[str, WaitingGrade | None]
+    ) -> AsyncIterator[tuple[str, Outcome | None]]:
+        """Each name with its outcome, or with None if another process has dealt with it.
+
+        A grade that is given with its name is tried even if it has no file. None overtakes an
+        earlier one that is left waiting.
+        """
+        outcome: Outcome | None = None
+        for name in sorted(grades):
+            if not (outcome and outcome.is_waiting):
+                outcome = await self._try(name, grades[name])
+            yield name, outcome
+
+    async def _try(self, name: str, given: WaitingGrade | None) -> Outcome | None:
         try:
+            kept = await to_thread(self._outbox.get, name)
+            if not (grade := kept or given):
+                return None
             try:
-                await self._try(fresh)
+                return await self._send(name, grade, is_kept=bool(kept), is_given=bool(given))
             except PlatformError as error:
-                if self._may_work_later(error):
-                    return await to_thread(self._outbox.has, self.name)
-                await to_thread(self._outbox.remove, self.name)
+                outcome = self._after_failure(grade, error)
+                if not outcome.is_waiting:
+                    await to_thread(self._outbox.remove, name)
+                return outcome
+        except TimeoutError:
+            return Outcome.SENDING  # another process holds the lock
         except OSError as error:
-            self._warn("will be sent again", f"the outbox failed ({error.strerror or 'locked'})")
-            return True
-        return False
+            self._warn(f"the waiting grade {name} cannot be sent: {error.strerror}")
+            return Outcome.HELD_UP
 
-    async def _try(self, fresh: WaitingGrade | None) -> None:
-        outbox, name, self._is_posting = self._outbox, self.name, False
-        lock = outbox.lock(name) if await to_thread(outbox.has, name) else nullcontext()
-        async with self._gradebook.turn(), lock:
-            if not (grade := await to_thread(outbox.get, name) or fresh):
-                return  # another process has sent it
-            outcome = precedence.unless_sent(grade, await self._read_earlier(grade.score))
-            if not outcome:
-                await self._post_once(grade.score)
-            self.outcome = outcome or Outcome.SENDING
+    async def _send(
+        self, name: str, grade: WaitingGrade, is_kept: bool, is_given: bool
+    ) -> Outcome | None:
+        outbox, gradebook = self._outbox, GradebookClient(self._services, grade.cell)
+        async with gradebook.turn(), outbox.lock(name) if is_kept else nullcontext():
+            if not (is_given or await to_thread(outbox.has, name)):
+                return None
+            unsent = precedence.unless_sent(grade, await _read_earlier(gradebook, grade))
+            if not unsent:
+                await self._post_once(name, gradebook, grade)
             await to_thread(outbox.remove, name)
-            # In the same turn, or a pupil would wait for the rest of the class to be posted.
+            if unsent is Outcome.KEPT_OTHER:
+                self._tell(grade, "was not sent: its cell has a grade that is no sheet's")
+            # In the same turn if it can be, or a pupil would wait for the rest of the class.
             with suppress(PlatformError):
-                self.outcome = outcome or await self._read_back(grade.score)
-                return
+                return unsent or await self._read_back(gradebook, grade)
         try:
-            self.outcome = await self._gradebook.patiently(lambda: self._read_back(grade.score))
+            return await gradebook.patiently(lambda: self._read_back(gradebook, grade))
         except PlatformError as error:
-            self.outcome = Outcome.UNCONFIRMED
-            self._warn("could not be read back", error)
+            self._tell(grade, "could not be read back", error)
+            return Outcome.UNCONFIRMED
 
-    async def _read_earlier(self, score: Score) -> Result | None:
-        """Where the last attempt counts, results that stay unreadable do not hold up the score."""
-        try:
-            return await self._gradebook.read() if self.cell.is_readable else None
-        except PlatformError as error:
-            is_early = error.transient and self._repeats < _TOO_OFTEN
-            may_pass = is_early or error.is_throttled or error.is_unanswered
-            if may_pass or self.cell.counts != CountedAttempt.LAST or score.abandoned:
-                raise
-            return None
-
-    async def _post_once(self, score: Score) -> None:
+    async def _post_once(self, name: str, gradebook: GradebookClient, grade: WaitingGrade) -> None:
         """Canvas counts each post as an attempt, so none follows one that may still arrive."""
-        outbox, name = self._outbox, self.name
+        outbox = self._outbox
         if 0 < await to_thread(outbox.held_back_for, name) < 2 * HOLD_SECONDS:
             raise PlatformError("its last post may still arrive", transient=True)
         await to_thread(outbox.hold_back, name, HOLD_SECONDS)
-        self._is_posting = True
         try:
-            reply = await self._post(score)
+            reply = await self._post(gradebook, grade)
+            # A gateway's sign-in page, or PHP's error, comes with a 200.
+            is_taken = reply.is_plain_success or (
+                grade.cell.is_readable and await _showing(gradebook, grade.score)
+            )
+            if not is_taken:
+                raise PlatformError(f"{reply.site} answered the score, but does not hold it")
         except PlatformError as error:
             await to_thread(outbox.hold_back, name, HOLD_SECONDS if error.is_unanswered else 0)
             raise
-        self._is_posting = False
-        # A gateway's sign-in page, or PHP's error, comes with a 200.
-        if not (reply.is_plain_success or (self.cell.is_readable and await self._is_shown(score))):
-            await to_thread(outbox.hold_back, name, 0)
-            raise PlatformError(f"{reply.site} answered the score, but does not hold it")
 
-    async def _post(self, score: Score) -> PlatformReply:
+    async def _post(self, gradebook: GradebookClient, grade: WaitingGrade) -> PlatformReply:
         """A comment is left out before it costs a grade: a database or a firewall may refuse it."""
         try:
-            return await self._gradebook.post(score)
+            return await gradebook.post(grade.score)
         except PlatformError as error:
-            is_unexplained = not (refusals.is_passing(error) or refusals.named(error))
-            is_repeated = self._failure == (True, error.status) and self._repeats >= _TOO_OFTEN - 1
-            keeps_failing = is_repeated and error.status == 500
-            if not (score.comment and error.status and (is_unexplained or keeps_failing)):
+            if not self._failures.may_be_for_comment(error):
                 raise
-        return await self._gradebook.post(score._replace(comment=""))
+            reply = await gradebook.post(grade.score._replace(comment=""))
+            self._tell(grade, "was sent without its sheet", error)
+            return reply
 
-    async def _read_back(self, score: Score) -> Outcome:
-        if not self.cell.is_readable:
+    async def _read_back(self, gradebook: GradebookClient, grade: WaitingGrade) -> Outcome:
+        if not grade.cell.is_readable:
             return Outcome.UNCONFIRMED
-        if await self._is_shown(score):
-            return Outcome.SAVED
-        self._warn("is not shown", "the platform accepted it, so its cell may be overridden")
+        if held := await _showing(gradebook, grade.score):
+            return precedence.with_equal_grade(grade, held)
+        self._tell(grade, "was accepted but is not shown, so its cell may be overridden")
         return Outcome.OVERRIDDEN
 
-    async def _is_shown(self, score: Score) -> bool:
-        for pause in (0, SHOWING_SECONDS):
-            await asyncio.sleep(pause)
-            held = await self._gradebook.read(with_comment=False)
-            if held and held.shows(score.points, score.maximum):
-                return True
-        return False
+    def _after_failure(self, grade: WaitingGrade, error: PlatformError) -> Outcome:
+        outcome = self._failures.note(error)
+        if not outcome.is_waiting:
+            self._tell(grade, "was refused and given up", error)
+            return outcome
+        is_old = datetime.now(UTC) - grade.waiting_since > TRIED_FOR
+        if is_old and time.monotonic() - self._began >= LEAST_SECONDS_OF_TRIES:
+            self._tell(grade, f"was given up after {TRIED_FOR.days} days", error)
+            return Outcome.FAILED
+        self._tell(grade, "will be sent again", error)
+        return outcome
 
-    def _may_work_later(self, error: PlatformError) -> bool:
-        """Set the outcome that a failure shows, and log it."""
-        failure = self._is_posting, error.status
-        self._failure, self._repeats = failure, self._repeats + 1 if failure == self._failure else 1
-        if refusal := refusals.for_good(error, self._is_posting):
-            self.outcome = refusal
-            self._warn("was refused and given up", error)
-            return False
-        if datetime.now(UTC) - self._waiting_since > TRIED_FOR:
-            self.outcome = Outcome.FAILED
-            self._warn(f"was given up after {TRIED_FOR.days} days", error)
-            return False
-        # Only a score is refused by a locked column, and Moodle says no more of it than 500.
-        is_telling = self._repeats >= _TOO_OFTEN and (self._is_posting or error.status != 500)
-        suspected = refusals.SUSPECTED.get(error.status or 0) if is_telling else None
-        is_passing = refusals.is_passing(error)
-        self.outcome = suspected or (Outcome.SENDING if is_passing else Outcome.REFUSED)
-        self._warn("will be sent again", error)
-        return True
+    def _tell(self, grade: WaitingGrade, event: str, error: PlatformError | None = None) -> None:
+        cause = f": {error.for_log(grade.cell.user_id)}" if error else ""
+        self._warn(f"a grade for {grade.cell.place} {event}{cause}")
 
-    def _warn(self, event: str, cause: PlatformError | str) -> None:
-        """Log an event, unless it was the last one too."""
-        line = f"{event}: {cause if isinstance(cause, str) else cause.for_log(self.cell.user_id)}"
+    def _warn(self, line: str) -> None:
+        """Log a line, unless it was the last one too."""
         if line != self._logged:
-            _log.warning("a grade for %s %s", self.cell.place, line)
+            _log.warning(line)
         self._logged = line
+
+
+async def _read_earlier(gradebook: GradebookClient, grade: WaitingGrade) -> Result | None:
+    """Where the last attempt counts, a platform that refuses to be read still gets the score."""
+    try:
+        return await gradebook.read() if grade.cell.is_readable else None
+    except PlatformError as error:
+        is_needed = grade.cell.counts != CountedAttempt.LAST or grade.score.abandoned
+        if is_needed or refusals.is_passing(error):
+            raise
+        return None
+
+
+async def _showing(gradebook: GradebookClient, score: Score) -> Result | None:
+    """The cell's result, if it shows this score now or in a moment."""
+    for pause in (0, SHOWING_SECONDS):
+        await asyncio.sleep(pause)
+        held = await gradebook.read(with_comment=False)
+        if held and held.shows(score.points, score.maximum):
+            return held
+    return None

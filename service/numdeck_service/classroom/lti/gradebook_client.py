@@ -40,11 +40,17 @@ class GradebookCell:
     """The names and IDs of the course and the activity."""
     groups: str | None = None
     """The IDs of the user's groups, such as "4,17", if the launch gave them."""
+    takes_aided: bool = True
+    """Whether an attempt that follows the solutions may count."""
 
     @property
     def place(self) -> str:
         """The course and the activity, for an operator to read."""
         return f"{self.title or self.line_item} at {self.issuer}"
+
+    @property
+    def is_moodle(self) -> bool:
+        return _MOODLES_SERVICES in self.line_item
 
     def as_context(self) -> dict[str, Any]:
         return asdict(self)
@@ -107,7 +113,7 @@ class GradebookClient:
         if not (own := await self._own_result()):
             return None
         # Blackboard gives comments only with the whole column.
-        if with_comment and not own.comment and not self._is_moodle:
+        if with_comment and not own.comment and not self._cell.is_moodle:
             async for result in self._results():
                 if result.user_id == own.user_id:
                     return result
@@ -147,10 +153,6 @@ class GradebookClient:
     def _platform(self) -> ServiceClient:
         return self._services.of(self._cell.issuer, self._cell.client_id)
 
-    @property
-    def _is_moodle(self) -> bool:
-        return _MOODLES_SERVICES in self._cell.line_item
-
     async def _own_result(self) -> Result | None:
         others: list[Result] = []
         async for result in self._results(self._cell.user_id):
@@ -173,7 +175,7 @@ class GradebookClient:
 
     async def _out_of_the_maximum(self, results: list[Result]) -> list[Result]:
         """Moodle scales a score to the column's present maximum, but reports an earlier one."""
-        if not (results and self._is_moodle):
+        if not (results and self._cell.is_moodle):
             return results
         headers = {"Accept": "application/vnd.ims.lis.v2.lineitem+json"}
         reply = await self._platform.call(LINE_ITEM_SCOPE, "GET", self._cell.line_item, headers)
@@ -181,14 +183,18 @@ class GradebookClient:
             maximum = _LineItem.model_validate(reply.json()).maximum
         except ValidationError:
             raise PlatformError(f"{reply.site} did not answer with a column's maximum") from None
-        return [result.model_copy(update={"maximum": maximum}) for result in results]
+        # It does not scale a grade that a teacher typed, which may then be above the maximum.
+        return [
+            each.model_copy(update={"maximum": maximum}) if (each.score or 0) <= maximum else each
+            for each in results
+        ]
 
     async def _results(self, user_id: str = "") -> AsyncIterator[Result]:
         """Each user's result that has a grade. A platform may ignore `user_id`."""
         url = self._cell.url("results")
         if user_id:
             url = with_query(url, {"user_id": user_id})
-        elif not self._is_moodle:  # which sends the whole column, and fails if given a limit
+        elif not self._cell.is_moodle:  # which sends the whole column, and fails if given a limit
             url = with_query(url, {"limit": _RESULTS_IN_A_PAGE})
         media_type = "application/vnd.ims.lis.v2.resultcontainer+json"
         seen = set()  # Canvas pages in no fixed order

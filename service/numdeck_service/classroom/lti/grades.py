@@ -34,27 +34,33 @@ class Grades:
     async def record(self, context: GradebookContext, score: Score) -> Outcome:
         if not context:
             return Outcome.PREVIEW
-        cell, now = GradebookCell(**context), datetime.now(UTC)
-        return await self._courier.send(WaitingGrade(cell=cell, score=score, waiting_since=now))
+        cell = GradebookCell(**context)
+        if score.aided and not cell.takes_aided:
+            return Outcome.PRACTICE
+        return await self._courier.send(WaitingGrade(cell=cell, score=score))
 
     async def follow_up(self, context: GradebookContext, score: Score, told: Outcome) -> Outcome:
-        if not context:
+        if not context or told is Outcome.PRACTICE:
             return told
-        if outcome := await self._courier.outcome_so_far(cell := GradebookCell(**context), score):
+        grade = WaitingGrade(cell=GradebookCell(**context), score=score)
+        if outcome := await self._courier.outcome_so_far(grade):
             return outcome
         try:
-            return precedence.since(told, score, await self._glance(cell))
+            return precedence.since(told, grade, await self._glance(grade.cell))
         except PlatformError as error:
             # During an outage, a grade is still in the outbox of whichever replica took it.
             may_wait = error.transient and datetime.now(UTC) - score.handed_in_at < TRIED_FOR
-        if told is Outcome.SENDING and not may_wait:
+        if told.is_waiting and not may_wait:
             return Outcome.FAILED
         return Outcome.UNCONFIRMED if told is Outcome.SAVED else told
 
-    async def standing(self, context: GradebookContext) -> Standing:
+    async def standing(self, context: GradebookContext, saw_solutions: bool) -> Standing:
         if not context:
             return Standing.UNKNOWN
-        if self._courier.has_grade_for(cell := GradebookCell(**context)):
+        cell = GradebookCell(**context)
+        if saw_solutions and not cell.takes_aided:
+            return Standing.PRACTICE
+        if self._courier.has_grade_for(cell):
             return Standing.HANDED_IN
         try:
             held = await self._glance(cell)
@@ -62,7 +68,7 @@ class Grades:
             return Standing.UNKNOWN  # no reason to keep a pupil from playing
         if not held:
             return Standing.NO_GRADE
-        return Standing.HANDED_IN if precedence.sheet_time(held) else Standing.GRADED
+        return Standing.HANDED_IN if precedence.shows_a_sheet(held) else Standing.GRADED
 
     async def read(self, cell: GradebookCell) -> Result | None:
         """The cell's grade, if it has one. Raises PageError if that cannot be known."""

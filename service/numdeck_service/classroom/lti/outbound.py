@@ -41,6 +41,7 @@ class PlatformError(Exception):
     transient: bool = False
     """Whether the same call may well work in a moment."""
     status: int | None = None
+    method: str = ""
     reason: str = ""
     """The platform's own words, on one line. They may hold the ID of the user in question."""
     is_throttled: bool = False
@@ -150,6 +151,7 @@ def _refusal(site: str, response: httpx.Response, body: str) -> PlatformError:
         f"{site} answered HTTP {status}",
         transient=is_throttled or status in _TRANSIENT or response.is_server_error,
         status=status,
+        method=response.request.method,
         reason="".join(filter(str.isprintable, reason)),
         is_throttled=is_throttled,
         retry_after=min(float(wait), _LONGEST_WAIT) if wait.isdecimal() else 0,

@@ -12,13 +12,13 @@ import tempfile
 import time
 from base64 import urlsafe_b64encode
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from cryptography.fernet import Fernet, InvalidToken
 from filelock import AsyncFileLock, BaseAsyncFileLock
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell
@@ -36,7 +36,7 @@ class WaitingGrade(BaseModel, frozen=True):
     version: Literal[1] = 1
     cell: GradebookCell
     score: Score
-    waiting_since: datetime
+    waiting_since: datetime = Field(default_factory=lambda: datetime.now(UTC))
 
 
 class Backlog(NamedTuple):
@@ -62,11 +62,11 @@ class Outbox:
         """The grades' names, the earliest hand-in first."""
         return sorted(path.stem for path in self.folder.iterdir() if _NAME.fullmatch(path.name))
 
-    def name_of(self, cell: GradebookCell, score: Score) -> str:
-        return f"{int(score.handed_in_at.timestamp() * 1000):013}-{self.ending_of(cell)}"
+    def name_of(self, grade: WaitingGrade) -> str:
+        milliseconds = int(grade.score.handed_in_at.timestamp() * 1000)
+        return f"{milliseconds:013}-{self.hash_of(grade.cell)}"
 
-    def ending_of(self, cell: GradebookCell) -> str:
-        """How the name of each grade for this cell ends."""
+    def hash_of(self, cell: GradebookCell) -> str:
         return self._keys.seed("cell", cell.client_id, cell.line_item, cell.user_id)[:32]
 
     def has(self, name: str) -> bool:
@@ -74,6 +74,7 @@ class Outbox:
 
     def put(self, name: str, grade: WaitingGrade) -> None:
         """Write a grade whole or not at all, and so that it outlasts a power cut."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(".draft", dir=self.folder)
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -134,6 +135,11 @@ def prepare(state_dir: Path) -> None:
         with suppress(FileNotFoundError):
             if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
                 draft.unlink()
+
+
+def cell_in(name: str) -> str:
+    """The hash of a grade's cell."""
+    return name.partition("-")[2]
 
 
 def backlog_of(names: list[str]) -> Backlog:

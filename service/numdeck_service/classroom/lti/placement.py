@@ -41,7 +41,7 @@ class Placement:
         assignment = Assignment.from_fields(launch.custom, tool.site.games)
         link = (platform.issuer, platform.client_id, launch.deployment_id, launch.resource_link.id)
         # Found for teachers too, so that their preview meets any fault before the class does.
-        cell = _cell(platform, launch, assignment.counted)
+        cell = _cell(platform, launch, assignment)
         return cls(assignment, link, cell, _return_url(platform, launch), RosterService.of(launch))
 
     @classmethod
@@ -70,13 +70,13 @@ class Placement:
         return keys.seed("deal", *self.link, *dealt_to)
 
 
-def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> GradebookCell | None:
+def _cell(platform: Platform, launch: Launch, assignment: Assignment) -> GradebookCell | None:
     if not (launch.grades and launch.grades.lineitem):
         return None
     check_platform_url(platform, launch.grades.lineitem)
     if SCORE_SCOPE not in launch.grades.scope:
         raise not_set_up("lti.no_grades.title", "lti.no_grades.scores")
-    is_readable = RESULT_SCOPE in launch.grades.scope
+    is_readable, counts = RESULT_SCOPE in launch.grades.scope, assignment.counted
     if counts is not CountedAttempt.LAST and not is_readable:
         why = "lti.no_grades.best" if counts is CountedAttempt.BEST else "lti.no_grades.first"
         raise not_set_up("lti.no_grades.title", why)
@@ -89,6 +89,7 @@ def _cell(platform: Platform, launch: Launch, counts: CountedAttempt) -> Gradebo
         is_readable and not launch.is_test_user,  # Canvas lists no result for its test student
         launch.title,
         groups.in_custom(launch.custom),
+        assignment.takes_aided,
     )
 
 

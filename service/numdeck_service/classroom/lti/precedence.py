@@ -10,51 +10,72 @@ from numdeck_service.classroom.play.stamps import Stamp, written_time
 _PROMPTLY = timedelta(minutes=15)
 
 
-def sheet_time(held: Result) -> str:
-    """When the sheet whose grade the cell shows was handed in, or blank if it has no such sheet."""
+def shows_a_sheet(held: Result) -> bool:
+    """Whether the grade is that of the sheet in the comment, and so no teacher's."""
     stamp = Stamp.find(held.comment)
-    # A teacher may have typed another grade, or Moodle kept an overridden cell's comment.
-    return stamp.handed_in_at if stamp and held.shows(stamp.points, stamp.maximum) else ""
+    return bool(stamp and held.shows(stamp.points, stamp.maximum))
 
 
 def unless_sent(grade: WaitingGrade, held: Result | None) -> Outcome | None:
     """The outcome of a grade that need not be sent, or None if it must be."""
-    if not held:
-        return None
+    return None if not held or _should_replace(grade, held) else _beside(grade.score, held)
+
+
+def with_equal_grade(grade: WaitingGrade, held: Result) -> Outcome:
+    """The outcome of a grade whose score the cell shows."""
+    # A platform other than Moodle may never report a comment.
+    is_unknown = not (held.comment or grade.cell.is_moodle)
+    is_there = is_unknown or _is_of(grade.score, Stamp.find(held.comment))
+    return Outcome.SAVED if is_there else Outcome.NO_SHEET
+
+
+def since(told: Outcome, grade: WaitingGrade, held: Result | None) -> Outcome:
+    """What has become of a grade that is not in the outbox, since its pupil was last told."""
     score = grade.score
-    theirs, ours = sheet_time(held), written_time(score.handed_in_at)
+    if held and held.shows(score.points, score.maximum) and not Stamp.find(held.comment):
+        return with_equal_grade(grade, held)
+    if told.is_settled:
+        outcome = _beside(score, held) if held else Outcome.CLEARED
+        return Outcome.CHANGED if outcome is Outcome.KEPT_OTHER else outcome
+    kept = unless_sent(grade, held)
+    if kept and kept.is_settled:
+        return kept
+    is_outdated = told.is_waiting or told is Outcome.KEPT_OTHER
+    return (kept or Outcome.FAILED) if is_outdated else told
+
+
+def _should_replace(grade: WaitingGrade, held: Result) -> bool:
+    score, counts, stamp = grade.score, grade.cell.counts, Stamp.find(held.comment)
     is_equal = held.shows(score.points, score.maximum)
-    if is_equal and not theirs:
-        return None  # for the sake of its sheet
-    if theirs == ours or score.abandoned:
-        wins = False
-    elif grade.cell.counts == CountedAttempt.LAST:
-        wins = ours > theirs
-    elif grade.cell.counts == CountedAttempt.BEST:
-        wins = score.share > held.share and not is_equal
-    else:
-        # A sheet that is sent again much later is more likely one that a teacher has cleared.
-        wins = ours < theirs and grade.waiting_since - score.handed_in_at < _PROMPTLY
-    return None if wins else _beside(theirs, ours)
+    if is_equal and not stamp:
+        return True  # for the sake of its sheet
+    if score.abandoned or _is_of(score, stamp):
+        return False
+    is_earlier = bool(stamp and written_time(score.handed_in_at) < stamp.handed_in_at)
+    if counts == CountedAttempt.LAST:
+        return not is_earlier
+    if counts == CountedAttempt.BEST:
+        # Moodle keeps the last score behind a typed grade, and brings it back with the override.
+        behind = stamp.points / stamp.maximum if stamp else 0
+        return score.share > max(held.share, behind) and not is_equal
+    # A sheet that is sent again much later is more likely one that a teacher has cleared.
+    is_prompt = grade.waiting_since - score.handed_in_at < _PROMPTLY
+    return is_earlier and is_prompt and shows_a_sheet(held)
 
 
-def since(told: Outcome, score: Score, held: Result | None) -> Outcome:
-    """What a pupil is told of a sheet that is not in the outbox, from what they were last told."""
-    unsent = Outcome.FAILED if told is Outcome.SENDING else told
-    if not held:
-        return Outcome.CLEARED if told.is_settled else unsent
-    theirs, ours = sheet_time(held), written_time(score.handed_in_at)
-    if not theirs and held.shows(score.points, score.maximum):
-        return Outcome.NO_SHEET if told.is_settled or told is Outcome.OVERRIDDEN else unsent
-    if not (told.is_settled or theirs == ours):
-        return unsent
-    return _beside(theirs, ours) if theirs else Outcome.CHANGED
-
-
-def _beside(theirs: str, ours: str) -> Outcome:
-    """The outcome of our sheet, while the cell shows theirs."""
-    if not theirs:
+def _beside(score: Score, held: Result) -> Outcome:
+    """The outcome of a score, while the cell is left as it is."""
+    stamp = Stamp.find(held.comment)
+    if _is_of(score, stamp):
+        return Outcome.SAVED if shows_a_sheet(held) else Outcome.CHANGED
+    if not (stamp and shows_a_sheet(held)):
         return Outcome.KEPT_OTHER
-    if theirs == ours:
-        return Outcome.SAVED
-    return Outcome.KEPT_LATER if theirs > ours else Outcome.KEPT_EARLIER
+    is_later = stamp.handed_in_at > written_time(score.handed_in_at)
+    return Outcome.KEPT_LATER if is_later else Outcome.KEPT_EARLIER
+
+
+def _is_of(score: Score, stamp: Stamp | None) -> bool:
+    """Whether a stamp is this sheet's. The time differs if a hand-in had to be repeated."""
+    if not (stamp and (own := Stamp.find(score.comment))):
+        return False
+    return (own.points, own.sheet_checksum) == (stamp.points, stamp.sheet_checksum)

@@ -64,6 +64,10 @@ class Progress(BaseModel):
     """Of a graded attempt, so that its grade keeps its place among the pupil's others."""
     standing: Standing = Standing.NO_GRADE
     """As it was when the page last looked."""
+    saw_solutions: bool = False
+    """Whether a graded page has shown them, in this attempt or an earlier one."""
+    aided: bool = False
+    """Whether it had when this sheet was last written on."""
 
     # The numbers game
     last_round: NumbersRound | None = None

@@ -71,7 +71,8 @@ def graded(controller: Controller[AnyGame]) -> Score:
     text, room = f"{_START} {title}\n{sheet}", MAX_COMMENT - len(receipt)
     if len(text) > room:
         text = _FIELD.sub(_shortened, text)[:room]
-    return Score(points, maximum, when, text + receipt, progress.late and not points)
+    is_abandoned = progress.late and not points
+    return Score(points, maximum, when, text + receipt, is_abandoned, progress.aided)
 
 
 def read(comment: str, ticket: Ticket) -> Progress | None:

@@ -121,7 +121,7 @@ class MoveEndpoint:
         elif move.name == "look" and (told := progress.outcome):
             progress.outcome = await gradebook.follow_up(context, await self._score(move), told)
         elif move.name in ("look", "again"):
-            progress.standing = await gradebook.standing(context)
+            progress.standing = await gradebook.standing(context, progress.saw_solutions)
             move.attempt.now = time()  # or the page's clock would run on for as long as that took
         return move
 
@@ -159,6 +159,7 @@ class MoveEndpoint:
         controller = move.controller(budget)
         shown = _make_move(controller, move.name) or {"html": _draw(controller)}
         attempt = controller.attempt
+        attempt.progress.saw_solutions |= attempt.graded and attempt.shows_solutions
         state = {
             "key": attempt.ticket.key,
             "progress": self.play.write_progress(attempt.ticket, attempt.progress),
@@ -192,6 +193,7 @@ def _hand_in(controller: Controller[AnyGame]) -> None:
     progress.ran_out = left is not None and left < _LAST_SECOND
     if not progress.late:
         controller.save_sheet()
+        progress.aided = progress.saw_solutions
     progress.handed_in = True
     progress.handed_in_at = attempt.now if attempt.graded else None
 
@@ -204,11 +206,14 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
         raise PageError(403, "play.closed.title", "play.closed")
     if move == "again":
         require(progress.handed_in and not (progress.outcome and progress.outcome.is_pending))
-        attempt.progress = Progress(standing=progress.standing)
+        attempt.progress = Progress(
+            standing=progress.standing, saw_solutions=progress.saw_solutions
+        )
         return None
     if attempt.too_late:
         raise PageError(403, "error.time_up.title", "error.time_up")
     require(move in controller.moves())
+    progress.aided = progress.saw_solutions
     return controller.moves()[move]()
 
 

@@ -13,7 +13,6 @@ function showFields() {
   has.push(has.includes("split") && fields.caller?.value === "player" ? "calls" : "same-deal");
   const fill = fields.fill?.value ?? "blank"; // only the print form has one
   if (fill !== "blank") has.push("dealt", fill);
-  if (fields.solutions?.value === "after-hand-in" && fields.counts.value !== "first") has.push("retries");
   fields.game.value = chosen.game;
   document.getElementById("about-variant").textContent = chosen.about;
 

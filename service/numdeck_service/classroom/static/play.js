@@ -84,7 +84,7 @@ form.addEventListener("submit", (event) => {
 addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", () => outcome() && catchUp());
-setInterval(() => outcome() === "sending" && catchUp(), FOLLOW_UP_MS);
+setInterval(() => form.querySelector("[data-waiting]") && catchUp(), FOLLOW_UP_MS);
 // A new ticket in the address of a page that is already open.
 addEventListener("hashchange", () => location.reload());
 if (ticket) open();

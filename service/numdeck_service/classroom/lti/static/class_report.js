@@ -48,4 +48,4 @@ report.addEventListener("click", ({ target }) => {
 });
 refresh.addEventListener("click", load);
 form.addEventListener("submit", () => (panel.open = false)); // the teacher has begun to play
-load();
+if (ticket) load();
