@@ -49,6 +49,8 @@ class Course:
     def reset(self):
         self.grades, self.comments = [], []
         self.outcome = Outcome.SAVED
+        self.later_outcome = None
+        """What a second look at the gradebook finds, if that differs."""
         self.heavy_calls = 0
         self.is_busy = iter(())
         """Whether each of the coming runs is turned away."""
@@ -82,7 +84,7 @@ class Course:
         return self.outcome
 
     async def follow_up(self, context, score, told):
-        return told
+        return self.later_outcome or told
 
     async def standing(self, context, saw_solutions):
         has_grade = any(pupil == context["pupil"] for pupil, *_ in self.grades)

@@ -130,6 +130,25 @@ def test_the_form_asks_in_so_many_words_before_solutions_may_be_copied(page, pla
     assert (link.custom["counts"], link.custom["retry_after_solutions"]) == ("best", "yes")
 
 
+def test_the_browser_remembers_solutions_that_were_only_looked_at(page, platform):
+    rules = {"counts": "first", "solutions": "after-closing", "retry_after_solutions": "no"}
+    link, user = platform.add_link(**PUZZLE, **rules, closes_at="2020-01-01T00:00Z"), pupil()
+    table = open_tool(page, platform.visit(user, link))
+    table.locator(".solution").first.wait_for()
+    (cookie,) = wait_until(lambda: [c for c in page.context.cookies() if "draft" in c["name"]])
+    page.goto("about:blank")
+    # Progress that has expired is refused just as this is.
+    page.context.add_cookies([cookie | {"value": cookie["value"].replace("..", "..x")}])
+
+    link.custom["closes_at"] = "2130-01-01T00:00Z"
+    table = open_tool(page, platform.visit(user, link))
+    expect(table.locator(".notice.narrow")).to_contain_text("practice")
+    players.turn_numbers(table)
+    players.write_answers(table, ["75 + 10"])
+    assert players.hand_in(table) == "practice"
+    assert not link.grades
+
+
 def test_a_teacher_gets_a_preview(page, platform):
     table = open_tool(page, platform.visit(teacher(), platform.add_link()))
     players.turn_numbers(table)

@@ -1,5 +1,7 @@
 """The work that a browser keeps: the newest copy counts, and unfinished work is dropped last."""
 
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
@@ -26,11 +28,6 @@ def begin(page, course, seed, answer):
     players.turn_numbers(table)
     players.write_answers(table, [answer])
     return table
-
-
-def expect_kept(page, course, seed, answer):
-    table = course.open_in_frame(page, variant="countdown", seed=seed)
-    expect(table.locator("#answer-0")).to_have_value(answer)
 
 
 def expect_dropped(page, course, seed):
@@ -146,24 +143,63 @@ def test_a_reload_of_the_course_page_keeps_the_hints_in_a_cookie(page, course):
     expect(page.frame("tool").locator(".hints p")).to_have_text(hint)
 
 
-def test_cookies_drop_a_finished_draft_before_an_older_unfinished_one(page, course):
-    page.add_init_script(DENY_STORAGE)
-    long = "1+" * 500
-    begin(page, course, "oldest", long)
-    players.hand_in(begin(page, course, "finished", "1+" * 250))
-    begin(page, course, "newest", long)
-    expect_kept(page, course, "oldest", long)
-    expect_kept(page, course, "newest", long)
-    expect_dropped(page, course, "finished")
+def scribble(seed, length):
+    """Text that compresses badly."""
+    return Random(seed).randbytes(length // 2).hex()
 
 
-def test_a_draft_that_grows_as_it_is_finished_drops_no_unfinished_one(page, course):
-    page.add_init_script(DENY_STORAGE)
-    long = "1+" * 1050
-    begin(page, course, "oldest", long)
-    players.hand_in(begin(page, course, "finished", "1+" * 500))
-    expect_kept(page, course, "oldest", long)
+def finish(table):
+    """What the closed page says."""
+    press(table, "Finish")
+    press(table, "Yes, go on")
+    return table.locator("main section.narrow:has(h1) p").inner_text()
+
+
+def test_cookies_keep_the_answers_of_a_class(page, course):
+    table = course.open_in_frame(page, variant="ordinals")
+    players.turn_numbers(table)
+    players.write_answers(table, ["75 × 4 = 300\n300 − 6 = 294"])
+    assert "you will find your work" in finish(table)
+    draw = Random(1).randrange
+    sheets = [
+        {
+            f"answer-{at}": f"({draw(100)} + {draw(10)}) × {draw(10)} − {draw(100)}"
+            for at in range(8)
+        }
+        for _ in range(30)
+    ]
+    kept = table.evaluate(
+        """async (sheets) => {
+            const { DraftCookies, unpack } = await import("./static/draft_cookies.js");
+            const cookies = new DraftCookies(14);
+            const keys = sheets.map((_, at) => `${at}`.padStart(20, "0"));
+            const rest = { progress: "x".repeat(1000), earlierRounds: 0, changedAt: Date.now() };
+            for (const [at, key] of keys.entries())
+                await cookies.save({ ...rest, key, typed: sheets[at] });
+            return Promise.all(keys.map((key) => unpack(cookies.find(key).packed)));
+        }""",
+        sheets,
+    )
+    assert kept == sheets
+    assert len(table.evaluate("document.cookie")) <= 7500
+    days = {round((each["expires"] - course.now()) / 86_400) for each in page.context.cookies()}
+    assert days == {14}
+
+    table = course.open_in_frame(page, variant="ordinals")
+    players.turn_numbers(table)
+    expect(table.locator("#answer-0")).to_have_value("75 × 4 = 300\n300 − 6 = 294")
+
+
+def test_full_cookies_drop_finished_drafts_and_promise_no_more_than_they_keep(page, course):
+    players.hand_in(begin(page, course, "finished", "1+1"))
+    for seed in "first", "second":
+        assert "you will find your work" in finish(begin(page, course, seed, scribble(seed, 4400)))
+    table = begin(page, course, "third", scribble("third", 4400))
+    assert finish(table) == "Open the activity from your course."
     expect_dropped(page, course, "finished")
+    table = course.open_in_frame(page, variant="countdown", seed="first")
+    players.turn_numbers(table)
+    expect(table.locator("#answer-0")).to_have_value(scribble("first", 4400))
 
 
 def test_full_storage_drops_only_finished_drafts(page, course):

@@ -8,6 +8,7 @@ from tests.accessibility import assert_accessible
 from tests.classroom import players
 from tests.classroom.course import SEED
 from tests.classroom.players import DENY_STORAGE
+from tests.servers import wait_until
 
 pytestmark = pytest.mark.whole_browser
 
@@ -76,11 +77,36 @@ def test_a_grade_that_failed_can_be_sent_again(page, course):
     assert_accessible(page)
 
 
+def test_a_result_page_follows_the_gradebook_and_asks_before_it_loses_a_sheet(page, course):
+    comes_back = "void dispatchEvent(new Event('focus'));" * 2
+    page.goto(f"{course.url}/launch?variant=countdown")
+    players.turn_numbers(page)
+    players.hand_in(page)
+    again, looks = page.get_by_role("button", name="Play again"), []
+    again.focus()
+    page.on("request", lambda request: looks.append(request.post_data_json["progress"]))
+    course.later_outcome = Outcome.UNCONFIRMED
+    with page.expect_request_finished():
+        page.evaluate(comes_back)
+    assert len(looks) == 1
+    course.later_outcome = Outcome.NO_SHEET
+    assert page.locator("#result").get_attribute("data-outcome") == "saved"
+    wait_until(lambda: len(looks) > 1 or page.evaluate(comes_back))
+    expect(page.locator("#result")).to_have_attribute("data-outcome", "no-sheet")
+    expect(again).to_be_focused()
+    assert set(looks) == {looks[0]}  # the failed read has left the progress as it was
+
+    again.click()
+    expect(page.get_by_role("alertdialog")).to_contain_text("does not have this sheet")
+    players.press(page, "Yes, go on")
+    expect(page.locator("[value=turn]")).to_be_visible()
+
+
 @pytest.mark.parametrize(
     ("address", "words"),
     [
         ("/class#made-up", "This page is not genuine"),
-        ("/class", "Open the activity again from your course"),
+        ("/class", "Open the activity from your course"),
         ("/launch?variant=countdown&closes_at=2020-01-01", "This activity has closed"),
         ("/nowhere", "There is no page here"),
     ],

@@ -53,9 +53,10 @@ def test_only_a_page_that_was_open_a_moment_ago_survives_a_reload(page, course):
     page.add_init_script("setInterval = (tick) => (window.tick = tick)")
     page.goto(f"{course.url}/launch?variant=countdown")
     page.locator("[value=turn]").wait_for()
-    page.evaluate(f"{age}; tick()")
-    page.reload()
-    page.locator("[value=turn]").wait_for()
+    for sign_of_life in "tick()", "dispatchEvent(new Event('focus'))":
+        page.evaluate(f"{age}; {sign_of_life}")
+        page.reload()
+        page.locator("[value=turn]").wait_for()
     page.evaluate(age)
     page.reload()
     expect_closed(page)
@@ -79,6 +80,26 @@ def test_finish_asks_first_and_the_work_comes_back_in_a_frame(page, course):
     page.go_back()
     expect_closed(page.frame("tool"))
     assert not course.grades
+
+
+def test_the_link_to_the_course_asks_too_and_closes_the_pupils_other_pages(page, course):
+    activity = {"variant": "countdown", "time_limit": "600", "return_url": "/"}
+    table = course.open_in_frame(page, **activity)
+    begin(table)
+    tabs = [page.context.new_page() for _ in range(3)]
+    tabs[0].add_init_script("BroadcastChannel.prototype.addEventListener = () => {}")
+    discarded, other = (course.open_in_frame(tab, **activity) for tab in tabs[:2])
+    bos = course.open_in_frame(tabs[2], **activity, pupil="Bo")
+    for each in discarded, other:
+        expect(each.locator("#answer-0")).to_have_value("75*4+25")
+    table.get_by_role("link", name="Back to the course").click()
+    expect(table.get_by_role("alertdialog")).to_contain_text("anyway? The clock keeps running.")
+    press(table, "Yes, go on")
+    page.wait_for_url(f"{course.url}/")
+    expect_closed(other)
+    discarded.evaluate("location.reload()")
+    expect_closed(discarded)
+    players.turn_numbers(bos)
 
 
 def test_finish_waits_for_a_hand_in_and_keeps_a_sheet_whose_grade_is_not_saved(page, course):

@@ -64,6 +64,8 @@ class MoveRequest(BaseModel):
 
     ticket: str
     progress: str = ""
+    saw_solutions: bool = False
+    """The browser remembers this for longer than the progress lasts. It can only cost a grade."""
     move: _Name = "look"
     fields: Annotated[dict[_Name, str], limits.at_most(MAX_TARGETS + 100)] = {}
 
@@ -144,6 +146,7 @@ class MoveEndpoint:
         limits.check_address(sent.ticket.encode())
         ticket = self.play.read_ticket(sent.ticket)
         progress = self.play.read_progress(ticket, sent.progress) if sent.progress else Progress()
+        progress.saw_solutions |= sent.saw_solutions
         move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
         controller = move.controller(budget)
         if move.name == "resend":
@@ -164,6 +167,8 @@ class MoveEndpoint:
             "key": attempt.ticket.key,
             "progress": self.play.write_progress(attempt.ticket, attempt.progress),
             "seconds_left": attempt.seconds_left,
+            "outcome": attempt.progress.outcome,
+            "saw_solutions": attempt.progress.saw_solutions,
         }
         return _json({**shown, **state})
 

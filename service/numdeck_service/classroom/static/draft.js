@@ -4,25 +4,33 @@
 // page is reloaded, the frame is launched anew with an empty history, so a copy goes into storage
 // too, or, where storage is denied or full, into a cookie. Of all the copies, the newest counts.
 
-import { DraftCookies } from "./draft_cookies.js";
+import { DraftCookies, unpack } from "./draft_cookies.js";
 import { DraftStorage } from "./draft_storage.js";
 
 const HISTORY_RETRY_MS = 1000;
+const COOKIE_DAYS = { sessionStorage: 1, localStorage: 14 };
 
 export class Draft {
   ticket;
   key = "";
   progress = "";
   typed = {};
+  /** How many rounds came before the one that `typed` is of. */
+  earlierRounds = 0;
   /** The field, the caret and the scroll, within the present stage. */
   place = null;
   /** Whether it has been handed in, and no grade is waiting. Such a draft may be dropped. */
   isFinished = false;
+  /** Whether the player has pressed Finish since their last launch, on any page. */
+  isLeft = false;
+  /** Whether a graded page has shown the solutions. This outlasts the progress, which expires. */
+  sawSolutions = false;
   /** When the player last did something; 0 if they have only looked. */
   changedAt = 0;
 
   #storage;
-  #cookies = new DraftCookies();
+  #cookies;
+  #saving = Promise.resolve();
   #fragment = location.hash;
   #retry;
 
@@ -31,6 +39,8 @@ export class Draft {
     const { seenAt, ...earlier } = history.state ?? {};
     Object.assign(this, earlier.ticket === ticket ? earlier : { ticket });
     this.#storage = new DraftStorage(storage);
+    this.#cookies = new DraftCookies(COOKIE_DAYS[storage]);
+    this.isLeft = Boolean(newestOf(this.#stored())?.isLeft); // a discarded tab has heard nothing
   }
 
   /** Whether the work has gone on in another tab, or in another entry of this tab's history. */
@@ -38,13 +48,21 @@ export class Draft {
     return this.#newest().changedAt > this.changedAt;
   }
 
-  /** Whether a new launch would find the work, if there is any. */
-  get isKept() {
-    return !this.changedAt || Boolean(this.#storage.find(this.key) ?? this.#cookies.find(this.key));
+  /** Whether a new launch is known to find all the work, if there is any. */
+  async isKept() {
+    await this.#saving;
+    return Boolean(this.key) && (newestOf(this.#stored())?.changedAt ?? 0) >= this.changedAt;
   }
 
-  takeUpNewest() {
-    Object.assign(this, this.#newest());
+  async takeUpNewest() {
+    const { packed, isLeft, sawSolutions, ...newest } = this.#newest();
+    Object.assign(this, { typed: newest.typed ?? (await unpack(packed)) }, newest);
+    this.noteSolutions();
+  }
+
+  /** Note that the solutions have been shown, if they are now or any copy says that they were. */
+  noteSolutions(areShown = false) {
+    this.sawSolutions ||= areShown || this.#stored().some((copy) => copy?.sawSolutions);
   }
 
   /** Save something that the player did. If the work has gone on elsewhere, show that instead. */
@@ -74,17 +92,25 @@ export class Draft {
 
   /** Save outside the history, which a page that is being left must not touch. */
   saveCopy() {
-    if (!this.changedAt || this.isBehind) return;
+    this.noteSolutions();
+    const hasNews = this.changedAt || this.sawSolutions || this.isLeft || newestOf(this.#stored());
+    if (!this.key || !hasNews || this.isBehind) return;
     const { ticket, ...copy } = this; // the ticket would let a stranger hand in
-    if (!this.#storage.save(copy)) this.#cookies.save(copy);
+    if (!this.#storage.save(copy)) this.#saving = this.#saving.then(() => this.#cookies.save(copy));
+  }
+
+  #stored() {
+    return [this.#storage.find(this.key), this.#cookies.find(this.key)];
   }
 
   #newest() {
-    // The first wins a tie: storage takes every save, and a cookie may hold only a part.
-    const copies = [this.#storage.find(this.key), this, this.#cookies.find(this.key)];
-    const [newest = this] = copies
-      .filter((copy) => copy && (copy !== this || this.progress))
-      .sort((one, other) => (other.changedAt ?? 0) - (one.changedAt ?? 0));
-    return newest;
+    // Storage wins a tie, since it takes every save. A cookie loses one: it may hold only a part.
+    const [inStorage, inCookie] = this.#stored();
+    return newestOf([inStorage, this.progress && this, inCookie]) ?? this;
   }
+}
+
+function newestOf(copies) {
+  const byAge = (one, other) => (other.changedAt ?? 0) - (one.changedAt ?? 0);
+  return copies.filter(Boolean).sort(byAge)[0];
 }

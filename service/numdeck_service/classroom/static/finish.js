@@ -1,25 +1,27 @@
 // The ways to leave a launched page. Each clears it and forgets the ticket, and the work is kept.
 
 import { runClock } from "./clock.js";
-import { ask } from "./confirm.js";
+import { ask, dropQuestion } from "./confirm.js";
 import { clearPage, courseLink } from "./leaving.js";
 import { word } from "./messages.js";
 import { draft, forgetTicket, form, ticket } from "./moves.js";
 import { SEEN_EVERY_MS } from "./ticket.js";
 
 const button = document.getElementById("finish");
-const staying = setInterval(() => draft.saveInHistory(), SEEN_EVERY_MS);
+const otherPages = new BroadcastChannel("numdeck:finish");
 
-function leave() {
-  clearInterval(staying);
+async function leave() {
   forgetTicket();
   runClock(null);
+  dropQuestion();
   button.parentElement.remove();
-  clearPage(draft.isKept ? word("script.left") : word("script.no_ticket"));
+  clearPage((await draft.isKept()) ? word("script.left") : word("script.no_ticket"));
 }
 
-function finish() {
-  leave();
+async function finish() {
+  draft.isLeft = true;
+  otherPages.postMessage(draft.key);
+  await leave();
   document.querySelector("h1").focus();
   courseLink()?.click();
 }
@@ -27,12 +29,34 @@ function finish() {
 function askAndFinish() {
   // Leaving could cut a hand-in short, and only its reply says whether there is cause to ask.
   if (form.ariaBusy) form.addEventListener("moved", askAndFinish, { once: true });
-  else if (form.querySelector("[data-to-hand-in]")) ask(word("script.finish.not_handed_in"), finish);
+  else if (form.querySelector("[data-to-hand-in]")) ask(question(), finish);
   else finish();
 }
 
+function question() {
+  const asked = word("script.finish.not_handed_in");
+  const hasClock = form.querySelector(".clock:not([hidden])");
+  return hasClock ? `${asked} ${word("script.finish.clock")}` : asked;
+}
+
+function noteSeen() {
+  if (ticket) draft.saveInHistory();
+}
+
 button.addEventListener("click", askAndFinish);
-form.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
-  if (target === courseLink() && !(ctrlKey || metaKey || shiftKey)) leave();
+form.addEventListener("click", (event) => {
+  if (event.target !== courseLink() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  askAndFinish();
+});
+otherPages.addEventListener("message", ({ data: key }) => {
+  if (!ticket || !key || key !== draft.key) return;
+  draft.isLeft = true;
+  leave();
 });
 addEventListener("pageshow", ({ persisted }) => (persisted || !ticket) && leave());
+
+setInterval(noteSeen, SEEN_EVERY_MS);
+// No timer runs while a computer sleeps.
+for (const type of ["focus", "pointerdown"]) addEventListener(type, noteSeen);
+document.addEventListener("visibilitychange", () => document.hidden || noteSeen());

@@ -16,11 +16,11 @@ const underWay = new Set();
 let lastMove = Promise.resolve();
 
 /** Make a move within a stage, after any that are under way. Gives the reply, or throws. */
-export async function send(move, extra = {}) {
+export async function send(move, extra = {}, isWanted = undefined) {
   const controller = new AbortController();
   underWay.add(controller);
   try {
-    const reply = await post(move, extra, controller);
+    const reply = await post(move, extra, controller, isWanted);
     draft.save();
     return reply;
   } finally {
@@ -33,6 +33,8 @@ export async function advance(move) {
   for (const controller of underWay) controller.abort();
   const reply = await post(move);
   if (MOVES_TO_A_CLEAN_SHEET.includes(move)) draft.typed = {};
+  if (move === "next") draft.earlierRounds += 1;
+  if (move === "again") draft.earlierRounds = 0;
   draft.place = null;
   fillForm(reply);
   draft.saveChange();
@@ -52,18 +54,31 @@ export function outcome() {
   return form.querySelector("[data-outcome]")?.dataset.outcome;
 }
 
-/** Have the gradebook read again. Gives the reply if that has changed the outcome in the form. */
+/** Have the gradebook read again. Gives the reply if its outcome is news, and otherwise null. */
 export async function followUp() {
-  const reply = await send("look");
-  if (!outcome() || reply.html.includes(`data-outcome="${outcome()}"`)) return null;
+  // A read that fails says nothing new of a grade that is known to have arrived.
+  const isNews = (reply) =>
+    reply.outcome !== outcome() &&
+    (reply.outcome !== "unconfirmed" || Boolean(form.querySelector("[data-waiting]")));
+  const reply = await send("look", {}, isNews);
+  return isNews(reply) ? reply : null;
+}
+
+/** Put a newer view of the same stage in the form, with the focus where it was. */
+export function redraw(reply) {
+  const focused = document.activeElement;
   fillForm(reply);
   draft.save();
-  return reply;
+  if (focused.isConnected) return;
+  const isSame = (each) => each.value === focused.value && each.textContent === focused.textContent;
+  const same = [...form.querySelectorAll(focused.localName)].find(isSame);
+  (same ?? form.querySelector("h1")).focus({ preventScroll: true });
 }
 
 /** Give up progress that the server refuses. What was typed stays. */
 export function forgetProgress() {
   draft.progress = "";
+  draft.earlierRounds = 0;
   draft.saveChange();
 }
 
@@ -85,8 +100,8 @@ export function announce(text) {
   spoken.textContent = text;
 }
 
-function lookAgain() {
-  draft.takeUpNewest();
+async function lookAgain() {
+  await draft.takeUpNewest();
   return post("look");
 }
 
@@ -95,27 +110,36 @@ async function lookAfterLaunch() {
   draft.save();
   const fresh = await request(endpoint, { ticket, move: "look" });
   draft.key = fresh.key;
-  draft.takeUpNewest();
+  await draft.takeUpNewest();
   try {
     if (draft.progress) return await post("look");
   } catch (error) {
     if (error.isTransient) throw error; // otherwise it has expired; what was typed is still good
   }
-  draft.progress = fresh.progress;
-  return fresh;
+  draft.earlierRounds = 0;
+  takeProgress(fresh);
+  return draft.sawSolutions === fresh.saw_solutions ? fresh : post("look");
 }
 
-function post(move, extra = {}, controller = undefined) {
+/** A reply that is not wanted leaves the progress as it was. */
+function post(move, extra = {}, controller = undefined, isWanted = () => true) {
   const replied = lastMove.then(async () => {
     if (!ticket) throw AbortSignal.abort().reason; // the page has been left
-    const fields = { ...draft.typed, ...Object.fromEntries(new FormData(form)), ...extra };
-    const sent = { ticket, progress: draft.progress, move, fields };
+    draft.noteSolutions();
+    const { progress, typed, sawSolutions } = draft;
+    const fields = { ...typed, ...Object.fromEntries(new FormData(form)), ...extra };
+    const sent = { ticket, progress, saw_solutions: sawSolutions, move, fields };
     const reply = await request(endpoint, sent, controller);
-    draft.progress = reply.progress;
+    if (isWanted(reply)) takeProgress(reply);
     return reply;
   });
   lastMove = replied.catch(() => {});
   return replied;
+}
+
+function takeProgress(reply) {
+  draft.progress = reply.progress;
+  draft.noteSolutions(reply.saw_solutions);
 }
 
 function fillForm({ html }) {
@@ -130,4 +154,4 @@ function fillForm({ html }) {
 }
 
 form.addEventListener("input", ({ target }) => saveField(target));
-if (!ticket) forgetTicket(); // at once, or a reload would bring it back
+if (!ticket || draft.isLeft) forgetTicket(); // at once, or a reload would bring it back

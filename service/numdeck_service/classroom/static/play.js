@@ -7,7 +7,9 @@ import { askFirst, dropQuestion } from "./confirm.js";
 import "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
-import { advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, ticket } from "./moves.js";
+import {
+  advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, redraw, ticket,
+} from "./moves.js";
 import { returnToPlace, startAtTop } from "./place.js";
 import { setUpOrdering, setUpRow } from "./poker.js";
 
@@ -18,7 +20,9 @@ const PARTS = {
   ".calculator": setUpCalculator,
   ".row-fields": setUpRow,
   ".loses-points": (button) => askFirst(button, () => word("script.start_again")),
+  ".loses-sheet": (button) => askFirst(button, () => word("script.again.unsent")),
 };
+let isFollowingUp = false;
 
 /** Settles when each part has fetched what it shows. */
 function setUpStage({ seconds_left: secondsLeft }) {
@@ -69,10 +73,15 @@ async function open() {
 
 /** A page from the back-forward cache, or a tab that was left open, may show older work or news. */
 async function catchUp() {
+  if (!ticket) return;
   if (draft.isBehind) return location.reload();
-  if (!outcome() || form.ariaBusy || document.hidden) return;
+  if (!outcome() || form.ariaBusy || document.hidden || isFollowingUp) return;
+  isFollowingUp = true;
   const reply = await followUp().catch(() => null); // nobody asked, so a failure is no news
+  isFollowingUp = false;
   if (!reply || !ticket) return;
+  dropQuestion(); // which gives the focus back to the form
+  redraw(reply);
   setUpStage(reply);
   announce(form.querySelector("#result .notice").textContent);
 }
