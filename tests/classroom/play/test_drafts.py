@@ -191,15 +191,23 @@ def test_cookies_keep_the_answers_of_a_class(page, course):
 
 
 def test_full_cookies_drop_finished_drafts_and_promise_no_more_than_they_keep(page, course):
+    poker = course.open_in_frame(page, variant="calculator-poker")
+    players.turn_poker_hand(poker)
+    players.write_row(poker, "123", "11.090536", "COMBINATION_ONE_PAIR", 1)
+    players.next_round(poker)
+    finish(poker)
     players.hand_in(begin(page, course, "finished", "1+1"))
     for seed in "first", "second":
-        assert "you will find your work" in finish(begin(page, course, seed, scribble(seed, 4400)))
-    table = begin(page, course, "third", scribble("third", 4400))
+        assert "you will find your work" in finish(begin(page, course, seed, scribble(seed, 3900)))
+    table = begin(page, course, "third", scribble("third", 3900))
     assert finish(table) == "Open the activity from your course."
     expect_dropped(page, course, "finished")
     table = course.open_in_frame(page, variant="countdown", seed="first")
     players.turn_numbers(table)
-    expect(table.locator("#answer-0")).to_have_value(scribble("first", 4400))
+    expect(table.locator("#answer-0")).to_have_value(scribble("first", 3900))
+    expect(course.open_in_frame(page, variant="calculator-poker").locator("main")).to_contain_text(
+        "Round 2 of 3"
+    )
 
 
 def test_full_storage_drops_only_finished_drafts(page, course):
