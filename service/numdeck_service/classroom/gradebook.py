@@ -106,8 +106,8 @@ class Outcome(StrEnum):
 
     @property
     def is_pending(self) -> bool:
-        """Whether the score can be expected to arrive with no teacher's help."""
-        return self in (self.SENDING, self.FAILED)
+        """Whether another attempt must wait. Behind an override, it would replace this unseen."""
+        return self in (self.SENDING, self.OVERRIDDEN)
 
 
 class Gradebook(Protocol):

@@ -101,7 +101,8 @@ class StrictGradebook:
         self._last_second = {cell: second - 1 for cell, second in self._last_second.items()}
 
     def line_item(self, link):
-        services = "/mod/lti/services.php/2" if self.product == "moodle" else ""
+        paths = {"moodle": "/mod/lti/services.php/2", "brightspace": "/d2l/api/lti/ags/2.0"}
+        services = paths.get(self.product, "")
         return f"{self.platform.site}{services}/lineitems/{link.id}/lineitem?type_id=7"
 
     def answer(self, request):

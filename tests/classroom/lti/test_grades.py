@@ -147,14 +147,14 @@ def test_a_score_whose_answer_was_lost_is_known_again_despite_rounding(sit, plat
     ],
 )
 def test_a_grade_that_was_not_taken_is_never_called_saved(sit, platform, service, mishaps, caplog):
-    desk = sit("best")
+    desk, nine = sit("best"), sheet(9)
     platform.gradebook.mishaps[service] = list(mishaps)
-    assert (desk.hand_in(9), desk.grade) == (Outcome.HELD_UP, None)
+    assert (desk.send(nine), desk.grade) == (Outcome.HELD_UP, None)
     assert platform.gradebook.calls.count(service) == len(mishaps)
     assert platform.site in caplog.text or "no access token" in caplog.text
     assert desk.user.id not in caplog.text
     assert len(desk.outbox.names()) == 1  # an admin can mend each of these
-    assert (desk.hand_in(9), desk.grade) == (Outcome.SAVED, 0.9)
+    assert (desk.send(nine), desk.grade) == (Outcome.SAVED, 0.9)
 
 
 def test_a_pupil_does_not_wait_for_ever(sit, platform, monkeypatch):
@@ -557,3 +557,21 @@ def test_nothing_is_repeated_of_an_unsent_grade_once_it_is_untrue(sit, told, hel
     if held:
         desk.send(sheet(held, seconds_ago=60))
     assert desk.follow_up(sheet(6), told) is outcome
+
+
+@pytest.mark.parametrize(("counts", "points"), [("best", 7), ("last", 8)])
+def test_on_canvas_a_pupil_can_redo_work_that_was_marked_down(sit, hosted, counts, points):
+    desk, first = sit(counts, on=hosted), sheet(8, seconds_ago=60)
+    desk.send(first)
+    desk.link.grades[desk.user.id] = 0
+    assert desk.send(first) is Outcome.CHANGED
+    assert (desk.hand_in(points), desk.grade) == (Outcome.SAVED, points / 10)
+
+
+@pytest.mark.usefixtures("no_pauses")
+@pytest.mark.parametrize("mishaps", [[400, 400], [422, 422], [500] * 3])
+def test_on_canvas_an_unexplained_failure_costs_neither_grade_nor_sheet(sit, hosted, mishaps):
+    desk, six = sit("best", on=hosted), sheet(6)
+    hosted.gradebook.mishaps["scores"] = list(mishaps)
+    assert (desk.send(six).is_waiting, len(desk.outbox.names())) == (True, 1)
+    assert (desk.send(six), desk.link.comments[desk.user.id]) == (Outcome.SAVED, six.comment)

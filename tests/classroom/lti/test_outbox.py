@@ -83,14 +83,23 @@ def test_a_second_attempt_does_not_overtake_one_that_waits(sit, hosted):
     desk = sit("first", on=hosted)
     desk.link.allowed_attempts = 1
     leave(desk, sheet(3, seconds_ago=60))
-    hosted.gradebook.mishaps["scores"] = [503]
+    assert (desk.hand_in(9), desk.grade) == (Outcome.KEPT_EARLIER, 0.3)
 
-    async def hand_in_again():
-        desk.courier.start()
-        await until(lambda: "scores" in hosted.gradebook.calls)
-        return await desk.record(sheet(9))
 
-    assert (asyncio.run(hand_in_again()), desk.grade) == (Outcome.KEPT_EARLIER, 0.3)
+def test_a_zero_that_is_typed_during_an_outage_does_not_cost_the_sheet(sit, caplog):
+    desk = sit("first")
+    leave(desk, sheet(9))
+    desk.link.override(desk.user, 0)
+    take_up(desk, lambda: "a teacher may have typed" in caplog.text)
+    desk.link.untick_override(desk.user)
+    take_up(desk, lambda: not desk.outbox.names())
+    assert desk.grade == 0.9
+
+
+def test_a_damaged_file_is_written_again_when_its_sheet_is_sent_again(sit):
+    desk, six = sit("best"), sheet(6)
+    (desk.outbox.folder / f"{leave(desk, six)}.grade").write_text("damaged")
+    assert (desk.send(six), desk.outbox.names()) == (Outcome.SAVED, [])
 
 
 def test_a_post_that_outlasts_its_time_out_is_not_repeated(sit, hosted, monkeypatch):

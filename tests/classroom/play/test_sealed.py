@@ -148,7 +148,7 @@ def test_nothing_written_after_the_closing_date_counts(course, saved_in_time, sc
     assert course.grades == [("Ada", score, 10)]
 
 
-@pytest.mark.parametrize("outcome", [Outcome.FAILED, Outcome.SENDING])
+@pytest.mark.parametrize("outcome", [Outcome.OVERRIDDEN, Outcome.SENDING])
 def test_an_unsent_grade_is_not_thrown_away_and_shows_no_solutions(course, outcome):
     course.outcome = outcome
     seat, _ = turned(course)

@@ -12,7 +12,14 @@ from dataclasses import dataclass, field
 from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti.delivery import Delivery
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell
-from numdeck_service.classroom.lti.outbox import Backlog, Outbox, WaitingGrade, backlog_of, cell_in
+from numdeck_service.classroom.lti.outbox import (
+    Backlog,
+    Outbox,
+    SealedError,
+    WaitingGrade,
+    backlog_of,
+    cell_in,
+)
 from numdeck_service.classroom.lti.services import MOST_IN_FLIGHT, Services
 
 WAIT_SECONDS = 8.0
@@ -104,8 +111,15 @@ class Courier:
 
     async def _keep(self, name: str, grade: WaitingGrade) -> bool:
         try:
-            if await to_thread(self._outbox.has, name):
-                return True
+            await to_thread(self._outbox.folder.mkdir, 0o700, parents=True, exist_ok=True)
+            self._listed = await to_thread(self._outbox.names)
+            # Another worker may have only just been handed an earlier sheet.
+            for other in self._listed:
+                if other < name and cell_in(other) == cell_in(name):
+                    await self._take_up(other, after=0)
+            with suppress(SealedError):
+                if await to_thread(self._outbox.get, name):
+                    return True
             cause = f"{MOST_WAITING} are waiting already"
             if len(self._listed) < MOST_WAITING:
                 await to_thread(self._outbox.put, name, grade)

@@ -12,7 +12,7 @@ from numdeck_service.classroom.gradebook import CountedAttempt, Outcome, Score
 from numdeck_service.classroom.lti import precedence, refusals
 from numdeck_service.classroom.lti.gradebook_client import GradebookClient, Result
 from numdeck_service.classroom.lti.outbound import CALL_SECONDS, PlatformError, PlatformReply
-from numdeck_service.classroom.lti.outbox import Outbox, WaitingGrade
+from numdeck_service.classroom.lti.outbox import Outbox, SealedError, WaitingGrade
 from numdeck_service.classroom.lti.services import Services
 
 TRIED_FOR = timedelta(days=14)
@@ -22,6 +22,8 @@ HOLD_SECONDS = 3 * CALL_SECONDS
 """How long a platform may still be working on a post whose answer never came."""
 SHOWING_SECONDS = 1.0
 """How long a platform may take to show a score."""
+
+_TYPED = "its cell has a grade that a teacher may have typed"
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ class Delivery:
     async def try_in_order(
         self, grades: Mapping[str, WaitingGrade | None]
     ) -> AsyncIterator[tuple[str, Outcome | None]]:
-        """Each name with its outcome, or with None if another process has dealt with it.
+        """Each name with its outcome, or with None if its file has gone or cannot be opened.
 
         A grade that is given with its name is tried even if it has no file. None overtakes an
         earlier one that is left waiting.
@@ -61,6 +63,8 @@ class Delivery:
                 if not outcome.is_waiting:
                     await to_thread(self._outbox.remove, name)
                 return outcome
+        except SealedError:
+            return None  # so that it holds up no other
         except TimeoutError:
             return Outcome.SENDING  # another process holds the lock
         except OSError as error:
@@ -75,11 +79,15 @@ class Delivery:
             if not (is_given or await to_thread(outbox.has, name)):
                 return None
             unsent = precedence.unless_sent(grade, await _read_earlier(gradebook, grade))
+            is_first = grade.cell.counts == CountedAttempt.FIRST and not grade.score.abandoned
+            if unsent is Outcome.KEPT_OTHER and is_first and not is_given:
+                # Its pupil is not here to be told, and a teacher may yet remove a 0 for lateness.
+                raise PlatformError(_TYPED)
             if not unsent:
                 await self._post_once(name, gradebook, grade)
             await to_thread(outbox.remove, name)
             if unsent is Outcome.KEPT_OTHER:
-                self._tell(grade, "was not sent: its cell has a grade that is no sheet's")
+                self._tell(grade, f"was not sent: {_TYPED}")
             # In the same turn if it can be, or a pupil would wait for the rest of the class.
             with suppress(PlatformError):
                 return unsent or await self._read_back(gradebook, grade)
@@ -112,7 +120,7 @@ class Delivery:
         try:
             return await gradebook.post(grade.score)
         except PlatformError as error:
-            if not self._failures.may_be_for_comment(error):
+            if not self._failures.may_be_for_comment(grade.cell, error):
                 raise
             reply = await gradebook.post(grade.score._replace(comment=""))
             self._tell(grade, "was sent without its sheet", error)
@@ -127,7 +135,7 @@ class Delivery:
         return Outcome.OVERRIDDEN
 
     def _after_failure(self, grade: WaitingGrade, error: PlatformError) -> Outcome:
-        outcome = self._failures.note(error)
+        outcome = self._failures.note(grade.cell, error)
         if not outcome.is_waiting:
             self._tell(grade, "was refused and given up", error)
             return outcome

@@ -20,7 +20,6 @@ _RESULTS_IN_A_PAGE = "100"
 _LONGEST_COMMENT = 32_000
 _NOBODY = "no-such-user"
 _CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
-_MOODLES_SERVICES = "/mod/lti/services.php/"
 
 Read = TypeVar("Read")
 
@@ -50,7 +49,11 @@ class GradebookCell:
 
     @property
     def is_moodle(self) -> bool:
-        return _MOODLES_SERVICES in self.line_item
+        return "/mod/lti/services.php/" in self.line_item
+
+    @property
+    def is_brightspace(self) -> bool:
+        return "/d2l/api/" in self.line_item
 
     def as_context(self) -> dict[str, Any]:
         return asdict(self)

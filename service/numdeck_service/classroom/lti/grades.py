@@ -68,7 +68,7 @@ class Grades:
             return Standing.UNKNOWN  # no reason to keep a pupil from playing
         if not held:
             return Standing.NO_GRADE
-        return Standing.HANDED_IN if precedence.shows_a_sheet(held) else Standing.GRADED
+        return Standing.HANDED_IN if precedence.shown_sheet(held) else Standing.GRADED
 
     async def read(self, cell: GradebookCell) -> Result | None:
         """The cell's grade, if it has one. Raises PageError if that cannot be known."""

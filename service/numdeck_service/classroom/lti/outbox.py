@@ -74,7 +74,6 @@ class Outbox:
 
     def put(self, name: str, grade: WaitingGrade) -> None:
         """Write a grade whole or not at all, and so that it outlasts a power cut."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(".draft", dir=self.folder)
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -129,8 +128,10 @@ def prepare(state_dir: Path) -> None:
     folder = state_dir / _FOLDER
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (folder / _LOCKS).mkdir(exist_ok=True)
-    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-        probe.write(b"A full disk still takes an empty file.")
+    for each in folder, folder / _LOCKS:
+        with tempfile.NamedTemporaryFile(suffix=".draft", dir=each, buffering=0) as probe:
+            probe.write(b"A full disk still takes an empty file.")
+            os.utime(probe.name, (time.time(), time.time()))
     for draft in folder.glob("*.draft"):
         with suppress(FileNotFoundError):
             if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:

@@ -10,22 +10,26 @@ from numdeck_service.classroom.play.stamps import Stamp, written_time
 _PROMPTLY = timedelta(minutes=15)
 
 
-def shows_a_sheet(held: Result) -> bool:
-    """Whether the grade is that of the sheet in the comment, and so no teacher's."""
+def shown_sheet(held: Result) -> Stamp | None:
+    """The stamp of the sheet whose grade the cell shows. A grade that a teacher typed has none."""
     stamp = Stamp.find(held.comment)
-    return bool(stamp and held.shows(stamp.points, stamp.maximum))
+    return stamp if stamp and held.shows(stamp.points, stamp.maximum) else None
 
 
 def unless_sent(grade: WaitingGrade, held: Result | None) -> Outcome | None:
     """The outcome of a grade that need not be sent, or None if it must be."""
-    return None if not held or _should_replace(grade, held) else _beside(grade.score, held)
+    if not held:
+        return None
+    outcome = _beside(grade.score, held)
+    has_arrived = outcome in (Outcome.SAVED, Outcome.CHANGED)
+    return None if not has_arrived and _should_replace(grade, held) else outcome
 
 
 def with_equal_grade(grade: WaitingGrade, held: Result) -> Outcome:
     """The outcome of a grade whose score the cell shows."""
     # A platform other than Moodle may never report a comment.
     is_unknown = not (held.comment or grade.cell.is_moodle)
-    is_there = is_unknown or _is_of(grade.score, Stamp.find(held.comment))
+    is_there = is_unknown or _beside(grade.score, held) is Outcome.SAVED
     return Outcome.SAVED if is_there else Outcome.NO_SHEET
 
 
@@ -44,38 +48,34 @@ def since(told: Outcome, grade: WaitingGrade, held: Result | None) -> Outcome:
     return (kept or Outcome.FAILED) if is_outdated else told
 
 
+def _beside(score: Score, held: Result) -> Outcome:
+    """The outcome of a score, while the cell is left as it is."""
+    ours = written_time(score.handed_in_at)
+    if not (shown := shown_sheet(held)):
+        stamp = Stamp.find(held.comment)
+        return Outcome.CHANGED if stamp and stamp.handed_in_at == ours else Outcome.KEPT_OTHER
+    # Not by its time, which differs if a hand-in had to be repeated.
+    own = Stamp.find(score.comment)
+    if own and (own.points, own.sheet_checksum) == (shown.points, shown.sheet_checksum):
+        return Outcome.SAVED
+    return Outcome.KEPT_LATER if shown.handed_in_at > ours else Outcome.KEPT_EARLIER
+
+
 def _should_replace(grade: WaitingGrade, held: Result) -> bool:
-    score, counts, stamp = grade.score, grade.cell.counts, Stamp.find(held.comment)
+    """For a cell that holds something other than this sheet."""
+    score, cell, stamp = grade.score, grade.cell, Stamp.find(held.comment)
+    if score.abandoned:
+        return False
     is_equal = held.shows(score.points, score.maximum)
     if is_equal and not stamp:
         return True  # for the sake of its sheet
-    if score.abandoned or _is_of(score, stamp):
-        return False
     is_earlier = bool(stamp and written_time(score.handed_in_at) < stamp.handed_in_at)
-    if counts == CountedAttempt.LAST:
+    if cell.counts == CountedAttempt.LAST:
         return not is_earlier
-    if counts == CountedAttempt.BEST:
+    if cell.counts == CountedAttempt.BEST:
         # Moodle keeps the last score behind a typed grade, and brings it back with the override.
-        behind = stamp.points / stamp.maximum if stamp else 0
+        behind = stamp.points / stamp.maximum if stamp and cell.is_moodle else 0
         return score.share > max(held.share, behind) and not is_equal
     # A sheet that is sent again much later is more likely one that a teacher has cleared.
     is_prompt = grade.waiting_since - score.handed_in_at < _PROMPTLY
-    return is_earlier and is_prompt and shows_a_sheet(held)
-
-
-def _beside(score: Score, held: Result) -> Outcome:
-    """The outcome of a score, while the cell is left as it is."""
-    stamp = Stamp.find(held.comment)
-    if _is_of(score, stamp):
-        return Outcome.SAVED if shows_a_sheet(held) else Outcome.CHANGED
-    if not (stamp and shows_a_sheet(held)):
-        return Outcome.KEPT_OTHER
-    is_later = stamp.handed_in_at > written_time(score.handed_in_at)
-    return Outcome.KEPT_LATER if is_later else Outcome.KEPT_EARLIER
-
-
-def _is_of(score: Score, stamp: Stamp | None) -> bool:
-    """Whether a stamp is this sheet's. The time differs if a hand-in had to be repeated."""
-    if not (stamp and (own := Stamp.find(score.comment))):
-        return False
-    return (own.points, own.sheet_checksum) == (stamp.points, stamp.sheet_checksum)
+    return is_earlier and is_prompt and bool(shown_sheet(held))

@@ -3,6 +3,7 @@
 from collections import deque
 
 from numdeck_service.classroom.gradebook import Outcome
+from numdeck_service.classroom.lti.gradebook_client import GradebookCell
 from numdeck_service.classroom.lti.outbound import PlatformError
 
 _TOO_OFTEN = 3
@@ -13,7 +14,7 @@ _REASONS = {  # always in English
     "concluded": Outcome.COURSE_ENDED,  # Canvas
     "allowed attempts": Outcome.NO_ATTEMPTS,  # Canvas
     "not a student": Outcome.NOT_A_PUPIL,  # Canvas
-    "unpublished": Outcome.HELD_UP,  # Canvas
+    "user could not be found": Outcome.NOT_A_PUPIL,  # Blackboard
     "not enrolled": Outcome.NOT_A_PUPIL,  # Brightspace
     "user in requested score": Outcome.NOT_A_PUPIL,  # Brightspace
 }
@@ -25,7 +26,7 @@ class Failures:
     def __init__(self) -> None:
         self._before: deque[tuple[str, int | None]] = deque(maxlen=_TOO_OFTEN - 1)
 
-    def note(self, error: PlatformError) -> Outcome:
+    def note(self, cell: GradebookCell, error: PlatformError) -> Outcome:
         """What a failure shows. A grade is left waiting unless it was itself refused."""
         failure, keeps_coming = (error.method, error.status), self._keeps_coming(error)
         self._before.append(failure)
@@ -36,14 +37,14 @@ class Failures:
         if is_passing(error):
             is_lasting = keeps_coming and error.status in (401, 404)
             return Outcome.HELD_UP if is_lasting else Outcome.SENDING
-        # Moodle's 400 and Brightspace's 422 are for someone whom the course does not grade.
-        is_ungraded = failure in (("POST", 400), ("POST", 422))
-        return Outcome.NOT_A_PUPIL if is_ungraded else Outcome.HELD_UP
+        # These give no reason for refusing the score of someone whom they do not grade.
+        is_ungraded = {400: cell.is_moodle, 422: cell.is_brightspace}.get(error.status or 0)
+        return Outcome.NOT_A_PUPIL if is_ungraded and error.method == "POST" else Outcome.HELD_UP
 
-    def may_be_for_comment(self, error: PlatformError) -> bool:
+    def may_be_for_comment(self, cell: GradebookCell, error: PlatformError) -> bool:
         """Whether a score that has just failed so might be taken without its comment."""
         if (error.method, error.status) == _LOCKED:
-            return self._keeps_coming(error)
+            return cell.is_moodle and self._keeps_coming(error)
         return bool(error.status) and not (is_passing(error) or _named(error))
 
     def _keeps_coming(self, error: PlatformError) -> bool:

@@ -157,7 +157,8 @@ class Attempt:
             closes_at = self.activity.closes_at
             return closes_at is not None and self.now > closes_at.timestamp() + GRACE_SECONDS
         has_counted = self.progress.outcome is not None and self.progress.outcome.is_settled
-        is_time = has_counted or not self.graded
+        has_seen = self.progress.handed_in and self.progress.saw_solutions
+        is_time = has_counted or has_seen or not self.graded
         return self.activity.solutions is ShowSolutions.AFTER_HAND_IN and is_time
 
     def start_clock(self) -> None:
