@@ -58,7 +58,10 @@ def teacher(**traits):
 
 
 def after_edit_grade(comment):
-    """A comment once Moodle's Edit grade has shown it in its editor, and saved it."""
+    """A comment once Moodle's Edit grade has shown it in its editor, and saved it.
+
+    Moodle pairs off spaces, and TinyMCE then drops the last of an odd run of three or more.
+    """
     shown = html.escape(comment).replace("  ", "&nbsp; ").replace("\n", "<br>")
     return f"<p>{re.sub(' +', ' ', shown)}</p>"
 

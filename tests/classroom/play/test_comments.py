@@ -12,6 +12,7 @@ from numdeck_service.classroom.activity import Activity
 from numdeck_service.classroom.dealing import deal_round
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, SheetRow, Ticket
+from numdeck_service.classroom.play.comment_text import plain
 from numdeck_service.classroom.play.moves import controller_for
 from numdeck_service.classroom.play.stamps import Stamp
 from numdeck_service.classroom.site import Site
@@ -48,6 +49,14 @@ Write it with numbers, brackets, = and the signs of this game.
 512: «№ 2{U+00A0}x» ✗ "№" cannot be read here. \
 Write it with numbers, brackets, = and the signs of this game.
 (numdeck 1 10/40 2030-06-28T14:30:05.120Z 4a5bac48 afb5)"""
+SPACED_1 = """\
+numdeck · Ordinals: 14 of 40
+Cards: «75 10 7 6 4 2»
+85: «75   + 10» ✓ Exactly! 10 points.
+300: «75*4   ↵ 300-6  ↵ 294» That makes 294: 4 points.
+274: «75  +     2» That makes 77: 0 points.
+512: «» Blank
+(numdeck 1 14/40 2030-06-28T14:30:05.120Z 93ba1f87 b0c0)"""
 NUMBERS_2 = """\
 numdeck · Ordinals: 18 of 40
 Cards: «75 10 7 6 4 2»
@@ -142,6 +151,25 @@ def test_each_version_is_read_in_every_later_release(numbers, poker, edit):
 @pytest.mark.parametrize("edit", EDITS)
 def test_version_1_keeps_its_spaces_and_the_signs_that_it_spelt_out(edit):
     assert comments.read(edit(SPELT_OUT_1), PUZZLE).answers == ODD_ANSWERS
+
+
+def test_version_1_gets_back_the_spaces_that_an_editor_took():
+    edited = after_edit_grade(SPACED_1)
+    answers = ["75   + 10", "75*4  \n300-6 \n294", "75  +     2", ""]
+    assert comments.read(edited, PUZZLE).answers == answers
+    assert comments.read(edited.replace("300-6", "300-7"), PUZZLE) is None
+
+
+@pytest.mark.parametrize("note", ["x<y, see Q&A; ", "if x<p then y>2, good ", "<style> a<b>c "])
+def test_a_teachers_plain_words_are_no_markup(note):
+    assert plain(note + NUMBERS_2) == note + NUMBERS_2
+    for comment in note + NUMBERS_2, f"<i>So</i> {note}{NUMBERS_2}>":
+        assert comments.read(comment, PUZZLE).answers == ANSWERS
+
+
+def test_an_editors_tags_are_not_shown():
+    edited = '<p dir="ltr">x&lt;y, <a href="/?a&amp;b">see</a><img alt=""></p><ul><li>Q&amp;A</li>'
+    assert plain(edited) == "x<y, see\nQ&A"
 
 
 @pytest.mark.parametrize("groups", [None, "", "4,17"])

@@ -1,8 +1,11 @@
 """The text of a gradebook's comment: quoting what a pupil wrote, and undoing an editor's HTML."""
 
+import html
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
 
 _LOOKALIKES = {"<": "﹤", "&": "﹠", "«": "≪", "»": "≫", "\t": "⇥", "\n": " ↵ "}
 """For the signs that could pass for markup, or for the end of an answer or of a line."""
@@ -11,8 +14,15 @@ _RESERVED = {*_ORIGINALS, *"⟨⟩№("}
 _SPECIAL = re.compile(r"[<&]|\((?=numdeck)|[^ -~]")
 _STAND_IN = re.compile(r"⟨([^⟨⟩]+)⟩| ?↵ ?|[﹤﹠≪≫⇥]")
 _STAND_IN_1 = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
-_MARKUP = re.compile(r"</[a-z]\w*>|<(?:p|br|div|img|hr)\b[^<>]*>|&#?\w+;", re.IGNORECASE)
-_BLOCKS = "br, p, div, li, tr, pre, blockquote, h1, h2, h3, h4, h5, h6"
+_MARKUP = re.compile(r"</[a-z]\w*>|<br\s*/?>", re.IGNORECASE)
+_TAG = re.compile(
+    r"""</?([a-z][\w:-]*)(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))*\s*/?>|<!--[^<>]*-->""",
+    re.IGNORECASE,
+)
+_BLOCK = re.compile(r"br|p|div|li|tr|pre|blockquote|h[1-6r]", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_END_OF_RUN = re.compile(r"(?<=  )(?! )")
+_MOST_SPACINGS = 2**12
 
 
 def escaped(text: str) -> str:
@@ -30,17 +40,26 @@ def unescaped(text: str, version: int) -> str:
 
 def plain(comment: str) -> str:
     """A comment as text. Moodle's editor makes HTML of it, with no-break spaces among spaces."""
-    # A teacher's plain "x<y" is no tag, and a parser would drop all that follows it.
+    # Only whole tags go. An HTML parser would take a teacher's "x<y" for one, and drop the rest.
     if _MARKUP.search(comment):
-        from selectolax.lexbor import LexborHTMLParser  # few comments need it
+        text = _TAG.sub(lambda tag: "\n" if _BLOCK.fullmatch(tag[1] or "") else "", comment)
+        comment = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), comment)
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
-        page = LexborHTMLParser(comment)
-        page.strip_tags(["script", "style"])
-        for block in page.css(_BLOCKS):
-            block.insert_before("\n")
-            block.insert_after("\n")
-        comment = "\n".join(filter(None, map(str.strip, page.text().split("\n"))))
-    return comment.replace("\N{NO-BREAK SPACE}", " ")
+
+def spacings(quoted: Sequence[str]) -> Iterator[list[str]]:
+    """What these texts from « » may have been before Moodle's editor, the likeliest first.
+
+    It takes one space from each odd run of three or more, so any run may have been one longer.
+    Every choice is given for up to 12 runs. With more, a pupil's habit makes most of them alike.
+    """
+    pieces = _END_OF_RUN.split("»".join(quoted))
+    runs = range(len(pieces) - 1)
+    counts = sorted(range(len(pieces)), key=lambda count: min(count, len(runs) - count))
+    choices = (set(choice) for count in counts for choice in combinations(runs, count))
+    for longer in islice(choices, _MOST_SPACINGS):
+        yield "".join(piece + " " * (at in longer) for at, piece in enumerate(pieces)).split("»")
 
 
 def _stand_in(sign: str) -> str:

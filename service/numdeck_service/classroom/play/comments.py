@@ -24,7 +24,7 @@ from numdeck_service.classroom.dealing import NumbersRound, deal_poker
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.play.attempt import Progress, SheetRow, Ticket
-from numdeck_service.classroom.play.comment_text import escaped, plain, unescaped
+from numdeck_service.classroom.play.comment_text import escaped, plain, spacings, unescaped
 from numdeck_service.classroom.play.controller import Controller
 from numdeck_service.classroom.play.stamps import Stamp, written_time
 from numdeck_service.messages import school_notation, word
@@ -82,15 +82,25 @@ def read(comment: str, ticket: Ticket) -> Progress | None:
         return None
     # A teacher may have written before or after it.
     written = _FIELD.findall(plain(comment).partition(_START)[2].partition(stamp.opening)[0])
-    if stamp.sheet_checksum != _checksum(game, written, stamp.letters, stamp.version):
-        return None
     try:
-        fields = [(target, unescaped(text, stamp.version)) for target, text in written]
+        checked = _checked(written, game, stamp)
+        fields = [(target, unescaped(text, stamp.version)) for target, text in checked]
         if isinstance(game, PokerGame):
             return _poker_sheet(game, ticket, [text for _, text in fields], stamp)
         return _numbers_sheet(fields, stamp)
     except (ValueError, LookupError, PageError):
         return None
+
+
+def _checked(fields: list[_Field], game: AnyGame, stamp: Stamp) -> list[_Field]:
+    """The fields that the stamp's checksum is of. Raises ValueError if these have been changed."""
+    targets, texts = [target for target, _ in fields], [text for _, text in fields]
+    # Version 1's checksum counts every space.
+    for spacing in spacings(texts) if stamp.version == 1 else [texts]:
+        spaced = list(zip(targets, spacing, strict=False))
+        if _checksum(game, spaced, stamp.letters, stamp.version) == stamp.sheet_checksum:
+            return spaced
+    raise ValueError(stamp.sheet_checksum)
 
 
 def _numbers_lines(answers: Sequence[str], marked: Mapping[str, Any]) -> Iterator[str]:
