@@ -18,6 +18,7 @@ from tests.classroom.lti.courses import (
     teacher,
 )
 from tests.classroom.lti.web import as_json
+from tests.classroom.seat import answers
 from tests.servers import wait_until
 
 MOODLE_GROUPS = {"numdeck_groups": "$Moodle.Person.userGroupIds"}
@@ -45,7 +46,7 @@ def lists_in(page):
     return SimpleNamespace(
         graded=texts("#by-name tbody tr"),
         ungraded=texts("#ungraded li"),
-        unplaced=texts("#unplaced li"),
+        unplaced=texts("#unplaced-graded tbody tr, #unplaced li"),
     )
 
 
@@ -75,8 +76,28 @@ def test_the_class_is_listed_by_name(platform, hand_in, ask, school):
         "Not on the class list 100% No sheet",
     ]
     assert lists_in(page).ungraded == ["Noor Dobson", "Name withheld (ID 77)"]
-    assert ("5 pupils have a grade" in page.said, "2 pupils have not" in page.said) == (True, True)
+    assert ("5 pupils have a grade" in page.said, "for 2 pupils" in page.said) == (True, True)
     assert "Dobson" not in school.log + link.comments[zoe.id]
+
+
+def test_a_pupil_whose_grade_waits_has_handed_in(
+    platform, visitor, seat_of, ask, school, monkeypatch
+):
+    monkeypatch.setattr(school.balancer, "replicas", school.balancer.replicas[:1])
+    link = platform.add_link(**PUZZLE, **MOODLE_GROUPS)
+    link.members, link.is_locked = [user := pupil("Ada"), pupil("Ben")], True
+    seat = seat_of(platform, user, link)
+    seat.move("turn")
+    seat.move("hand-in", answers("75 + 10"))
+    whole, narrowed = ask("class", link), ask("class", link, teacher(groups=[4]))
+    review = visitor.launch(platform.review(teacher(), link, user))
+    link.is_locked = False
+    waiting = "has handed in, and the grade is on its way"
+    assert whole.said.startswith(f"Nobody has a grade yet. 1 pupil {waiting} Ada Dobson")
+    assert f"1 pupil whose groups are not known {waiting} Ada Dobson" in narrowed.said
+    assert lists_in(whole).ungraded == lists_in(narrowed).unplaced == ["Ben Dobson"]
+    assert f"This pupil {waiting}" in review.said
+    wait_until(lambda: user.id in link.grades)
 
 
 def test_a_sheet_opens_with_a_teachers_ticket_alone(platform, hand_in, ask):
@@ -146,7 +167,7 @@ def test_a_merged_account_keeps_its_name_and_its_poker_sheet(hosted, seat_of, as
     assert "1 of a possible 12" in ask("sheet", link, None, hosted, pupil=user.id).said
     link.members += [pupil() for _ in range(50)]  # too many to ask about, and a second page
     page = ask("class", link, None, hosted)
-    assert ("52 pupils have not" in page.said, "accounts were merged" in page.said) == (True, True)
+    assert ("for 52 pupils" in page.said, "accounts were merged" in page.said) == (True, True)
 
 
 def test_nobody_is_said_to_be_missing_from_a_column_that_was_cut(platform, ask):
@@ -171,13 +192,16 @@ def test_moodles_groups_travel_in_the_comment(platform, visitor, hand_in, ask):
     link.members = [earlier, own, other, loner, pupil("Dov", groups=[4])]
 
     page = ask("class", link, viewer)
-    expected = {"graded": ["Ada Dobson 33% Open"], "ungraded": [], "unplaced": ["Dov Dobson"]}
+    unplaced = ["Cem Dobson 0% Open", "Eve Dobson 0% Open", "Dov Dobson"]
+    expected = {"graded": ["Ada Dobson 33% Open"], "ungraded": [], "unplaced": unplaced}
     assert vars(lists_in(page)) == expected
-    assert ("1 grade is left out" in page.said, "75 + 75" in page.said) == (True, False)
+    assert ("2 grades are left out" in page.said, "75 + 75" in page.said) == (True, False)
+    assert "in the groups that they were in when they handed in" in page.said
     for whole in ask("class", link, viewer, everyone="1"), ask("class", link, teacher()):
         assert (len(lists_in(whole).graded), lists_in(whole).ungraded) == (4, ["Dov Dobson"])
 
-    for user, notice in (own, ""), (other, "in none of your groups"), (earlier, "has not told"):
+    then, unknown = "was in none of your groups when they handed in", "does not know whether"
+    for user, notice in (own, ""), (other, then), (earlier, unknown), (loner, unknown):
         page = visitor.launch(platform.review(viewer, link, user))
         is_folded = bool(LexborHTMLParser(page.response.text).css("details:not([open]) .score"))
         assert (notice in page.said, is_folded) == (True, bool(notice))
@@ -191,8 +215,9 @@ def test_a_rosters_groups_place_every_pupil(request, visitor, ask, name, custom)
     link.members = [viewer, own, other, pupil("Cem", groups=[4]), pupil("Dov", groups=[5])]
     link.grades |= {own.id: 0.5, other.id: 1.0}
     expected = {"graded": ["Ada Dobson 50% No sheet"], "ungraded": ["Cem Dobson"], "unplaced": []}
-    assert vars(lists_in(ask("class", link, viewer, platform))) == expected
-    assert "none of your groups" in visitor.launch(platform.review(viewer, link, other)).said
+    page = ask("class", link, viewer, platform)
+    assert (vars(lists_in(page)), "when they handed in" in page.said) == (expected, False)
+    assert "is in none of your groups" in visitor.launch(platform.review(viewer, link, other)).said
 
 
 @pytest.mark.parametrize("custom", [CANVAS_GROUPS, MOODLE_GROUPS], ids=["left as it is", "many"])

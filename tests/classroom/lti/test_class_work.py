@@ -180,7 +180,7 @@ def test_a_spoilt_comment_breaks_no_page_and_changes_no_grade(
     comment = edit(link.comments[user.id])
     link.comments[user.id] = after_edit_grade(comment)
     page = visitor.launch(platform.review(teacher(), link, user))
-    assert (page.status, "has none that can be drawn" in page.text) == (200, True)
+    assert (page.status, "has none that can be shown" in page.text) == (200, True)
     assert "shows 67%" in page.text
     assert page.block == comment.strip()
     assert "no sheet to show" in visitor.launch(platform.review(user, link, user)).text
@@ -192,7 +192,7 @@ def test_a_spoilt_comment_breaks_no_page_and_changes_no_grade(
 
 def test_a_teacher_sees_how_the_class_did(platform, hand_in, report):
     link = platform.add_link(**PUZZLE)
-    assert report(link).said == "Nobody has handed in yet."
+    assert report(link).said == "Nobody has a grade yet."
     for sheet in SHEETS:
         hand_in(link, *sheet)
     link.grades |= {"cleared": None, "full marks": 1.0, "none": 0}
@@ -293,7 +293,7 @@ def test_a_grade_that_is_not_the_sheets_is_pointed_out(platform, visitor, hand_i
 
 def test_the_report_outlasts_a_passing_failure(platform, report):
     platform.gradebook.mishaps["results"] = [429, 503]
-    assert "Nobody has handed in" in report(platform.add_link()).text
+    assert "Nobody has a grade" in report(platform.add_link()).text
 
 
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "https://other.example/", 7, None])

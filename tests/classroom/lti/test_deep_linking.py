@@ -137,8 +137,8 @@ def test_selecting_content_again_keeps_the_name_and_the_description(visitor, pla
 def test_selecting_content_again_keeps_the_maximum_grade(visitor, platform, maxima, kept):
     platform.columns = [Link({}, "Week 2", 50), *(Link({}, "Week 3", each) for each in maxima)]
     address = platform.select_content(teacher(), "Week 3", "")
-    said = f"grade stays at {kept}." if kept else "grade may go back to 100"
-    assert said in visitor.launch(address).text
+    said = f"will be {kept}, as in the activity “Week 3”." if kept else "grade may go back to 100"
+    assert said in visitor.launch(address).said
     assert add_activity(visitor, platform, address, variant="countdown").points == (kept or 100)
 
 

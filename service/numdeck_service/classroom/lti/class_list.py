@@ -1,13 +1,14 @@
 """A teacher's pupils: the results, joined to the roster and narrowed to the teacher's groups."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple, Self
 
 from numdeck_service import messages
-from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell, Result
+from numdeck_service.classroom.lti.groups import Groups, split, teaches
 from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.roster import MAX_MEMBERS, Member, Roster
 from numdeck_service.classroom.lti.tool import Tool
@@ -16,42 +17,53 @@ from numdeck_service.classroom.play.stamps import Stamp
 MAX_RESULTS = 500
 
 _MOST_LOOK_UPS = 50
-_SECONDS_FOR_A_PUPIL = 50e-6
+_SECONDS_FOR_A_PUPIL = 80e-6
 
 
-class GradedPupil(NamedTuple):
-    result: Result
+class Pupil(NamedTuple):
     member: Member | None
+    result: Result | None
     stamp: Stamp | None
     """Of the sheet in the comment. A grade that a teacher typed has none."""
 
+    @classmethod
+    def of(cls, member: Member | None, result: Result | None) -> Self:
+        return cls(member, result, Stamp.find(result.comment) if result else None)
+
     @property
-    def groups(self) -> groups.Groups:
-        """As the roster has them now, or else as they were when the sheet was played."""
-        listed = self.member.groups if self.member else None
-        return groups.split(self.stamp.groups) if listed is None and self.stamp else listed
+    def groups(self) -> Groups:
+        """As the roster has them now, or else as they were at the hand-in."""
+        return (self.member.groups if self.member else None) or self.past_groups
+
+    @property
+    def past_groups(self) -> Groups:
+        """Those in the comment, unless the roster has the present ones."""
+        is_listed = self.member and self.member.groups
+        return split(self.stamp.groups) if self.stamp and not is_listed else None
 
 
 @dataclass(frozen=True)
-class ClassList:
-    """The pupils that a report is about, in the order of their names."""
+class Pupils:
+    """Part of a class, in the order of their names."""
 
-    graded: Sequence[GradedPupil]
+    graded: list[Pupil] = field(default_factory=list)
+    waiting: list[Pupil] = field(default_factory=list)
+    """Those with a grade in the outbox, even if they have an earlier one."""
+    ungraded: list[Pupil] = field(default_factory=list)
+    """Those with neither, though a cell may have been cleared, and replicas' outboxes differ."""
+
+
+class ClassList(NamedTuple):
+    own: Pupils
+    """Those whom the report is about."""
+    unknown: Pupils
+    """Those who may or may not be in the teacher's groups."""
+    roster: Roster | None
     is_cut: bool
     """Whether there are more grades. Nobody is then listed as having none."""
-    roster: Roster | None
-    roster_failed: bool
-    ungraded: Sequence[Member]
     has_groups: bool
     """Whether the teacher belongs to any."""
-    is_narrowed: bool
-    """Whether the list is of the teacher's groups alone."""
-    unplaced_grades: int
-    """How many grades are left out because their pupils' groups are not known."""
-    unplaced: Sequence[Member]
-    """The pupils with no grade who may or may not be in the teacher's groups."""
-    has_strays: bool
-    """Whether some grade belongs to nobody on the roster."""
+    uses_past_groups: bool
 
 
 async def read(tool: Tool, placement: Placement, everyone: bool) -> ClassList:
@@ -66,8 +78,9 @@ async def read(tool: Tool, placement: Placement, everyone: bool) -> ClassList:
     if roster and service and service.merges_accounts:
         results = await _under_roster_ids(tool, cell, results, roster)
     cost = _SECONDS_FOR_A_PUPIL * (len(results) + (len(roster.members) if roster else 0))
+    is_cut, waits = len(results) > most, partial(is_waiting, tool, cell)
     return await tool.site.run(
-        lambda _: _joined(placement, results, len(results) > most, roster, everyone), cost=cost
+        lambda _: _joined(cell, results, is_cut, roster, waits, everyone), cost=cost
     )
 
 
@@ -78,43 +91,43 @@ async def roster_of(tool: Tool, placement: Placement, wanted: Collection[str]) -
     return await placement.roster.read(tool.services.of(issuer, client_id), wanted)
 
 
-def teachers_groups(cell: GradebookCell, roster: Roster | None) -> groups.Groups:
+def teachers_groups(cell: GradebookCell, roster: Roster | None) -> Groups:
     listed = roster.members.get(cell.user_id) if roster else None
-    return groups.split(cell.groups) or (listed.groups if listed else None)
+    return split(cell.groups) or (listed.groups if listed else None)
+
+
+def is_waiting(tool: Tool, cell: GradebookCell, user_id: str) -> bool:
+    """Whether the outbox has a grade of this pupil's for the cell's column."""
+    return tool.courier.has_grade_for(replace(cell, user_id=user_id))
 
 
 def _joined(
-    placement: Placement,
+    cell: GradebookCell,
     results: Mapping[str, Result],
     is_cut: bool,
     roster: Roster | None,
+    waits: Callable[[str], bool],
     everyone: bool,
 ) -> ClassList:
-    assert placement.cell
-    members, teachers = roster.members if roster else {}, teachers_groups(placement.cell, roster)
+    members, teachers = roster.members if roster else {}, teachers_groups(cell, roster)
     shown = None if everyone else teachers
-    graded = [
-        GradedPupil(result, members.get(user_id), Stamp.find(result.comment))
-        for user_id, result in results.items()
-    ]
-    own = [pupil for pupil in graded if groups.teaches(shown, pupil.groups)]
-    is_cut = is_cut or len(own) > MAX_RESULTS
     # Moodle lists a non-editing teacher as a learner.
-    passed_over = {*results, placement.cell.user_id}
-    expected = sorted(roster.expected, key=_by_name) if roster and not is_cut else []
-    ungraded = [member for member in expected if member.user_id not in passed_over]
-    return ClassList(
-        graded=sorted(own[:MAX_RESULTS], key=lambda pupil: _by_name(pupil.member)),
-        is_cut=is_cut,
-        roster=roster,
-        roster_failed=bool(placement.roster) and not roster,
-        ungraded=[member for member in ungraded if groups.teaches(shown, member.groups)],
-        has_groups=bool(teachers),
-        is_narrowed=bool(shown),
-        unplaced_grades=sum(groups.teaches(shown, pupil.groups) is None for pupil in graded),
-        unplaced=[member for member in ungraded if groups.teaches(shown, member.groups) is None],
-        has_strays=not all(pupil.member for pupil in graded),
-    )
+    expected = {member.user_id for member in roster.expected} - {cell.user_id} if roster else set()
+    own, other, unknown, uses_past_groups = Pupils(), Pupils(), Pupils(), False
+    parts = {True: own, False: other, None: unknown}
+    for user_id in sorted({**results, **members}, key=lambda each: _by_name(members.get(each))):
+        pupil = Pupil.of(members.get(user_id), results.get(user_id))
+        part = parts[teaches(shown, pupil.groups)]
+        uses_past_groups |= bool(shown and pupil.past_groups)
+        if pupil.result:
+            part.graded.append(pupil)
+        if waits(user_id):
+            part.waiting.append(pupil)
+        elif user_id in expected and not pupil.result:
+            part.ungraded.append(pupil)
+    if is_cut := is_cut or len(own.graded) > MAX_RESULTS:
+        del own.graded[MAX_RESULTS:], own.ungraded[:], unknown.ungraded[:]
+    return ClassList(own, unknown, roster, is_cut, bool(teachers), uses_past_groups)
 
 
 async def _under_roster_ids(

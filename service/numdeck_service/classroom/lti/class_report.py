@@ -44,8 +44,9 @@ async def show(tool: Tool, request: Request) -> Response:
     fields = await fields_of(tool.site, request)
     unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
     placement = await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
-    listed = await class_list.read(tool, placement, everyone=bool(fields.get("everyone")))
-    results = [pupil.result for pupil in listed.graded]
+    everyone = bool(fields.get("everyone"))
+    listed = await class_list.read(tool, placement, everyone)
+    results = [pupil.result for pupil in listed.own.graded if pupil.result]
     try:
         work = await tool.site.run_uncertain(
             lambda budget: _work(tool, placement, results, budget),
@@ -61,6 +62,8 @@ async def show(tool: Tool, request: Request) -> Response:
             "lti_class_report.html",
             game=placement.assignment.activity.game,
             listed=listed,
+            is_narrowed=listed.has_groups and not everyone,
+            offers_roster=bool(placement.roster),
             spread=results and _spread(results),
             work=work,
         )

@@ -52,6 +52,8 @@ def offer_choices(
     title, text = (
         each if isinstance(each, str) else "" for each in (settings.title, settings.text)
     )
+    # A name may be another activity's, so the teacher is told whose maximum it is.
+    points_of = "" if launch.grades and launch.grades.lineitem else _as_title(title)
     title = "" if title.strip() == _TOOLS_NAME else _as_title(title)
     old = _old_settings(tool, launch)
     asked = {
@@ -64,6 +66,7 @@ def offer_choices(
         "title": title,
         "text": text if len(json.dumps(text)) <= _LONGEST_TEXT else None,
         "points": points,
+        "points_of": points_of,
         "groups": groups.parameter_for(launch.product),
         "knows_settings": bool(old),
         "lang": messages.first_known(old.get("lang", "")),

@@ -33,7 +33,10 @@ def split(ids: str | None) -> Groups:
 
 
 def teaches(teachers: Groups, pupils: Groups) -> bool | None:
-    """Whether a pupil is one of a teacher's, if that is known. One with no group teaches all."""
+    """Whether a pupil is one of a teacher's, if that is known. One with no group teaches all.
+
+    A pupil with no group may have played before the groups were made, so is not ruled out.
+    """
     if not teachers:
         return True
-    return None if pupils is None else not teachers.isdisjoint(pupils)
+    return not teachers.isdisjoint(pupils) if pupils else None

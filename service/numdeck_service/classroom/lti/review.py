@@ -22,7 +22,6 @@ from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.comment_text import plain
 from numdeck_service.classroom.play.moves import controller_for
-from numdeck_service.classroom.play.stamps import Stamp
 
 _LONGEST_ID = 255
 
@@ -38,19 +37,17 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
     member = roster.members.get(user_id) if roster else None
     name = launch.for_user.name or (member.full_name if member else "")
 
-    def is_own_pupil() -> bool | None:
-        if not (is_teacher and result and placement.cell):
-            return True
-        pupil = class_list.GradedPupil(result, member, Stamp.find(result.comment))
-        return groups.teaches(class_list.teachers_groups(placement.cell, roster), pupil.groups)
-
     def draw(budget: Budget) -> Response:
+        pupil, cell = class_list.Pupil.of(member, result), placement.cell
+        has_work = is_teacher and result
+        teachers = class_list.teachers_groups(cell, roster) if cell and has_work else None
         return tool.site.page(
             request,
             "lti_review.html",
             budget=budget,
             name=name,
-            is_own_pupil=is_own_pupil(),
+            is_own_pupil=groups.teaches(teachers, pupil.groups),
+            uses_past_groups=bool(pupil.past_groups),
             return_url=placement.return_url,
             **_sheet(tool, placement, user_id, result, is_teacher, budget),
         )
@@ -98,9 +95,11 @@ def _sheet(
     marked = controller.result().values if sheet or is_teacher else {}
     # A pupil gets here even if the column is hidden, so is not told what it holds, if anything.
     shown = result if is_teacher else None
+    cell = placement.cell
     return {
         "is_teacher": is_teacher,
         "result": shown,
+        "is_waiting": is_teacher and cell and class_list.is_waiting(tool, cell, user_id),
         "comment": plain(shown.comment) if shown else "",
         "game": activity.game,
         "attempt": attempt,
