@@ -170,6 +170,7 @@ def test_a_teachers_plain_words_are_no_markup(note):
 def test_an_editors_tags_are_not_shown():
     edited = '<p dir="ltr">x&lt;y, <a href="/?a&amp;b">see</a><img alt=""></p><ul><li>Q&amp;A</li>'
     assert plain(edited) == "x<y, see\nQ&A"
+    assert plain('<p><audio controls title="1 > 0">Listen</audio></p>') == "Listen"
 
 
 @pytest.mark.parametrize("groups", [None, "", "4,17"])

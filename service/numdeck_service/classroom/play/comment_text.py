@@ -16,7 +16,7 @@ _STAND_IN = re.compile(r"⟨([^⟨⟩]+)⟩| ?↵ ?|[﹤﹠≪≫⇥]")
 _STAND_IN_1 = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
 _MARKUP = re.compile(r"</[a-z]\w*>|<br\s*/?>", re.IGNORECASE)
 _TAG = re.compile(
-    r"""</?([a-z][\w:-]*)(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|\w+))*\s*/?>|<!--[^<>]*-->""",
+    r"""</?([a-z][\w:-]*)(?:\s+[\w:-]+(?:=(?:"[^"]*"|'[^']*'|\w+))?)*\s*/?>|<!--[^<>]*-->""",
     re.IGNORECASE,
 )
 _BLOCK = re.compile(r"br|p|div|li|tr|pre|blockquote|h[1-6r]", re.IGNORECASE)
