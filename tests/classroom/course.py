@@ -98,7 +98,7 @@ class Course:
 
     def app(self):
         site = Site(self.service.catalogue, self.run)
-        play = SealedPlay(site, self.tokens, self)
+        play = SealedPlay(site, self.tokens, self.tokens, self)
 
         async def launch(request):
             fields = request.query_params

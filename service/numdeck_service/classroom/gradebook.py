@@ -90,7 +90,7 @@ class Outcome(StrEnum):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the gradebook has had its say on the score, so that solutions may follow."""
+        """Whether the score needs nothing more from the gradebook."""
         counted = self.SAVED, self.UNCONFIRMED, self.KEPT_EARLIER, self.KEPT_LATER
         altered = self.NO_SHEET, self.CHANGED, self.CLEARED
         return self in (*counted, *altered, self.PREVIEW, self.PRACTICE)

@@ -63,6 +63,7 @@ def test_clearing_a_grade_is_no_consent_to_copying(platform, seat_of, consent, g
     seat.move("hand-in", answers("75 + 10"))
     link.untick_override(user)
     assert (link.grades[user.id], "was practice" in seat.text) == (grade, consent == "no")
+    assert 'class="solution"' in seat.html
 
 
 @pytest.mark.parametrize(("closes_in", "grade"), [("2020", 1 / 3), ("2130", None)])
@@ -76,3 +77,14 @@ def test_nor_is_a_later_closing_date(platform, seat_of, closes_in, grade):
         seat.progress = progress
         progress = seat.move(move, answers("75 + 10"))["progress"]
     assert link.grades.get(user.id) == grade
+
+
+@pytest.mark.parametrize("consent", ["no", "yes"])
+def test_saying_that_one_has_seen_the_solutions_does_not_show_them(platform, seat_of, consent):
+    seat = seat_of(platform, pupil(), platform.add_link(**PUZZLE, retry_after_solutions=consent))
+    seat.move("turn")
+    platform.gradebook.mishaps["results"] = [403] * 9
+    sent = {"ticket": seat.ticket, "progress": seat.progress, "move": "hand-in"}
+    reply = seat.http.post(seat.endpoint, json=sent | {"saw_solutions": True}).json()
+    assert reply["outcome"] == ("practice" if consent == "no" else "refused")
+    assert 'class="solution"' not in reply["html"]

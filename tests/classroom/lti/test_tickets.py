@@ -1,5 +1,7 @@
 """What a pupil's page can and cannot do with the tokens that a launch gives it."""
 
+import json
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -51,3 +53,10 @@ def test_a_ticket_is_no_way_round_the_api_keys(visitor, platform, school):
     bearer = {"Authorization": f"Bearer {ticket}"}
     assert visitor.request("POST", f"{school.url}/v1/deal", bearer, json={}).status == 401
     assert visitor.get(f"{school.url}/play?variant=countdown&seed=1").status in (403, 404)
+
+
+def test_work_outlasts_the_ticket_that_it_was_done_with(visitor, platform, school, move):
+    ticket = visitor.launch(platform.visit(pupil(), platform.add_link())).ticket
+    tokens = ticket, move(ticket, "turn").json()["progress"]
+    ends = (json.loads(school.keys.unseal("ticket", token))[0] for token in tokens)
+    assert [round((end - time.time()) / 86_400) for end in ends] == [2, 14]

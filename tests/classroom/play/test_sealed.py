@@ -217,7 +217,7 @@ def test_the_page_tells_what_became_of_the_grade(course, outcome, words):
     assert words in seat.text
     assert ("saved" in seat.text) == (outcome is Outcome.SAVED)
     assert ('value="resend"' in seat.html) == outcome.can_be_resent
-    assert ('class="solution"' in seat.html) == outcome.is_settled
+    assert ('class="solution"' in seat.html) == (outcome.is_settled and outcome != "practice")
     assert ('value="again"' in seat.html) != outcome.is_pending
 
 

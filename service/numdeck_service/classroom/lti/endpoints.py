@@ -19,7 +19,7 @@ _GET_OR_POST = ["GET", "POST"]
 
 def routes(tool: Tool) -> list[Route]:
     site = tool.site
-    play = SealedPlay(site, tool.tickets, tool.grades)
+    play = SealedPlay(site, tool.tickets, tool.progress, tool.grades)
 
     def key_set(request: Request, budget: Budget) -> Response:
         return JSONResponse(tool.keys.public(), headers={"Cache-Control": "max-age=300"})

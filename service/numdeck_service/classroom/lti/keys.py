@@ -20,8 +20,8 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 
 from numdeck_service.files import parse
 
-KEPT_FOR = timedelta(days=7)
-"""How long a retired key stays, at the least. No token lasts as long."""
+KEPT_FOR = timedelta(days=14)
+"""How long a retired key stays, at the least. No token lasts longer."""
 
 _SEALING = {"alg": "dir", "enc": "A256GCM"}
 

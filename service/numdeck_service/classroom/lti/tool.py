@@ -1,11 +1,12 @@
 """What every step of the tool shares."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.courier import Courier
 from numdeck_service.classroom.lti.grades import Grades
-from numdeck_service.classroom.lti.keys import ToolKeys
+from numdeck_service.classroom.lti.keys import KEPT_FOR, ToolKeys
 from numdeck_service.classroom.lti.outbound import PlatformError, check_allowed
 from numdeck_service.classroom.lti.outbox import Outbox
 from numdeck_service.classroom.lti.platform_keys import PlatformKeys
@@ -36,6 +37,7 @@ class Tool:
         self.states = Tokens(keys, "state", timedelta(minutes=10), "lti.not_genuine.title")
         self.teachers = Tokens(keys, "teacher", timedelta(hours=4), "lti.for_teachers.title")
         self.tickets = Tokens(keys, "ticket", timedelta(days=2), "lti.bad_page.title")
+        self.progress = replace(self.tickets, lifetime=KEPT_FOR)
 
     def url(self, step: str) -> str:
         return f"{self.public_url}/lti/{step}"

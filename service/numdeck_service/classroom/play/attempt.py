@@ -65,7 +65,9 @@ class Progress(BaseModel):
     standing: Standing = Standing.NO_GRADE
     """As it was when the page last looked."""
     saw_solutions: bool = False
-    """Whether a graded page has shown them, in this attempt or an earlier one."""
+    """Whether a graded page has ever shown them, if only by the browser's word."""
+    unlocked_solutions: bool = False
+    """The same, as far as the server has seen for itself. Only this may show them again."""
     aided: bool = False
     """Whether it had when this sheet was last written on."""
 
@@ -156,9 +158,10 @@ class Attempt:
             # Only once the last hand-in of anyone else can have arrived.
             closes_at = self.activity.closes_at
             return closes_at is not None and self.now > closes_at.timestamp() + GRACE_SECONDS
-        has_counted = self.progress.outcome is not None and self.progress.outcome.is_settled
-        has_seen = self.progress.handed_in and self.progress.saw_solutions
-        is_time = has_counted or has_seen or not self.graded
+        progress, outcome = self.progress, self.progress.outcome
+        has_counted = bool(outcome and outcome.is_settled and outcome is not Outcome.PRACTICE)
+        is_unlocked = progress.handed_in and progress.unlocked_solutions
+        is_time = has_counted or is_unlocked or not self.graded
         return self.activity.solutions is ShowSolutions.AFTER_HAND_IN and is_time
 
     def start_clock(self) -> None:

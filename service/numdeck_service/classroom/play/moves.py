@@ -38,6 +38,7 @@ from numdeck_service.variants import AnyGame
 
 _CHOICES_OF_DEAL = ("call", "multiply")
 """A pupil may repeat these after closing, to see the solutions of the cards that they played."""
+_OUTLASTS_AN_ATTEMPT = {"standing", "saw_solutions", "unlocked_solutions"}
 _BYTES_FOR_A_MOVE = 256 * limits.KIB
 _BYTES_FOR_A_TARGET = 16 * limits.KIB
 """Room for the longest answer in both the form and the progress, with every character escaped."""
@@ -162,7 +163,8 @@ class MoveEndpoint:
         controller = move.controller(budget)
         shown = _make_move(controller, move.name) or {"html": _draw(controller)}
         attempt = controller.attempt
-        attempt.progress.saw_solutions |= attempt.graded and attempt.shows_solutions
+        if attempt.graded and attempt.shows_solutions:
+            attempt.progress.saw_solutions = attempt.progress.unlocked_solutions = True
         state = {
             "key": attempt.ticket.key,
             "progress": self.play.write_progress(attempt.ticket, attempt.progress),
@@ -211,9 +213,7 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
         raise PageError(403, "play.closed.title", "play.closed")
     if move == "again":
         require(progress.handed_in and not (progress.outcome and progress.outcome.is_pending))
-        attempt.progress = Progress(
-            standing=progress.standing, saw_solutions=progress.saw_solutions
-        )
+        attempt.progress = Progress(**progress.model_dump(include=_OUTLASTS_AN_ATTEMPT))
         return None
     if attempt.too_late:
         raise PageError(403, "error.time_up.title", "error.time_up")

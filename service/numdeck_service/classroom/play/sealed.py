@@ -1,6 +1,6 @@
 """Play for an LMS, where the page holds its game but can neither read nor alter it.
 
-    play = SealedPlay(site, sealer, gradebook)
+    play = SealedPlay(site, tickets, progress, gradebook)
     routes = [*play.routes, ...]
 
 and, at the end of a verified launch:
@@ -42,7 +42,9 @@ class SealedPlay:
     """The pages under /class."""
 
     site: Site
-    sealer: Sealer
+    tickets: Sealer
+    progress: Sealer
+    """Its tokens may last longer, since one is of no use without a ticket."""
     gradebook: Gradebook
 
     @property
@@ -87,11 +89,11 @@ class SealedPlay:
         query = ({"lang": language} if language else {}) | ({"report": "1"} if report else {})
         table = page_language.with_query("class", query)
         # A redirect would put the ticket in an address, and so in the browser's history.
-        sealed = self.sealer.seal(ticket)
+        sealed = self.tickets.seal(ticket)
         return self.site.page(request, "launch.html", table=table, ticket=sealed, here=None)
 
     def read_ticket(self, text: str) -> Ticket:
-        sealed = self.sealer.unseal(text)
+        sealed = self.tickets.unseal(text)
         if "activity" not in sealed:
             raise _mismatch()
         activity = Activity.from_fields(sealed["activity"], self.site.games)
@@ -105,14 +107,14 @@ class SealedPlay:
         return Ticket(activity, sealed["seed"], key, sealed["name"], sealed["context"], **course)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
-        sealed = self.sealer.unseal(text)
+        sealed = self.progress.unseal(text)
         if sealed.get("key") != ticket.key:
             raise _mismatch()
         return Progress.model_validate(sealed["progress"])
 
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         written = progress.model_dump(mode="json", exclude_defaults=True)
-        return self.sealer.seal({"key": ticket.key, "progress": written})
+        return self.progress.seal({"key": ticket.key, "progress": written})
 
     def _page(self, request: Request, budget: Budget) -> Response:
         return self.site.page(request, "class.html", has_report="report" in request.query_params)
