@@ -88,9 +88,10 @@ def test_a_second_attempt_does_not_overtake_one_that_waits(sit, hosted):
 
 def test_a_zero_that_is_typed_during_an_outage_does_not_cost_the_sheet(sit, caplog):
     desk = sit("first")
-    leave(desk, sheet(9))
+    leave(desk, nine := sheet(9))
     desk.link.override(desk.user, 0)
     take_up(desk, lambda: "a teacher may have typed" in caplog.text)
+    assert desk.send(nine) is Outcome.HELD_UP
     desk.link.untick_override(desk.user)
     take_up(desk, lambda: not desk.outbox.names())
     assert desk.grade == 0.9

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.classroom.lti.courses import PUZZLE, pupil
+from tests.classroom.lti.courses import LIS, PUZZLE, User, pupil
 from tests.classroom.seat import answers
 
 
@@ -88,3 +88,21 @@ def test_saying_that_one_has_seen_the_solutions_does_not_show_them(platform, sea
     reply = seat.http.post(seat.endpoint, json=sent | {"saw_solutions": True}).json()
     assert reply["outcome"] == ("practice" if consent == "no" else "refused")
     assert 'class="solution"' not in reply["html"]
+
+
+@pytest.mark.parametrize("choices", [{"caller": "player"}, {"variant": "poker-multiples"}])
+def test_a_closed_page_that_showed_no_deal_showed_no_solution(platform, seat_of, choices):
+    closed = {"solutions": "after-closing", "closes_at": "2020-01-01T00:00:00+00:00"}
+    seat = seat_of(platform, pupil(), platform.add_link(**closed, **choices))
+    assert not seat.move("look")["saw_solutions"]
+    move = "call" if "caller" in choices else "multiply"
+    assert seat.move(move, {"pile-0": 2, "multiplier": 9})["saw_solutions"]
+
+
+@pytest.mark.parametrize("consent", ["no", "yes"])
+def test_a_parent_gets_no_solutions_to_pass_on(platform, seat_of, consent):
+    link = platform.add_link(**PUZZLE, retry_after_solutions=consent)
+    seat = seat_of(platform, User([f"{LIS}membership#Mentor"]), link)
+    for move in "turn", "hand-in":
+        seat.move(move)
+    assert ('class="solution"' in seat.html) == (consent == "yes")

@@ -171,6 +171,7 @@ def test_an_editors_tags_are_not_shown():
     edited = '<p dir="ltr">x&lt;y, <a href="/?a&amp;b">see</a><img alt=""></p><ul><li>Q&amp;A</li>'
     assert plain(edited) == "x<y, see\nQ&A"
     assert plain('<p><audio controls title="1 > 0">Listen</audio></p>') == "Listen"
+    assert plain('<td style = "x"><a href=https://a.example/b>1</a></td><td>2</td>') == "1\n2"
 
 
 @pytest.mark.parametrize("groups", [None, "", "4,17"])

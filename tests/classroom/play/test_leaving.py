@@ -126,3 +126,12 @@ def test_finish_waits_for_a_hand_in_and_keeps_a_sheet_whose_grade_is_not_saved(p
     expect(page.get_by_text("Your grade is saved")).to_be_visible()
     assert course.grades == [("Ada", 10, 10)] * 2
     assert "75*4" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_finish_warns_where_the_work_cannot_be_kept(page, course):
+    page.add_init_script(DENY_STORAGE)
+    page.add_init_script("Object.defineProperty(document, 'cookie', { get: () => '', set() {} })")
+    table = course.open_in_frame(page, variant="countdown")
+    begin(table)
+    press(table, "Finish")
+    expect(table.get_by_role("alertdialog")).to_contain_text("so they will be lost")

@@ -49,6 +49,13 @@ class Assignment(ActivityForm):
         unlocked = {"closes_at": None, "solutions": ShowSolutions.AFTER_HAND_IN}
         return self.activity.model_copy(update=unlocked)
 
+    @property
+    def observed(self) -> Activity:
+        """The activity as a parent or a guest tries it. Their solutions may be a pupil's too."""
+        if self.takes_aided or self.activity.solutions is not ShowSolutions.AFTER_HAND_IN:
+            return self.activity
+        return self.activity.model_copy(update={"solutions": ShowSolutions.NEVER})
+
     def to_fields(self) -> dict[str, str]:
         own = {"numdeck_version": _VERSION, "deals": self.deals.value, "counts": self.counts.value}
         if self.retry_after_solutions:

@@ -57,7 +57,7 @@ class Delivery:
             if not (grade := kept or given):
                 return None
             try:
-                return await self._send(name, grade, is_kept=bool(kept), is_given=bool(given))
+                return await self._send(name, grade, bool(kept), given)
             except PlatformError as error:
                 outcome = self._after_failure(grade, error)
                 if not outcome.is_waiting:
@@ -72,16 +72,17 @@ class Delivery:
             return Outcome.HELD_UP
 
     async def _send(
-        self, name: str, grade: WaitingGrade, is_kept: bool, is_given: bool
+        self, name: str, grade: WaitingGrade, is_kept: bool, given: WaitingGrade | None
     ) -> Outcome | None:
         outbox, gradebook = self._outbox, GradebookClient(self._services, grade.cell)
         async with gradebook.turn(), outbox.lock(name) if is_kept else nullcontext():
-            if not (is_given or await to_thread(outbox.has, name)):
+            if not given and not await to_thread(outbox.has, name):
                 return None
             unsent = precedence.unless_sent(grade, await _read_earlier(gradebook, grade))
             is_first = grade.cell.counts == CountedAttempt.FIRST and not grade.score.abandoned
-            if unsent is Outcome.KEPT_OTHER and is_first and not is_given:
-                # Its pupil is not here to be told, and a teacher may yet remove a 0 for lateness.
+            has_waited = not given or given.waiting_since != grade.waiting_since
+            if unsent is Outcome.KEPT_OTHER and is_first and has_waited:
+                # Its pupil was told that it is kept, and a teacher may yet remove a 0 for lateness.
                 raise PlatformError(_TYPED)
             if not unsent:
                 await self._post_once(name, gradebook, grade)

@@ -75,9 +75,10 @@ def _start_play(
     placement = Placement.of(tool, platform, launch)
     assignment, cell = placement.assignment, placement.cell
     is_graded = cell and launch.is_pupil
+    played = assignment.activity if launch.is_pupil else assignment.observed
     return play.start(
         request,
-        assignment.preview if launch.is_teacher else assignment.activity,
+        assignment.preview if launch.is_teacher else played,
         seed=placement.seed(tool.keys, launch.sub),
         player_id=tool.keys.seed("player", *placement.link, launch.sub),
         name=launch.given_name or launch.name or "",

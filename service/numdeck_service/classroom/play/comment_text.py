@@ -16,10 +16,11 @@ _STAND_IN = re.compile(r"⟨([^⟨⟩]+)⟩| ?↵ ?|[﹤﹠≪≫⇥]")
 _STAND_IN_1 = re.compile(r"\{U\+([0-9A-F]{4,6})\}")
 _MARKUP = re.compile(r"</[a-z]\w*>|<br\s*/?>", re.IGNORECASE)
 _TAG = re.compile(
-    r"""</?([a-z][\w:-]*)(?:\s+[\w:-]+(?:=(?:"[^"]*"|'[^']*'|\w+))?)*\s*/?>|<!--[^<>]*-->""",
+    r"""</?([a-z][\w:-]*)(?:\s+[\w:-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))?)*\s*/?>"""
+    r"|<!--[^<>]*-->",
     re.IGNORECASE,
 )
-_BLOCK = re.compile(r"br|p|div|li|tr|pre|blockquote|h[1-6r]", re.IGNORECASE)
+_BLOCK = re.compile(r"br|p|div|li|t[dhr]|pre|blockquote|h[1-6r]", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _END_OF_RUN = re.compile(r"(?<=  )(?! )")
 _MOST_SPACINGS = 2**12

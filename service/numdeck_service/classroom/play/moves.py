@@ -163,8 +163,6 @@ class MoveEndpoint:
         controller = move.controller(budget)
         shown = _make_move(controller, move.name) or {"html": _draw(controller)}
         attempt = controller.attempt
-        if attempt.graded and attempt.shows_solutions:
-            attempt.progress.saw_solutions = attempt.progress.unlocked_solutions = True
         state = {
             "key": attempt.ticket.key,
             "progress": self.play.write_progress(attempt.ticket, attempt.progress),
@@ -228,6 +226,8 @@ def _draw(controller: Controller[AnyGame]) -> str:
         view = controller.result()
     else:
         view = View("closed.html") if attempt.closed else controller.view()
+    if attempt.graded and attempt.shows_solutions and "marks" in view.values:
+        progress.saw_solutions = progress.unlocked_solutions = True
     html = controller.site.render(
         view.template, game=controller.game, attempt=attempt, progress=progress, **view.values
     )

@@ -26,17 +26,18 @@ async function finish() {
   courseLink()?.click();
 }
 
-function askAndFinish() {
+async function askAndFinish() {
   // Leaving could cut a hand-in short, and only its reply says whether there is cause to ask.
   if (form.ariaBusy) form.addEventListener("moved", askAndFinish, { once: true });
-  else if (form.querySelector("[data-to-hand-in]")) ask(question(), finish);
+  else if (form.querySelector("[data-to-hand-in]")) ask(await question(), finish);
   else finish();
 }
 
-function question() {
-  const asked = word("script.finish.not_handed_in");
-  const hasClock = form.querySelector(".clock:not([hidden])");
-  return hasClock ? `${asked} ${word("script.finish.clock")}` : asked;
+async function question() {
+  const sentences = [word("script.finish.not_handed_in")];
+  if (!(await draft.isKept())) sentences.unshift(word("script.finish.not_kept"));
+  else if (form.querySelector(".clock:not([hidden])")) sentences.push(word("script.finish.clock"));
+  return sentences.join(" ");
 }
 
 function noteSeen() {
