@@ -129,9 +129,10 @@ def prepare(state_dir: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (folder / _LOCKS).mkdir(exist_ok=True)
     for each in folder, folder / _LOCKS:
-        with tempfile.NamedTemporaryFile(suffix=".draft", dir=each, buffering=0) as probe:
-            probe.write(b"A full disk still takes an empty file.")
-            os.utime(probe.name, (time.time(), time.time()))
+        with tempfile.TemporaryDirectory(dir=each) as scratch:
+            probe = Path(scratch, "probe")
+            probe.write_text("A full disk still takes an empty file.")
+            os.utime(probe, (0, 0))
     for draft in folder.glob("*.draft"):
         with suppress(FileNotFoundError):
             if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
