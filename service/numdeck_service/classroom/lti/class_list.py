@@ -28,7 +28,7 @@ class Pupil(NamedTuple):
 
     @classmethod
     def of(cls, member: Member | None, result: Result | None) -> Self:
-        return cls(member, result, Stamp.find(result.comment) if result else None)
+        return cls(member, result, result.stamp if result else None)
 
     @property
     def groups(self) -> Groups:

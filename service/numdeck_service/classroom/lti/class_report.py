@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import zip_longest
 from statistics import fmean, median
 from typing import NamedTuple
@@ -14,9 +13,8 @@ from starlette.responses import Response
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.lti import class_list
-from numdeck_service.classroom.lti.fields import fields_of, step_cost
 from numdeck_service.classroom.lti.gradebook_client import Result
-from numdeck_service.classroom.lti.placement import Placement
+from numdeck_service.classroom.lti.placement import Placement, posted_by_teacher
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.marking import poker_summary, summary
 from numdeck_service.classroom.marking.marked import MarkedAnswer
@@ -41,9 +39,7 @@ class Spread(NamedTuple):
 
 
 async def show(tool: Tool, request: Request) -> Response:
-    fields = await fields_of(tool.site, request)
-    unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
-    placement = await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
+    fields, placement = await posted_by_teacher(tool, request)
     everyone = bool(fields.get("everyone"))
     listed = await class_list.read(tool, placement, everyone)
     results = [pupil.result for pupil in listed.own.graded if pupil.result]

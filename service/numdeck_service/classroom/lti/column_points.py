@@ -4,7 +4,7 @@ import asyncio
 import logging
 from functools import partial
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter
 
 from numdeck_service.classroom.lti.claims import LINE_ITEM_SCOPE, Launch
 from numdeck_service.classroom.lti.outbound import PlatformError
@@ -53,8 +53,5 @@ async def present(tool: Tool, platform: Platform, launch: Launch) -> float | Non
 async def _columns(client: ServiceClient, url: str) -> list[_Column]:
     columns = []
     async for reply in client.pages(LINE_ITEM_SCOPE, url, _MEDIA_TYPE):
-        try:
-            columns += _COLUMNS.validate_python(reply.json())
-        except ValidationError:
-            raise PlatformError(f"{reply.site} did not answer with a list of columns") from None
+        columns += reply.read(_COLUMNS.validate_python, "a list of columns")
     return columns

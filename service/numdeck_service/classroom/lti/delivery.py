@@ -42,7 +42,7 @@ class Delivery:
     ) -> AsyncIterator[tuple[str, Outcome | None]]:
         """Each name with its outcome, or with None if its file has gone or cannot be opened.
 
-        A grade that is given with its name is tried even if it has no file. None overtakes an
+        A grade that is given with its name is tried even if it has no file. No grade overtakes an
         earlier one that is left waiting.
         """
         outcome: Outcome | None = None

@@ -6,15 +6,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
 from numdeck_service.classroom.gradebook import Score
 from numdeck_service.classroom.lti.addresses import with_query
 from numdeck_service.classroom.lti.claims import LINE_ITEM_SCOPE, RESULT_SCOPE, SCORE_SCOPE
 from numdeck_service.classroom.lti.outbound import PlatformError, PlatformReply
 from numdeck_service.classroom.lti.services import ServiceClient, Services
+from numdeck_service.classroom.play.stamps import Stamp
 
 _RESULTS_IN_A_PAGE = "100"
 _LONGEST_COMMENT = 32_000
@@ -80,6 +82,11 @@ class Result(BaseModel):
         """No comment, however odd, may keep a grade from being read."""
         text = comment[:_LONGEST_COMMENT] if isinstance(comment, str) else ""
         return text.encode(errors="replace").decode()
+
+    @cached_property
+    def stamp(self) -> Stamp | None:
+        """Of the sheet in the comment, whatever the grade."""
+        return Stamp.find(self.comment)
 
     @property
     def share(self) -> float:
@@ -182,10 +189,7 @@ class GradebookClient:
             return results
         headers = {"Accept": "application/vnd.ims.lis.v2.lineitem+json"}
         reply = await self._platform.call(LINE_ITEM_SCOPE, "GET", self._cell.line_item, headers)
-        try:
-            maximum = _LineItem.model_validate(reply.json()).maximum
-        except ValidationError:
-            raise PlatformError(f"{reply.site} did not answer with a column's maximum") from None
+        maximum = reply.read(_LineItem.model_validate, "a column's maximum").maximum
         # It does not scale a grade that a teacher typed, which may then be above the maximum.
         return [
             each.model_copy(update={"maximum": maximum}) if (each.score or 0) <= maximum else each
@@ -202,10 +206,9 @@ class GradebookClient:
         media_type = "application/vnd.ims.lis.v2.resultcontainer+json"
         seen = set()  # Canvas pages in no fixed order
         async for reply in self._platform.pages(RESULT_SCOPE, url, media_type):
-            try:
-                results = _RESULTS.validate_python(reply.json() if reply.content else [])
-            except ValidationError:
-                raise PlatformError(f"{reply.site} did not answer with a list of results") from None
+            results = (
+                reply.read(_RESULTS.validate_python, "a list of results") if reply.content else []
+            )
             for result in results:
                 if result.score is not None and result.user_id not in seen:
                     seen.add(result.user_id)

@@ -5,12 +5,13 @@ import json
 import logging
 import re
 import ssl
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
+from pydantic import ValidationError
 
 from numdeck_service.classroom.lti.addresses import check_url, is_loopback, origin
 from numdeck_service.errors import InvalidError
@@ -28,6 +29,8 @@ _REASON_ENDS = re.compile("[{<«]")
 # Canvas refuses a call with no User-Agent. A compressed reply could unpack to any size.
 _HEADERS = {"User-Agent": "numdeck", "Accept": "application/json", "Accept-Encoding": "identity"}
 _TRANSIENT = {401, 408, 425}  # 401: the access token was withdrawn
+
+Read = TypeVar("Read")
 
 # httpx would log each address in full, and those hold user IDs and registration tokens.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -83,6 +86,13 @@ class PlatformReply:
             return json.loads(self.content)
         except (ValueError, RecursionError):
             raise PlatformError(f"{self.site} did not answer in JSON") from None
+
+    def read(self, validate: Callable[[Any], Read], expected: str) -> Read:
+        """Its JSON, through a pydantic validator. `expected` is what the error says it is not."""
+        try:
+            return validate(self.json())
+        except ValidationError:
+            raise PlatformError(f"{self.site} did not answer with {expected}") from None
 
 
 def check_allowed(url: str, origins: Collection[str]) -> str:

@@ -12,7 +12,7 @@ _PROMPTLY = timedelta(minutes=15)
 
 def shown_sheet(held: Result) -> Stamp | None:
     """The stamp of the sheet whose grade the cell shows. A grade that a teacher typed has none."""
-    stamp = Stamp.find(held.comment)
+    stamp = held.stamp
     return stamp if stamp and held.shows(stamp.points, stamp.maximum) else None
 
 
@@ -36,7 +36,7 @@ def with_equal_grade(grade: WaitingGrade, held: Result) -> Outcome:
 def since(told: Outcome, grade: WaitingGrade, held: Result | None) -> Outcome:
     """What has become of a grade that is not in the outbox, since its pupil was last told."""
     score = grade.score
-    if held and held.shows(score.points, score.maximum) and not Stamp.find(held.comment):
+    if held and held.shows(score.points, score.maximum) and not held.stamp:
         return with_equal_grade(grade, held)
     if told.is_settled:
         outcome = _beside(score, held) if held else Outcome.CLEARED
@@ -52,7 +52,7 @@ def _beside(score: Score, held: Result) -> Outcome:
     """The outcome of a score, while the cell is left as it is."""
     ours = written_time(score.handed_in_at)
     if not (shown := shown_sheet(held)):
-        stamp = Stamp.find(held.comment)
+        stamp = held.stamp
         return Outcome.CHANGED if stamp and stamp.handed_in_at == ours else Outcome.KEPT_OTHER
     # Not by its time, which differs if a hand-in had to be repeated.
     own = Stamp.find(score.comment)
@@ -63,7 +63,7 @@ def _beside(score: Score, held: Result) -> Outcome:
 
 def _should_replace(grade: WaitingGrade, held: Result) -> bool:
     """For a cell that holds something other than this sheet."""
-    score, cell, stamp = grade.score, grade.cell, Stamp.find(held.comment)
+    score, cell, stamp = grade.score, grade.cell, held.stamp
     if score.abandoned:
         return False
     is_equal = held.shows(score.points, score.maximum)

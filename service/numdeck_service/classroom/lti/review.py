@@ -1,7 +1,6 @@
 """One pupil's deal and marked sheet: from the gradebook's review launch, or the class report."""
 
 from dataclasses import replace
-from functools import partial
 from time import time
 from typing import Any
 
@@ -14,9 +13,8 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti import class_list, groups
 from numdeck_service.classroom.lti.claims import Launch
-from numdeck_service.classroom.lti.fields import fields_of, step_cost
 from numdeck_service.classroom.lti.gradebook_client import Result
-from numdeck_service.classroom.lti.placement import Placement
+from numdeck_service.classroom.lti.placement import Placement, posted_by_teacher
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
@@ -57,9 +55,7 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
 
 async def show_in_report(tool: Tool, request: Request) -> Response:
     """A sheet for the class report's script, which posts the teacher's ticket and a pupil's ID."""
-    fields = await fields_of(tool.site, request)
-    unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
-    placement = await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
+    fields, placement = await posted_by_teacher(tool, request)
     user_id = fields.get("pupil", "")[:_LONGEST_ID]
     result = await _result(tool, placement, user_id) if user_id else None
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field
 
 from numdeck_service.classroom.lti.addresses import with_query
 from numdeck_service.classroom.lti.claims import LTI, ROSTER_SCOPE, Id, Launch, Person
@@ -124,11 +124,7 @@ class RosterService:
         url = with_query(self.url, query | {"limit": "500"})
         members = {}
         async for reply in client.pages(ROSTER_SCOPE, url, _MEDIA_TYPE):
-            try:
-                page = _Page.model_validate(reply.json())
-            except ValidationError:
-                raise PlatformError(f"{reply.site} did not answer with a list of members") from None
-            for member in page.members:
+            for member in reply.read(_Page.model_validate, "a list of members").members:
                 members[member.user_id] = member
                 if len(members) > MAX_MEMBERS:
                     return members
