@@ -67,7 +67,7 @@ WORKLOADS = [
         "SolveTarget, 18 targets",
         partial(solving, targets=18),
         1,
-        {"gRPC": 4, "Connect": 1.0, "REST": 5},
+        {"gRPC": 4, "Connect": 1.0, "REST": 1.2},
     ),
     ("One target in a batch of 100", batch, 100, {"gRPC": 0.1, "Connect": 0.1}),
 ]
@@ -159,13 +159,15 @@ def print_ratio(name, ours, theirs, goal):
     print(f"  {name:46}{ours:6.0f} µs against {theirs:4.0f} µs{ratio:7.2f}x{verdict}", flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def options(parser):
     parser.add_argument("--rounds", type=int, default=9, choices=range(1, 13))
     parser.add_argument("--callers", type=int, nargs="+", default=[1, 8], choices=range(1, 11))
     parser.add_argument("--only", default="", help="a pattern for the rows to run")
-    arguments = parser.parse_args()
+    return parser
 
+
+def main():
+    arguments = options(argparse.ArgumentParser(description=__doc__)).parse_args()
     for callers in arguments.callers:
         print(f"Server CPU per call, {callers} at a time: median of {arguments.rounds} rounds")
         for name, make, calls, goals in WORKLOADS:

@@ -13,16 +13,26 @@ _LONG_WAIT = 0.1
 """The share of its seconds that a call may lose in a queue, and still be too much work."""
 
 
+class HeavyCallError(Exception):
+    """Work that was tried as light has turned out to be heavy."""
+
+
 class CallBudget(Budget):
     """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
 
-    __slots__ = ("_is_callers", "_waited", "_waiting_since", "has_had_turn", "work_seconds")
+    __slots__ = (
+        *("_is_callers", "_waited", "_waiting_since"),
+        *("caller", "has_had_turn", "light_until", "work_seconds"),
+    )
 
-    def __init__(self, work_seconds: float, time_left: float = math.inf) -> None:
+    def __init__(self, work_seconds: float, time_left: float = math.inf, caller: str = "") -> None:
         # Stop just short of the deadline, so that a batch's finished results still arrive.
         usable = max(0.9 * time_left, time_left - _LONGEST_REPLY_SECONDS)
         self._waiting_since = now = time.monotonic()
+        self.caller = caller
         self.has_had_turn = False
+        self.light_until = 0.0
+        """While work is tried as light, the `time.thread_time()` at which it counts as heavy."""
         self.work_seconds = work_seconds
         self._is_callers = usable < work_seconds
         self._deadline = now + (usable if self._is_callers else work_seconds)
@@ -33,22 +43,28 @@ class CallBudget(Budget):
     def seconds_left(self) -> float:
         return max(self._deadline - time.monotonic(), 0)
 
+    def check(self) -> None:
+        Budget.check(self)
+        if self.light_until and time.thread_time() > self.light_until:
+            raise HeavyCallError
+
     def end_wait(self) -> None:
         """Note that the work begins only now."""
-        self._waited += self._restart_wait()
+        self._waited += self.begin_wait()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """One of a call's turns. Time between turns, as in waiting for an LMS, is not counted."""
         if self.has_had_turn:
-            self.extend(self._restart_wait())
+            self.extend(self.begin_wait())
         try:
             yield
         finally:
             self.has_had_turn = True
-            self._restart_wait()
+            self.begin_wait()
 
-    def _restart_wait(self) -> float:
+    def begin_wait(self) -> float:
+        """Note that a wait may begin now. Gives the seconds since the last one began."""
         began, self._waiting_since = self._waiting_since, time.monotonic()
         return self._waiting_since - began
 

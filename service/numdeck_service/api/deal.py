@@ -1,12 +1,10 @@
 """Deal, for both games."""
 
 from numdeck import v1
-from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.requests import keywords
 from numdeck_service.api.responses import fill
 from numdeck_service.errors import InvalidError
-from numdeck_service.numbers_game.dealing import deal_cost
 from numdeck_service.poker import PokerGame
 
 _GAME_OF_FIELD = {
@@ -35,13 +33,6 @@ def deal(request: v1.DealRequest, context: Context) -> v1.DealResponse:
     if for_players:
         response.ClearField("seed")
     return response
-
-
-def cost(request: v1.DealRequest, context: Context) -> float:
-    game = context.either_game(request)
-    if isinstance(game, PokerGame):
-        return costs.dealing_poker(request.player_count * game.options.rounds)
-    return deal_cost(game.options, request.HasField("difficulty") or bool(request.avoid_hands))
 
 
 def _refuse_other_games_fields(request: v1.DealRequest, kind: str) -> None:

@@ -1,7 +1,6 @@
 """SolveTarget, RatePuzzle, ValidateExpression, ScoreRound and GetHint."""
 
 from numdeck import v1
-from numdeck_service import costs
 from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
@@ -79,18 +78,6 @@ def solve_results(request: v1.SolveTargetRequest) -> int:
 
 def round_results(request: v1.ScoreRoundRequest) -> int:
     return len(request.targets) * (1 + len(request.players))
-
-
-def solve_cost(request: v1.SolveTargetRequest, context: Context) -> float:
-    if request.max_alternatives:
-        return costs.SEARCH
-    return costs.solving(len(request.numbers), len(request.targets), gentle=request.gentle)
-
-
-def round_cost(request: v1.ScoreRoundRequest, context: Context) -> float:
-    targets = len(request.targets)
-    marking = costs.marking(targets * len(request.players), request.ByteSize())
-    return costs.solving(len(request.numbers), targets, gentle=request.gentle) + marking
 
 
 def _fit_in_one_message(response: v1.ScoreRoundResponse) -> None:

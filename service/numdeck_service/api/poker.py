@@ -1,7 +1,6 @@
 """ScoreHand, ScoreGame and ExploreHand."""
 
 from numdeck import v1
-from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.requests import keywords
@@ -29,9 +28,3 @@ def score_game(request: v1.ScoreGameRequest, context: Context) -> v1.ScoreGameRe
 def explore_hand(request: v1.ExploreHandRequest, context: Context) -> v1.ExploreHandResponse:
     exploration = context.game(request, PokerGame).explore(**keywords(request))
     return fill(v1.ExploreHandResponse(), exploration)
-
-
-def game_cost(request: v1.ScoreGameRequest, context: Context) -> float:
-    # A round that a player has no hand for is scored too.
-    rounds = context.game(request, PokerGame).options.rounds
-    return costs.scoring_poker(len(request.players) * rounds)

@@ -10,7 +10,6 @@ from pydantic.alias_generators import to_snake
 
 from numdeck import v1
 from numdeck.v1 import service_pb2
-from numdeck_service import costs
 from numdeck_service.api import batch, deal, numbers, poker, variants
 from numdeck_service.api.context import Context
 
@@ -28,13 +27,13 @@ class Rpc:
     """Gives the response, or its bytes in the context's codec."""
     example: Mapping[str, Any]
     """A request as JSON, for OpenAPI and the page that tries it."""
-    cost: Callable[[Any, Context], float] = lambda request, context: 0
-    """An estimate of its seconds."""
+    is_heavy: Callable[[Any], bool] = lambda request: False
+    """Whether a request is so often long work that it is not worth trying as light."""
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions, alternatives and ratings a request asks for."""
     verb: str = "POST"
-    is_heavy: bool = False
-    """Whether every request is, so that none need be parsed for an estimate."""
+    longest_light: int = 16 * 1024
+    """A request of more bytes is heavy, and is not parsed until it has a thread."""
 
     @cached_property
     def request_type(self) -> type[Message]:
@@ -60,17 +59,27 @@ def _batch(request: v1.BatchRequest, context: Context) -> bytes:
     return batch.batch(request, context, _BY_KEY)
 
 
+def _has_large_hand(request: Any) -> bool:
+    return len(request.numbers) > 6
+
+
 _HAND = [75, 10, 7, 6, 4, 2]
 
 RPCS = (
-    Rpc("Deal", "/v1/deal", deal.deal, {"variant": "ordinals", "seed": "7b/week-3"}, deal.cost),
+    Rpc(
+        "Deal",
+        "/v1/deal",
+        deal.deal,
+        {"variant": "ordinals", "seed": "7b/week-3"},
+        lambda request: request.HasField("difficulty") or request.player_count > 100,
+    ),
     Rpc("ScoreHand", "/v1/score-hand", poker.score_hand, {"cards": [1, 4, 2]}),
     Rpc(
         "SolveTarget",
         "/v1/solve-target",
         numbers.solve_target,
         {"numbers": _HAND, "targets": [274]},
-        numbers.solve_cost,
+        lambda request: _has_large_hand(request) or request.max_alternatives > 0,
         numbers.solve_results,
     ),
     Rpc(
@@ -78,22 +87,21 @@ RPCS = (
         "/v1/validate-expression",
         numbers.validate_expression,
         {"numbers": _HAND, "target": 274, "expression": "75*4 - 10*2 - 6"},
-        lambda request, context: costs.marking(1, len(request.expression)),
-        lambda request: 1,
+        results=lambda request: 1,
     ),
     Rpc(
         "ScoreGame",
         "/v1/score-game",
         poker.score_game,
         {"players": [{"hands": [{"cards": [1, 4, 2]}]}, {"hands": [{"cards": [3, 9, 6]}]}]},
-        poker.game_cost,
+        lambda request: len(request.players) > 30,
     ),
     Rpc(
         "ScoreRound",
         "/v1/score-round",
         numbers.score_round,
         {"numbers": _HAND, "targets": [247], "players": [{"expressions": ["6*4*10+7"]}]},
-        numbers.round_cost,
+        lambda request: _has_large_hand(request) or numbers.round_results(request) > 200,
         numbers.round_results,
     ),
     Rpc(
@@ -101,21 +109,21 @@ RPCS = (
         "/v1/explore-hand",
         poker.explore_hand,
         {"cards": [1, 4, 2]},
-        lambda request, context: costs.exploring(len(request.cards)),
+        lambda request: len(request.cards) > 5,
     ),
     Rpc(
         "GetHint",
         "/v1/hint",
         numbers.get_hint,
         {"numbers": _HAND, "target": 274, "level": 2},
-        lambda request, context: costs.solving(len(request.numbers), gentle=True),
+        _has_large_hand,
     ),
     Rpc(
         "RatePuzzle",
         "/v1/rate-puzzle",
         numbers.rate_puzzle,
         {"numbers": _HAND, "targets": [300, 274, 953]},
-        lambda request, context: costs.rating(len(request.numbers), len(request.targets)),
+        _has_large_hand,
         lambda request: len(request.targets),
     ),
     Rpc(
@@ -123,17 +131,9 @@ RPCS = (
         "/v1/batch",
         _batch,
         {"calls": [{"scoreHand": {"number": "142"}}, {"deal": {"variant": "countdown"}}]},
-        lambda request, context: costs.SEARCH,
-        is_heavy=True,
+        longest_light=0,
     ),
-    Rpc(
-        "ListVariants",
-        "/v1/variants",
-        variants.list_variants,
-        {},
-        lambda request, context: costs.LISTING,
-        verb="GET",
-    ),
+    Rpc("ListVariants", "/v1/variants", variants.list_variants, {}, verb="GET"),
 )
 _BY_KEY = {rpc.key: rpc for rpc in RPCS}
 _BY_REQUEST = {rpc.request_type: rpc for rpc in RPCS}

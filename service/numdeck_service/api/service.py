@@ -5,17 +5,13 @@ from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
-from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.budgets import CallBudget, HeavyCallError
 from numdeck_service.api.codecs import PROTOBUF, Codec
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.api.rpcs import Rpc
 from numdeck_service.variants import Catalogue
-
-
-class HeavyCallError(Exception):
-    """A request has turned out, once parsed, to cost more than its turn allows."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +21,12 @@ class Service:
     catalogue: Catalogue
     work_seconds: float = WORK_SECONDS
 
-    def answer(
-        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, most_cost: float = math.inf
-    ) -> bytes:
+    def answer(self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget) -> bytes:
         """Parse a request, answer it and write the response, or raise CallError."""
 
         def answer(sent: bytes, context: Context) -> bytes:
             request = codec.read(sent, rpc.request_type, budget)
-            if most_cost < math.inf and rpc.cost(request, context) > most_cost:
+            if budget.light_until and rpc.is_heavy(request):
                 raise HeavyCallError
             response = rpc.handler(request, context)
             return response if isinstance(response, bytes) else codec.write(response, budget)

@@ -9,7 +9,6 @@ import click
 from rich.console import RenderableType
 
 from numdeck import v1
-from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.checks import MAX_PLAYERS
 from numdeck_service.cli import arguments, terminal
@@ -27,6 +26,7 @@ from numdeck_service.variants import load_catalogue
 _HARDEST = 10
 _LARGEST_SAMPLE = 1_000_000
 _RATED_PUZZLES, _RATED_SLOW_PUZZLES = 2_000, 100
+_MOST_NUMBERS_RATED_QUICKLY = 6
 
 
 @click.command()
@@ -116,7 +116,7 @@ def _numbers(
 
 def _stars(options: NumbersOptions, seed: str, sample: int | None) -> Document:
     """The stars of dealt puzzles, in fewer rounds where each has more to rate."""
-    is_quick = costs.rating(options.hand_size, options.targets_in_round) < costs.SEARCH
+    is_quick = options.hand_size <= _MOST_NUMBERS_RATED_QUICKLY
     rounds = (_RATED_PUZZLES if is_quick else _RATED_SLOW_PUZZLES) // options.targets_in_round + 1
     efforts = dealt_efforts(options, seed, min(rounds, sample or rounds))
     stars = Counter(map(options.stars, efforts))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards, SeededRandom, put_under, without
 from numdeck_service.errors import InvalidError, NoSuchDealError
@@ -72,22 +71,11 @@ def deal(
     )
 
 
-def deal_cost(options: NumbersOptions, has_conditions: bool) -> float:
-    if has_conditions or _is_searched_for(options):
-        return costs.SEARCH
-    cards = sum(len(pile.cards) for pile in options.piles) + len(options.target_pile)
-    return costs.dealing_numbers(cards, options.targets_in_round)
-
-
-def _is_searched_for(options: NumbersOptions) -> bool:
-    return options.solvable_only or not options.allow_target_in_hand
-
-
 def _shuffle_and_deal(
     options: NumbersOptions, seed: str, given: Given, difficulty: Difficulty | None, budget: Budget
 ) -> _Round:
     rng = SeededRandom(seed)
-    if difficulty or _is_searched_for(options):
+    if difficulty or options.solvable_only or not options.allow_target_in_hand:
         return _search(options, rng, given, difficulty, budget)
     for _ in range(_ATTEMPTS_TO_AVOID):
         dealt = _turn_cards(options, rng, given, _shuffled_piles(options, rng))

@@ -1,31 +1,94 @@
-"""API keys."""
+"""API keys, and the callers that they name."""
 
 import hashlib
-import hmac
-from collections.abc import Iterable
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.files import decode
+from numdeck_service.network import check_api_key
+
+MOST_KEYS = 1000
+REFRESH_SECONDS = 0.5
+_LARGEST_FILE = 1024 * 1024
+_COMMENT = re.compile(r"(^|\s)#.*")
+_is_name = re.compile(r"[\w.-]{1,64}").fullmatch
+
+log = logging.getLogger(__name__)
 
 
 class ApiKeys:
-    """The keys that open the service. With none, it is open to all."""
+    """The keys that open the service: those `listed` with commas, and those in a file.
 
-    def __init__(self, keys: Iterable[str]) -> None:
-        self._digests = [_digest(key) for key in keys]
+    With neither, the service is open to all. Raises ValueError, which shows no key.
+    """
+
+    def __init__(self, listed: str | None, file: Path | None) -> None:
+        keys = filter(None, map(str.strip, re.split(r"[,\r\n]", listed or "")))
+        self._listed = [("", _digest(check_api_key(key))) for key in keys]
+        self._file = file
+        self._taken = self._last_read = self._read()
+        self._callers = self._callers_with(self._taken) if file or listed is not None else {}
 
     def __bool__(self) -> bool:
-        return bool(self._digests)
+        return bool(self._callers)
 
-    def check(self, authorization: str) -> None:
-        if not self._digests:
-            return
-        scheme, _, key = authorization.partition(" ")
-        # Digests hide the keys' lengths, and the list makes every comparison run.
-        sent = _digest(key.strip())
-        matches = [hmac.compare_digest(sent, digest) for digest in self._digests]
-        if scheme.lower() != "bearer" or not any(matches):
-            message = "send a valid API key, as `Authorization: Bearer KEY`"
-            raise CallError(Reason.ERROR_REASON_BAD_API_KEY, message)
+    def caller(self, headers: Mapping[str, str]) -> str:
+        """The name of the key that a call bears, or "" if none is needed. Raises CallError."""
+        if not self._callers:
+            return ""
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        # The time that it takes to look up a digest says nothing of any key.
+        if scheme.lower() == "bearer" and (name := self._callers.get(_digest(key.strip()))):
+            return name
+        message = "send a valid API key, as `Authorization: Bearer KEY`"
+        raise CallError(Reason.ERROR_REASON_BAD_API_KEY, message)
+
+    def refresh(self) -> None:
+        """Take up a change to the file once two reads agree, and so never a half-written one."""
+        before, self._last_read = self._last_read, self._read()
+        if before == self._last_read != self._taken:
+            self._taken = before
+            try:
+                self._callers = self._callers_with(before)
+            except ValueError as error:
+                log.warning("the keys are unchanged, since %s %s", self._file, error)
+            else:
+                log.info("read the keys again, and now has %d", len(self._callers))
+
+    def _read(self) -> bytes | str:
+        """The file's bytes, or why it cannot be read."""
+        if not self._file:
+            return b""
+        try:
+            with self._file.open("rb") as file:
+                content = file.read(_LARGEST_FILE + 1)
+        except OSError as error:
+            return f"cannot be read: {error.strerror}"
+        return content if len(content) <= _LARGEST_FILE else "must be at most 1 MiB"
+
+    def _callers_with(self, content: bytes | str) -> dict[bytes, str]:
+        if isinstance(content, str):
+            raise ValueError(content)
+        keys = [*self._listed, *_named_keys(decode(content))]
+        if not 0 < len(keys) <= MOST_KEYS:
+            raise ValueError(f"holds over {MOST_KEYS:,} keys" if keys else "holds no key")
+        return {digest: name or f"key-{place}" for place, (name, digest) in enumerate(keys, 1)}
+
+
+def _named_keys(text: str) -> Iterator[tuple[str, bytes]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        if words := _COMMENT.sub("", line).split():
+            *names, key = words
+            name = " ".join(names)
+            if (name and not _is_name(name)) or "," in key or not re.fullmatch("[!-~]+", key):
+                raise ValueError(
+                    f"has no KEY or NAME KEY on line {number}: a name is up to 64 letters, digits,"
+                    " dots and dashes, and a key is printable ASCII with no space or comma"
+                )
+            yield name, _digest(key)
 
 
 def _digest(key: str) -> bytes:

@@ -33,13 +33,13 @@ def serve(settings: Settings) -> None:
             print(f"numdeck is serving: gRPC on {grpc}, and {http}/docs to try it", flush=True)
 
     with logs.to_stderr(settings.log_level):
-        if not settings.all_keys and not ports.is_loopback(held["http_port"]):
+        if not settings.keys and not ports.is_loopback(held["http_port"]):
             log.warning(
                 "warning: listening on %s with no API keys, so anyone who can reach it can call;"
                 " set NUMDECK_API_KEYS",
                 settings.host,
             )
-        if not settings.all_keys and os.environ.get("NUMDECK_API_KEY"):
+        if not settings.keys and os.environ.get("NUMDECK_API_KEY"):
             log.warning("warning: keys are off; the server reads NUMDECK_API_KEYS, with an S")
         log.info("loading the solver; the very first start compiles it, which takes a while")
         if settings.workers > 1:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 _MOST_CONNECTIONS = 4096
+_MOST_TLS_CONNECTIONS = 1024
+"""On the HTTP port, where TLS takes over 100 KB for each."""
 _OTHER_FILES = 64
 """For the listeners, logs, templates and calls to an LMS."""
 _FILES_WANTED = 10_240
@@ -15,17 +17,15 @@ class ConnectionLimits(NamedTuple):
     """The most connections that a worker holds."""
 
     http: int
-    spare: int
-    """Further HTTP connections, held briefly, on which only health is served."""
     grpc: int
 
 
-def connection_limits() -> ConnectionLimits:
+def connection_limits(has_tls: bool = False) -> ConnectionLimits:
     """Raise this process's limit on open files as far as is of use, and share them out."""
     files = max(_raise_limit() - _OTHER_FILES, 16)
-    grpc, spare = min(files // 4, _MOST_CONNECTIONS), min(files // 8, 256)
-    http = min(files - grpc - spare, _MOST_CONNECTIONS)
-    return ConnectionLimits(http, spare, min(files - http - spare, _MOST_CONNECTIONS))
+    most = _MOST_TLS_CONNECTIONS if has_tls else _MOST_CONNECTIONS
+    http = min(files * 3 // 4, most)
+    return ConnectionLimits(http, min(files - http, _MOST_CONNECTIONS))
 
 
 def _raise_limit() -> int:

@@ -20,9 +20,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.classroom.settings import ClassroomSettings
-from numdeck_service.files import decode
 from numdeck_service.flags import names
-from numdeck_service.network import check_api_key
+from numdeck_service.server.access import ApiKeys
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
@@ -54,7 +53,7 @@ class Settings(ClassroomSettings, BaseSettings):
     api_keys: SecretStr | None = None
     """Keys, separated by commas, one of which each call must bear."""
     api_keys_file: FilePath | None = None
-    """A file of further keys, one to a line."""
+    """A file of further keys, each line KEY or NAME KEY. It is read again when it changes."""
     tls_cert: FilePath | None = None
     """A PEM certificate chain, which turns on TLS for both ports."""
     tls_key: FilePath | None = None
@@ -97,11 +96,9 @@ class Settings(ClassroomSettings, BaseSettings):
         return 2 * self.work_seconds + 1
 
     @cached_property
-    def all_keys(self) -> tuple[str, ...]:
-        listed = self.api_keys.get_secret_value() if self.api_keys else ""
-        if self.api_keys_file:
-            listed += "," + decode(self.api_keys_file.read_bytes())
-        return tuple(filter(None, map(str.strip, re.split(r"[,\r\n]", listed))))
+    def keys(self) -> ApiKeys:
+        listed = None if self.api_keys is None else self.api_keys.get_secret_value()
+        return ApiKeys(listed, self.api_keys_file)
 
     @field_validator("cors_origins", mode="before")
     @classmethod
@@ -132,13 +129,11 @@ class Settings(ClassroomSettings, BaseSettings):
         return self
 
     def _check_keys(self) -> None:
-        source = names("api_keys_file" if self.api_keys_file else "api_keys")
         try:
-            keys = [check_api_key(key) for key in self.all_keys]
-        except (OSError, ValueError) as error:
+            _ = self.keys
+        except ValueError as error:
+            source = names("api_keys_file" if self.api_keys_file else "api_keys")
             raise ValueError(f"{source}: {error}") from None
-        if (self.api_keys is not None or self.api_keys_file) and not keys:
-            raise ValueError(f"{source}: holds no key")
 
     def _check_tls(self) -> None:
         if not (self.tls_cert or self.tls_key or self.tls_client_ca):

@@ -40,6 +40,7 @@ class Supervisor:
             if not self._stopping.is_set():
                 on_ready()
             while not self._stopping.wait(_SECONDS_BETWEEN_STARTS):
+                self._settings.keys.refresh()  # or a new worker could begin with revoked keys
                 self._replace_dead_workers()
         finally:
             self._stop_workers()

@@ -16,13 +16,12 @@ from numdeck_service.numbers_game import NumbersGame, solver
 from numdeck_service.numbers_game.hands import build_tables
 from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.server import ports
-from numdeck_service.server.access import ApiKeys
+from numdeck_service.server.access import REFRESH_SECONDS
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import share_one_heap
 from numdeck_service.server.grpc.server import GrpcServer
 from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
-from numdeck_service.server.http.direct import DirectAnswers
 from numdeck_service.server.http.server import HttpServer
 from numdeck_service.server.open_files import connection_limits
 from numdeck_service.server.settings import Settings
@@ -40,7 +39,7 @@ class Worker:
         share_one_heap()
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
-        self._keys, self._telemetry = ApiKeys(settings.all_keys), Telemetry(settings)
+        self._keys, self._telemetry = settings.keys, Telemetry(settings)
         run = partial(pages.run, self._admission)
         classroom = build_app(settings, catalogue, run, bool(self._keys))
         self._app = HttpApp(self._admission, self._keys, self._telemetry, classroom)
@@ -48,7 +47,8 @@ class Worker:
         if self._courier:
             metrics.watch_outbox(self._courier.backlog)
         self._stopping = threading.Event()
-        solver.reserve(settings.heavy_calls + 2)  # so light calls never wait for heavy ones
+        # For each port's light call, and the thread that only a second caller can have.
+        solver.reserve(settings.heavy_calls + 2 + bool(self._keys))
         load_solver()
         build_tables(cast(NumbersGame, catalogue.find(DEFAULTS[NumbersGame.kind])).options)
         gc.freeze()  # or each full collection would walk all of Numba
@@ -56,11 +56,9 @@ class Worker:
     def serve(self, on_ready: Callable[[], object]) -> None:
         """Serve until SIGTERM or SIGINT, then drain."""
         settings = self._settings
-        limits = connection_limits()
+        limits = connection_limits(has_tls=bool(settings.tls_cert))
         listening = ports.listen(settings, "http_port", shared=settings.workers > 1)
-        direct = DirectAnswers(self._admission, self._keys, self._telemetry)
-        has_room = self._admission.on_loop.expect
-        http = HttpServer(settings, self._app, has_room, direct, listening, limits)
+        http = HttpServer(settings, self._app, listening, limits.http)
         grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry, limits.grpc)
         for signal_number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(signal_number, lambda *_: self._stopping.set())
@@ -72,7 +70,10 @@ class Worker:
             if self._courier:
                 self._courier.start()
             on_ready()
-            sweeping = asyncio.create_task(sweep(http.sweep, grpc.sweep, self._telemetry.flush))
+            sweeping = asyncio.gather(
+                sweep(FLUSH_SECONDS, http.sweep, grpc.sweep, self._telemetry.flush),
+                sweep(REFRESH_SECONDS, self._keys.refresh),
+            )
             while not (self._stopping.is_set() or serving.done()):
                 await asyncio.sleep(FLUSH_SECONDS)
             log.info("draining")
@@ -95,11 +96,11 @@ class Worker:
             self._telemetry.close()
 
 
-async def sweep(*chores: Callable[[], object]) -> None:
-    """Do the chores for ever. One that fails is logged, and is tried again with the others."""
+async def sweep(seconds: float, *chores: Callable[[], object]) -> None:
+    """Do the chores so often, for ever. One that fails is logged, and is tried again."""
     failing = set()
     while True:
-        await asyncio.sleep(FLUSH_SECONDS)
+        await asyncio.sleep(seconds)
         for chore in chores:
             try:
                 chore()

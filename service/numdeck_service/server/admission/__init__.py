@@ -1,31 +1,26 @@
 """Which work runs now, which waits and which is refused: for RPCs and pages alike."""
 
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
-from functools import partial
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import TypeVar
 
-from numdeck_service import costs
-from numdeck_service.api import Rpc, Service
-from numdeck_service.api.budgets import CallBudget
-from numdeck_service.api.codecs import Codec
-from numdeck_service.api.service import HeavyCallError
+from numdeck_service.api import Service
+from numdeck_service.api.budgets import CallBudget, HeavyCallError
 from numdeck_service.server.admission.heavy import HeavyQueue, OnHangUp
 from numdeck_service.server.admission.light import LoopQueue, ThreadQueue
 from numdeck_service.server.admission.memory import Memory
+from numdeck_service.server.admission.pacing import RefusalPacer
 
 Result = TypeVar("Result")
 
 _MIB = 1024 * 1024
-_QUICK = 0.002
-"""The most that a quick call costs. A dearer one is likely to have a long response."""
 
 
 class Admission:
-    """Sends work to a queue by its estimated cost, and counts the bytes that calls hold.
+    """Gives work its turn, and counts the bytes that calls hold. Each refusal is a CallError.
 
-    A request is parsed only in its turn. A short one has a light turn first, in which its cost is
-    estimated. If that is heavy, it waits again, as bytes. Each refusal is a CallError.
+    Work that is not known to be heavy is tried where it arrives. If it runs long, it is stopped at
+    a check of its budget and begun again on a thread, so it must be repeatable.
     """
 
     def __init__(self, service: Service, heavy_calls: int, heavy_queue: int) -> None:
@@ -33,50 +28,40 @@ class Admission:
         self.on_loop = LoopQueue(service.work_seconds)
         self.on_threads = ThreadQueue(service.work_seconds)
         self.heavy = HeavyQueue(heavy_calls, heavy_queue)
+        self.refusals = RefusalPacer()
         self.memory = Memory(40 * _MIB)
         self.keyless_memory = Memory(24 * _MIB)
         """For the callers that need no key, so that they cannot crowd out the RPCs."""
 
-    async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
-        """Run work for the event loop. If the task is cancelled, the budget is abandoned."""
-        with budget.turn():
-            if cost <= costs.LIGHT:
-                return await self.on_loop.run(work, cost, budget)
-            return await self.heavy.run(work, 0, budget)
-
-    async def answer(
+    async def run(
         self,
-        rpc: Rpc,
-        codec: Codec,
-        sent: bytes,
+        work: Callable[[], Result],
         budget: CallBudget,
-        until_hang_up: Callable[[], AbstractAsyncContextManager[object]],
-    ) -> bytes:
-        """Answer an RPC for the event loop. Only a heavy call is worth watching for a hang-up."""
-        work = partial(self.service.answer, rpc, codec, sent, budget)
-        if not rpc.is_heavy and (cost := costs.reading(len(sent))) <= costs.LIGHT:
+        is_heavy: bool = False,
+        size: int = 0,
+        until_hang_up: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
+    ) -> Result:
+        """Run work that parses `size` bytes. Only heavy work is worth watching for a hang-up."""
+        if not is_heavy:
             try:
-                return await self.on_loop.run(partial(work, costs.LIGHT), cost, budget)
+                return await self.on_loop.run(work, budget)
             except HeavyCallError:
-                pass
+                budget.begin_wait()
         async with until_hang_up():
-            return await self.heavy.run(work, len(sent), budget)
+            return await self.heavy.run(work, size, budget)
 
-    def answer_at_once(
-        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget
-    ) -> bytes | None:
-        """`answer`, for a quick call that has no turn to wait for. Any other gives None."""
-        work = partial(self.service.answer, rpc, codec, sent, budget, _QUICK)
-        return self.on_loop.try_now(work, costs.reading(len(sent)))
-
-    def answer_on_thread(
-        self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget, on_hang_up: OnHangUp
-    ) -> bytes:
-        """`answer`, for a thread that may block."""
-        work = partial(self.service.answer, rpc, codec, sent, budget)
-        if not rpc.is_heavy and (cost := costs.reading(len(sent))) <= costs.LIGHT:
+    def run_on_thread(
+        self,
+        work: Callable[[], Result],
+        budget: CallBudget,
+        is_heavy: bool,
+        size: int,
+        on_hang_up: OnHangUp,
+    ) -> Result:
+        """`run`, for a thread that may block."""
+        if not is_heavy:
             try:
-                return self.on_threads.run(partial(work, costs.LIGHT), cost, budget)
+                return self.on_threads.run(work, budget)
             except HeavyCallError:
-                pass
-        return self.heavy.run_on_thread(work, len(sent), budget, on_hang_up)
+                budget.begin_wait()
+        return self.heavy.run_on_thread(work, size, budget, on_hang_up)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent import futures
 from dataclasses import dataclass, field
@@ -36,14 +37,18 @@ class _Job:
 
 
 class HeavyQueue:
-    """Runs so many jobs at once, lets so many wait, and refuses the rest at once."""
+    """Runs so many jobs at once, lets so many wait, and shares both fairly among the callers.
+
+    A caller with no job running may have one further thread, since another's jobs can hold the
+    rest for longer than a job may wait.
+    """
 
     def __init__(self, running: int, waiting: int) -> None:
         self._most_running = running
         self._places = running + waiting
         self._running: set[_Job] = set()
         self._waiting: list[_Job] = []
-        self._threads = futures.ThreadPoolExecutor(running, thread_name_prefix="heavy")
+        self._threads = futures.ThreadPoolExecutor(running + 1, thread_name_prefix="heavy")
         self._lock = threading.Lock()
 
     async def run(self, work: Callable[[], Result], size: int, budget: CallBudget) -> Result:
@@ -78,13 +83,19 @@ class HeavyQueue:
         self._threads.shutdown()
 
     def _submit(self, work: Callable[[], Any], size: int, budget: CallBudget) -> _Job:
+        """Add a job. If there is no place, refuse the newest of the caller who has most."""
         job = _Job(work, size, budget)
         job.outcome.set_running_or_notify_cancel()  # only this class ends it
         with self._lock:
-            if len(self._running) + len(self._waiting) == self._places:
-                raise CallError.overloaded()
             self._waiting.append(job)
             self._advance()
+            if not self._waiting or len(self._running) + len(self._waiting) <= self._places:
+                return job
+            places = _by_caller(*self._running, *self._waiting)
+            refused = max(reversed(self._waiting), key=lambda each: places[each.budget.caller])
+            self._waiting.remove(refused)
+            self._advance()
+        refused.outcome.set_exception(CallError.overloaded())
         return job
 
     def _abandon(self, job: _Job) -> None:
@@ -102,14 +113,28 @@ class HeavyQueue:
         job.outcome.set_exception(job.budget.error())
 
     def _advance(self) -> None:
-        """Begin the oldest jobs that there is a thread and memory for."""
-        for job in list(self._waiting):
-            parsed = job.size + sum(other.size for other in self._running)
-            if len(self._running) < self._most_running and parsed <= _MOST_BYTES_PARSED:
-                self._waiting.remove(job)
-                self._running.add(job)
-                self._threads.submit(self._run, job)
+        """Begin the jobs that there is a thread and memory for."""
+        while self._waiting and (job := self._next_job()):
+            self._waiting.remove(job)
+            self._running.add(job)
+            self._threads.submit(self._run, job)
         HEAVY_CALLS.set(len(self._running) + len(self._waiting))
+
+    def _next_job(self) -> _Job | None:
+        """The oldest job of the caller who has fewest running, and then fewest waiting."""
+        running, waiting = _by_caller(*self._running), _by_caller(*self._waiting)
+        free_threads = self._most_running - len(self._running)
+        free_bytes = _MOST_BYTES_PARSED - sum(job.size for job in self._running)
+        ready = (
+            job
+            for job in self._waiting
+            if job.size <= free_bytes and free_threads + (job.budget.caller not in running) > 0
+        )
+        return min(
+            ready,
+            key=lambda job: (running[job.budget.caller], waiting[job.budget.caller]),
+            default=None,
+        )
 
     def _run(self, job: _Job) -> None:
         job.budget.end_wait()
@@ -122,3 +147,7 @@ class HeavyQueue:
             self._running.remove(job)
             self._advance()
         end()
+
+
+def _by_caller(*jobs: _Job) -> Counter[str]:
+    return Counter(job.budget.caller for job in jobs)

@@ -8,14 +8,14 @@ from collections import deque
 from collections.abc import Callable, Sized
 from typing import Any, TypeVar
 
-from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
-from numdeck_service.api.service import HeavyCallError
 from numdeck_service.server.admission import gil
 
 Result = TypeVar("Result")
 
+LIGHT_SECONDS = 0.02
+"""The processor time after which work counts as heavy."""
 MOST_WAITING_THREADS = 256
 _MOST_WAITING_TASKS = 1024
 _BURST_SHARE = 0.6
@@ -44,9 +44,9 @@ class _LightQueue:
         self._last_refusal = -math.inf
         self._last_short = time.monotonic()
 
-    def refuses(self, expected: int = 0) -> bool:
-        """Whether a call must be refused that comes behind those waiting and those `expected`."""
-        if not (waiting := len(self._waiting) + expected):
+    def refuses(self) -> bool:
+        """Whether a call that comes now must be refused."""
+        if not (waiting := len(self._waiting)):
             return False
         now, work = time.monotonic(), waiting * self._mean_seconds
         if waiting <= _LONG_CALLS or work <= _LONG_SECONDS:
@@ -59,18 +59,19 @@ class _LightQueue:
         self._last_refusal = now
         return True
 
-    def _run_timed(self, work: Callable[[], Result], cost: float) -> Result:
-        started = time.monotonic()
+    def _try(self, work: Callable[[], Result], budget: CallBudget) -> Result:
+        """Run work, which raises HeavyCallError if it checks its budget after LIGHT_SECONDS."""
+        started, budget.light_until = time.monotonic(), time.thread_time() + LIGHT_SECONDS
         try:
             if self._mean_seconds < gil.USUAL_SECONDS:
                 return work()
             with gil.shared():  # or calls would wait unseen, before their budgets begin
                 return work()
         finally:
-            seconds = max(time.monotonic() - started, cost)
+            seconds, budget.light_until = time.monotonic() - started, 0
             self._seconds_worked += seconds
             # Capped, so that one slow call, such as a template's first, is not taken for a flood.
-            sample = min(seconds, 2 * costs.LIGHT)
+            sample = min(seconds, LIGHT_SECONDS)
             self._mean_seconds += _NEWEST_WEIGHT * (sample - self._mean_seconds)
 
 
@@ -78,49 +79,22 @@ class LoopQueue(_LightQueue):
     """Runs work on the event loop in slices, between which health and refusals are answered."""
 
     def __init__(self, work_seconds: float) -> None:
-        self._jobs: deque[tuple[Callable[[], Any], float, CallBudget, asyncio.Future[Any]]]
-        self._jobs = deque()
+        self._jobs: deque[tuple[Callable[[], Any], CallBudget, asyncio.Future[Any]]] = deque()
         super().__init__(self._jobs, _MOST_WAITING_TASKS, work_seconds)
-        self._expected = 0
         self._is_slice_due = False
 
-    def expect(self) -> bool:
-        """Whether there is room for a call whose head is read now, and which joins next turn."""
-        if not self._jobs:
-            return True
-        has_room = not self.refuses(self._expected)
-        self._expected += has_room
-        return has_room
-
-    def try_now(self, work: Callable[[], Result], cost: float) -> Result | None:
-        """Run work if it need not wait. None if it must, or if it raises HeavyCallError."""
-        mean_seconds = self._mean_seconds
-        try:
-            return self._run_now(work, cost) if self._is_free() else None
-        except HeavyCallError:
-            self._mean_seconds = mean_seconds  # or a flood of dear calls would pass for cheap ones
-            return None
-
-    def _is_free(self) -> bool:
-        return not self._jobs and self._seconds_worked < _SLICE_SECONDS
-
-    def _run_now(self, work: Callable[[], Result], cost: float) -> Result:
-        try:
-            return self._run_timed(work, cost)
-        finally:
-            if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call waits
-                self._ask_for_slice()
-
-    async def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
-        if self._is_free():
-            return self._run_now(work, cost)
+    async def run(self, work: Callable[[], Result], budget: CallBudget) -> Result:
+        if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call waits
+            self._ask_for_slice()
+        if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
+            return self._try(work, budget)
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
         if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
         self._ask_for_slice()
         outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         join = self._jobs.appendleft if budget.has_had_turn else self._jobs.append
-        join((work, cost, budget, outcome))
+        join((work, budget, outcome))
         return await outcome
 
     def _ask_for_slice(self) -> None:
@@ -129,14 +103,14 @@ class LoopQueue(_LightQueue):
             asyncio.get_running_loop().call_soon(self._run_slice)
 
     def _run_slice(self) -> None:
-        self._seconds_worked, self._expected, self._is_slice_due = 0.0, 0, False
+        self._seconds_worked, self._is_slice_due = 0.0, False
         while self._jobs and self._seconds_worked < _SLICE_SECONDS:
-            work, cost, budget, outcome = self._jobs.popleft()
+            work, budget, outcome = self._jobs.popleft()
             if outcome.cancelled():
                 continue
             budget.end_wait()
             try:
-                outcome.set_result(self._run_timed(work, cost))
+                outcome.set_result(self._try(work, budget))
             except Exception as error:
                 outcome.set_exception(error)
         if self._jobs:
@@ -154,7 +128,7 @@ class ThreadQueue(_LightQueue):
         super().__init__(self._budgets, MOST_WAITING_THREADS, work_seconds)
         self._turn = threading.Lock()
 
-    def run(self, work: Callable[[], Result], cost: float, budget: CallBudget) -> Result:
+    def run(self, work: Callable[[], Result], budget: CallBudget) -> Result:
         if not self._turn.acquire(blocking=False):
             self._budgets.add(budget)
             has_turn = self._turn.acquire(timeout=budget.seconds_left)
@@ -163,6 +137,6 @@ class ThreadQueue(_LightQueue):
             if not has_turn:
                 raise budget.error()
         try:
-            return self._run_timed(work, cost)
+            return self._try(work, budget)
         finally:
             self._turn.release()

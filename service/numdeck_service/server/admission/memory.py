@@ -3,12 +3,13 @@
 import ctypes
 import platform
 import threading
-from typing import Self
+from collections import Counter
 
 from numdeck_service.api import CallError
 
 UNCOUNTED_BYTES = 16 * 1024
 """A message up to this size is not counted, so that long ones cannot crowd it out."""
+_ONE_CALLERS_SHARE = 0.8
 _M_ARENA_MAX = -8
 
 
@@ -19,39 +20,39 @@ def share_one_heap() -> None:
 
 
 class Memory:
-    """Bytes that many calls share."""
+    """Bytes that many calls share. A caller with a key leaves some of them to the others."""
 
     def __init__(self, size: int) -> None:
-        self._free = size
+        self._free, self._most_for_a_caller = size, size * _ONE_CALLERS_SHARE
+        self._held = Counter[str]()
         self._lock = threading.Lock()
 
-    def take(self, size: int) -> None:
+    def take(self, size: int, caller: str) -> None:
         """Take so many bytes, or give them back if that is negative. Raises CallError."""
         with self._lock:
-            if size > self._free:
+            if size > self._free or (
+                caller and self._held[caller] + size > self._most_for_a_caller
+            ):
                 raise CallError.overloaded()
             self._free -= size
+            self._held[caller] += size
 
 
 class Reservation:
-    """One call's part of a Memory. As a context manager, it is released at the end."""
+    """One call's part of a Memory."""
+
+    size = 0
+    caller = ""
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self.size = 0
 
     def resize(self, size: int) -> None:
         """Hold so many bytes in all. Raises CallError if they are not free."""
         size = size if size > UNCOUNTED_BYTES else 0
         if size != self.size:
-            self._memory.take(size - self.size)
+            self._memory.take(size - self.size, self.caller)
             self.size = size
 
     def release(self) -> None:
-        self.resize(0)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
         self.resize(0)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NoReturn
 
 import grpc
@@ -21,19 +22,26 @@ _SECONDS_BETWEEN_REFUSALS = 0.005
 
 
 def rpc_handler(
-    rpc: Rpc, admission: Admission, transfers: Transfers, telemetry: Telemetry
+    rpc: Rpc, admission: Admission, keys: ApiKeys, transfers: Transfers, telemetry: Telemetry
 ) -> "grpc.RpcMethodHandler[bytes, bytes]":
     """Takes and gives bytes, so that parsing and writing wait their turn, within the budget."""
-    work_seconds = admission.service.work_seconds
+    service = admission.service
 
     def handle(requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
         sent = transfers.receive(requests, context)
         call = CallRecord("grpc", rpc.name, dict(context.invocation_metadata()))  # type: ignore[arg-type]
         reserved = Reservation(admission.memory)
         try:
-            reserved.resize(len(sent))
-            budget = CallBudget(work_seconds, context.time_remaining())
-            response = admission.answer_on_thread(rpc, PROTOBUF, sent, budget, context.add_callback)
+            reserved.caller = call.caller = keys.caller(call.headers)
+            reserved.resize(size := len(sent))
+            budget = CallBudget(service.work_seconds, context.time_remaining(), call.caller)
+            response = admission.run_on_thread(
+                partial(service.answer, rpc, PROTOBUF, sent, budget),
+                budget,
+                size > rpc.longest_light,
+                size,
+                context.add_callback,
+            )
             reserved.resize(len(response))
         except Exception as error:
             reserved.release()
@@ -64,22 +72,25 @@ class RefusingInterceptor(grpc.ServerInterceptor):
         self._telemetry = telemetry
 
     def intercept_service(self, continuation: Any, details: Any) -> Any:
-        is_health = details.method.startswith(health.PATH)
+        is_health, caller = details.method.startswith(health.PATH), ""
         try:
             if self._keys and not is_health:
-                self._keys.check(dict(details.invocation_metadata).get("authorization", ""))
+                caller = self._keys.caller(dict(details.invocation_metadata))
             if self._health_is_full() if is_health else self._is_full():
                 # A refusal from Python costs most of what an answer does. This is the thread that
                 # takes new calls, so the pause leaves the bulk of a flood to gRPC's own code.
                 time.sleep(_SECONDS_BETWEEN_REFUSALS)
                 raise CallError.overloaded()
         except CallError as error:
-            return self._refusal(details, error)
+            return self._refusal(details, caller, error)
         return continuation(details)
 
-    def _refusal(self, details: Any, error: CallError) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    def _refusal(
+        self, details: Any, caller: str, error: CallError
+    ) -> "grpc.RpcMethodHandler[bytes, bytes]":
         name = _NAMES_BY_PATH.get(details.method, "other")
         call = CallRecord("grpc", name, dict(details.invocation_metadata))
+        call.caller = caller
 
         def refuse(requests: object, context: grpc.ServicerContext) -> NoReturn:
             try:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, cast
+from typing import Any
 
 import grpc
 from grpc_health.v1.health import SERVICE_NAME
@@ -17,7 +17,6 @@ from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.grpc.handlers import RefusingInterceptor, rpc_handler
 from numdeck_service.server.grpc.health import Health
 from numdeck_service.server.grpc.reflection import reflection_methods
-from numdeck_service.server.grpc.threads import Threads
 from numdeck_service.server.grpc.transfers import Transfers
 from numdeck_service.server.ports import cannot_listen
 from numdeck_service.server.settings import Settings
@@ -25,6 +24,8 @@ from numdeck_service.server.telemetry.calls import Telemetry
 
 _MOST_PENDING = 1000
 """Calls that Python has yet to look at, which take 28 KB each. gRPC cancels any more at once."""
+_MOST_THREADS = 2048
+"""More than the interceptor lets wait, so that health never waits for one."""
 _HANDSHAKE_SECONDS = 5
 _PATIENCE_SECONDS = 2
 """A distant caller takes a few round trips to send a request, and is not to be cancelled for it."""
@@ -50,13 +51,14 @@ class GrpcServer:
             probes.refuses,
             telemetry,
         )
-        self._threads = Threads()  # the interceptor bounds them, since every wait has its limit
         self._server = grpc.server(
-            cast(ThreadPoolExecutor, self._threads),
+            ThreadPoolExecutor(_MOST_THREADS, "grpc"),
             interceptors=[interceptor],
             options=_options(settings, most_connections),
         )
-        methods = {rpc.grpc_path: rpc_handler(rpc, admission, calls, telemetry) for rpc in RPCS}
+        methods = {
+            rpc.grpc_path: rpc_handler(rpc, admission, keys, calls, telemetry) for rpc in RPCS
+        }
         methods |= {path: _as_transfer(m, streams) for path, m in reflection_methods().items()}
         self._server.add_generic_rpc_handlers([_Methods(methods)])
         # A registered method has pending calls of its own, so a flood of the others spares health.
@@ -67,7 +69,6 @@ class GrpcServer:
         self._server.start()
 
     def sweep(self) -> None:
-        self._threads.sweep()
         for transfers in self._transfers:
             transfers.sweep()
 

@@ -1,6 +1,6 @@
 """Everything on the HTTP port. Plain ASGI, since a framework would cost more than a call does."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cache, partial
 from importlib.resources import files
 from typing import NamedTuple
@@ -8,16 +8,17 @@ from typing import NamedTuple
 import orjson
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from numdeck_service.api import RPCS
+from numdeck_service.api import RPCS, Rpc
 from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.api.rpcs import SERVICE
 from numdeck_service.errors import InvalidError, echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
-from numdeck_service.server.http import openapi, pages, routes, try_it
-from numdeck_service.server.http.connect import CONNECT_JSON
-from numdeck_service.server.http.connection import IS_SPARE
+from numdeck_service.server.http import openapi, pages, try_it
+from numdeck_service.server.http.connect import CONNECT_JSON, CONNECT_PROTOBUF
 from numdeck_service.server.http.exchange import Exchange
+from numdeck_service.server.http.grpc_web import GRPC_WEB
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
 from numdeck_service.server.http.rest import REST
@@ -28,7 +29,11 @@ from numdeck_service.variants import json_schema
 _READING = ("GET", "HEAD")
 _HTML = b"text/html; charset=utf-8"
 _OWN_FILES_ONLY = (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'")
-_CLOSE = (b"connection", b"close")
+_SERVICE_PATH = f"/{SERVICE.full_name}/"
+_BY_MEDIA_TYPE = {
+    protocol.media_type.decode(): protocol
+    for protocol in (CONNECT_PROTOBUF, CONNECT_JSON, *GRPC_WEB)
+}
 
 
 class Route(NamedTuple):
@@ -51,20 +56,10 @@ class HttpApp:
         self._admission = admission
         self._keys = keys
         self._telemetry = telemetry
-        self._pages = Route("page", partial(pages.serve, classroom, admission), ())
-        self._health = Route("health", self._report_health, is_recorded=False)
-        self._rpcs = {
-            (path, protocol): Route(
-                rpc.name,
-                partial(protocol.answer, rpc, admission),
-                ("POST",) if (path, protocol) in routes.POSTED else _READING,
-                needs_key=True,
-                protocol=protocol,
-            )
-            for (path, protocol), rpc in routes.RPC_AT.items()
-        }
-        self._others = {
-            "/healthz": self._health,
+        self._pages = Route("page", partial(pages.serve, classroom), ())
+        self._routes = {
+            **{rpc.path: _rpc_route(rpc, REST, rpc.verb) for rpc in RPCS},
+            "/healthz": Route("health", self._report_health, is_recorded=False),
             "/metrics": Route("metrics", self._metrics, needs_key=True, is_recorded=False),
             "/openapi.json": _document(lambda: Reply(orjson.dumps(openapi.document(bool(keys))))),
             "/v1/variant-schema.json": _document(lambda: Reply(orjson.dumps(json_schema()))),
@@ -79,45 +74,38 @@ class HttpApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        admission, headers = self._admission, routes.decoded(scope["headers"])
-        route = self._route(scope["path"], headers.get("content-type", ""))
-        call = CallRecord(route.protocol.transport, route.name, headers)
-        memory = admission.memory if route.needs_key else admission.keyless_memory
-        with Reservation(memory) as reserved:
-            exchange = Exchange(scope, receive, send, call, reserved)
+        headers = {name.decode(): text.decode("latin-1") for name, text in scope["headers"]}
+        route = self._routes.get(scope["path"]) or self._other_route(scope["path"], headers)
+        call, admission = CallRecord(route.protocol.transport, route.name, headers), self._admission
+        reserved = Reservation(admission.memory if route.needs_key else admission.keyless_memory)
+        exchange = Exchange(scope, receive, send, call, admission, reserved)
+        try:
             try:
-                if reply := await self._answer(route, exchange):
+                if route.verbs and scope["method"] not in route.verbs:
+                    route = route._replace(answer=partial(_name_the_verbs, route))
+                elif route.needs_key:
+                    reserved.caller = call.caller = self._keys.caller(headers)
+                if reply := await route.answer(exchange):
                     reserved.resize(len(reply.body))
             except Exception as error:
                 reserved.release()
                 reply = route.protocol.fail(call, error)
             if reply:
                 await exchange.reply(reply)
+        finally:
+            reserved.release()
         if route.is_recorded:
             self._telemetry.finish(call)
 
-    def _route(self, path: str, content_type: str) -> Route:
-        if not (protocol := routes.protocol_of(path, content_type)):
-            return _NO_PROTOCOL
-        if route := self._rpcs.get((path, protocol)) or self._others.get(path):
+    def _other_route(self, path: str, headers: Mapping[str, str]) -> Route:
+        if not path.startswith(_SERVICE_PATH):
+            return _no_such_path(REST) if path.startswith("/v1/") else self._pages
+        media_type = headers.get("content-type", "").partition(";")[0].rstrip().lower()
+        if route := _SERVICE_ROUTES.get((path, media_type)):
             return route
-        if protocol is REST and not path.startswith("/v1/"):
-            return self._pages
-        return Route("other", partial(_name_the_paths, protocol), (), protocol=protocol)
-
-    async def _answer(self, route: Route, exchange: Exchange) -> Reply | None:
-        scope, call = exchange.scope, exchange.call
-        if IS_SPARE in scope["state"]:
-            if route is self._health:
-                return (await self._report_health(exchange))._replace(headers=(_CLOSE,))
-            return route.protocol.fail(call, CallError.overloaded(), 503, (_CLOSE,))
-        if route.verbs and scope["method"] not in route.verbs:
-            verbs = ", ".join(route.verbs)
-            error = CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, f"this path takes only {verbs}")
-            return route.protocol.fail(call, error, 405, ((b"allow", verbs.encode()),))
-        if route.needs_key:
-            self._keys.check(call.headers.get("authorization", ""))
-        return await route.answer(exchange)
+        if protocol := _BY_MEDIA_TYPE.get(media_type):
+            return _no_such_path(protocol)
+        return Route("other", _name_the_media_types, ("POST",), protocol=CONNECT_JSON)
 
     async def _report_health(self, exchange: Exchange) -> Reply:
         if self.is_serving:
@@ -128,24 +116,43 @@ class HttpApp:
         return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
 
 
+def _rpc_route(rpc: Rpc, protocol: RpcProtocol, verb: str = "POST") -> Route:
+    verbs = _READING if verb == "GET" else (verb,)
+    return Route(rpc.name, partial(protocol.answer, rpc), verbs, needs_key=True, protocol=protocol)
+
+
+_SERVICE_ROUTES = {
+    (rpc.grpc_path, media_type): _rpc_route(rpc, protocol)
+    for rpc in RPCS
+    for media_type, protocol in _BY_MEDIA_TYPE.items()
+}
+
+
+def _no_such_path(protocol: RpcProtocol) -> Route:
+    return Route("other", partial(_name_the_paths, protocol), (), protocol=protocol)
+
+
+async def _name_the_verbs(route: Route, exchange: Exchange) -> Reply:
+    verbs = ", ".join(route.verbs)
+    error = CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, f"this path takes only {verbs}")
+    return route.protocol.fail(exchange.call, error, 405, ((b"allow", verbs.encode()),))
+
+
 async def _name_the_paths(protocol: RpcProtocol, exchange: Exchange) -> Reply:
     path = exchange.scope["path"]
     if protocol is REST:
         known = one_of((rpc.path for rpc in RPCS), path)
     else:
-        known = one_of((rpc.name for rpc in RPCS), path.removeprefix(routes.SERVICE_PATH))
+        known = one_of((rpc.name for rpc in RPCS), path.removeprefix(_SERVICE_PATH))
     message = f"nothing is served at {echo(path)}; use {known}"
     return protocol.fail(exchange.call, CallError(Reason.ERROR_REASON_NO_SUCH_ROUTE, message), 404)
 
 
 async def _name_the_media_types(exchange: Exchange) -> Reply:
-    known = ", ".join(routes.BY_MEDIA_TYPE)
+    known = ", ".join(_BY_MEDIA_TYPE)
     sent = exchange.call.headers.get("content-type")
     error = InvalidError("Content-Type", f"must be one of {known}", sent)
     return CONNECT_JSON.fail(exchange.call, error, 415, ((b"accept-post", known.encode()),))
-
-
-_NO_PROTOCOL = Route("other", _name_the_media_types, ("POST",), protocol=CONNECT_JSON)
 
 
 def _document(make: Callable[[], Reply]) -> Route:

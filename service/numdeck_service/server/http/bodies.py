@@ -3,9 +3,8 @@
 import asyncio
 import math
 import zlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 
 from starlette.types import Receive
 
@@ -13,7 +12,6 @@ from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
-from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.http.exchange import Exchange
 
@@ -27,29 +25,27 @@ class UnknownEncodingError(InvalidError):
     """A body is compressed in a way that the server cannot read."""
 
 
-async def read_body(
-    exchange: Exchange, admission: Admission, time_left: float = math.inf
-) -> tuple[bytes, CallBudget]:
+async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[bytes, CallBudget]:
     """The body, and a budget that runs from its arrival. It is refused once it passes a limit."""
-    headers, reserved = exchange.call.headers, exchange.reserved
+    call = exchange.call
+    headers = call.headers
     if float(headers.get("content-length", 0)) > MAX_MESSAGE_BYTES:  # int() refuses long texts
         raise CallError.too_large("request")
     if "upgrade" in headers:  # it got past the connection, and the parser has skipped the body
         raise InvalidError("Upgrade", "must be absent: this port speaks HTTP/1.1 only")
     encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
-    body = bytearray()
-    while True:
+    body, has_more = bytearray(), True
+    while has_more:
         event = await exchange.receive()
         if event["type"] == "http.disconnect":
             raise CallError.cancelled()
-        body += event["body"]
-        _reserve(reserved, len(body))
-        if not event["more_body"]:
-            break
-    budget = CallBudget(admission.service.work_seconds, time_left)
+        body += event.pop("body")  # or it would be held twice while the rest is awaited
+        _reserve(exchange.reserved, len(body))
+        has_more = event["more_body"]
+    budget = CallBudget(exchange.admission.service.work_seconds, time_left, call.caller)
     if not (encoding and body):
         return bytes(body), budget
-    return await inflate(body, encoding, reserved, admission, budget), budget
+    return await inflate(body, encoding, exchange, budget), budget
 
 
 def check_encoding(header: str, encoding: str) -> str:
@@ -59,30 +55,22 @@ def check_encoding(header: str, encoding: str) -> str:
     return "" if encoding == "identity" else encoding
 
 
-async def inflate(
-    body: Body, encoding: str, reserved: Reservation, admission: Admission, budget: CallBudget
-) -> bytes:
+async def inflate(body: Body, encoding: str, exchange: Exchange, budget: CallBudget) -> bytes:
     """Decompress a request, in a turn of its own and within the limit on its size."""
-    return await admission.run(partial(_inflate, body, encoding, reserved, budget), 0, budget)
 
+    def work() -> bytes:
+        if not budget.seconds_left:
+            raise budget.error()
+        inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+        with suppress(zlib.error):
+            inflated = inflater.decompress(body, MAX_MESSAGE_BYTES + 1)
+            _reserve(exchange.reserved, len(inflated))
+            if inflater.eof and not inflater.unused_data:
+                return inflated
+        raise InvalidError("body", f"must be one whole {encoding} stream")
 
-def _inflate(body: Body, encoding: str, reserved: Reservation, budget: CallBudget) -> bytes:
-    if not budget.seconds_left:
-        raise budget.error()
-    return decompress(body, encoding, MAX_MESSAGE_BYTES, partial(_reserve, reserved))
-
-
-def decompress(
-    body: Body, encoding: str, most: int, reserve: Callable[[int], None] = lambda size: None
-) -> bytes:
-    """What a body holds, cut off one byte past `most`. Raises InvalidError if it is damaged."""
-    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
-    with suppress(zlib.error):
-        inflated = inflater.decompress(body, most + 1)
-        reserve(len(inflated))
-        if len(inflated) > most or (inflater.eof and not inflater.unused_data):
-            return inflated
-    raise InvalidError("body", f"must be one whole {encoding} stream")
+    with budget.turn():
+        return await exchange.admission.run(work, budget)
 
 
 def _reserve(reserved: Reservation, size: int) -> None:

@@ -5,14 +5,13 @@ guarded against here, a test shows that Uvicorn still has it or, for TLS, that t
 """
 
 import asyncio
-import math
 import re
 import socket
 import time
 from collections import deque
 from contextlib import suppress
-from itertools import chain, islice
-from typing import Any, NoReturn
+from itertools import islice
+from typing import NoReturn
 
 from uvicorn import Config
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -20,12 +19,8 @@ from uvicorn.server import ServerState
 
 from numdeck_service.api import CallError
 from numdeck_service.server.admission.memory import Memory, Reservation
-from numdeck_service.server.http.direct import LONGEST_BODY, DirectAnswers, PlainCall, plain_call
-from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.writes import WholeReplies
 
-IS_SPARE = "is_spare"
-"""In the ASGI state of a connection that is past the limit."""
 _LARGEST_HEAD = 64 * 1024
 _MOST_PIPELINED = 128
 _MOST_HEADERS_IN_A_READ = 2000
@@ -38,40 +33,37 @@ _UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*(?=\r\n)", re.IGNORECASE)
 class Connection(HttpToolsProtocol):
     """Limits what a client can make the server hold, and notes since when it is waited for."""
 
-    waiting_since = math.inf
+    is_last_call = False
+    """Whether to close after the next request's response."""
     _is_in_head = True
-    _is_in_request = False
-    _is_refused = _is_stopping = False
+    _is_in_request = _is_stopping = False
     _last_bytes = b""
     """Of the unfinished request, since the blank line after its head may span two reads."""
     _head_bytes = 0
+    _parsed_bytes = 0
+    """What is kept of the unfinished request's headers."""
     _arriving_bytes = 0
     """Of the unfinished request, apart from its body: trailers too, and parts of headers."""
     _body_bytes_in_read = _headers_in_read = 0
     _complaint = ""
-    _held_back: PlainCall | None = None
-    """A call that is kept from ASGI, with its body so far, in the hope of a direct answer."""
-    _body = b""
-    _has_answered_in_read = False
-    """Further calls in the same read go to ASGI, where pipelining has its limit and takes turns."""
 
     def __init__(
-        self,
-        config: Config,
-        server_state: ServerState,
-        memory: Memory,
-        floods: Floods,
-        direct: DirectAnswers,
-        accepted: socket.socket,
-        state: dict[str, Any],
+        self, config: Config, server_state: ServerState, memory: Memory, accepted: socket.socket
     ) -> None:
-        super().__init__(config, server_state, state)
+        super().__init__(config, server_state, {})
         self.lost = asyncio.Event()
-        self._reserved = Reservation(memory)
-        self._floods, self._direct, self._socket = floods, direct, accepted
-        self._is_spare = IS_SPARE in state
+        self.waiting_since = time.monotonic()
+        """It means nothing while the connection `is_at_work`."""
+        self._reserved, self._socket = Reservation(memory), accepted
         self._heads: deque[int] = deque(maxlen=_MOST_PIPELINED + 1)
         """The sizes of the whole requests' heads, newest first."""
+
+    def is_at_work(self) -> bool:
+        """Whether a whole request is waiting for the server to begin its response."""
+        cycle = self.cycle
+        return bool(cycle) and not (
+            self._is_in_request or cycle.response_started or self.flow.write_paused
+        )
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -81,8 +73,6 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._held_back:  # so that the hang-up is logged
-            self._start_asgi()
         super().connection_lost(exc)
         self._reserved.release()
         self.lost.set()
@@ -98,7 +88,6 @@ class Connection(HttpToolsProtocol):
             # Java offers an upgrade by default, and the parser would then skip the body.
             data = _UPGRADE.sub(b"", head) + body
         self._body_bytes_in_read = self._headers_in_read = 0
-        self._has_answered_in_read = False
         super().data_received(data)
         if self._is_in_request:
             self._arriving_bytes += len(data) - self._body_bytes_in_read
@@ -125,8 +114,6 @@ class Connection(HttpToolsProtocol):
         self.waiting_since = time.monotonic()
 
     def shutdown(self) -> None:
-        if self._held_back:  # or Uvicorn would take the connection for an idle one
-            self._start_asgi()
         super().shutdown()
         self._is_stopping = True
         self._skip_goodbye()
@@ -139,7 +126,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._is_in_request, self._arriving_bytes = True, 0
+        self._is_in_request, self._arriving_bytes, self._parsed_bytes = True, 0, 0
         self.waiting_since = time.monotonic()
 
     def _stop_parsing(self, complaint: str) -> NoReturn:
@@ -151,76 +138,27 @@ class Connection(HttpToolsProtocol):
         if self._headers_in_read > _MOST_HEADERS_IN_A_READ:
             self._stop_parsing(f"At most {_MOST_HEADERS_IN_A_READ} headers may be sent at once.")
         if self._is_in_head:  # or a trailer would pass for a header
+            self._parsed_bytes += len(name) + len(value) + _BYTES_FOR_A_HEADER
             super().on_header(name, value)
 
     def on_headers_complete(self) -> None:
         if len(self.pipeline) >= _MOST_PIPELINED:
             self._stop_parsing(f"At most {_MOST_PIPELINED} requests may be pipelined.")
         self._is_in_head = False
-        has_room = self._floods.has_room()
-        plain = plain_call(self.url, self.headers) if self._can_reply() else None
-        self._is_refused = bool(plain and not has_room)
-        if plain and not has_room:
-            self.transport.write(self._floods.refuse(plain.rpc, plain.protocol, self.flow))
-        elif (
-            plain
-            and not (self._is_spare or self._has_answered_in_read)
-            and self._direct.takes(plain)
-        ):
-            self._held_back = plain
-        else:
-            self._start_asgi()
-
-    def _can_reply(self) -> bool:
-        """Whether this is a plain POST whose reply may be written now."""
-        return (
-            (self.cycle is None or self.cycle.response_complete)
-            and not (
-                self.flow.write_paused or self.expect_100_continue or self.transport.is_closing()
-            )
-            and self.parser.get_method() == b"POST"
-            and self.parser.get_http_version() == "1.1"
-            and self.parser.should_keep_alive()
-        )
-
-    def _start_asgi(self) -> None:
-        body, self._body, self._held_back = self._body, b"", None
         super().on_headers_complete()
         self.cycle.transport = self._replies  # type: ignore[assignment]
-        if body:
-            super().on_body(body)
+        if self.is_last_call:
+            self.cycle.keep_alive = False
 
     def on_body(self, body: bytes) -> None:
         self._body_bytes_in_read += len(body)
-        if self._held_back:
-            self._body += body
-            if len(self._body) > LONGEST_BODY:
-                self._start_asgi()
-        elif not self._is_refused:
-            super().on_body(body)
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._is_in_request, self._is_in_head, self._head_bytes = False, True, 0
-        self._last_bytes = b""
-        if self._is_refused or (self._held_back and self._answer(self._held_back)):
-            self.headers.clear()
-            return
-        text = len(self.url) + sum(map(len, chain(*self.headers)))
-        self._heads.appendleft(text + _BYTES_FOR_A_HEADER * len(self.headers))
+        self._is_in_request, self._is_in_head = False, True
+        self._head_bytes, self._last_bytes = 0, b""
+        self._heads.appendleft(len(self.url) + self._parsed_bytes)
         super().on_message_complete()
-        if not self.cycle.response_complete and not self.flow.write_paused:
-            self.waiting_since = math.inf
-
-    def _answer(self, call: PlainCall) -> bool:
-        """Answer a call directly, or else hand it to ASGI."""
-        response = self._direct.answer(call, self._body, self.server_state.default_headers)
-        if response:
-            self._held_back, self._body, self.waiting_since = None, b"", time.monotonic()
-            self._has_answered_in_read = True
-            self.transport.write(response)
-        else:
-            self._start_asgi()
-        return bool(response)
 
     def on_response_complete(self) -> None:
         self._replies.flush()

@@ -1,4 +1,4 @@
-"""Accepting HTTP connections, up to a limit."""
+"""Accepting HTTP connections, and dropping those that keep the server waiting."""
 
 import asyncio
 import socket
@@ -6,15 +6,14 @@ import ssl
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from heapq import nsmallest
 
-from numdeck_service.server.http.connection import IS_SPARE, Connection
-from numdeck_service.server.open_files import ConnectionLimits
+from numdeck_service.server.http.connection import Connection
 
-_ACCEPTED_AT_ONCE = 1024
-_SPARE_SECONDS = 0.05
-"""A spare connection has this long to make its request before another may take its place."""
-_RETRY_SECONDS = 0.1
+_ACCEPTED_AT_ONCE = 256
+_LEAST_WAIT = 0.05
+"""A client has this long to send its request before another may take its place."""
+_RETRY_SECONDS = 0.01
 _RECEIVE_BUFFER = 96 * 1024
 """Left to grow, it would let each upload fill one turn of the loop with megabytes."""
 
@@ -30,15 +29,12 @@ class Listener:
     def __init__(
         self,
         listening: socket.socket,
-        connect: Callable[[socket.socket, dict[str, Any]], Connection],
+        connect: Callable[[socket.socket], Connection],
         tls: ssl.SSLContext | None,
-        limits: ConnectionLimits,
-        timeout: float,
+        limit: int,
     ) -> None:
-        self._listening, self._connect, self._limits = listening, connect, limits
-        self._tls: dict[str, Any] = {"ssl": tls, "ssl_handshake_timeout": timeout} if tls else {}
-        self._held: dict[asyncio.Task[None], float] = {}
-        self._spare: dict[asyncio.Task[None], float] = {}
+        self._listening, self._connect, self._tls, self._limit = listening, connect, tls, limit
+        self._open: dict[Connection, asyncio.Task[None]] = {}
         self._is_closed = False
 
     async def accept(self) -> None:
@@ -55,6 +51,13 @@ class Listener:
             self._is_closed = True
             self._listening.close()
 
+    def drop_the_slow(self, seconds: float) -> None:
+        """Drop each client that has been waited for so long. A timer for each would cost more."""
+        too_long_ago = time.monotonic() - seconds
+        for connection, task in self._open.items():
+            if connection.waiting_since < too_long_ago and not connection.is_at_work():
+                task.cancel()
+
     async def _accept_the_waiting(self) -> None:
         accepted, _ = await asyncio.get_running_loop().sock_accept(self._listening)
         await self._take(accepted)
@@ -64,23 +67,33 @@ class Listener:
         await asyncio.sleep(0)
 
     async def _take(self, accepted: socket.socket) -> None:
-        is_spare = len(self._held) >= self._limits.http
-        tasks = self._spare if is_spare else self._held
-        task = asyncio.create_task(self._hold(accepted, {IS_SPARE: True} if is_spare else {}))
-        tasks[task] = time.monotonic()
-        task.add_done_callback(tasks.pop)
-        if len(self._spare) >= self._limits.spare:
-            oldest, since = next(iter(self._spare.items()))
-            await asyncio.wait([oldest], timeout=since + _SPARE_SECONDS - time.monotonic())
-            oldest.cancel()
-            await asyncio.wait([oldest])
+        connection = self._connect(accepted)
+        task = self._open[connection] = asyncio.create_task(self._hold(connection, accepted))
+        task.add_done_callback(lambda _: self._open.pop(connection))
+        while len(self._open) > self._limit:
+            await self._make_room()
 
-    async def _hold(self, accepted: socket.socket, state: dict[str, Any]) -> None:
+    async def _make_room(self) -> None:
+        """Drop a few of the clients that have been waited for longest."""
+        await asyncio.sleep(0)  # a task that is cancelled before it begins closes nothing
+        too_long_ago, dropped = time.monotonic() - _LEAST_WAIT, []
+        for connection in nsmallest(
+            self._limit // 8 + 1,
+            self._open,
+            lambda connection: (connection.is_at_work(), connection.waiting_since),
+        ):
+            if connection.waiting_since < too_long_ago and not connection.is_at_work():
+                dropped.append(self._open[connection])
+                dropped[-1].cancel()
+            elif connection.cycle:  # a busy client is told to close after a response
+                connection.is_last_call = True
+        await (asyncio.wait(dropped) if dropped else asyncio.sleep(_RETRY_SECONDS))
+
+    async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
         """Lasts as long as the connection. Cancelling it drops the connection."""
-        loop, connection = asyncio.get_running_loop(), self._connect(accepted, state)
         with suppress(OSError):  # a failed handshake
-            transport, _ = await loop.connect_accepted_socket(
-                lambda: connection, accepted, **self._tls
+            transport, _ = await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: connection, accepted, ssl=self._tls
             )
             if self._is_closed:  # too late for Uvicorn to have told it
                 connection.shutdown()

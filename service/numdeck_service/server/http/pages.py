@@ -37,15 +37,21 @@ async def run(
             raise
 
     try:
-        return await admission.run(work_if_in_time, cost, budget)
+        with budget.turn():
+            return await admission.run(work_if_in_time, budget, cost > 0.01)
     except CallError:
         raise BusyError from None
 
 
-async def serve(classroom: ASGIApp, admission: Admission, exchange: Exchange) -> None:
+async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
     """Hand a request to the classroom. What it raises once the response has begun is only noted."""
-    scope, receive, _, call, reserved = exchange
-    body, budget = await read_body(exchange, admission)
+    scope, receive, call, reserved = (
+        exchange.scope,
+        exchange.receive,
+        exchange.call,
+        exchange.reserved,
+    )
+    body, budget = await read_body(exchange)
     _requests_budget.set(budget)
     unread, has_begun = [{"type": "http.request", "body": body}], False
 

@@ -14,8 +14,6 @@ from numdeck_service.api import CallError, Rpc
 from numdeck_service.api.codecs import Codec
 from numdeck_service.api.errors import RETRY_DELAY, Reason
 from numdeck_service.errors import InvalidError
-from numdeck_service.server.admission import Admission
-from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.http.bodies import (
     ENCODINGS,
     UnknownEncodingError,
@@ -29,7 +27,7 @@ from numdeck_service.server.telemetry.calls import CallRecord
 
 Headers = Mapping[str, str]
 
-LONGEST_UNCOMPRESSED = UNCOUNTED_BYTES
+LONGEST_UNCOMPRESSED = 16 * 1024
 """About what TCP sends before it waits for an answer, so that compressing less saves no time."""
 _GZIP = 16 + zlib.MAX_WBITS
 
@@ -79,7 +77,7 @@ class RpcProtocol(ABC):
         """Note why a call failed, and give its reply."""
         error = call.fail(cause)
         if error.is_overload:
-            return overload_reply(self, error.message, status, headers)
+            return _overload_reply(self, error.message, status, headers)
         error.code = self.code_of(error)
         call.status = error.code.name
         if error.code is StatusCode.UNAUTHENTICATED:
@@ -88,18 +86,23 @@ class RpcProtocol(ABC):
             headers += ((self.encodings_header, ", ".join(ENCODINGS).encode()),)
         return self.error_reply(error, status, headers)
 
-    async def answer(self, rpc: Rpc, admission: Admission, exchange: Exchange) -> Reply:
-        headers = exchange.call.headers
+    async def answer(self, rpc: Rpc, exchange: Exchange) -> Reply:
+        headers, admission = exchange.call.headers, exchange.admission
         if query := exchange.scope["query_string"].decode("latin-1"):
             form = "JSON body" if self.media_type.endswith(b"json") else "body"
             raise InvalidError("query", f"must be empty: fields go in the {form}", query)
-        body, budget = await read_body(exchange, admission, self.time_left(headers))
+        body, budget = await read_body(exchange, self.time_left(headers))
         sent, encoding = self.unwrap(body, headers)
         del body  # or a framed request would be held twice
         if encoding:
-            sent = await inflate(sent, encoding, exchange.reserved, admission, budget)
-        watch = partial(until_hang_up, exchange.receive)
-        response = await admission.answer(rpc, self.codec, sent, budget, watch)
+            sent = await inflate(sent, encoding, exchange, budget)
+        response = await admission.run(
+            partial(admission.service.answer, rpc, self.codec, sent, budget),
+            budget,
+            len(sent) > rpc.longest_light,
+            len(sent),
+            partial(until_hang_up, exchange.receive),
+        )
         if len(response) <= LONGEST_UNCOMPRESSED or not self.may_compress(headers):
             return self.reply(response)
         exchange.reserved.resize(len(sent) + len(response))
@@ -107,8 +110,8 @@ class RpcProtocol(ABC):
 
 
 @cache
-def overload_reply(
-    protocol: RpcProtocol, message: str, status: int = 0, headers: tuple[Header, ...] = ()
+def _overload_reply(
+    protocol: RpcProtocol, message: str, status: int, headers: tuple[Header, ...]
 ) -> Reply:
     """Made once, since in a flood each refusal is paid for with answers."""
     error = CallError(Reason.ERROR_REASON_OVERLOADED, message)

@@ -4,8 +4,7 @@ import asyncio
 import math
 import socket
 import ssl
-import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import contextmanager
 from functools import partial
 
@@ -16,11 +15,8 @@ from starlette.types import ASGIApp
 from numdeck_service.server.admission.memory import Memory
 from numdeck_service.server.http import connect, grpc_web
 from numdeck_service.server.http.connection import Connection
-from numdeck_service.server.http.direct import DirectAnswers
-from numdeck_service.server.http.floods import Floods
 from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
-from numdeck_service.server.open_files import ConnectionLimits
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry.calls import REQUEST_ID
 
@@ -37,16 +33,8 @@ class HttpServer(uvicorn.Server):
     """Serve with `serve([])`, since the listening is done here."""
 
     def __init__(
-        self,
-        settings: Settings,
-        app: ASGIApp,
-        has_room: Callable[[], bool],
-        direct: DirectAnswers,
-        listening: socket.socket,
-        limits: ConnectionLimits,
+        self, settings: Settings, app: ASGIApp, listening: socket.socket, most_connections: int
     ) -> None:
-        self._floods, self._direct = Floods(has_room), direct
-        self._listening, self._limits = listening, limits
         self._timeout = settings.http_timeout
         if settings.cors_origins:
             app = CORSMiddleware(
@@ -74,6 +62,9 @@ class HttpServer(uvicorn.Server):
             ssl_cert_reqs=ssl.CERT_REQUIRED if authority else ssl.CERT_NONE,
         )
         super().__init__(config)
+        config.load()
+        connect = partial(Connection, config, self.server_state, Memory(_HEADS_BYTES))
+        self._listener = Listener(listening, connect, config.ssl, most_connections)
 
     @contextmanager
     def capture_signals(self) -> Generator[None, None, None]:
@@ -81,20 +72,10 @@ class HttpServer(uvicorn.Server):
         yield
 
     async def main_loop(self) -> None:
-        heads = Memory(_HEADS_BYTES)
-        open_ = partial(
-            Connection, self.config, self.server_state, heads, self._floods, self._direct
-        )
-        listener = Listener(self._listening, open_, self.config.ssl, self._limits, self._timeout)
         async with asyncio.TaskGroup() as tasks:
-            accepting = tasks.create_task(listener.accept())
+            accepting = tasks.create_task(self._listener.accept())
             await super().main_loop()
             accepting.cancel()
 
     def sweep(self) -> None:
-        """Drop the clients that are too slow. That costs less than a timer for each request."""
-        self._floods.sweep()
-        too_long_ago = time.monotonic() - self._timeout
-        for connection in list(self.server_state.connections):
-            if isinstance(connection, Connection) and connection.waiting_since < too_long_ago:
-                connection.transport.abort()
+        self._listener.drop_the_slow(self._timeout)

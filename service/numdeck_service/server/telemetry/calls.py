@@ -25,6 +25,7 @@ class CallRecord:
     """One call, from its arrival until `Telemetry.finish`."""
 
     status = "OK"
+    caller = ""
     reason: "Reason.ValueType | None" = None
 
     def __init__(self, transport: str, method: str, headers: Mapping[str, str]) -> None:
