@@ -1,26 +1,32 @@
 """Asks both ports for health, on a new connection each time, until its input ends.
 
-It is a process of its own, so that the load does not slow it. It prints each port's longest wait.
+Its arguments are the two addresses and, for TLS, the authority's file. It is a process of its own,
+so that the load does not slow it. It prints each port's longest wait.
 """
 
+import ssl
 import sys
 import threading
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+HTTP, GRPC, *AUTHORITY = sys.argv[1:]
+CONTEXT = ssl.create_default_context(cafile=AUTHORITY[0]) if AUTHORITY else None
+
 
 def ask_http():
-    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-        f"{sys.argv[1]}/healthz"
-    ).close()
+    handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=CONTEXT)
+    urllib.request.build_opener(*handlers).open(f"{HTTP}/healthz").close()
 
 
 def ask_grpc():
-    with grpc.insecure_channel(sys.argv[2]) as channel:
+    tls = AUTHORITY and grpc.ssl_channel_credentials(Path(AUTHORITY[0]).read_bytes())
+    with grpc.secure_channel(GRPC, tls) if tls else grpc.insecure_channel(GRPC) as channel:
         health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=30)
 
 

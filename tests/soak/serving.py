@@ -28,13 +28,17 @@ def assert_all_right(report):
 
 
 @contextmanager
-def watched(server, name):
+def watched(server, name, authority_file=None):
     """Hold a server to its promises during the block: health within 1 s, and under 512 MB."""
     command = [sys.executable, "-m", "tests.soak.probe", server.http, server.grpc]
+    command += [authority_file] if authority_file else []
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as probe:
         probe.stdout.readline()
-        yield
-        over_http, over_grpc = map(float, probe.communicate(timeout=60)[0].split())
+        try:
+            yield
+        finally:
+            waits = probe.communicate(timeout=60)[0]
+    over_http, over_grpc = map(float, waits.split())
     peak = peak_megabytes(server)
     print(f"\n{name}: health in {over_http:.2f} s and {over_grpc:.2f} s, peak {peak:.0f} MB")
     assert max(over_http, over_grpc) < 1

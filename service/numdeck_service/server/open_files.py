@@ -5,8 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 _MOST_CONNECTIONS = 4096
-_MOST_TLS_CONNECTIONS = 1024
-"""On the HTTP port, where TLS takes over 100 KB for each."""
 _OTHER_FILES = 64
 """For the listeners, logs, templates and calls to an LMS."""
 _FILES_WANTED = 10_240
@@ -20,11 +18,10 @@ class ConnectionLimits(NamedTuple):
     grpc: int
 
 
-def connection_limits(has_tls: bool = False) -> ConnectionLimits:
+def connection_limits() -> ConnectionLimits:
     """Raise this process's limit on open files as far as is of use, and share them out."""
     files = max(_raise_limit() - _OTHER_FILES, 16)
-    most = _MOST_TLS_CONNECTIONS if has_tls else _MOST_CONNECTIONS
-    http = min(files * 3 // 4, most)
+    http = min(files * 3 // 4, _MOST_CONNECTIONS)
     return ConnectionLimits(http, min(files - http, _MOST_CONNECTIONS))
 
 

@@ -39,7 +39,7 @@ def listen(settings: Settings, setting: str, shared: bool) -> socket.socket:
         return socket.create_server(
             (settings.host, getattr(settings, setting)),
             family=family,
-            backlog=2048,
+            backlog=4096,
             reuse_port=shared,
             dualstack_ipv6=settings.host == "::",
         )

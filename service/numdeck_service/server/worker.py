@@ -56,7 +56,7 @@ class Worker:
     def serve(self, on_ready: Callable[[], object]) -> None:
         """Serve until SIGTERM or SIGINT, then drain."""
         settings = self._settings
-        limits = connection_limits(has_tls=bool(settings.tls_cert))
+        limits = connection_limits()
         listening = ports.listen(settings, "http_port", shared=settings.workers > 1)
         http = HttpServer(settings, self._app, listening, limits.http)
         grpc = GrpcServer(settings, self._admission, self._keys, self._telemetry, limits.grpc)

@@ -29,6 +29,8 @@ _FLOOD_SECONDS = 0.04
 _CALM_SECONDS = 1.0
 """This time with no refusal ends a flood."""
 _SLICE_SECONDS = 0.02
+_TURNS_BETWEEN_SLICES = 4
+"""A new connection takes about ten turns of the loop to be answered."""
 _NEWEST_WEIGHT = 0.05
 
 
@@ -100,9 +102,12 @@ class LoopQueue(_LightQueue):
     def _ask_for_slice(self) -> None:
         if not self._is_slice_due:
             self._is_slice_due = True
-            asyncio.get_running_loop().call_soon(self._run_slice)
+            self._run_slice(_TURNS_BETWEEN_SLICES)
 
-    def _run_slice(self) -> None:
+    def _run_slice(self, after_turns: int) -> None:
+        if after_turns:
+            asyncio.get_running_loop().call_soon(self._run_slice, after_turns - 1)
+            return
         self._seconds_worked, self._is_slice_due = 0.0, False
         while self._jobs and self._seconds_worked < _SLICE_SECONDS:
             work, budget, outcome = self._jobs.popleft()

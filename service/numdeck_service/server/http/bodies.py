@@ -31,8 +31,6 @@ async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[by
     headers = call.headers
     if float(headers.get("content-length", 0)) > MAX_MESSAGE_BYTES:  # int() refuses long texts
         raise CallError.too_large("request")
-    if "upgrade" in headers:  # it got past the connection, and the parser has skipped the body
-        raise InvalidError("Upgrade", "must be absent: this port speaks HTTP/1.1 only")
     encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
     body, has_more = bytearray(), True
     while has_more:

@@ -3,27 +3,29 @@
 import asyncio
 import socket
 import ssl
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
 
 from numdeck_service.server.http.connection import Connection
 
-_ACCEPTED_AT_ONCE = 256
-_LEAST_WAIT = 0.05
-"""A client has this long to send its request before another may take its place."""
-_RETRY_SECONDS = 0.01
+MOST_WITH_TLS = 1024
+"""The connections that are served at once with TLS, which takes 100 KB for each."""
+_ACCEPTED_AT_ONCE, _BEGUN_AT_ONCE, _DROPPED_AT_ONCE = 1024, 16, 64
+_LEAST_WAIT, _TLS_WAIT = 0.05, 5
+"""The seconds for which a client is waited for, before another may take its place."""
+_RETRY_SECONDS = 0.05
 _RECEIVE_BUFFER = 96 * 1024
 """Left to grow, it would let each upload fill one turn of the loop with megabytes."""
 
 
 class Listener:
-    """Takes the place of Uvicorn's listening, in which three things go wrong.
+    """Accepts connections as they come, which is cheap, and begins to serve a few in each turn.
 
-    Uvloop accepts one connection in each turn of the loop, so that in a flood a health probe waits
-    for many seconds. Nothing limits the connections that say nothing, or never finish with TLS.
-    And `limit_concurrency` refuses health too.
+    The newest go first, so that a health probe does not wait behind a crowd. Uvloop would accept
+    only one in each turn, and Uvicorn's limit on connections would refuse health too.
     """
 
     def __init__(
@@ -35,21 +37,23 @@ class Listener:
     ) -> None:
         self._listening, self._connect, self._tls, self._limit = listening, connect, tls, limit
         self._open: dict[Connection, asyncio.Task[None]] = {}
+        self._ready: dict[Connection, asyncio.Event] = {}
+        """Those whose first bytes have come, each with the event that begins it."""
+        self._begun: set[Connection] = set()
+        self._has_ready = asyncio.Event()
         self._is_closed = False
 
-    async def accept(self) -> None:
-        """Accept connections until this is cancelled, and then stop listening."""
+    async def listen(self) -> None:
+        """Take connections until this is cancelled, and then stop listening."""
         self._listening.setblocking(False)
         self._listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
         try:
-            while True:
-                try:
-                    await self._accept_the_waiting()
-                except OSError:  # no file can be opened, or the client has gone already
-                    await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.gather(self._accept(), self._begin())
         finally:
             self._is_closed = True
             self._listening.close()
+            for connection in self._open.keys() - self._begun:
+                self._open[connection].cancel()
 
     def drop_the_slow(self, seconds: float) -> None:
         """Drop each client that has been waited for so long. A timer for each would cost more."""
@@ -58,47 +62,87 @@ class Listener:
             if connection.waiting_since < too_long_ago and not connection.is_at_work():
                 task.cancel()
 
-    async def _accept_the_waiting(self) -> None:
-        accepted, _ = await asyncio.get_running_loop().sock_accept(self._listening)
-        await self._take(accepted)
-        with suppress(BlockingIOError):
-            for _ in range(_ACCEPTED_AT_ONCE):
-                await self._take(self._listening.accept()[0])
-        await asyncio.sleep(0)
+    async def _accept(self) -> None:
+        while True:
+            try:
+                await self._take((await asyncio.get_running_loop().sock_accept(self._listening))[0])
+                for _ in range(_ACCEPTED_AT_ONCE):
+                    await self._take(self._listening.accept()[0])
+            except BlockingIOError:
+                pass
+            except OSError:  # no file can be opened, or the client has gone already
+                await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.sleep(0)
 
     async def _take(self, accepted: socket.socket) -> None:
         connection = self._connect(accepted)
-        task = self._open[connection] = asyncio.create_task(self._hold(connection, accepted))
-        task.add_done_callback(lambda _: self._open.pop(connection))
+        self._open[connection] = asyncio.create_task(self._hold(connection, accepted))
         while len(self._open) > self._limit:
-            await self._make_room()
+            await asyncio.sleep(0)  # a task that is cancelled before it begins closes nothing
+            await self._make_room(self._open, _LEAST_WAIT)
 
-    async def _make_room(self) -> None:
-        """Drop a few of the clients that have been waited for longest."""
-        await asyncio.sleep(0)  # a task that is cancelled before it begins closes nothing
-        too_long_ago, dropped = time.monotonic() - _LEAST_WAIT, []
-        for connection in nsmallest(
-            self._limit // 8 + 1,
-            self._open,
-            lambda connection: (connection.is_at_work(), connection.waiting_since),
-        ):
-            if connection.waiting_since < too_long_ago and not connection.is_at_work():
-                dropped.append(self._open[connection])
-                dropped[-1].cancel()
-            elif connection.cycle:  # a busy client is told to close after a response
-                connection.is_last_call = True
-        await (asyncio.wait(dropped) if dropped else asyncio.sleep(_RETRY_SECONDS))
+    async def _begin(self) -> None:
+        while await self._has_ready.wait():
+            room = MOST_WITH_TLS - len(self._begun) if self._tls else _BEGUN_AT_ONCE
+            newest = nlargest(min(room, _BEGUN_AT_ONCE), self._ready, lambda c: c.waiting_since)
+            for connection in newest:
+                self._begun.add(connection)
+                self._ready.pop(connection).set()
+            if not self._ready:
+                self._has_ready.clear()
+            await (asyncio.sleep(0) if room else self._make_room(self._begun, _TLS_WAIT))
+
+    async def _make_room(self, connections: Collection[Connection], patience: float) -> None:
+        """Drop a few of the slowest clients. One that has made no request yet has `patience`."""
+
+        def due(connection: Connection) -> tuple[bool, float]:
+            wait = _LEAST_WAIT if connection.cycle else patience
+            return connection.is_at_work(), connection.waiting_since + wait
+
+        now, slowest = time.monotonic(), nsmallest(_DROPPED_AT_ONCE, connections, due)
+        overdue = [connection for connection in slowest if due(connection) < (False, now)]
+        for connection in overdue:
+            self._open[connection].cancel()
+        if slowest and not overdue:  # one makes way all the same, for what may be a probe
+            if not slowest[0].cycle and slowest[0].waiting_since < now - _LEAST_WAIT:
+                self._open[slowest[0]].cancel()
+            slowest[0].close_after_response()
+        await asyncio.sleep(0 if overdue else _RETRY_SECONDS)
 
     async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
         """Lasts as long as the connection. Cancelling it drops the connection."""
-        with suppress(OSError):  # a failed handshake
-            transport, _ = await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: connection, accepted, ssl=self._tls
-            )
-            if self._is_closed:  # too late for Uvicorn to have told it
-                connection.shutdown()
-            try:
+        try:
+            await self._wait_to_begin(connection, accepted)
+            with suppress(OSError):  # a failed handshake
+                await asyncio.get_running_loop().connect_accepted_socket(
+                    lambda: connection, accepted, ssl=self._tls
+                )
+                if self._is_closed:  # too late for Uvicorn to have told it
+                    connection.shutdown()
                 await connection.lost.wait()
-            except asyncio.CancelledError:
-                transport.abort()
-                raise
+        finally:
+            if connection.transport:
+                connection.transport.abort()
+            self._begun.discard(connection)
+            del self._open[connection]
+
+    async def _wait_to_begin(self, connection: Connection, accepted: socket.socket) -> None:
+        try:
+            await _first_bytes(accepted)
+            self._ready[connection] = turn = asyncio.Event()
+            self._has_ready.set()
+            await turn.wait()
+        except asyncio.CancelledError:
+            self._ready.pop(connection, None)
+            accepted.close()
+            raise
+
+
+async def _first_bytes(accepted: socket.socket) -> None:
+    if sys.platform != "win32":  # whose loop cannot watch a socket without reading it
+        loop, readable = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(accepted, readable.set)
+        try:
+            await readable.wait()
+        finally:
+            loop.remove_reader(accepted)

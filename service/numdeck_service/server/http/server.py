@@ -54,7 +54,6 @@ class HttpServer(uvicorn.Server):
             access_log=False,
             server_header=False,
             proxy_headers=False,
-            timeout_keep_alive=math.ceil(settings.http_timeout),
             timeout_graceful_shutdown=math.ceil(settings.grace_seconds),
             ssl_certfile=settings.tls_cert,
             ssl_keyfile=settings.tls_key,
@@ -73,7 +72,7 @@ class HttpServer(uvicorn.Server):
 
     async def main_loop(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            accepting = tasks.create_task(self._listener.accept())
+            accepting = tasks.create_task(self._listener.listen())
             await super().main_loop()
             accepting.cancel()
 
