@@ -34,6 +34,8 @@ def test_a_content_type_is_read_as_http_reads_it(server, sent):
     [
         "",
         "text/plain",
+        "image/jpeg",
+        "application/foo",
         "application/x-www-form-urlencoded",
         "application/protobuf",
         "application/connect+proto",
@@ -43,7 +45,8 @@ def test_a_content_type_is_read_as_http_reads_it(server, sent):
 )
 def test_another_content_type_gets_415_and_a_list(server, sent):
     response = CONNECT.send(server, HAND, {"content-type": sent})
-    assert (response.status_code, CONNECT.error(response).field) == (415, "Content-Type")
+    error = CONNECT.error(response)
+    assert (response.status_code, error.status, error.field) == (415, "UNKNOWN", "Content-Type")
     taken = response.headers["accept-post"].split(", ")
     assert {"application/proto", "application/json", "application/grpc-web"} < set(taken)
 
@@ -54,13 +57,17 @@ def test_only_post_is_taken(rest, verb, headers):
     query = {"encoding": "json", "message": "{}", "connect": "v1"}
     response = rest.request(verb, f"{SERVICE}/ListVariants", params=query, headers=headers)
     assert (response.status_code, response.headers["allow"]) == (405, "POST")
-    assert CONNECT.error(response).status == "UNIMPLEMENTED"
+    error = CONNECT.error(response)
+    assert (error.status, error.reason) == ("UNKNOWN", "ERROR_REASON_NO_SUCH_ROUTE")
 
 
 def test_a_method_or_service_that_is_not_there_gets_404(server, rest):
-    """Which clients read as `unimplemented`, whatever the body."""
-    assert CONNECT.post(server, "Shuffle", b"").status_code == 404
-    assert rest.post("/numdeck.v2.ScoringService/Deal", json={}).status_code == 404
+    no_method = CONNECT.post(server, "Shuffle", b"")
+    assert (no_method.status_code, CONNECT.error(no_method).status) == (404, "UNIMPLEMENTED")
+    # Clients read a 404 as `unimplemented` if its body is no Connect error.
+    no_service = rest.post("/numdeck.v2.ScoringService/Deal", headers=CONNECT.headers())
+    assert no_service.status_code == 404
+    assert no_service.headers["content-type"].startswith("text/html")
 
 
 def test_the_version_may_be_left_out_but_is_otherwise_1(server):

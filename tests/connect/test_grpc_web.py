@@ -40,11 +40,9 @@ def test_a_frame_may_hold_json(server):
 
 
 BAD_FRAMES = {
-    "none": b"",
     "half a prefix": frame(MESSAGE)[:3],
     "cut short": frame(MESSAGE)[:-1],
     "a byte over": frame(MESSAGE) + b"\0",
-    "two messages": frame(MESSAGE) * 2,
     "no prefix": MESSAGE,
     "the longest length": b"\0\xff\xff\xff\xff" + MESSAGE,
     "an unknown flag": frame(MESSAGE, 2),
@@ -57,6 +55,22 @@ def test_a_body_is_one_whole_frame(server, body):
     for wire, sent in (GRPC_WEB, body), (GRPC_WEB_TEXT, b64encode(body)):
         error = wire.error(wire.post(server, "ScoreHand", sent))
         assert (error.status, error.field) == ("INVALID_ARGUMENT", "body")
+
+
+@pytest.mark.parametrize("wire", [GRPC_WEB, GRPC_WEB_TEXT], ids=["binary", "text"])
+@pytest.mark.parametrize(
+    "body",
+    [b"", frame(b"") * 2, frame(MESSAGE) * 2, frame(MESSAGE) * 3],
+    ids=["none", "two empty", "two", "three"],
+)
+def test_any_other_number_of_messages_is_unimplemented(server, wire, body):
+    sent = b64encode(body) if wire is GRPC_WEB_TEXT else body
+    error = wire.error(wire.post(server, "ScoreHand", sent))
+    assert (error.status, error.field) == ("UNIMPLEMENTED", "body")
+
+
+def test_an_empty_message_is_a_message(server, client):
+    assert GRPC_WEB.call(server, v1.ListVariantsRequest()) == client.list_variants()
 
 
 BAD_TEXTS = {
@@ -78,7 +92,12 @@ def test_a_text_is_base64_throughout(server, text):
 def test_a_compressed_frame_needs_its_encoding(server, headers):
     body = frame(gzip.compress(MESSAGE), COMPRESSED)
     error = GRPC_WEB.error(GRPC_WEB.post(server, "ScoreHand", body, headers))
-    assert (error.status, error.field) == ("INVALID_ARGUMENT", "grpc-encoding")
+    assert (error.status, error.field) == ("INTERNAL", "grpc-encoding")
+
+
+def test_a_callers_framing_is_not_logged_as_a_fault_in_the_server(server):
+    GRPC_WEB.post(server, "ScoreHand", frame(MESSAGE, COMPRESSED), {"x-request-id": "framing"})
+    assert server.wait_for_entry(requestId="framing")["status"] == "INVALID_ARGUMENT"
 
 
 def test_a_frame_may_be_plain_although_an_encoding_is_named(server):
@@ -123,6 +142,12 @@ def test_any_other_timeout_is_refused(server, sent):
 def test_only_post_is_taken(rest):
     response = rest.get(f"{SERVICE}/ListVariants", headers=GRPC_WEB.headers())
     assert (GRPC_WEB.error(response).status, response.headers["allow"]) == ("UNIMPLEMENTED", "POST")
+
+
+def test_a_method_or_service_that_is_not_there_is_unimplemented(server, rest):
+    assert GRPC_WEB.error(GRPC_WEB.post(server, "Shuffle", frame(b""))).status == "UNIMPLEMENTED"
+    no_service = rest.post("/numdeck.v2.Dealer/Deal", headers=GRPC_WEB.headers())
+    assert no_service.status_code == 404  # which clients read as UNIMPLEMENTED
 
 
 def test_a_callers_text_cannot_add_a_trailer(server):

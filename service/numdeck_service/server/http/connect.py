@@ -5,7 +5,6 @@ import re
 from base64 import b64encode
 
 import orjson
-from grpc import StatusCode
 
 from numdeck_service.api.codecs import JSON, PROTOBUF
 from numdeck_service.api.errors import CallError
@@ -16,6 +15,8 @@ from numdeck_service.server.http.replies import HTTP_STATUS, Header, Reply
 
 HEADERS = ("connect-protocol-version", "connect-timeout-ms")
 _is_milliseconds = re.compile(r"[0-9]{1,10}").fullmatch
+_CODES = {405: "unknown", 415: "unknown", 499: "canceled"}
+"""The HTTP statuses for which Connect's code is not gRPC's in lower case."""
 
 
 class Connect(RpcProtocol):
@@ -45,9 +46,10 @@ class Connect(RpcProtocol):
             }
             for url, detail in error.details().items()
         ]
-        code = "canceled" if error.code is StatusCode.CANCELLED else error.code.name.lower()
+        status = status or HTTP_STATUS[error.code]
+        code = _CODES.get(status, error.code.name.lower())
         body = orjson.dumps({"code": code, "message": error.message, "details": details})
-        return Reply(body, status or HTTP_STATUS[error.code], headers=headers)
+        return Reply(body, status, headers=headers)
 
 
 CONNECT_PROTOBUF = Connect(PROTOBUF, b"application/proto")

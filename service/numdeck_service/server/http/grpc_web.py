@@ -7,6 +7,8 @@ import struct
 from base64 import b64decode, b64encode
 from urllib.parse import quote
 
+from grpc import StatusCode
+
 from numdeck_service.api.codecs import JSON, PROTOBUF
 from numdeck_service.api.errors import CallError
 from numdeck_service.errors import InvalidError
@@ -20,6 +22,14 @@ _PREFIX = struct.Struct(">BI")
 _PLAIN, _COMPRESSED, _TRAILERS = 0, 1, 0x80
 _SECONDS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 _TIMEOUT = re.compile(rf"([0-9]{{1,10}})([{''.join(_SECONDS)}])")
+
+
+class _ProtocolError(InvalidError):
+    """A caller's fault for which gRPC has another code. Telemetry counts it as INVALID_ARGUMENT."""
+
+    def __init__(self, code: StatusCode, field: str, allowed: str) -> None:
+        super().__init__(field, allowed)
+        self.code = code
 
 
 def _frame(kind: int, payload: bytes) -> bytes:
@@ -44,10 +54,12 @@ class GrpcWeb(RpcProtocol):
         prefix, sent = body[: _PREFIX.size], body[_PREFIX.size :]
         if prefix == _PREFIX.pack(_PLAIN, len(sent)):
             return sent, ""
+        if not body or int.from_bytes(prefix[1:]) + _PREFIX.size <= len(sent):
+            raise _ProtocolError(StatusCode.UNIMPLEMENTED, "body", "must hold exactly one message")
         if prefix != _PREFIX.pack(_COMPRESSED, len(sent)):
             raise InvalidError("body", "must be one whole message in a gRPC frame")
         if not (encoding := check_encoding("grpc-encoding", headers.get("grpc-encoding", ""))):
-            raise InvalidError("grpc-encoding", "must say how the message is compressed")
+            raise _ProtocolError(StatusCode.INTERNAL, "grpc-encoding", "must name the compression")
         return sent, encoding
 
     def reply(self, response: bytes) -> Reply:
@@ -64,6 +76,8 @@ class GrpcWeb(RpcProtocol):
 
     def error_reply(self, error: CallError, status: int, headers: tuple[Header, ...]) -> Reply:
         """The HTTP status is always 200, or a client would not read the trailers."""
+        if isinstance(error.fault, _ProtocolError):
+            error.code = error.fault.code
         trailers = b"grpc-status: %d\r\ngrpc-message: %b\r\ngrpc-status-details-bin: %b\r\n" % (
             error.code.value[0],
             quote(error.message).encode(),
