@@ -81,6 +81,7 @@ class Document:
 
     def objects(self, schema, value):
         """Each message within a value: its schema's name, and its required fields there."""
+        schema = without_null(schema)
         if "items" in schema:
             for item in value:
                 yield from self.objects(schema["items"], item)
@@ -92,7 +93,7 @@ class Document:
 
     def reachable(self, *schemas):
         """The names of the messages that these schemas may hold, at any depth."""
-        names = {name_of(schema.get("items", schema)) for schema in schemas}
+        names = {name_of(schema.get("items", schema)) for schema in map(without_null, schemas)}
         messages = {name for name in names - {None} if "properties" in self.schemas[name]}
         inner = (self.reachable(*self.schemas[name]["properties"].values()) for name in messages)
         return messages.union(*inner)
@@ -104,6 +105,10 @@ class Document:
             for name, required, message in self.objects(schema, value):
                 instances[name, required].append(set(message))
         return {place: set.intersection(*fields) for place, fields in instances.items()}
+
+
+def without_null(schema):
+    return schema["oneOf"][0] if {"type": "null"} in schema.get("oneOf", []) else schema
 
 
 def name_of(schema):
@@ -143,7 +148,7 @@ def test_a_response_field_is_required_exactly_if_it_is_always_there(document, an
     held = document.always_held((document.response(name), value) for name, value in answers)
     assert {place: fields for place, fields in held.items() if fields != place[1]} == {}
     unseen = document.reachable(*map(document.response, BY_NAME)) - {name for name, _ in held}
-    assert unseen == {"Claim", "Error", "FieldViolation"}  # no deal has a claim; errors are below
+    assert unseen == {"ClaimOutput", "Error", "FieldViolation"}  # no deal has a claim; errors below
 
 
 @pytest.mark.usefixtures("answers")
@@ -154,7 +159,7 @@ def test_a_request_is_accepted_without_any_field_that_is_not_required(document):
 
 
 def spoilt_requests(document):
-    """Each accepted request with one needed field left out, and with it empty if it is a list."""
+    """Each accepted request with one needed field left out, null, and empty if it is a list."""
     for name, accepted in ACCEPTED:
         request = copy.deepcopy(accepted)
         for kind, required, message in list(document.objects(document.request(name), request)):
@@ -162,6 +167,8 @@ def spoilt_requests(document):
             for field in required | (chosen & set(message)):
                 value = message.pop(field)
                 yield (name, kind, field, "absent"), request
+                message[field] = None
+                yield (name, kind, field, "null"), request
                 if isinstance(value, list):
                     message[field] = []
                     yield (name, kind, field, "empty"), request
@@ -185,6 +192,27 @@ def test_a_request_is_refused_without_any_field_that_is_required(document, rest)
     }
 
 
+def test_any_field_that_a_request_leaves_out_may_be_null(document, rest):
+    tried = set()
+    for name, accepted in ACCEPTED:
+        request, before = json.loads(json.dumps(accepted)), len(tried)  # no part is shared
+        for kind, _, message in list(document.objects(document.request(name), request)):
+            left_out = document.schemas[kind]["properties"].keys() - message.keys()
+            message.update(dict.fromkeys(left_out))
+            tried |= {(kind, field) for field in left_out}
+        if len(tried) > before:
+            assert document.allows(document.request(name), request), request
+            response = send(rest, name, request)
+            assert response.is_success, response.text
+            assert not is_refused(response), response.text
+    assert tried >= {("Config", "poker"), ("Call", "deal"), ("ScoreHandRequest", "cards")}
+
+
+def test_no_response_may_hold_null(document):
+    given = document.reachable(*map(document.response, BY_NAME), document.response("Deal", 400))
+    assert [name for name in given if '"null"' in json.dumps(document.schemas[name])] == []
+
+
 @pytest.mark.parametrize(
     ("name", "request_", "fits"),
     [
@@ -192,6 +220,7 @@ def test_a_request_is_refused_without_any_field_that_is_required(document, rest)
         ("ScoreHand", {"cards": [], "number": "142"}, True),
         ("Batch", {"calls": [CALLS["Deal"] | CALLS["GetHint"]]}, False),
         ("Deal", {"config": {"poker": {}, "numbers": {}}}, False),
+        ("Deal", {"config": {"poker": None, "numbers": {}}}, True),
     ],
 )
 def test_two_alternatives_cannot_go_together(document, rest, name, request_, fits):
@@ -240,6 +269,7 @@ def test_each_kind_of_error_fits(document, rest):
 
 def test_a_message_keeps_its_own_name_and_in_a_request_has_no_other(document):
     both_ways = {"Config", "NumbersConfig", "PokerConfig", "ChartRow", "PokerPlayer", "PlayedHand"}
+    both_ways |= {"Claim", "Difficulty", "PileConfig"}
     sent = document.reachable(*map(document.request, BY_NAME))
     assert both_ways <= sent
     renamed = {name for name in document.schemas if name.endswith(("Output", "Complete"))}

@@ -19,7 +19,9 @@ export const levels = (options: Api["NumbersConfigComplete"]): string[] =>
 export const delay = ({ error }: Api["ErrorResponse"]): string[] =>
   error.details.flatMap((detail) => ("retryDelay" in detail ? [detail.retryDelay] : []));
 
-// What it may lack does.
+// What it may lack does, but is never null.
+
+export const limit = (options: Api["NumbersConfigOutput"]): string | undefined => options.timeLimit;
 
 // @ts-expect-error: only if there was a claim
 export const correct = (scored: Api["ScoreHandResponse"]) => scored.claimCheck.correct;
@@ -37,12 +39,15 @@ export const accepted: Api["Call"][] = [
   { scoreHand: { number: "142", config: {} } },
   { scoreGame: { players: [{}, { hands: [{}] }] } },
   { validateExpression: { numbers: [7], target: 7 } },
+  { deal: { seed: null, config: { numbers: { useAll: null } } }, scoreHand: null },
 ];
 export const refused: Api["Call"][] = [
   // @ts-expect-error: no call
   {},
   // @ts-expect-error: no targets
   { solveTarget: { numbers: [7] } },
+  // @ts-expect-error: null is the same as none
+  { solveTarget: { numbers: [7], targets: null } },
   // @ts-expect-error: neither cards nor number
   { scoreHand: { round: 2 } },
   // @ts-expect-error: a pile with no cards

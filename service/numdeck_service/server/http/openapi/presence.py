@@ -7,6 +7,8 @@ from enum import Enum
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
+from numdeck import v1
+
 
 class Form(Enum):
     """Where a message stands. The value ends its schema's name, if it needs a second schema."""
@@ -33,7 +35,9 @@ _NEEDED = {
 }
 """A request is refused without these, so a response that repeats the message has them too."""
 
-_NEEDED_IN_ITEMS = {"numdeck.v1.NumbersConfig.difficulties": ["level"]}
+_NEEDED_IN_ITEMS = {
+    "numdeck.v1.NumbersConfig.difficulties": [v1.Difficulty.DESCRIPTOR.fields_by_name["level"]]
+}
 """The same, where only one list's items need the field."""
 
 _ALWAYS_SET = {
@@ -72,7 +76,7 @@ def is_needed(field: FieldDescriptor) -> bool:
     return field.name in _NEEDED.get(_message_name(field), ())
 
 
-def needed_in_items(field: FieldDescriptor) -> list[str]:
+def needed_in_items(field: FieldDescriptor) -> list[FieldDescriptor]:
     """The fields that this list's items must hold, beyond what their message always must."""
     return _NEEDED_IN_ITEMS.get(field.full_name, [])
 

@@ -1,5 +1,6 @@
 """The JSON Schema of each message and enum."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
@@ -56,8 +57,7 @@ class Schemas:
             "type": "object",
             "description": comment(message),
             "properties": {
-                field.json_name: self._field(field, form, presence.is_needed(field))
-                | {"description": comment(field)}
+                field.json_name: self._property(field, form) | {"description": comment(field)}
                 for field in fields
             },
             "additionalProperties": False,
@@ -65,16 +65,24 @@ class Schemas:
         if required := [field.json_name for field in fields if presence.is_required(field, form)]:
             schema["required"] = required
         if alternatives := presence.alternatives(message, form):
-            schema["oneOf"] = [self._holding(field, form) for field in alternatives]
-        elif any(len(oneof.fields) == len(fields) > 1 for oneof in message.oneofs):
-            schema["maxProperties"] = 1
+            schema["oneOf"] = [self._holding([field], form) for field in alternatives]
+        elif any(len(oneof.fields) == len(fields) == 2 for oneof in message.oneofs):
+            schema["not"] = self._holding(fields, form)
         return schema
 
-    def _holding(self, field: FieldDescriptor, form: Form) -> Schema:
-        # With `required` alone, generators of types would make nothing of the choice. The other
+    def _property(self, field: FieldDescriptor, form: Form) -> Schema:
+        """In a request, null is the same as leaving the field out."""
+        is_needed = presence.is_needed(field)
+        schema = self._field(field, form, is_needed)
+        if is_needed or form is not Form.REQUEST:
+            return schema
+        return {"oneOf": [schema, {"type": "null"}]}
+
+    def _holding(self, fields: Sequence[FieldDescriptor], form: Form) -> Schema:
+        # With `required` alone, generators of types would make nothing of a choice. The other
         # fields are not ruled out here, or openapi-fetch would let no program ask for them.
-        properties = {field.json_name: self._field(field, form, is_needed=True)}
-        return {"type": "object", "properties": properties, "required": [field.json_name]}
+        properties = {field.json_name: self._field(field, form, is_needed=True) for field in fields}
+        return {"type": "object", "properties": properties, "required": [*properties]}
 
     def _field(self, field: FieldDescriptor, form: Form, is_needed: bool) -> Schema:
         if value := map_value(field):
@@ -83,7 +91,7 @@ class Schemas:
         if not field.is_repeated:
             return one
         if needed := presence.needed_in_items(field):
-            one = {"allOf": [one], "required": needed}
+            one = {"allOf": [one]} | self._holding(needed, form)
         listed = {"type": "array", "items": one, "maxItems": LONGEST_LIST}
         return listed | {"minItems": 1} if is_needed else listed
 
