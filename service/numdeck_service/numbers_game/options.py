@@ -26,7 +26,6 @@ from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds
 from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
 
 TARGET_PILE = "target"
-_USUAL_STAR_BANDS = (64, 83, 98, 113)
 
 Target = Annotated[int, whole(1, limits.MAX_TARGET)]
 NumberCount = Annotated[int, whole(1, limits.MAX_NUMBERS)]
@@ -54,7 +53,6 @@ _SOURCE_OPTIONS = {
     TargetSource.PILES: {"targetCount"},
 }
 _TARGET_OPTIONS = sorted(set().union(*_SOURCE_OPTIONS.values()))
-_DEFAULTED = {"operations", "allow_negatives", "closest_only", "allow_target_in_hand", "star_bands"}
 
 
 class OperationName(Choice):
@@ -177,18 +175,15 @@ class NumbersOptions(GameOptions):
     """The time for a round in competition, in seconds: "1800s". "0s" means untimed."""
     difficulties: Annotated[tuple[Difficulty, ...], Field(max_length=len(Level))]
     """What easy, medium and hard mean in this variant."""
-    # An older server lists none of the options from here on, so they have defaults.
-    operations: Annotated[tuple[OperationName, ...], Field(min_length=1, max_length=4)] = tuple(
-        OperationName
-    )
+    operations: Annotated[tuple[OperationName, ...], Field(min_length=1, max_length=4)]
     """The operations that may be used."""
-    allow_negatives: StrictBool = True
+    allow_negatives: StrictBool
     """Whether a step may give less than zero. positiveSteps forbids that and zero too."""
-    closest_only: StrictBool = False
+    closest_only: StrictBool
     """Whether only the players who are nearest to a target score for it."""
-    allow_target_in_hand: StrictBool = True
+    allow_target_in_hand: StrictBool
     """Whether a round may be dealt in which a target is one of the hand's numbers."""
-    star_bands: Annotated[tuple[Effort, ...], Field(min_length=4, max_length=4)] = _USUAL_STAR_BANDS
+    star_bands: Annotated[tuple[Effort, ...], Field(min_length=4, max_length=4)]
     """The least effort that has 2, 3, 4 and 5 stars."""
 
     @cached_property
@@ -226,10 +221,6 @@ class NumbersOptions(GameOptions):
     def stars(self, effort: int) -> int:
         """The stars for an effort. A target that cannot be made has 0 of both."""
         return effort and 1 + bisect_right(self.star_bands, effort)
-
-    def to_dict(self) -> dict[str, Any]:
-        # These defaults are written too, or a listed variant would inherit them from another.
-        return super().to_dict() | self.model_dump(mode="json", by_alias=True, include=_DEFAULTED)
 
     def overridden(self, changes: Mapping[str, Any]) -> Self:
         inherited, changes = self.to_dict(), self.in_camel_case(changes)
