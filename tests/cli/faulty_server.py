@@ -28,9 +28,15 @@ def faulty_server(spoil):
             reply = (spoil(turn, answer) if turn else None) or (200, answer)
             if reply == "hang up":
                 self.close_connection = True
-                return
-            body = json.dumps(reply[1]).encode()
-            self.send_response(reply[0])
+            else:
+                self.reply(*reply)
+
+        def do_GET(self):
+            self.reply(200, to_dict(answer_here(kinds[self.path]())))
+
+        def reply(self, status, content):
+            body = json.dumps(content).encode()
+            self.send_response(status)
             self.send_header("content-length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)

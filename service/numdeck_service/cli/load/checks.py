@@ -1,4 +1,4 @@
-"""Whether a server's answer is right: its facts are this release's, and its working is legal."""
+"""Whether a server's answer is right: it is the one given here, but for what a server chooses."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -10,12 +10,12 @@ from numdeck import v1
 from numdeck_service.api import CallError
 from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load.mixes import answer_here
-from numdeck_service.errors import echo
+from numdeck_service.errors import echo, echo_name
 from numdeck_service.numbers_game.steps import Step
 from numdeck_service.variants import Catalogue
 
-_WORDING = {"expression", "steps", "alternatives", "message", "text"}
-"""What another release may put differently."""
+_Solving = v1.SolveTargetRequest | v1.ScoreRoundRequest
+
 _DRAWN = {"numbersDeal": ("numbers", "targets", "targetSets"), "pokerDeal": ("players",)}
 """What a deal's seed decides."""
 
@@ -30,69 +30,79 @@ def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) 
         right = to_dict(answer_here(request, catalogue))
     except CallError as error:
         return f"the request should be refused: {error}"
-    for call, result in _calls(request, right):
+    for call, result, expected in _calls(request, answer, right):
         if isinstance(call, v1.DealRequest) and call.for_players and not call.seed:
-            _drop_the_cards(result)  # only the server knows their seed
+            _accept_cards(expected, result)
+        elif isinstance(call, _Solving) and not call.gentle:
+            _accept_working(expected, result)
     if fault := next(_differences("", right, answer), None):
         return fault
     for call, result in _calls(request, answer):
-        if isinstance(call, v1.SolveTargetRequest | v1.ScoreRoundRequest) and (
+        if isinstance(call, _Solving) and (
             fault := next(_faulty_solutions(call, result["solutions"], catalogue), None)
         ):
             return fault
     return None
 
 
-def _calls(request: Message, answer: Any) -> Iterator[tuple[Message, Any]]:
-    """The request with its answer, or else each call of a batch that has one."""
+def _calls(request: Message, *answers: Any) -> Iterator[tuple[Any, ...]]:
+    """The request with its answers, or else each call of a batch that has them."""
     if not isinstance(request, v1.BatchRequest):
-        yield request, answer
+        yield request, *answers
         return
-    for call, result in zip(request.calls, answer["results"], strict=False):
+    for call, *results in zip(request.calls, *(a["results"] for a in answers), strict=False):
         for field, inner in call.ListFields():
-            if field.json_name in result:
-                yield inner, result[field.json_name]
+            if all(field.json_name in result for result in results):
+                yield inner, *(result[field.json_name] for result in results)
 
 
-def _drop_the_cards(deal: dict[str, Any]) -> None:
-    for game in _DRAWN.keys() & deal.keys():
+def _accept_cards(expected: dict[str, Any], deal: dict[str, Any]) -> None:
+    """Expect the server's cards if there are as many, since only it knows their seed."""
+    for game in _DRAWN.keys() & expected.keys() & deal.keys():
         for field in _DRAWN[game]:
-            del deal[game][field]
+            if _shape(expected[game][field]) == _shape(deal[game][field]):
+                expected[game][field] = deal[game][field]
+
+
+def _shape(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _shape(inner) for key, inner in value.items()}
+    return list(map(_shape, value)) if isinstance(value, list) else type(value)
+
+
+def _accept_working(expected: dict[str, Any], result: dict[str, Any]) -> None:
+    """Expect the server's choice among equally simple solutions. It is marked afterwards."""
+    for ours, theirs in zip(expected["solutions"], result["solutions"], strict=False):
+        if ours["steps"]:
+            ours.update(expression=theirs["expression"], steps=theirs["steps"])
 
 
 def _differences(path: str, right: object, got: object) -> Iterator[str]:
+    if right == got:
+        return
     if isinstance(right, dict) and isinstance(got, dict):
-        for key, value in _in_every_release(right).items():
-            if key not in _WORDING:
-                yield from _differences(f"{path}.{key}", value, got.get(key))
-            elif bool(value) != bool(got.get(key)):
-                yield f"{path}.{key} is {echo(got.get(key))}".lstrip(".")
+        for key in right | got:
+            yield from _differences(f"{path}.{echo_name(key)}", right.get(key), got.get(key))
     elif isinstance(right, list) and isinstance(got, list) and len(right) == len(got):
         for index, pair in enumerate(zip(right, got, strict=True)):
             yield from _differences(f"{path}[{index}]", *pair)
-    elif right != got:
+    else:
         yield f"{path.lstrip('.') or 'the response'} is {echo(got)}, not {echo(right)}"
 
 
-def _in_every_release(fields: dict[str, Any]) -> dict[str, Any]:
-    """A message's fields, less its version and the parts of wording that an older server lacks."""
-    if "levels" in fields:  # a hint
-        return {key: fields[key] for key in ("text", "levels")}
-    passed_over = ("messageId", "arguments", "version")
-    return {key: value for key, value in fields.items() if key not in passed_over}
-
-
 def _faulty_solutions(
-    request: v1.SolveTargetRequest | v1.ScoreRoundRequest,
-    solutions: list[dict[str, Any]],
-    catalogue: Catalogue | None,
+    request: _Solving, solutions: list[dict[str, Any]], catalogue: Catalogue | None
 ) -> Iterator[str]:
-    marking = v1.ValidateExpressionRequest(
+    as_given = v1.ValidateExpressionRequest(
         variant=request.variant, config=request.config, numbers=request.numbers
     )
+    in_lines = copy(as_given)
+    in_lines.config.numbers.notation = v1.Notation.NOTATION_LENIENT  # strict takes no lines
     for index, solution in enumerate(solutions):
+        if solution["numbersUsed"] < 2:  # it has no working
+            continue
         lines = "\n".join(str(Step(*map(step.get, Step._fields))) for step in solution["steps"])
-        for written in filter(None, (solution["expression"], lines)):
+        for marking, written in (as_given, solution["expression"]), (in_lines, lines):
             marking.target, marking.expression = solution["target"], written
             verdict = answer_here(marking, catalogue).verdict
             if (

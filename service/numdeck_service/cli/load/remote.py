@@ -37,9 +37,9 @@ def server_catalogue(target: Target, timeout: float) -> Catalogue:
 
 
 def server_version(target: Target, timeout: float) -> str | None:
-    """None if the server is too old or too busy to say."""
+    """None if the server is too busy to say."""
     try:
-        return clip(_list_variants(target, timeout).version, _LONGEST_VERSION) or None
+        return clip(_list_variants(target, timeout).version, _LONGEST_VERSION)
     except UnreachableError:
         return None
 
