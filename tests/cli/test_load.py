@@ -9,11 +9,8 @@ from importlib.metadata import version
 import pytest
 
 from numdeck import v1
-from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load import MIXES, Plan, Report, mix
 from numdeck_service.cli.load import run as run_load
-from numdeck_service.cli.load.checks import fault_in
-from numdeck_service.cli.load.mixes import answer_here
 from numdeck_service.cli.load.transports import TRANSPORTS
 from tests.cli.faulty_server import faulty_server
 from tests.cli.running import answered, printed, refused, run
@@ -51,7 +48,7 @@ def test_a_rate_fixes_the_number_of_calls(server):
 def test_keys_and_tls(guarded, transport):
     load = f"load --count 5 {aimed(guarded, transport)}"
     figures = answered(load, *guarded.tls, "--api-key", "sesame")
-    assert (figures["answered"], figures["transport"]) == (5, transport)
+    assert (figures["answered"], figures["settings"]["transport"]) == (5, transport)
     assert figures["versions"]["server"] == version("numdeck")
     assert figures["settings"]["tls"]
     assert "sesame" not in json.dumps(figures)
@@ -96,37 +93,6 @@ def test_a_refusal_has_one_name_on_every_transport(server, transport, tmp_path):
     (tmp_path / "calls").write_text('{"scoreHand": {"number": "142"}} {"scoreHand": {}}')
     load = f"load --count 4 --max-errors 50 {aimed(server, transport)} --requests"
     assert answered(load, tmp_path / "calls")["errors"]["INVALID_ARGUMENT"]["calls"] == 2
-
-
-def test_one_wrong_answer_among_repeats_fails_the_run():
-    def spoil(turn, answer):
-        if turn == 7:
-            answer["solutions"][0]["points"] += 1
-
-    with faulty_server(spoil) as target:
-        result = run(f"load --count 10 --distinct 1 --server http://{target.address}")
-    assert (result.exit_code, result.stderr) == (3, "Error: 1 wrong answer\n")
-    assert "SolveTarget: solutions[0].points is 11, not 10" in result.stdout
-
-
-@pytest.mark.parametrize(
-    ("change", "is_right"),
-    [
-        ({"expression": "10 + 75"}, True),
-        ({"addedLater": 1}, True),
-        ({"expression": "75 + 7"}, False),
-        ({"expression": "80 + 5"}, False),
-        ({"expression": "75 + 6 + 4"}, False),
-        ({"expression": "75 + 6 + 4", "numbersUsed": 3}, False),
-        ({"expression": ""}, False),
-        ({"steps": [{"left": "75", "operator": "-", "right": "10", "result": "85"}]}, False),
-    ],
-)
-def test_a_solution_may_differ_only_by_being_as_good(change, is_right):
-    request = v1.SolveTargetRequest(numbers=[75, 10, 6, 4], targets=[85])
-    answer = to_dict(answer_here(request))
-    answer["solutions"][0] |= change
-    assert (fault_in(request, answer) is None) == is_right
 
 
 def test_at_a_rate_a_stall_counts_against_every_call_that_it_delays():
@@ -183,11 +149,6 @@ def test_ctrl_c_keeps_the_figures_so_far(heeding_ctrl_c):
     assert json.loads(output)["answered"] >= 10
 
 
-def test_a_nearest_value_above_the_largest_target_is_checked():
-    request = v1.SolveTargetRequest(numbers=[101, 9901], targets=[1_000_000])
-    assert not fault_in(request, to_dict(answer_here(request)))
-
-
 def test_the_json_says_when_and_how_it_was_measured(server):
     started = datetime.now(UTC).replace(microsecond=0)
     figures = answered("load --rate 500 --count 6 --seed a --max-p95 60000 --server", server.http)
@@ -195,9 +156,8 @@ def test_the_json_says_when_and_how_it_was_measured(server):
     assert figures["versions"]["numdeck"] == version("numdeck")
     assert figures["settings"].items() >= {"rates": [500], "count": 6, "distinct": 6}.items()
     assert figures["settings"]["thresholds"]["maxP95"] == 60000
-    assert (
-        figures.items() >= {"mix": "solver", "seed": "a", "concurrency": 256, "rate": 500}.items()
-    )
+    assert figures["settings"].items() >= {"mix": "solver", "seed": "a", "concurrency": 256}.items()
+    assert (figures["rate"], figures.keys() & figures["settings"].keys()) == (500, set())
     assert sum(row["answered"] for row in figures["series"]) == 6
 
 

@@ -1,10 +1,16 @@
 import json
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 
+from numdeck_service.cli import terminal
+from numdeck_service.cli.load.html_page import html_page
+from numdeck_service.cli.load.views import terminal_page
 from tests.cli.running import answered, refused, run
 
+STORED = Path(__file__).with_name("saved_runs")
+"""Runs that earlier releases saved. They are never edited."""
 FIGURES = {
     "calls": 10_000,
     "answered": 10_000,
@@ -95,10 +101,35 @@ def test_other_differences_are_noted(saved, files):
     assert answered(compare)["notes"] == ["count was 3, and is 9"]
 
 
-def test_a_run_that_the_first_release_saved(saved, files):
-    old = {k: v for k, v in saved.items() if k not in ("date", "versions", "settings", "series")}
-    assert answered(files(old, saved))["notes"] == []
-    assert "rates was [500.0], and is []" in refused(files(old | {"rate": 500}, saved))
+def stored(name):
+    return json.loads((STORED / f"{name}-1.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["single", "stages", "search"])
+def test_a_stored_run_opens_whole(name, capsys):
+    path, old = STORED / f"{name}-1.json", stored(name)
+    changes = answered("load compare", path, path)["changes"]
+    assert changes[0]["before"] == old.get("capacity", old.get("stages", [old])[0]["throughput"])
+    terminal.show(terminal_page(old))
+    for page in capsys.readouterr().out, html_page(old):
+        assert f"{old['server']} over {old['transport']}" in page
+        assert f"{old['throughput']:,.1f} answers a second" in page
+
+
+def test_a_stored_run_is_compared_with_a_new_one_by_all_its_settings(saved, files):
+    error = refused(files(stored("single"), saved))
+    assert 'mix was "class", and is "solver"' in error
+    assert (
+        "count was 40, and is 3" in run(files(stored("single"), saved), "--ignore-settings").stdout
+    )
+
+
+def test_the_earliest_runs_have_their_settings_only_at_the_top(files):
+    new = stored("single")
+    old = {k: v for k, v in new.items() if k not in ("date", "versions", "settings", "series")}
+    assert answered(files(old, new))["regressions"] == []
+    assert "rates was [500], and is []" in refused(files(old | {"rate": 500}, new))
+    assert 'mix was "worst", and is "class"' in refused(files(old | {"mix": "worst"}, new))
 
 
 @pytest.mark.parametrize(

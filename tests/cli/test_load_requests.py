@@ -57,7 +57,8 @@ def test_a_variant_that_only_the_server_has(school, variants, transport, name, r
     address = school.grpc if transport == "grpc" else school.http
     load = f"load --count 30 --transport {transport} --server {address}"
     figures = answered(load, "--variant", variants)
-    assert (figures["mix"], figures["answered"], figures["wrongAnswers"]) == (name, 30, 0)
+    assert figures["settings"]["mix"] == name
+    assert (figures["answered"], figures["wrongAnswers"]) == (30, 0)
     assert figures["byRpc"].keys() >= rpcs
 
 
@@ -89,7 +90,7 @@ def test_a_file_may_hold_any_call(school, saved, transport):
     load = f"load --count {2 * len(calls)} --server {getattr(school, transport)} --requests"
     figures = answered(load, saved(json.dumps(calls)))
     assert (figures["byRpc"].keys(), figures["wrongAnswers"]) == ({rpc.name for rpc in RPCS}, 0)
-    assert (figures["mix"], figures["settings"]["distinct"]) == (None, len(calls))
+    assert (figures["settings"]["mix"], figures["settings"]["distinct"]) == (None, len(calls))
 
 
 def test_a_deal_with_no_seed_is_checked_by_the_seed_that_it_gives():
@@ -109,6 +110,13 @@ def test_a_deal_for_players_with_no_seed_is_checked_but_for_its_cards(variant):
         assert fault_in(sent, to_dict(answer_here(sent))) is None
     told = to_dict(answer_here(v1.DealRequest(variant=variant, seed="a")))
     assert fault_in(request, told) == "seed is 'a', not ''"
+
+
+def test_such_a_deal_must_still_have_enough_cards():
+    request = v1.DealRequest(for_players=True)
+    answer = to_dict(answer_here(request))
+    answer["numbersDeal"]["targets"].pop()
+    assert fault_in(request, answer).startswith("numbersDeal.targets is [")
 
 
 def test_a_deal_for_players_with_a_seed_has_its_cards_checked():

@@ -1,9 +1,9 @@
 """Whether one saved run is worse than another."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from numdeck_service.cli.load.report import PERCENTILES
@@ -19,6 +19,7 @@ _ERROR_NOISE_PERCENT = 0.1
 _FEWEST_CALLS_BEYOND_A_PERCENTILE = 5
 
 _SHAPING_THE_LOAD = ("transport", "mix", "variants", "requestsDigest", "concurrency", "tls")
+_SAVED_AT_THE_TOP = {"server", "transport", "mix", "seed", "concurrency"}
 
 
 class _Model(BaseModel):
@@ -52,18 +53,23 @@ class Figures(_Model):
 
 
 class SavedRun(Figures):
-    """The JSON of `numdeck load`. The first release's has no `settings`, only those at the top."""
+    """The JSON of `numdeck load`."""
 
-    server: str
-    transport: str
-    mix: str | None
-    seed: str | None
-    concurrency: int
     interrupted: bool
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any]
     stages: list[Figures] = []
     capacity: _Amount | None = None
     limited_by: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_settings(cls, saved: dict[str, Any]) -> dict[str, Any]:
+        """The earliest saved runs have no `settings`, and hold a few of them at the top."""
+        if not saved.keys() >= _SAVED_AT_THE_TOP:
+            return saved
+        settings = {name: value for name, value in saved.items() if name in _SAVED_AT_THE_TOP}
+        settings["rates"] = [saved["rate"]] if saved.get("rate") else []
+        return {"settings": settings} | saved
 
     @property
     def kind(self) -> str:
@@ -81,16 +87,12 @@ class SavedRun(Figures):
 
     def differences(self, other: Self) -> dict[str, tuple[Any, Any]]:
         """The settings that both have saved, and that differ."""
-        ours, theirs = self._all_settings(), other._all_settings()
+        ours, theirs = self.settings, other.settings
         return {k: (v, theirs[k]) for k, v in ours.items() if theirs.get(k, v) != v}
 
     def shapes_the_load(self, setting: str) -> bool:
         """Whether runs that differ in this setting measure different things."""
         return setting in (*_SHAPING_THE_LOAD, "thresholds" if self.limited_by else "rates")
-
-    def _all_settings(self) -> Mapping[str, Any]:
-        at_the_top = self.model_dump(include={"server", "transport", "mix", "seed", "concurrency"})
-        return self.settings or at_the_top | {"rates": [self.rate] if self.rate else []}
 
 
 class Change(NamedTuple):

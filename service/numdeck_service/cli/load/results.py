@@ -9,8 +9,6 @@ from numdeck_service.cli.load.capacity import Limit, Search
 from numdeck_service.cli.load.report import Report, Summary
 from numdeck_service.cli.load.thresholds import Thresholds
 
-_AT_THE_TOP_TOO = ("server", "transport", "mix", "seed", "concurrency")
-"""The settings that the first release saved."""
 _CUT_SHORT = {
     Limit.TIME: "The search reached its --time-limit.",
     Limit.OUTAGE: "The server stopped answering.",
@@ -31,7 +29,7 @@ def heading(settings: Summary, server_version: str | None) -> Summary:
             "system": f"{platform.system()} {platform.machine()}",
         },
         "settings": settings,
-    } | {name: settings[name] for name in _AT_THE_TOP_TOO}
+    }
 
 
 def of_run(report: Report, thresholds: Thresholds) -> Summary:

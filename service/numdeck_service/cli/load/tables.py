@@ -34,7 +34,7 @@ def latency_limits(summary: Summary) -> dict[str, float]:
 
 def setup(summary: Summary) -> Iterator[tuple[str, str]]:
     settings = summary["settings"]
-    yield "Server", f"{summary['server']} over {summary['transport']}"
+    yield "Server", f"{settings['server']} over {settings['transport']}"
     yield "Load", f"{_requests(settings)}, {_pace(settings)}"
     if limits := [f"{at} at most {number(ms)} ms" for at, ms in latency_limits(summary).items()]:
         errors = f"errors at most {settings['thresholds']['maxErrors']:g}%"
