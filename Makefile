@@ -56,14 +56,16 @@ $(LOWEST)/ready: .venv/ready
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/pins.txt --editable .
 	touch $@
 
-# The tests that lean most on the dependencies.
+# The tests that lean most on the dependencies, and those that lean on their internals.
 LOWEST_TESTS ?= tests/api tests/client tests/variants tests/test_messages.py \
 	tests/classroom/play tests/classroom/test_printing.py tests/classroom/test_wording.py \
 	tests/classroom/marking \
 	$(patsubst %,tests/classroom/lti/test_%.py,deep_linking grades keys launch) \
-	$(patsubst %,tests/cli/test_%.py,commands load mark) \
+	$(patsubst %,tests/cli/test_%.py,commands load load_checks mark) \
 	$(patsubst %,tests/connect/test_%.py,connect grpc_web) \
-	$(patsubst %,tests/server/test_%.py,access direct_answers grpc http json telemetry workers)
+	$(patsubst %,tests/server/test_%.py,access grpc http json telemetry workers) \
+	$(patsubst %,tests/server/test_%.py,connections libraries tls_connections) \
+	tests/numbers_game/solver/test_cache.py
 
 # Two versions of Numba would overwrite each other's cache.
 test-lowest: $(LOWEST)/ready
