@@ -8,7 +8,7 @@ import math
 import socket
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from html import escape
 from pathlib import Path
@@ -19,7 +19,6 @@ import uvicorn
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
-from numdeck_service import costs
 from numdeck_service.api import Service, rpc_for
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import Activity
@@ -38,6 +37,10 @@ from tests.classroom.seat import Seat
 SEED = "a-secret-seed"
 
 
+class _StoppedError(Exception):
+    """Light work has run too long."""
+
+
 class Course:
     def __init__(self, port):
         self.url = f"http://127.0.0.1:{port}"
@@ -51,7 +54,9 @@ class Course:
         self.outcome = Outcome.SAVED
         self.later_outcome = None
         """What a second look at the gradebook finds, if that differs."""
-        self.heavy_calls = 0
+        self.heavy_calls = self.restarts = 0
+        self.stops_at = 1
+        """The check of its budget at which light work is stopped, and begun again."""
         self.is_busy = iter(())
         """Whether each of the coming runs is turned away."""
         self.work_seconds = math.inf
@@ -90,11 +95,28 @@ class Course:
         has_grade = any(pupil == context["pupil"] for pupil, *_ in self.grades)
         return Standing.HANDED_IN if has_grade else Standing.NO_GRADE
 
-    async def run(self, work, *, cost, own_budget=False):
+    async def run(self, work, *, is_heavy=False, own_budget=False):
         if next(self.is_busy, False):
             raise BusyError
-        self.heavy_calls += cost > costs.LIGHT
+        self.heavy_calls += is_heavy
+        if not is_heavy:
+            with suppress(_StoppedError):
+                return self._try(work)
+            self.restarts += 1
         return await asyncio.to_thread(work, Budget(self.work_seconds))
+
+    def _try(self, work):
+        checks = 0
+
+        def is_wanted():
+            nonlocal checks
+            if (checks := checks + 1) == self.stops_at:
+                raise _StoppedError
+            return True
+
+        result = work(Budget(self.work_seconds, is_wanted))
+        assert checks < self.stops_at, "the work has swallowed its stop"
+        return result
 
     def app(self):
         site = Site(self.service.catalogue, self.run)

@@ -14,7 +14,8 @@ from tests.servers import connect, metric, start_server, wait_until
 
 LARGE_VARIANTS = Path(__file__).with_name("large_variants")
 LIGHT = "/print/sheets?variant=countdown&fill=deal&seed=a"
-HEAVY = f"{LIGHT}&level=easy"
+EIGHT = "9973+8191+7057+6131+5003+4099+3001+2003"
+HEAVY = f"/print/key?variant=countdown&numbers={EIGHT}&targets=999983"
 ENDLESS_KEY = "/print/key?variant=eight-numbers&form=competition&fill=class&seed=a"
 ENDLESS = {
     "numbers": [9973, 8191, 7057, 6131, 5003, 4099, 3001, 2003],
@@ -41,6 +42,7 @@ def wait_for_heavy_calls(server, count):
 
 
 def test_a_full_queue_turns_away_only_the_heavy_pages(narrow):
+    get(narrow, LIGHT)  # the first use of a template is long work
     with grpc.insecure_channel(narrow.grpc) as channel:
         batch = v1.BatchRequest(calls=[{"solve_target": ENDLESS}] * 1000)
         running = ScoringServiceStub(channel).Batch.future(batch)

@@ -135,6 +135,10 @@ def test_the_largest_variant_can_be_played(large):
         seat.move("check", answers(*["&" * 1000] * 1000))
 
 
+def test_a_move_is_never_larger_than_the_server_reads(large):
+    assert "at most 4,194,304 bytes" in refusal(large, "POST", "/play/move", bytes(5_000_000))
+
+
 def test_the_largest_class_set_can_be_printed(large):
     page = large.get(f"/print/sheets?variant=large&{CLASS}")
     assert page.text.count('"printed-target"') == 60_000

@@ -103,7 +103,7 @@ def test_without_scripts_the_sheets_print_only_from_the_bare_address(browser, co
     [
         (b"variant=\xff", 400),
         (b"a&" * limits.MAX_FIELDS, 413),
-        (b"a" * (limits.MAX_ADDRESS + 1), 414),
+        (b"a" * (limits.MAX_ADDRESS + 1), 413),
     ],
     ids=["no variant", "too many fields", "too long"],
 )

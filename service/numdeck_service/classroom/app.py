@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from numdeck_service.classroom import limits, page_costs, page_language, static_files
+from numdeck_service.classroom import limits, page_language, static_files
 from numdeck_service.classroom.board.page import Board
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.marking.page import MarkingPage
@@ -94,9 +94,7 @@ async def _show_error(site: Site, request: Request, error: Exception) -> Respons
     with page_language.of(request):  # a fault is shown from outside the middleware
         if not isinstance(shown, BusyError):
             with suppress(BusyError, GameError):
-                return await site.run(
-                    lambda _: site.error_page(request, shown), cost=page_costs.PAGE, own_budget=True
-                )
+                return await site.run(lambda _: site.error_page(request, shown), own_budget=True)
         return site.error_page(request, BusyError())
 
 

@@ -106,7 +106,6 @@ def check_puzzle(activity: Activity, budget: Budget) -> None:
     """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
 
     The round is also solved, so that one too slow to mark runs out of time now and not in a lesson.
-    It costs `page_costs.checking_puzzle`.
     """
     if activity.has_own_puzzle:
         assert isinstance(activity.game, NumbersGame)
@@ -125,7 +124,11 @@ def deal_poker(game: PokerGame, seed: str) -> Seats:
 
 
 def score_poker(
-    game: PokerGame, seats: Seats, multiplier: int | None, claims: Sequence[Claim] = ()
+    game: PokerGame,
+    seats: Seats,
+    multiplier: int | None,
+    budget: Budget,
+    claims: Sequence[Claim] = (),
 ) -> ScoredGame:
     """Score seats that all have the same multiplier, and check the player's claims."""
     players = []
@@ -133,7 +136,7 @@ def score_poker(
         claimed = zip_longest(hands, () if seat else claims[: len(hands)])
         played = [PlayedHand(cards, claim=claim) for cards, claim in claimed]
         players.append(PokerPlayer(multiplier=multiplier, hands=played))
-    return game.score_game(players)
+    return game.score_game(players, budget=budget)
 
 
 def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:

@@ -36,6 +36,14 @@ class BusyError(PageError):
         self.headers["Retry-After"] = "1"
 
 
+class TooLargeError(PageError):
+    """A request, or a part of it, has more bytes than the limit."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(413, "error.too_large.title", "error.too_many_bytes", limit=limit)
+        self.limit = limit
+
+
 def as_page_error(error: PageError | GameError) -> PageError:
     """The page for an error that a game raised, or the error itself if it is a page's."""
     match error:

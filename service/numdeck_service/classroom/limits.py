@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import Field
+from starlette.requests import Request
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.errors import PageError, TooLargeError
 
 KIB = 1024
 MAX_ADDRESS = 16 * KIB
@@ -17,6 +18,7 @@ MAX_FIELDS = 200
 MAX_PAGE = 8_000_000
 """Characters in a page."""
 
+_LONGEST_LIGHT_INPUT = 32 * KIB
 _MOST_JSON_STRINGS = 4_000
 _MOST_BYTES_BETWEEN_STRINGS = 64 * KIB
 # The closing quote is optional, so that no match fails and is tried again from the next quote.
@@ -31,7 +33,22 @@ def at_most(items: int) -> Any:
 def check_size(size: int, limit: int) -> None:
     """Refuse a request if a part of it has more bytes than the limit."""
     if size > limit:
-        raise PageError(413, "error.too_large.title", "error.too_many_bytes", limit=limit)
+        raise TooLargeError(limit)
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    """A request's body. Raises TooLargeError with this limit, or the server's if that is lower."""
+    try:
+        body = await request.body()
+    except TooLargeError as by_server:
+        raise TooLargeError(min(limit, by_server.limit)) from None
+    check_size(len(body), limit)
+    return body
+
+
+def is_long(*inputs: str | bytes) -> bool:
+    """Whether reading these is heavy work, since a parser does not check the budget."""
+    return sum(map(len, inputs)) > _LONGEST_LIGHT_INPUT
 
 
 def check_field_count(count: int) -> None:

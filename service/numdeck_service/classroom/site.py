@@ -1,6 +1,5 @@
 """What every page is built with: the games, a way to run them, and the templates."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import copy_context
 from functools import partial
@@ -14,23 +13,19 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from numdeck_service import costs, messages
+from numdeck_service import messages
 from numdeck_service.budget import UNLIMITED, Budget
-from numdeck_service.classroom import activity, limits, page_costs, page_language, wording
+from numdeck_service.classroom import activity, limits, page_language, wording
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.forms import Form
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination, Mark
 from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, Neighbor, NumberForm
 from numdeck_service.variants import DEFAULTS, Catalogue
 
 Result = TypeVar("Result")
-Filled = TypeVar("Filled", bound=Form)
 
 FOLDER = Path(__file__).parent
 
-_LONGEST_LIGHT_RUN = 0.025
-"""Seconds of processor time."""
 _CHUNKS_IN_A_PIECE = 200
 _DEEPEST_PATH = 20
 _UNREAD = (413, 414, 503)
@@ -54,18 +49,18 @@ PRIVATE_HEADERS = {
 
 class Runner(Protocol):
     async def __call__(
-        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+        self, work: Callable[[Budget], Result], *, is_heavy: bool = False, own_budget: bool = False
     ) -> Result:
-        """Run work in its turn. `cost` is an estimate, as `costs` gives them.
+        """Run work in its turn: on a thread if it `is_heavy`, and otherwise on the event loop.
+
+        Work that runs long on the loop is stopped by an exception from `budget.check()`, and begun
+        again on a thread. So work that checks its budget must be repeatable, and work that can run
+        long without checking it must be marked as heavy.
 
         All the work for one request shares one budget, except any that has its `own_budget`.
         Raises BusyError if there is no room, and whatever the work raises. If the browser hangs
         up, the request's task is cancelled, and that spends the budget.
         """
-
-
-class _NotLightError(Exception):
-    """Work that was estimated as light has run too long."""
 
 
 class Site:
@@ -84,43 +79,19 @@ class Site:
         self._templates = template_environment()
 
     async def run(
-        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+        self, work: Callable[[Budget], Result], *, is_heavy: bool = False, own_budget: bool = False
     ) -> Result:
         """Run work as a `Runner` does. It keeps the request's language, on whichever thread."""
-        run = partial(self._run, cost=cost, own_budget=own_budget)
-        context = copy_context()
-        return await run(lambda budget: context.run(work, budget))
+        in_language = partial(copy_context().run, work)
+        return await self._run(in_language, is_heavy=is_heavy, own_budget=own_budget)
 
     def route(self, path: str, respond: Callable[[Request, Budget], Response]) -> Route:
-        """A route for GET and HEAD, whose whole work is light."""
+        """A route for GET and HEAD, whose whole work takes one turn."""
 
         async def endpoint(request: Request) -> Response:
-            cost = page_costs.PAGE + costs.reading(len(request.scope["query_string"]))
-            return await self.run(partial(respond, request), cost=cost)
+            return await self.run(partial(respond, request))
 
         return Route(path, endpoint)
-
-    async def read_query(self, request: Request, form: type[Filled]) -> Filled:
-        """Read a request's query as a form whose context is the games."""
-        return await self.run(
-            lambda _: form.from_fields(request.query_params, self.games),
-            cost=page_costs.PAGE + costs.reading(len(request.scope["query_string"])),
-        )
-
-    async def run_uncertain(
-        self, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
-    ) -> Result:
-        """Run work that can take far longer than its estimate, as a deal can.
-
-        If light work runs long, it is stopped and begun again as heavy, so it must be repeatable.
-        """
-        run = partial(self.run, own_budget=own_budget)
-        if cost <= costs.LIGHT:
-            try:
-                return await run(lambda budget: work(_while_light(budget)), cost=cost)
-            except _NotLightError:
-                cost = costs.SEARCH
-        return await run(work, cost=cost)
 
     def render(self, template: str, /, **values: object) -> Iterator[str]:
         """A template's text in pieces, so that `limits.bounded` can stop it part-way."""
@@ -166,19 +137,6 @@ def root_of(request: Request) -> str:
     """The relative path from this request's page to the site's root: "./" or "../"."""
     path: str = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
     return "../" * min(path.count("/") - 1, _DEEPEST_PATH) or "./"
-
-
-def _while_light(budget: Budget) -> Budget:
-    """The same budget, which also raises _NotLightError once the work has run long."""
-    ends = time.thread_time() + _LONGEST_LIGHT_RUN
-
-    def is_wanted() -> bool:
-        budget.check()
-        if time.thread_time() > ends:
-            raise _NotLightError
-        return True
-
-    return Budget(is_wanted=is_wanted)
 
 
 def template_environment() -> jinja2.Environment:

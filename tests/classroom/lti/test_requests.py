@@ -19,11 +19,12 @@ PART = b'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\n1\r\n'
     ("headers", "body", "status", "words"),
     [
         (FORM, b"a" * 163_841, 413, "at most 163,840 bytes"),
+        (FORM, b"a" * 5_000_000, 413, "at most 163,840 bytes"),
         (FORM, b"&" * 200, 413, "at most 200 fields"),
         (MULTIPART, PART * 201 + b"--x--", 413, "at most 200 fields"),
         (MULTIPART, b"--x\r\nA: b\r\n\r\n1\r\n--x--", 400, "not well-formed"),
     ],
-    ids=["bytes", "fields", "parts", "nameless"],
+    ids=["bytes", "megabytes", "fields", "parts", "nameless"],
 )
 def test_a_form_past_a_limit_is_refused(visitor, school, step, headers, body, status, words):
     page = visitor.request("POST", f"{school.url}/lti/{step}", headers, content=body)

@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 import re
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 
 from numdeck import v1
 from numdeck_service import messages
-from numdeck_service.classroom import site
 from numdeck_service.classroom.play.attempt import Progress
 from tests.classroom.seat import ONE_LINE, WORKING, RefusedError, Seat, answers, right_row
 
@@ -249,13 +249,6 @@ def test_a_check_that_runs_out_of_time_says_so(course):
         seat.move("check", answers("1 + 2"))
 
 
-@pytest.fixture
-def trusted_estimates(monkeypatch):
-    """Light work stays light, even if it is the first to load the solver or a template."""
-    monkeypatch.setattr(site, "_LONGEST_LIGHT_RUN", math.inf)
-
-
-@pytest.mark.usefixtures("trusted_estimates")
 @pytest.mark.parametrize("answer", [ONE_LINE, WORKING])
 @pytest.mark.parametrize("variant", ["ordinals", "countdown", "twenty-four"])
 def test_the_moves_of_a_numbers_preset_are_light(course, variant, answer):
@@ -265,33 +258,31 @@ def test_the_moves_of_a_numbers_preset_are_light(course, variant, answer):
     assert course.heavy_calls == 0
 
 
-@pytest.mark.usefixtures("trusted_estimates")
-@pytest.mark.parametrize("variant", POKER[:6])
-def test_the_moves_of_a_poker_preset_are_light(course, variant):
-    seat = Seat.at_link(course.http, variant=variant)
-    first = ["multiply"] if variant == "poker-multiples" else []
-    for move in ["look", *first, "turn", "root", "record", "next", "turn", "hand-in", "again"]:
-        seat.move(move, {"multiplier": 7, "keyed": 2})
-    assert course.heavy_calls == 0
-
-
-def test_a_light_move_that_runs_long_is_begun_again_as_heavy(course, rest, monkeypatch):
-    monkeypatch.setattr(site, "_LONGEST_LIGHT_RUN", -1)
-    hurried, usual = (Seat.at_link(http, variant="poker-neighbor") for http in (course.http, rest))
-    moves = ["turn", "record", "next", "turn"]
-    assert [hurried.move(move)["html"] for move in moves] == [usual.move(m)["html"] for m in moves]
-    assert course.heavy_calls == len(moves)
-
-
-@pytest.mark.usefixtures("trusted_estimates")
-def test_dear_moves_are_heavy(course):
-    seat = Seat.at_link(course.http, variant="ordinals")
-    seat.move("turn")
-    seat.move("check", answers(*["1+" * 100] * 18))
+def test_a_long_move_is_read_as_heavy_work(course):
+    Seat.at_link(course.http, variant="ordinals").move("look", {"a": "a" * 33_000})
     assert course.heavy_calls == 1
-    Seat.at_link(course.http, variant="ordinals", level="easy").move("look")
-    assert course.heavy_calls == 2
-    poker = Seat.at_link(course.http, variant="long-poker", multiplier=2)
-    poker.move("turn")
-    poker.move("record")
-    assert course.heavy_calls == 3
+
+
+@pytest.mark.parametrize(
+    ("link", "moves"),
+    [
+        ({"variant": "countdown", "caller": "player"}, "call turn hint check hand-in next call"),
+        ({"variant": "poker-multiples"}, "multiply turn root record next turn hand-in again"),
+    ],
+    ids=["numbers", "poker"],
+)
+def test_a_move_that_is_stopped_at_any_point_and_begun_again_gives_the_same(course, link, moves):
+    fields = {"multiplier": 7, "keyed": 2, **answers(ONE_LINE)}
+
+    def play(stops_at):
+        course.stops_at, course.restarts = stops_at, 0
+        seat = Seat.at_link(course.http, **link)
+        replies = [seat.move(move, fields) for move in moves.split()]
+        return [re.sub(r'"started_at":[\d.]+', "", repr(reply)) for reply in replies]
+
+    unstopped = play(math.inf)
+    for stops_at in itertools.count(1):
+        assert play(stops_at) == unstopped
+        if not course.restarts:
+            break
+    assert stops_at > 2

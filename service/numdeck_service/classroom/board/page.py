@@ -4,25 +4,19 @@ A round follows from the one before, so the script asks for each in turn and sen
 The work of a request is then one round's, whatever its number.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, page_costs, page_language
-from numdeck_service.classroom.board.joining import (
-    MAX_CODED,
-    Invitation,
-    SiteAddress,
-    joining_query,
-)
+from numdeck_service.classroom import limits, page_language
+from numdeck_service.classroom.board.joining import Invitation, SiteAddress, joining_query
 from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import between
@@ -61,9 +55,6 @@ class _CodeRequest(BaseModel):
     site: SiteAddress
 
 
-Posted = TypeVar("Posted", bound=BaseModel)
-
-
 @dataclass(frozen=True)
 class Board:
     """The pages under /board."""
@@ -72,11 +63,13 @@ class Board:
 
     @property
     def routes(self) -> list[Route]:
+        next_round = partial(self._answer, self._next_round)
+        code = partial(self._answer, self._code, is_heavy=True)
         # The code is posted for, so that no other site can show one or link to one.
         return [
             self.site.route("/board", self._page),
-            Route("/board/round", partial(_as_json, self._next_round), methods=["POST"]),
-            Route("/board/code", partial(_as_json, self._code), methods=["POST"]),
+            Route("/board/round", next_round, methods=["POST"]),
+            Route("/board/code", code, methods=["POST"]),
         ]
 
     def _page(self, request: Request, budget: Budget) -> Response:
@@ -91,55 +84,41 @@ class Board:
             most_rounds=MAX_ROUNDS,
         )
 
-    async def _next_round(self, request: Request) -> Reply:
-        posted, link = await self._read(request, _RoundRequest)
-        activity, game = link.activity, link.activity.game
+    async def _answer(
+        self,
+        reply: Callable[[Request, bytes, Budget], Reply],
+        request: Request,
+        is_heavy: bool = False,
+    ) -> Response:
+        """Answer the script in JSON, even if that is with an error."""
+        try:
+            body = await limits.body_of(request, MAX_BODY)
+            work = partial(reply, request, body)
+            replied = await self.site.run(work, is_heavy=is_heavy or limits.is_long(body))
+        except (ValidationError, PageError, GameError) as error:
+            return error_reply(error)
+        return JSONResponse(replied, headers=PRIVATE_HEADERS)
+
+    def _next_round(self, request: Request, body: bytes, budget: Budget) -> Reply:
+        posted = _RoundRequest.model_validate_json(limits.check_json(body))
+        link = Link.from_fields(request.query_params, self.site.games)
+        game = link.activity.game
         if not isinstance(game, NumbersGame):
             raise PageError(400, "error.no_deal.title", "board.no_rounds")
+        last = _Dealt.model_validate_json(limits.check_json(posted.progress.encode() or b"{}"))
+        number = last.number + 1
+        round_ = deal_round(link.activity, link.seed, number, budget, after=last.round)
+        solutions = game.solve(round_.numbers, round_.targets, gentle=True, budget=budget)
+        return {
+            "html": self._render("board/round.html", budget, round=round_, solutions=solutions),
+            "progress": _Dealt.model_construct(number=number, round=round_).model_dump_json(),
+        }
 
-        def deal(budget: Budget) -> Reply:
-            last = _Dealt.model_validate_json(limits.check_json(posted.progress.encode() or b"{}"))
-            number = last.number + 1
-            round_ = deal_round(activity, link.seed, number, budget, after=last.round)
-            solutions = game.solve(round_.numbers, round_.targets, gentle=True, budget=budget)
-            return {
-                "html": self._render("board/round.html", budget, round=round_, solutions=solutions),
-                "progress": _Dealt.model_construct(number=number, round=round_).model_dump_json(),
-            }
-
-        hand_size = max(game.options.hand_size, len(activity.numbers))
-        targets = max(game.options.targets_in_round, len(activity.targets))
-        cost = page_costs.reading_move(len(posted.progress))
-        cost += page_costs.dealing_round(game, activity.level)
-        cost += costs.solving(hand_size, targets, gentle=True) + page_costs.drawing(2 * targets)
-        return await self.site.run_uncertain(deal, cost=cost)
-
-    async def _code(self, request: Request) -> Reply:
-        posted, link = await self._read(request, _CodeRequest)
+    def _code(self, request: Request, body: bytes, budget: Budget) -> Reply:
+        posted = _CodeRequest.model_validate_json(limits.check_json(body))
+        link = Link.from_fields(request.query_params, self.site.games)
         invitation = Invitation(posted.site, joining_query(link, page_language.chosen(request)))
-        draw = partial(self._render, "board/joining.html", invitation=invitation)
-        cost = page_costs.drawing_code(min(len(invitation.address), MAX_CODED))
-        return {"html": await self.site.run(draw, cost=cost)}
-
-    async def _read(self, request: Request, kind: type[Posted]) -> tuple[Posted, Link]:
-        body = await request.body()
-        limits.check_size(len(body), MAX_BODY)
-
-        def read(budget: Budget) -> tuple[Posted, Link]:
-            posted = kind.model_validate_json(limits.check_json(body))
-            return posted, Link.from_fields(request.query_params, self.site.games)
-
-        cost = page_costs.reading_move(len(body)) + costs.reading(
-            len(request.scope["query_string"])
-        )
-        return await self.site.run(read, cost=cost)
+        return {"html": self._render("board/joining.html", budget, invitation=invitation)}
 
     def _render(self, template: str, budget: Budget, **values: object) -> str:
         return "".join(limits.bounded(self.site.render(template, **values), MAX_REPLY, budget))
-
-
-async def _as_json(answer: Callable[[Request], Awaitable[Reply]], request: Request) -> Response:
-    try:
-        return JSONResponse(await answer(request), headers=PRIVATE_HEADERS)
-    except (ValidationError, PageError, GameError) as error:
-        return error_reply(error)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from numdeck_service import messages
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell, Result
 from numdeck_service.classroom.lti.groups import Groups, split, teaches
 from numdeck_service.classroom.lti.placement import Placement
@@ -17,7 +18,6 @@ from numdeck_service.classroom.play.stamps import Stamp
 MAX_RESULTS = 500
 
 _MOST_LOOK_UPS = 50
-_SECONDS_FOR_A_PUPIL = 80e-6
 
 
 class Pupil(NamedTuple):
@@ -77,11 +77,8 @@ async def read(tool: Tool, placement: Placement, everyone: bool) -> ClassList:
     roster = await roster_of(tool, placement, results)
     if roster and service and service.merges_accounts:
         results = await _under_roster_ids(tool, cell, results, roster)
-    cost = _SECONDS_FOR_A_PUPIL * (len(results) + (len(roster.members) if roster else 0))
     is_cut, waits = len(results) > most, partial(is_waiting, tool, cell)
-    return await tool.site.run(
-        lambda _: _joined(cell, results, is_cut, roster, waits, everyone), cost=cost
-    )
+    return await tool.site.run(partial(_joined, cell, results, is_cut, roster, waits, everyone))
 
 
 async def roster_of(tool: Tool, placement: Placement, wanted: Collection[str]) -> Roster | None:
@@ -108,14 +105,22 @@ def _joined(
     roster: Roster | None,
     waits: Callable[[str], bool],
     everyone: bool,
+    budget: Budget,
 ) -> ClassList:
+    def by_name(user_id: str) -> tuple[bool, str]:
+        budget.check()
+        member = members.get(user_id)
+        name = f"{member.family_name} {member.full_name}".strip() if member else ""
+        return not name, messages.fold(name)
+
     members, teachers = roster.members if roster else {}, teachers_groups(cell, roster)
     shown = None if everyone else teachers
     # Moodle lists a non-editing teacher as a learner.
     expected = {member.user_id for member in roster.expected} - {cell.user_id} if roster else set()
     own, other, unknown, uses_past_groups = Pupils(), Pupils(), Pupils(), False
     parts = {True: own, False: other, None: unknown}
-    for user_id in sorted({**results, **members}, key=lambda each: _by_name(members.get(each))):
+    for user_id in sorted({**results, **members}, key=by_name):
+        budget.check()
         pupil = Pupil.of(members.get(user_id), results.get(user_id))
         part = parts[teaches(shown, pupil.groups)]
         uses_past_groups |= bool(shown and pupil.past_groups)
@@ -146,8 +151,3 @@ async def _under_roster_ids(
             results.pop(result.user_id, None)
             results[user_id] = result.model_copy(update={"user_id": user_id})
     return results
-
-
-def _by_name(member: Member | None) -> tuple[bool, str]:
-    name = f"{member.family_name} {member.full_name}".strip() if member else ""
-    return not name, messages.fold(name)

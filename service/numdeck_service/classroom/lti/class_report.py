@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from statistics import fmean, median
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.lti import class_list
 from numdeck_service.classroom.lti.gradebook_client import Result
 from numdeck_service.classroom.lti.placement import Placement, posted_by_teacher
@@ -26,7 +26,6 @@ from numdeck_service.numbers_game import NumbersGame, NumbersPlayer
 from numdeck_service.numbers_game.hands import descending
 
 _BAND = 20
-_SECONDS_FOR_A_SHEET = 5e-3
 
 
 class Spread(NamedTuple):
@@ -44,11 +43,7 @@ async def show(tool: Tool, request: Request) -> Response:
     listed = await class_list.read(tool, placement, everyone)
     results = [pupil.result for pupil in listed.own.graded if pupil.result]
     try:
-        work = await tool.site.run_uncertain(
-            lambda budget: _work(tool, placement, results, budget),
-            cost=len(results) * _SECONDS_FOR_A_SHEET,
-            own_budget=True,
-        )
+        work = await tool.site.run(partial(_work, tool, placement, results), own_budget=True)
     except (InvalidError, OutOfTimeError):
         work = None  # too much to mark, but the grades can be shown
 
@@ -56,6 +51,7 @@ async def show(tool: Tool, request: Request) -> Response:
         return tool.site.page(
             request,
             "lti_class_report.html",
+            budget=budget,
             game=placement.assignment.activity.game,
             listed=listed,
             is_narrowed=listed.has_groups and not everyone,
@@ -64,7 +60,7 @@ async def show(tool: Tool, request: Request) -> Response:
             work=work,
         )
 
-    return await tool.site.run(draw, cost=page_costs.PAGE, own_budget=True)
+    return await tool.site.run(draw, own_budget=True)
 
 
 def _spread(results: Sequence[Result]) -> Spread:

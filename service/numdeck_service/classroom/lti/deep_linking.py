@@ -4,20 +4,20 @@ import json
 import secrets
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from numdeck_service import messages
-from numdeck_service.classroom import page_costs, wording
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import wording
 from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.lti.claims import DEEP_LINKING, LTI, VERSION, Launch
-from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
+from numdeck_service.classroom.lti.fields import Fields
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tokens import issued_now
@@ -74,30 +74,26 @@ def offer_choices(
     return _form(tool, request, asked, tool.teachers.seal(asked), {**old, "title": title})
 
 
-def offer_again(tool: Tool, request: Request, fields: Fields) -> Response:
+def offer_again(tool: Tool, request: Request, fields: Fields, budget: Budget) -> Response:
     """The same form as it was filled in, when the teacher switches language."""
     token = fields.get("token", "")
     chosen = {name: text for name, text in fields.items() if name != "token"}
     return _form(tool, request, tool.teachers.unseal(token), token, chosen)
 
 
-async def sign_link(tool: Tool, request: Request) -> Response:
+def sign_link(tool: Tool, request: Request, fields: Fields, budget: Budget) -> Response:
     """Sign the teacher's choices as a deep link. A script asks, so a refusal keeps the form."""
-    fields = await fields_of(tool.site, request)
-    run = partial(tool.site.run, cost=step_cost(fields))
-    asked = await run(lambda _: tool.teachers.unseal(fields.get("token", "")))
+    asked = tool.teachers.unseal(fields.get("token", ""))
     chosen = _SAFE_CHOICES | {name: text for name, text in fields.items() if text.strip()}
-    assignment = await run(lambda _: Assignment.from_fields(chosen, tool.site.games))
+    assignment = Assignment.from_fields(chosen, tool.site.games)
     if assignment.counted != assignment.counts:
         raise PageError(400, "lti.copying.title", "lti.copying")
     activity = assignment.activity
     if activity.closes_at and activity.closes_at <= datetime.now(UTC):
         raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
-    if cost := page_costs.checking_puzzle(activity):
-        await tool.site.run_uncertain(partial(check_puzzle, activity), cost=cost)
+    check_puzzle(activity, budget)
     title = _as_title(fields.get("title", "")) or asked.get("title")
-    link = _link(tool, asked, assignment, title)
-    return await run(lambda _: _signed(tool, asked, link))
+    return _signed(tool, asked, _link(tool, asked, assignment, title))
 
 
 def _old_settings(tool: Tool, launch: Launch) -> dict[str, str]:

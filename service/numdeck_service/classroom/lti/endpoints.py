@@ -9,12 +9,14 @@ from starlette.routing import Route
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.lti import class_report, deep_linking, launch, login, review
-from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
+from numdeck_service.classroom.lti.fields import Fields, run_with_fields
 from numdeck_service.classroom.lti.registration import Registrar
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play.sealed import SealedPlay
 
 _GET_OR_POST = ["GET", "POST"]
+
+_Step = Callable[[Tool, Request, Fields, Budget], Response]
 
 
 def routes(tool: Tool) -> list[Route]:
@@ -24,11 +26,9 @@ def routes(tool: Tool) -> list[Route]:
     def key_set(request: Request, budget: Budget) -> Response:
         return JSONResponse(tool.keys.public(), headers={"Cache-Control": "max-age=300"})
 
-    def with_fields(path: str, respond: Callable[[Tool, Request, Fields], Response]) -> Route:
+    def with_fields(path: str, respond: _Step) -> Route:
         async def endpoint(request: Request) -> Response:
-            fields = await fields_of(site, request)
-            cost = step_cost(fields)
-            return await site.run(lambda _: respond(tool, request, fields), cost=cost)
+            return await run_with_fields(site, request, partial(respond, tool, request))
 
         return Route(path, endpoint, methods=_GET_OR_POST)
 
@@ -38,7 +38,7 @@ def routes(tool: Tool) -> list[Route]:
         site.route("/lti/cookie", lambda request, _: login.check_cookie(tool, request)),
         Route("/lti/launch", partial(launch.receive, tool, play), methods=_GET_OR_POST),
         with_fields("/lti/choose", deep_linking.offer_again),
-        Route("/lti/deep-link", partial(deep_linking.sign_link, tool), methods=_GET_OR_POST),
+        with_fields("/lti/deep-link", deep_linking.sign_link),
         Route("/lti/class", partial(class_report.show, tool), methods=["POST"]),
         Route("/lti/sheet", partial(review.show_in_report, tool), methods=["POST"]),
         Route("/lti/register", Registrar(tool).register, methods=_GET_OR_POST),

@@ -1,41 +1,40 @@
 """Reading a request's query and form, since platforms use either."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from python_multipart.multipart import parse_options_header
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, multipart, page_costs
+from numdeck_service.classroom import limits, multipart
 from numdeck_service.classroom.site import Site
 
 MAX_FORM = 160 * limits.KIB
 """Bytes in a form: room for the longest ID token that joserfc reads."""
 
 Fields = Mapping[str, str]
+Result = TypeVar("Result")
 
 
-async def fields_of(site: Site, request: Request) -> Fields:
-    """The text in the query and the form. Files are ignored."""
-    body = await request.body()
-    limits.check_size(len(body), MAX_FORM)
+async def run_with_fields(
+    site: Site, request: Request, step: Callable[[Fields, Budget], Result]
+) -> Result:
+    """Read the text in the query and the form, and run a step with it. Files are ignored."""
+    body = await limits.body_of(request, MAX_FORM)
 
-    def read(budget: Budget) -> Fields:
-        kind, options = parse_options_header(request.headers.get("content-type"))
-        posted: Fields = {}
-        if kind == b"application/x-www-form-urlencoded":
-            limits.check_field_count(body.count(b"&") + 1)
-            posted = QueryParams(body)
-        elif kind == b"multipart/form-data":
-            posted = dict(multipart.read(body, options.get(b"boundary", b""), budget).fields)
-        return {**request.query_params, **posted}
+    def work(budget: Budget) -> Result:
+        return step({**request.query_params, **_posted(request, body, budget)}, budget)
 
-    size = len(body) + len(request.scope["query_string"])
-    return await site.run(read, cost=costs.reading(size))
+    return await site.run(work, is_heavy=limits.is_long(body))
 
 
-def step_cost(fields: Fields) -> float:
-    """An estimate of the seconds for a step that checks the tokens in these fields, and answers."""
-    return 2 * page_costs.PAGE + 0.2e-6 * sum(map(len, fields.values()))
+def _posted(request: Request, body: bytes, budget: Budget) -> Fields:
+    kind, options = parse_options_header(request.headers.get("content-type"))
+    if kind == b"application/x-www-form-urlencoded":
+        limits.check_field_count(body.count(b"&") + 1)
+        return QueryParams(body)
+    if kind == b"multipart/form-data":
+        return dict(multipart.read(body, options.get(b"boundary", b""), budget).fields)
+    return {}

@@ -8,6 +8,7 @@ from joserfc import jws, jwt
 from joserfc.jwk import RSAKey
 from pydantic import ValidationError
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.claims import VERSION, Launch
 from numdeck_service.classroom.lti.keys import UNREADABLE
@@ -41,9 +42,11 @@ async def keys_named(kid: object, keys: PlatformKeys) -> list[RSAKey]:
         raise PageError(502, "lti.no_keys.title", "lti.no_keys", detail=error) from None
 
 
-def verify(id_token: str, platform: Platform, keys: list[RSAKey], nonce: str) -> Launch:
+def verify(
+    id_token: str, platform: Platform, keys: list[RSAKey], nonce: str, budget: Budget
+) -> Launch:
     """The launch that an ID token holds. Raises PageError if it fails any check."""
-    launch = _read(_signed_claims(id_token, keys))
+    launch = _read(_signed_claims(id_token, keys, budget))
     if launch.iss != platform.issuer or launch.nonce != nonce:
         raise _not_genuine("lti.not_genuine.other_login")
     _check_audience(launch, platform.client_id)
@@ -65,8 +68,9 @@ def unsupported(message_id: str, /, **arguments: object) -> PageError:
     return PageError(400, "lti.unsupported.title", message_id, **arguments)
 
 
-def _signed_claims(id_token: str, keys: list[RSAKey]) -> dict[str, Any]:
+def _signed_claims(id_token: str, keys: list[RSAKey], budget: Budget) -> dict[str, Any]:
     for key in keys:
+        budget.check()
         try:
             return jwt.decode(id_token, key, registry=_RSA_ONLY).claims
         except UNREADABLE:

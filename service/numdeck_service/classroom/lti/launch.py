@@ -6,11 +6,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service import messages
-from numdeck_service.classroom import page_costs
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.errors import BusyError, PageError
 from numdeck_service.classroom.lti import column_points, deep_linking, id_token, login, review
 from numdeck_service.classroom.lti.claims import Launch
-from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
+from numdeck_service.classroom.lti.fields import Fields, run_with_fields
 from numdeck_service.classroom.lti.placement import Placement
 from numdeck_service.classroom.lti.platforms import Platform
 from numdeck_service.classroom.lti.tool import Tool
@@ -19,13 +20,11 @@ from numdeck_service.errors import echo
 
 
 async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
-    fields = await fields_of(tool.site, request)
-    cost = step_cost(fields)
-    run = partial(tool.site.run, cost=cost)
-    state, platform, kid = await run(lambda _: _sender(tool, request, fields))
+    read = partial(_read, tool, request)
+    fields, state, platform, kid = await run_with_fields(tool.site, request, read)
     keys = await id_token.keys_named(kid, tool.platform_keys[platform])
-    verify = partial(id_token.verify, fields["id_token"], platform, keys, state.nonce)
-    launch = await tool.site.run(lambda _: verify(), cost=cost * max(1, len(keys)))
+    run = partial(tool.site.run, is_heavy=limits.is_long(*fields.values()))
+    launch = await run(partial(id_token.verify, fields["id_token"], platform, keys, state.nonce))
 
     async def go_on() -> Response:
         match launch.message_type:
@@ -51,22 +50,23 @@ async def receive(tool: Tool, play: SealedPlay, request: Request) -> Response:
             raise
         except PageError as error:  # shown here, so that it is in the launch's language
             show = partial(tool.site.error_page, request, error)
-            return await tool.site.run(lambda _: show(), cost=page_costs.PAGE, own_budget=True)
+            return await tool.site.run(lambda _: show(), own_budget=True)
     login.forget_secret(response, state)
     return response
 
 
-def _sender(
-    tool: Tool, request: Request, fields: Fields
-) -> tuple[login.LoginState, Platform, object]:
-    """The login that a launch answers, its platform, and the ID of the key that it names."""
+def _read(
+    tool: Tool, request: Request, fields: Fields, budget: Budget
+) -> tuple[Fields, login.LoginState, Platform, object]:
+    """A launch's fields, the login that it answers, its platform, and the ID of its key."""
     if "error" in fields:
         detail = echo(fields["error"])
         raise PageError(403, "lti.refused.title", "lti.refused", "lti.open_again", detail=detail)
     if request.method != "POST" or not (fields.get("id_token") and fields.get("state")):
         raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     state = login.read_state(tool, fields)
-    return state, tool.platform(state.issuer, state.client_id), id_token.key_id(fields["id_token"])
+    platform = tool.platform(state.issuer, state.client_id)
+    return fields, state, platform, id_token.key_id(fields["id_token"])
 
 
 def _start_play(

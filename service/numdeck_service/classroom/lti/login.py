@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti.addresses import origin, with_query
 from numdeck_service.classroom.lti.fields import Fields
@@ -48,7 +49,7 @@ class LoginState:
         return hmac.compare_digest(text.encode(errors="replace"), self.secret.encode())
 
 
-def log_in(tool: Tool, request: Request, fields: Fields) -> Response:
+def log_in(tool: Tool, request: Request, fields: Fields, budget: Budget) -> Response:
     if not (fields.get("iss") and fields.get("login_hint")):
         raise PageError(400, "lti.not_from_course.title", "lti.not_from_course")
     platform = tool.platform(fields["iss"], fields.get("client_id") or None)

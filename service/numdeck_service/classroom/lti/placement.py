@@ -1,18 +1,18 @@
 """An activity in its place in a course: its deals, its column of the gradebook and its class."""
 
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import Any, Self
 
 from starlette.requests import Request
 
+from numdeck_service.budget import Budget
 from numdeck_service.classroom.activity import ShowSolutions
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.assignment import Assignment, DealSharing
 from numdeck_service.classroom.lti.claims import RESULT_SCOPE, SCORE_SCOPE, Launch
-from numdeck_service.classroom.lti.fields import Fields, fields_of, step_cost
+from numdeck_service.classroom.lti.fields import Fields, run_with_fields
 from numdeck_service.classroom.lti.gradebook_client import GradebookCell
 from numdeck_service.classroom.lti.id_token import unsupported
 from numdeck_service.classroom.lti.keys import ToolKeys
@@ -76,9 +76,11 @@ class Placement:
 
 async def posted_by_teacher(tool: Tool, request: Request) -> tuple[Fields, Placement]:
     """The fields that a teacher's preview has posted, and the placement in their ticket."""
-    fields = await fields_of(tool.site, request)
-    unseal = partial(Placement.from_ticket, tool, fields.get("ticket", ""))
-    return fields, await tool.site.run(lambda _: unseal(), cost=step_cost(fields))
+
+    def unseal(fields: Fields, budget: Budget) -> tuple[Fields, Placement]:
+        return fields, Placement.from_ticket(tool, fields.get("ticket", ""))
+
+    return await run_with_fields(tool.site, request, unseal)
 
 
 def _cell(platform: Platform, launch: Launch, assignment: Assignment) -> GradebookCell | None:

@@ -20,7 +20,7 @@ from numdeck_service.classroom.lti.claims import (
     ROSTER_SCOPE,
     SCORE_SCOPE,
 )
-from numdeck_service.classroom.lti.fields import fields_of, step_cost
+from numdeck_service.classroom.lti.fields import run_with_fields
 from numdeck_service.classroom.lti.outbound import PlatformError, call
 from numdeck_service.classroom.lti.platforms import Platform, kind_of
 from numdeck_service.classroom.lti.tool import Tool
@@ -45,7 +45,7 @@ class Registrar:
         """Ask for the operator's secret, and only then register with the platform."""
         if self._secret is None:
             raise PageError(403, "lti.registration_off.title", "lti.registration_off")
-        fields = await fields_of(self._tool.site, request)
+        fields = await run_with_fields(self._tool.site, request, lambda fields, _: fields)
         url, token = fields.get("openid_configuration", ""), fields.get("registration_token", "")
         limits.check_size(len(token), limits.MAX_ADDRESS)  # the platform sends it in one
         try:
@@ -61,7 +61,7 @@ class Registrar:
             here = {"openid_configuration": url, "registration_token": token}
             return await self._tool.site.run(
                 lambda _: page(site=site, here=here, problem=problem),
-                cost=step_cost(fields),
+                is_heavy=limits.is_long(url, token),
             )
 
         if request.method != "POST":

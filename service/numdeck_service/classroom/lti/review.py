@@ -8,7 +8,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import Outcome
 from numdeck_service.classroom.lti import class_list, groups
@@ -50,7 +49,7 @@ async def show(tool: Tool, request: Request, launch: Launch, placement: Placemen
             **_sheet(tool, placement, user_id, result, is_teacher, budget),
         )
 
-    return await tool.site.run_uncertain(draw, cost=page_costs.PAGE, own_budget=True)
+    return await tool.site.run(draw, own_budget=True)
 
 
 async def show_in_report(tool: Tool, request: Request) -> Response:
@@ -63,7 +62,7 @@ async def show_in_report(tool: Tool, request: Request) -> Response:
         sheet = _sheet(tool, placement, user_id, result, True, budget)
         return tool.site.page(request, "lti_sheet.html", budget=budget, **sheet)
 
-    return await tool.site.run_uncertain(draw, cost=page_costs.PAGE, own_budget=True)
+    return await tool.site.run(draw, own_budget=True)
 
 
 async def _result(tool: Tool, placement: Placement, user_id: str) -> Result | None:

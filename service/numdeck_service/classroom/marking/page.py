@@ -11,10 +11,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, multipart, page_costs
-from numdeck_service.classroom.errors import PageError, as_page_error
+from numdeck_service.classroom import limits, multipart
+from numdeck_service.classroom.errors import PageError, TooLargeError, as_page_error
 from numdeck_service.classroom.marking import cells, gradebooks, report, saved
 from numdeck_service.classroom.marking.errors import FileError, UnclearError
 from numdeck_service.classroom.marking.form import Entered, MarkForm
@@ -45,14 +44,17 @@ class MarkingPage:
         return [Route("/mark", self._respond, methods=["GET", "POST"])]
 
     async def _respond(self, request: Request) -> Response:
+        blank_form = partial(self._page, request, Entered())
         if request.method != "POST":
-            return await self.site.run(
-                partial(self._page, request, Entered()), cost=page_costs.PAGE
-            )
-        # A file's size says little of its cost, since it may be zipped.
-        work = partial(self._mark, request, await request.body())
+            return await self.site.run(blank_form)
         try:
-            return await self.site.run(work, cost=costs.SEARCH)
+            body = await request.body()
+        except TooLargeError:
+            error = PageError(413, "mark.refused", "mark.file.too_large", limit=ON_THE_PAGE.file)
+            return await self.site.run(partial(blank_form, error=error))
+        try:
+            # Even a small file may be long work, since it may be zipped.
+            return await self.site.run(partial(self._mark, request, body), is_heavy=True)
         except OutOfTimeError:
             raise PageError(503, "mark.refused", "mark.file.too_slow") from None
 

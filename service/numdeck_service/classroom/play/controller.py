@@ -46,10 +46,6 @@ class Controller(ABC, Generic[GameType]):
         return self.attempt.progress
 
     @abstractmethod
-    def cost(self, move: str) -> float:
-        """An estimate of the seconds for a move and its reply. A grade takes as long as a look."""
-
-    @abstractmethod
     def moves(self) -> Mapping[str, Move]:
         """The moves that the player may make now, apart from handing in."""
 

@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
-from numdeck_service.budget import UNLIMITED, Budget
-from numdeck_service.classroom import limits, page_costs
+from numdeck_service.budget import Budget
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.gradebook import Gradebook, Score
 from numdeck_service.classroom.play import comments
@@ -81,10 +81,6 @@ class _PendingMove:
     fields: Mapping[str, str]
     sends_grade: bool = False
 
-    @cached_property
-    def cost(self) -> float:
-        return self.controller(UNLIMITED).cost(self.name)
-
     def controller(self, budget: Budget) -> Controller[AnyGame]:
         """A controller with its own copy of the progress, so that its work can be repeated."""
         attempt = replace(self.attempt, progress=self.attempt.progress.model_copy())
@@ -98,8 +94,7 @@ class MoveEndpoint:
 
     async def respond(self, request: Request) -> Response:
         try:
-            body = await request.body()
-            limits.check_size(len(body), self._most_bytes)
+            body = await limits.body_of(request, self._most_bytes)
             received = self._receive(body, time())
             move = await (shielded(received) if self.play.gradebook else received)
             return await self._run(move, partial(self._reply, move))
@@ -114,8 +109,7 @@ class MoveEndpoint:
 
     async def _receive(self, body: bytes, now: float) -> _PendingMove:
         """Read a move, and make any call to the gradebook. Time in a queue makes no move late."""
-        cost = page_costs.reading_move(len(body))
-        move = await self.site.run(lambda budget: self._read(body, now, budget), cost=cost)
+        move = await self.site.run(partial(self._read, body, now), is_heavy=limits.is_long(body))
         progress, context = move.attempt.progress, move.attempt.ticket.context
         if not (gradebook := self.play.gradebook) or context is None:
             return move
@@ -134,7 +128,7 @@ class MoveEndpoint:
     async def _run(self, move: _PendingMove, work: Callable[[Budget], Result]) -> Result:
         """A graded hand-in waits for room, since the same move sent again might be late."""
         own_budget = move.attempt.graded and move.attempt.progress.handed_in
-        run = partial(self.site.run_uncertain, work, cost=move.cost, own_budget=own_budget)
+        run = partial(self.site.run, work, own_budget=own_budget)
         for _ in range(_TRIES_WHEN_BUSY - 1 if move.sends_grade else 0):
             with suppress(BusyError):
                 return await run()

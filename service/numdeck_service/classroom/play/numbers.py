@@ -4,9 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Annotated
 
-from numdeck_service import costs
-from numdeck_service.classroom import limits, page_costs
-from numdeck_service.classroom.activity import SplitChooser
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.dealing import NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between
@@ -38,30 +36,6 @@ class HintForm(Form):
 
 
 class NumbersController(Controller[NumbersGame]):
-    def cost(self, move: str) -> float:
-        turned, options = self.progress.turned, self.game.options
-        activity = self.attempt.activity
-        asks_for_call = activity.caller is SplitChooser.PLAYER and move not in ("call", "turn")
-        dealing = page_costs.dealing_round(self.game, "" if asks_for_call else activity.level)
-        if not turned or move == "again":
-            targets = options.targets_in_round
-            solving = (
-                costs.solving(options.hand_size, targets, gentle=True) if self.attempt.closed else 0
-            )
-            return dealing + solving + page_costs.drawing(targets)
-        hand_size, targets = len(turned.numbers), len(turned.targets)
-        if move == "hint":
-            return page_costs.PAGE + costs.solving(hand_size, gentle=True)
-        if move == "check":
-            return _marking(self._written) + page_costs.drawing(targets)
-        scoring = costs.solving(hand_size, targets, gentle=move != "next") + _marking(
-            self.progress.answers
-        )
-        if move == "next":
-            return scoring + dealing
-        is_over = self.progress.handed_in or self.attempt.closed
-        return page_costs.drawing(targets) + (scoring if is_over else 0)
-
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {} if self.attempt.graded else {"next": self._next_round}
@@ -165,8 +139,3 @@ class NumbersController(Controller[NumbersGame]):
             keep_numbers=bool(self.fields.get("keep_numbers")),
             earlier_points=self.progress.earlier_points + points,
         )
-
-
-def _marking(answers: list[str]) -> float:
-    """Spaces cost next to nothing, and working in lines has many."""
-    return costs.marking(len(answers), sum(len(each) - each.count(" ") for each in answers))

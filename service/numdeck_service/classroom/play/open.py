@@ -18,7 +18,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, page_costs, page_language
+from numdeck_service.classroom import limits, page_language
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
 from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
@@ -80,16 +80,19 @@ class OpenPlay:
     async def _new_link(self, page: str, request: Request) -> Response:
         """Lead to a page with a link of the choices, or else back to them with what is wrong."""
         try:
-            chosen = await self.site.read_query(request, SeededActivity)
-            if cost := page_costs.checking_puzzle(chosen.activity):
-                await self.site.run_uncertain(partial(check_puzzle, chosen.activity), cost=cost)
+            chosen = await self.site.run(partial(self._read_choices, request))
         except BusyError:
             raise
         except (PageError, GameError) as error:
             refuse = partial(self._choose, request, error=as_page_error(error))
-            return await self.site.run(refuse, cost=page_costs.PAGE, own_budget=True)
+            return await self.site.run(refuse, own_budget=True)
         query = _query(chosen.activity, chosen.seed or new_seed(), **page_language.chosen(request))
         return RedirectResponse(f"../{page}?{query}", 303)
+
+    def _read_choices(self, request: Request, budget: Budget) -> SeededActivity:
+        chosen = SeededActivity.from_fields(request.query_params, self.site.games)
+        check_puzzle(chosen.activity, budget)
+        return chosen
 
     def _play(self, request: Request, budget: Budget) -> Response:
         ticket = self.read_ticket(request.url.query)

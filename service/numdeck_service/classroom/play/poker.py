@@ -5,10 +5,8 @@ from typing import Annotated
 
 from pydantic import ValidationInfo, field_validator
 
-from numdeck_service import costs
-from numdeck_service.classroom import page_costs
 from numdeck_service.classroom.activity import Multiplier
-from numdeck_service.classroom.dealing import SEATS, Seats, deal_poker, neighbor_seat, score_poker
+from numdeck_service.classroom.dealing import Seats, deal_poker, neighbor_seat, score_poker
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between, not_allowed
 from numdeck_service.classroom.play.attempt import SheetRow
@@ -50,17 +48,6 @@ class RootForm(Form):
 
 
 class PokerController(Controller[PokerGame]):
-    def cost(self, move: str) -> float:
-        if move == "root":
-            return page_costs.PAGE
-        is_over = self.progress.handed_in or self.attempt.closed
-        is_row_written = len(self.progress.rows) >= self.progress.round
-        is_reviewed = move == "record" or (move == "look" and is_row_written)
-        what_ifs = self._rounds if is_over else is_reviewed
-        what_if = costs.exploring(self.game.options.cards_per_hand) + page_costs.PAGE
-        hands = SEATS * self._rounds
-        return costs.scoring_poker(hands) + page_costs.drawing(hands) + what_ifs * what_if
-
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {}
@@ -116,7 +103,7 @@ class PokerController(Controller[PokerGame]):
 
     def _score(self, seats: Seats) -> ScoredGame:
         claims = [claim_in(row) for row in self.progress.rows]
-        return score_poker(self.game, seats, self._multiplier, claims)
+        return score_poker(self.game, seats, self._multiplier, self.budget, claims)
 
     def _marks(self, scored: ScoredGame) -> tuple[int, int]:
         """The columns that are right, and those of a whole sheet. The cards' luck plays no part."""

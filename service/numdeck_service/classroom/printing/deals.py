@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import dealing, page_costs
+from numdeck_service.classroom import dealing
 from numdeck_service.classroom.activity import STAR_LEVELS
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.printing.order import PrintOrder
@@ -41,9 +40,8 @@ async def deal_sheets(site: Site, order: PrintOrder) -> list[Sheet]:
 
 
 async def solve_sheets(site: Site, order: PrintOrder) -> list[Key]:
-    cost = _solving_cost(order)
     return [
-        await site.run(partial(_solve, order, *dealt), cost=cost, own_budget=True)
+        await site.run(partial(_solve, order, *dealt), own_budget=True)
         for dealt in await _deal_set(site, order)
     ]
 
@@ -51,13 +49,10 @@ async def solve_sheets(site: Site, order: PrintOrder) -> list[Key]:
 async def _deal_set(site: Site, order: PrintOrder) -> list[tuple[str, Sheet]]:
     """Each pupil's seed and sheet. The first is the deal that a link with this seed plays."""
     dealt: list[tuple[str, Sheet]] = []
-    cost = _dealing_cost(order)
     met: Hands = []
     for tried in range(order.sheet_count + _MOST_REPEATS):
         seed = f"{order.seed}/{tried + 1}" if tried else order.seed
-        sheet, met = await site.run_uncertain(
-            partial(_deal, order, seed, met), cost=cost, own_budget=True
-        )
+        sheet, met = await site.run(partial(_deal, order, seed, met), own_budget=True)
         if all(sheet != other for _, other in dealt):
             dealt.append((seed, sheet))
         if len(dealt) == order.sheet_count:
@@ -95,28 +90,12 @@ def _deal(order: PrintOrder, seed: str, met: Hands, budget: Budget) -> tuple[She
     return frames, met
 
 
-def _dealing_cost(order: PrintOrder) -> float:
-    game = order.activity.game
-    if isinstance(game, PokerGame):
-        return costs.dealing_poker(dealing.SEATS * order.rows)
-    activity = order.activity
-    frame = page_costs.dealing_round(game, activity.level) + page_costs.checking_puzzle(activity)
-    return order.frames * frame
-
-
 def _solve(order: PrintOrder, seed: str, sheet: Sheet, budget: Budget) -> Key:
     game = order.game
     if isinstance(game, PokerGame):
         seats = dealing.deal_poker(game, seed)
-        scored = dealing.score_poker(game, seats, order.activity.multiplier)
+        scored = dealing.score_poker(game, seats, order.activity.multiplier, budget)
         return list(zip(sheet, scored.players[0].hands, strict=True))
     # A key shows no steps, and they would be most of its memory.
     solve = partial(game.solve, gentle=True, budget=budget)
     return [(frame, [each._replace(steps=()) for each in solve(*frame)]) for frame in sheet]
-
-
-def _solving_cost(order: PrintOrder) -> float:
-    game = order.activity.game
-    if isinstance(game, PokerGame):
-        return costs.scoring_poker(dealing.SEATS * order.rows)
-    return order.frames * costs.solving(order.hand_size, order.targets_in_frame, gentle=True)

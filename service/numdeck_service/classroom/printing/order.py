@@ -122,14 +122,6 @@ class PrintOrder(SeededActivity):
         return [CARDS_IN_SET] * (self.targets_in_frame // TARGETS_IN_SET)
 
     @property
-    def rows(self) -> int:
-        """The targets or poker hands on one sheet."""
-        game = self.activity.game
-        if isinstance(game, PokerGame):
-            return game.options.rounds
-        return self.frames * self.targets_in_frame
-
-    @property
     def _options(self) -> NumbersOptions:
         assert isinstance(self.activity.game, NumbersGame)
         return self.activity.game.options

@@ -17,9 +17,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from numdeck_service import costs
 from numdeck_service.budget import Budget
-from numdeck_service.classroom import limits, page_costs
+from numdeck_service.classroom import limits
 from numdeck_service.classroom.activity import new_seed
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.printing.deals import deal_sheets, solve_sheets
@@ -58,7 +57,7 @@ class Printing:
         fields = await self._read_fields(request)
         if set(fields) <= {"lang"}:
             reopen = partial(self.site.page, request, "print/reopen.html")
-            return await self.site.run(lambda _: reopen(), cost=page_costs.PAGE)
+            return await self.site.run(lambda _: reopen())
         try:
             order = await self._read_order(fields)
             if order.needs_seed and not order.seed:
@@ -71,7 +70,7 @@ class Printing:
                 raise
             # The form comes back with what is wrong, and its script refills it.
             refuse = partial(self._choose, request, error=error)
-            return await self.site.run(refuse, cost=page_costs.PAGE, own_budget=True)
+            return await self.site.run(refuse, own_budget=True)
         return await self._page(request, fields, order, "sheets", sheets)
 
     async def _key(self, request: Request) -> Response:
@@ -88,14 +87,12 @@ class Printing:
         """The fields of the address, or of the form that stands for it and has its limits."""
         query: bytes = request.scope["query_string"]
         if request.method == "POST":
-            query = await request.body()
+            query = await limits.body_of(request, limits.MAX_ADDRESS)
             limits.check_address(query)
-        return await self.site.run(lambda _: QueryParams(query), cost=costs.reading(len(query)))
+        return await self.site.run(lambda _: QueryParams(query))
 
     async def _read_order(self, fields: QueryParams) -> PrintOrder:
-        return await self.site.run(
-            lambda _: PrintOrder.from_fields(fields, self.site.games), cost=page_costs.PAGE
-        )
+        return await self.site.run(lambda _: PrintOrder.from_fields(fields, self.site.games))
 
     async def _page(
         self,
@@ -118,9 +115,7 @@ class Printing:
             address_opens_key=kind == "sheets" and names_a_deal and request.method != "POST",
         )
         return await self.site.run(
-            lambda budget: page(budget=budget, query=str(fields)),
-            cost=len(sheets) * page_costs.drawing(order.rows),
-            own_budget=True,
+            lambda budget: page(budget=budget, query=str(fields)), own_budget=True
         )
 
 

@@ -1,16 +1,22 @@
 """The classroom's pages, under the same admission, limits and log as any other request."""
 
+import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 from starlette.types import ASGIApp, Message
 
+from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.errors import Reason
+from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.errors import BusyError
+from numdeck_service.classroom.errors import BusyError, TooLargeError
 from numdeck_service.errors import OutOfTimeError
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http.bodies import read_body, until_hang_up
@@ -21,36 +27,79 @@ Result = TypeVar("Result")
 _requests_budget: ContextVar[CallBudget] = ContextVar("budget")
 
 
+_LONGEST_LIGHT_RUN = 0.01
+"""Seconds of processor time."""
+
+
+class _NotLightError(Exception):
+    """Work has run too long for the event loop."""
+
+
 async def run(
-    admission: Admission, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+    admission: Admission,
+    work: Callable[[Budget], Result],
+    *,
+    is_heavy: bool = False,
+    own_budget: bool = False,
 ) -> Result:
     """The classroom's `Runner`."""
     budget = CallBudget(admission.service.work_seconds) if own_budget else _requests_budget.get()
 
-    def work_if_in_time() -> Result:
+    def work_if_in_time(given: Budget) -> Result:
         try:
-            budget.check()
-            return work(budget)
+            given.check()
+            return work(given)
         except OutOfTimeError:
             if budget.error().is_overload:
                 raise BusyError from None
             raise
 
     try:
-        return await admission.run(work_if_in_time, cost, budget)
+        return await _admit(admission, work_if_in_time, budget, is_heavy=is_heavy)
     except CallError:
         raise BusyError from None
+
+
+async def _admit(
+    admission: Admission, work: Callable[[Budget], Result], budget: CallBudget, *, is_heavy: bool
+) -> Result:
+    if not is_heavy:
+        with suppress(_NotLightError):
+            return await admission.run(lambda: work(_while_light(budget)), 0, budget)
+    return await admission.run(partial(work, budget), costs.SEARCH, budget)
+
+
+def _while_light(budget: Budget) -> Budget:
+    """The same budget, which also raises _NotLightError once the work has run long."""
+    ends = time.thread_time() + _LONGEST_LIGHT_RUN
+
+    def is_wanted() -> bool:
+        budget.check()
+        if time.thread_time() > ends:
+            raise _NotLightError
+        return True
+
+    return Budget(is_wanted=is_wanted)
 
 
 async def serve(classroom: ASGIApp, admission: Admission, exchange: Exchange) -> None:
     """Hand a request to the classroom. What it raises once the response has begun is only noted."""
     scope, receive, _, call, reserved = exchange
-    body, budget = await read_body(exchange, admission)
+    try:
+        body, budget = await read_body(exchange, admission)
+    except CallError as error:
+        if error.reason != Reason.ERROR_REASON_TOO_LARGE:
+            raise
+        # Only the page knows its own limit, and how its reader is to be told.
+        body, budget = None, CallBudget(admission.service.work_seconds)
+        receive = asyncio.Future  # never done, or the body's rest would pass for a hang-up
     _requests_budget.set(budget)
-    unread, has_begun = [{"type": "http.request", "body": body}], False
+    has_begun = False
 
     async def replay() -> Message:
-        return unread.pop() if unread else await receive()
+        if body is None:
+            raise TooLargeError(MAX_MESSAGE_BYTES)
+        return {"type": "http.request", "body": body}
 
     async def send(event: Message) -> None:
         nonlocal has_begun
