@@ -79,13 +79,6 @@ def test_a_player_meets_no_hand_twice_unless_it_is_kept(course):
     assert play_on(seat) not in met
 
 
-def test_older_progress_still_avoids_its_last_hand():
-    last = rounds("twenty-four&level=hard", 2)[-1].model_dump(exclude={"hands_met"})
-    activity = activity_of("twenty-four&level=hard")
-    dealt = deal_round(activity, "2", 3, UNLIMITED, after=NumbersRound(**last))
-    assert dealt.numbers != last["numbers"] == [6, 5, 4, 1]
-
-
 def test_piles_that_turn_up_nothing_more_are_shuffled(course):
     activity, round_ = (
         Activity.from_fields({"variant": "long-shot"}, course.service.catalogue),

@@ -74,11 +74,9 @@ def deal_round(
     A hand comes again only when it is kept, or no other is left. A caller that gives
     `avoid_hands`, even none, sees to that itself.
     """
-    met = []
+    met = after.hands_met if after and avoid_hands is None else []
     keeps_hand = activity.is_half_puzzle and bool(activity.numbers)
     targets_met = after.targets_met if after else []
-    if after and avoid_hands is None:
-        met = after.hands_met or [descending(after.numbers)]  # older progress has no list
     if activity.is_whole_puzzle and number == 1:
         round_ = _whole_puzzle(activity, budget)
     else:

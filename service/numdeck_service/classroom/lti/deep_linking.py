@@ -92,7 +92,7 @@ def sign_link(tool: Tool, request: Request, fields: Fields, budget: Budget) -> R
     if activity.closes_at and activity.closes_at <= datetime.now(UTC):
         raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
     check_puzzle(activity, budget)
-    title = _as_title(fields.get("title", "")) or asked.get("title")
+    title = _as_title(fields.get("title", "")) or asked["title"]
     return _signed(tool, asked, _link(tool, asked, assignment, title))
 
 
@@ -138,17 +138,17 @@ def _link(
         _CANVAS_KEEPS_NAME: not title,
         "url": launch,
         "icon": {"url": tool.icon_url, "width": _ICON_SIZE, "height": _ICON_SIZE},
-        "custom": assignment.to_fields() | asked.get("groups", {}),
+        "custom": assignment.to_fields() | asked["groups"],
     }
-    if asked.get("text"):
+    if asked["text"]:
         link["text"] = asked["text"]
-    if asked.get("lang"):
+    if asked["lang"]:
         link["custom"]["lang"] = asked["lang"]
     if asked["graded"]:
         review = {"url": launch}
         link["lineItem"] = {
             "label": link["title"],
-            "scoreMaximum": asked.get("points") or COLUMN_POINTS,
+            "scoreMaximum": asked["points"] or COLUMN_POINTS,
             "submissionReview": review,
         }
     return link

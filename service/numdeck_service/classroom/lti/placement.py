@@ -52,11 +52,11 @@ class Placement:
     def from_ticket(cls, tool: Tool, token: str) -> Self:
         """The placement behind a teacher's preview. Raises PageError for any other ticket."""
         ticket = tool.tickets.unseal(token)
-        if not (sealed := ticket.get("report")):
+        if not (sealed := ticket.get("placement")):
             raise PageError(403, "lti.for_teachers.title", "lti.for_teachers")
         chosen = {**ticket["activity"], "deals": sealed["deals"], "solutions": ShowSolutions.NEVER}
         assignment = Assignment.from_fields(chosen, tool.site.games)
-        roster = RosterService(**sealed["roster"]) if sealed.get("roster") else None
+        roster = RosterService(**sealed["roster"]) if sealed["roster"] else None
         return cls(assignment, tuple(sealed["link"]), GradebookCell(**sealed["cell"]), "", roster)
 
     def for_ticket(self) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Tool:
         self.courier = Courier(Outbox(settings.state_folder, keys), self.services)
         self.grades = Grades(self.services, self.courier)
         self.states = Tokens(keys, "state", timedelta(minutes=10), "lti.not_genuine.title")
-        self.teachers = Tokens(keys, "teacher", timedelta(hours=4), "lti.for_teachers.title")
+        self.teachers = Tokens(keys, "choices", timedelta(hours=4), "lti.for_teachers.title")
         self.tickets = Tokens(keys, "ticket", timedelta(days=2), "lti.bad_page.title")
         self.progress = replace(self.tickets, lifetime=KEPT_FOR)
 

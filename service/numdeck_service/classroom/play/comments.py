@@ -61,8 +61,8 @@ def graded(controller: Controller[AnyGame]) -> Score:
         lines = _numbers_lines(entries, marked)
     sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
     letters = "".join(_LETTERS[row.combination] for row in progress.rows)
-    # Progress from 1.0.0 has no time of hand-in.
-    when = datetime.fromtimestamp(progress.handed_in_at or progress.started_at or 0, UTC)
+    assert progress.handed_in_at is not None
+    when = datetime.fromtimestamp(progress.handed_in_at, UTC)
     checksum = _checksum(game, _FIELD.findall(sheet), letters)
     blanks = sum(1 << at for at, entry in enumerate(entries) if not entry.strip())
     groups = (controller.attempt.ticket.context or {}).get("groups")

@@ -84,7 +84,7 @@ class SealedPlay:
             "context": dict(context),
             "counts": counts,
             "return_url": return_url,
-            "report": report,
+            "placement": report,
         }
         query = ({"lang": language} if language else {}) | ({"report": "1"} if report else {})
         table = page_language.with_query("class", query)
@@ -103,8 +103,8 @@ class SealedPlay:
             deal += [activity.numbers, activity.targets]
         named = repr([deal, sealed["player_id"], bool(sealed["context"])])
         key = sha256(named.encode()).hexdigest()[:20]
-        course = {name: sealed[name] for name in ("counts", "return_url") if name in sealed}
-        return Ticket(activity, sealed["seed"], key, sealed["name"], sealed["context"], **course)
+        course = {name: sealed[name] for name in ("name", "context", "counts", "return_url")}
+        return Ticket(activity, sealed["seed"], key, **course)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
         sealed = self.progress.unseal(text)
