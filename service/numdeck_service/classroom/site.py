@@ -82,8 +82,9 @@ class Site:
         self, work: Callable[[Budget], Result], *, is_heavy: bool = False, own_budget: bool = False
     ) -> Result:
         """Run work as a `Runner` does. It keeps the request's language, on whichever thread."""
-        in_language = partial(copy_context().run, work)
-        return await self._run(in_language, is_heavy=is_heavy, own_budget=own_budget)
+        run = partial(self._run, is_heavy=is_heavy, own_budget=own_budget)
+        context = copy_context()
+        return await run(lambda budget: context.run(work, budget))
 
     def route(self, path: str, respond: Callable[[Request, Budget], Response]) -> Route:
         """A route for GET and HEAD, whose whole work takes one turn."""
