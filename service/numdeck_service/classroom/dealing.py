@@ -74,11 +74,9 @@ def deal_round(
     A hand comes again only when it is kept, or no other is left. A caller that gives
     `avoid_hands`, even none, sees to that itself.
     """
-    met = []
+    met = after.hands_met if after and avoid_hands is None else []
     keeps_hand = activity.is_half_puzzle and bool(activity.numbers)
     targets_met = after.targets_met if after else []
-    if after and avoid_hands is None:
-        met = after.hands_met or [descending(after.numbers)]  # older progress has no list
     if activity.is_whole_puzzle and number == 1:
         round_ = _whole_puzzle(activity, budget)
     else:
@@ -106,7 +104,6 @@ def check_puzzle(activity: Activity, budget: Budget) -> None:
     """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
 
     The round is also solved, so that one too slow to mark runs out of time now and not in a lesson.
-    It costs `page_costs.checking_puzzle`.
     """
     if activity.has_own_puzzle:
         assert isinstance(activity.game, NumbersGame)
@@ -125,7 +122,11 @@ def deal_poker(game: PokerGame, seed: str) -> Seats:
 
 
 def score_poker(
-    game: PokerGame, seats: Seats, multiplier: int | None, claims: Sequence[Claim] = ()
+    game: PokerGame,
+    seats: Seats,
+    multiplier: int | None,
+    budget: Budget,
+    claims: Sequence[Claim] = (),
 ) -> ScoredGame:
     """Score seats that all have the same multiplier, and check the player's claims."""
     players = []
@@ -133,7 +134,7 @@ def score_poker(
         claimed = zip_longest(hands, () if seat else claims[: len(hands)])
         played = [PlayedHand(cards, claim=claim) for cards, claim in claimed]
         players.append(PokerPlayer(multiplier=multiplier, hands=played))
-    return game.score_game(players)
+    return game.score_game(players, budget=budget)
 
 
 def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:

@@ -1,16 +1,22 @@
 """The classroom's pages, under the same admission, limits and log as any other request."""
 
+import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 from starlette.types import ASGIApp, Message
 
+from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.errors import Reason
+from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.errors import BusyError
+from numdeck_service.classroom.errors import BusyError, TooLargeError
 from numdeck_service.errors import OutOfTimeError
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http.bodies import read_body, until_hang_up
@@ -21,16 +27,28 @@ Result = TypeVar("Result")
 _requests_budget: ContextVar[CallBudget] = ContextVar("budget")
 
 
+_LONGEST_LIGHT_RUN = 0.01
+"""Seconds of processor time."""
+
+
+class _NotLightError(Exception):
+    """Work has run too long for the event loop."""
+
+
 async def run(
-    admission: Admission, work: Callable[[Budget], Result], *, cost: float, own_budget: bool = False
+    admission: Admission,
+    work: Callable[[Budget], Result],
+    *,
+    is_heavy: bool = False,
+    own_budget: bool = False,
 ) -> Result:
     """The classroom's `Runner`."""
     budget = CallBudget(admission.service.work_seconds) if own_budget else _requests_budget.get()
 
-    def work_if_in_time() -> Result:
+    def work_if_in_time(given: Budget) -> Result:
         try:
-            budget.check()
-            return work(budget)
+            given.check()
+            return work(given)
         except OutOfTimeError:
             if budget.error().is_overload:
                 raise BusyError from None
@@ -38,25 +56,29 @@ async def run(
 
     try:
         with budget.turn():
-            return await admission.run(work_if_in_time, budget, cost > 0.01)
+            return await admission.run(work_if_in_time, budget, is_heavy)
     except CallError:
         raise BusyError from None
 
 
 async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
     """Hand a request to the classroom. What it raises once the response has begun is only noted."""
-    scope, receive, call, reserved = (
-        exchange.scope,
-        exchange.receive,
-        exchange.call,
-        exchange.reserved,
-    )
-    body, budget = await read_body(exchange)
+    receive, call = exchange.receive, exchange.call
+    try:
+        body, budget = await read_body(exchange)
+    except CallError as error:
+        if error.reason != Reason.ERROR_REASON_TOO_LARGE:
+            raise
+        # Only the page knows its own limit, and how its reader is to be told.
+        body, budget = None, CallBudget(exchange.admission.service.work_seconds)
+        receive = asyncio.Future  # never done, or the body's rest would pass for a hang-up
     _requests_budget.set(budget)
-    unread, has_begun = [{"type": "http.request", "body": body}], False
+    has_begun = False
 
     async def replay() -> Message:
-        return unread.pop() if unread else await receive()
+        if body is None:
+            raise TooLargeError(MAX_MESSAGE_BYTES)
+        return {"type": "http.request", "body": body}
 
     async def send(event: Message) -> None:
         nonlocal has_begun
@@ -64,7 +86,7 @@ async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
             return await exchange.send_body(event)
         watching.cancel()
         headers = dict(event["headers"])
-        reserved.resize(int(headers.get(b"content-length", 0)))
+        exchange.reserved.resize(int(headers.get(b"content-length", 0)))
         has_begun, call.status = True, str(event["status"])
         if b"retry-after" in headers:
             call.reason = Reason.ERROR_REASON_OVERLOADED
@@ -72,7 +94,7 @@ async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
 
     try:
         async with until_hang_up(receive) as watching:
-            await classroom(scope, replay, send)
+            await classroom(exchange.scope, replay, send)
     except Exception as error:
         if not has_begun:
             raise
