@@ -1,12 +1,8 @@
-import threading
-from wsgiref.simple_server import make_server
-
 import pytest
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.connect.calls import HAND, WRONG_HAND
-from tests.connect.wire import CONNECT, GRPC_WEB, on_each_wire
-from tests.servers import metric, start_server
+from tests.connect.wire import on_each_wire
+from tests.servers import metric
 
 
 @on_each_wire
@@ -36,33 +32,3 @@ def test_a_callers_path_and_content_type_are_not_kept(server, rest, wire):
     untyped = wire.send(server, HAND, {"content-type": "text/UNLISTED"})
     server.wait_for_entry(requestId=untyped.headers["x-request-id"])
     assert "UNLISTED" not in server.log + rest.get("/metrics").text
-
-
-@pytest.fixture
-def collector():
-    """An OTLP endpoint, and the spans that it has been sent."""
-    spans = []
-
-    def collect(environ, start_response):
-        export = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
-        for resource in ExportTraceServiceRequest.FromString(export).resource_spans:
-            spans.extend(resource.scope_spans[0].spans)
-        start_response("200 OK", [])
-        return []
-
-    with make_server("127.0.0.1", 0, collect) as listening:
-        threading.Thread(target=listening.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{listening.server_port}", spans
-        listening.shutdown()
-
-
-def test_a_span_joins_its_callers_trace(collector):
-    (endpoint, spans), trace, parent = collector, "12" * 16, "34" * 8
-    with start_server("--otlp-endpoint", endpoint) as server:
-        for wire in (CONNECT, GRPC_WEB):
-            wire.call(server, HAND, {"traceparent": f"00-{trace}-{parent}-01"})
-            server.wait_for_entry(traceId=trace, transport=wire.transport)
-    joined = {(span.name, span.trace_id.hex(), span.parent_span_id.hex()) for span in spans}
-    assert joined == {("ScoreHand", trace, parent)}
-    systems = [a.value.string_value for s in spans for a in s.attributes if a.key == "rpc.system"]
-    assert systems == ["connect", "grpc-web"]

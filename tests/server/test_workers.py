@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 
 import grpc
 import httpx
 import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client import parser
+from prometheus_client.openmetrics import parser as openmetrics
 
 from numdeck import Client
 from tests.server.test_overload import ENDLESS, ENDLESS_CALLS
@@ -30,14 +32,16 @@ def have_ended(processes):
 
 
 def series_of(server):
-    """The names of the server's own metrics, with their types and the names of their labels."""
-    families = text_string_to_metric_families(httpx.get(server.http + "/metrics").text)
-    return {
-        (family.type, sample.name, *sorted(sample.labels))
-        for family in families
-        for sample in family.samples
-        if sample.name.startswith("numdeck_") and not sample.name.endswith("_created")
-    }
+    """The names of the server's metrics, with their types and the names of their labels."""
+    families = parser.text_string_to_metric_families(httpx.get(server.http + "/metrics").text)
+    return {(f.type, sample.name, *sorted(sample.labels)) for f in families for sample in f.samples}
+
+
+def starts_of(server):
+    """When each worker started, by its label."""
+    families = parser.text_string_to_metric_families(httpx.get(server.http + "/metrics").text)
+    [starts] = [family for family in families if family.name == "process_start_time_seconds"]
+    return {sample.labels["worker"]: sample.value for sample in starts.samples}
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +62,35 @@ def test_the_metrics_of_two_workers_are_summed_with_no_folder(pair, server, clie
     assert metric(pair, "numdeck_workers") == 2
     client.deal()
     assert series_of(pair) == series_of(server)
+
+
+def test_each_worker_reports_its_own_memory(pair):
+    reported = [metric(pair, "process_resident_memory_bytes", worker=n) for n in ("1", "2")]
+    held = [worker.memory_info().rss for worker in workers_of(pair)]
+    assert sorted(reported) == pytest.approx(sorted(held), rel=0.1)
+
+
+@pytest.mark.parametrize("workers", ["server", "pair"])
+@pytest.mark.parametrize(
+    ("accept", "media_type", "reader"),
+    [
+        ("*/*", "text/plain; version=0.0.4", parser),
+        ("application/json;version=x, ;=,", "text/plain; version=0.0.4", parser),
+        (
+            "application/openmetrics-text;version=1.0.0,text/plain;version=0.0.4;q=0.5",
+            "application/openmetrics-text; version=1.0.0",
+            openmetrics,
+        ),
+    ],
+)
+def test_the_metrics_come_in_the_format_asked_for(request, workers, accept, media_type, reader):
+    with httpx.Client(base_url=request.getfixturevalue(workers).http, verify=False) as http:
+        http.post("/v1/score-hand", json={"number": "142"}).raise_for_status()
+        response = http.get("/metrics", headers={"accept": accept})
+    assert response.headers["content-type"].startswith(media_type)
+    samples = [s for f in reader.text_string_to_metric_families(response.text) for s in f.samples]
+    [release] = [sample for sample in samples if sample.name == "numdeck_build_info"]
+    assert (release.labels, release.value) == ({"version": version("numdeck")}, 1)
 
 
 def test_a_stalled_worker_counts_as_it_last_did(pair):
@@ -89,12 +122,17 @@ def test_workers_share_the_ports_are_replaced_and_leave_no_orphans():
                 client.score_hand(number="142")
         wait_until(lambda: metric(server, "numdeck_calls_total", method="ScoreHand") == 20)
 
+        before = starts_of(server)
         victim, survivor = workers_of(server)
         victim.kill()
         server.wait_for_entry(level="warning")
         wait_until(lambda: len(workers_of(server)) == metric(server, "numdeck_workers") == 2, 60)
         assert survivor in workers_of(server)
         assert metric(server, "numdeck_calls_total", method="ScoreHand") == 20
+        after = starts_of(server)
+        assert before.keys() == after.keys() == {"1", "2"}
+        unchanged, later = sorted(after[number] - before[number] for number in after)
+        assert unchanged == 0 < later < 600
 
         family = psutil.Process(server.process.pid).children(recursive=True)
         server.process.kill()

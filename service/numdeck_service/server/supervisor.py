@@ -25,7 +25,8 @@ class Supervisor:
     def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
         self._settings = settings
         self._catalogue = catalogue
-        self._workers: list[BaseProcess] = []
+        self._workers: dict[int, BaseProcess] = {}
+        """By number. A new worker takes that of the one it replaces."""
         self._totals = totals.Totals()
         self._stopping = threading.Event()
 
@@ -36,7 +37,7 @@ class Supervisor:
         try:
             # One starts alone, so that the solver is compiled once and the others load it.
             self._start_workers(1)
-            self._start_workers(self._settings.workers - 1)
+            self._start_workers(self._settings.workers)
             if not self._stopping.is_set():
                 on_ready()
             while not self._stopping.wait(_SECONDS_BETWEEN_STARTS):
@@ -45,8 +46,9 @@ class Supervisor:
             self._stop_workers()
 
     def _start_workers(self, count: int) -> None:
-        """Start workers, and wait until each is serving."""
-        starting = [self._spawn() for _ in range(count) if not self._stopping.is_set()]
+        """Start workers until there are so many, and wait until each is serving."""
+        missing = [number for number in range(1, count + 1) if number not in self._workers]
+        starting = [self._spawn(number) for number in missing if not self._stopping.is_set()]
         for report in starting:
             while not report.poll(0.1):
                 if self._stopping.is_set():
@@ -59,30 +61,31 @@ class Supervisor:
                 raise SettingsError(failure)
 
     def _replace_dead_workers(self) -> None:
-        for worker in [worker for worker in self._workers if not worker.is_alive()]:
-            log.warning("worker %s ended with status %s", worker.pid, worker.exitcode)
-            self._workers.remove(worker)
+        for number, worker in list(self._workers.items()):
+            if not worker.is_alive():
+                log.warning("worker %s ended with status %s", worker.pid, worker.exitcode)
+                del self._workers[number]
         try:
-            self._start_workers(self._settings.workers - len(self._workers))
+            self._start_workers(self._settings.workers)
         except SettingsError as error:
             log.error("%s", error)
 
     def _stop_workers(self) -> None:
-        for worker in self._workers:
+        for worker in self._workers.values():
             worker.terminate()
         give_up = time.monotonic() + self._settings.drain_seconds + self._settings.grace_seconds + 2
-        for worker in self._workers:
+        for worker in self._workers.values():
             worker.join(max(give_up - time.monotonic(), 0))
             worker.kill()
             worker.join()
 
-    def _spawn(self) -> Connection:
+    def _spawn(self, number: int) -> Connection:
         """Start a worker. It sends None on the pipe once it serves, or else why it cannot."""
         # Spawned, since gRPC's threads do not survive a fork.
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe(duplex=False)
         pipes = self._totals.add_worker()
-        arguments = self._settings, self._catalogue, theirs, pipes
+        arguments = self._settings, self._catalogue, number, theirs, pipes
         worker = context.Process(target=_run_worker, args=arguments)
         # The worker inherits this, or a Ctrl-C meant for us would interrupt its imports.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -90,19 +93,19 @@ class Supervisor:
         signal.signal(signal.SIGINT, handler)
         for pipe in (theirs, *pipes):
             pipe.close()
-        self._workers.append(worker)
+        self._workers[number] = worker
         return ours
 
 
 def _run_worker(
-    settings: Settings, catalogue: Catalogue, report: Connection, pipes: totals.Pipes
+    settings: Settings, catalogue: Catalogue, number: int, report: Connection, pipes: totals.Pipes
 ) -> None:
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
     # Imported here, so that the supervisor stays small.
     from numdeck_service.server.telemetry import metrics
     from numdeck_service.server.worker import Worker
 
-    metrics.sum_over_workers(pipes)
+    metrics.sum_over_workers(pipes, number)
     with logs.to_stderr(settings.log_level):
         try:
             Worker(settings, catalogue).serve(lambda: report.send(None))

@@ -21,7 +21,6 @@ from numdeck_service.server.http.exchange import Exchange
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
 from numdeck_service.server.http.rest import REST
-from numdeck_service.server.telemetry import metrics
 from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 from numdeck_service.variants import json_schema
 
@@ -125,7 +124,8 @@ class HttpApp:
         return Reply(b'{"status":"NOT_SERVING"}', 503)
 
     async def _metrics(self, exchange: Exchange) -> Reply:
-        return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
+        body, media_type = await self._telemetry.metrics(exchange.call.headers.get("accept", ""))
+        return Reply(body, 200, media_type.encode())
 
 
 async def _name_the_paths(protocol: RpcProtocol, exchange: Exchange) -> Reply:

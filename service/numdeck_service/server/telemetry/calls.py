@@ -1,52 +1,20 @@
 """Records each call as a count, a log line and a span, without its request or response."""
 
 import asyncio
-import logging
-import random
-import re
 import time
 from collections import deque
-from collections.abc import Mapping
+from datetime import UTC, datetime
 
 from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.errors import InvalidError
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import logs, metrics
+from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
 
-REQUEST_ID = "x-request-id"
+__all__ = ["FLUSH_SECONDS", "REQUEST_ID", "CallRecord", "Telemetry"]
+
 FLUSH_SECONDS = 0.1
 _BATCH = 32
-_is_valid_request_id = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
-
-log = logging.getLogger(__name__)
-
-
-class CallRecord:
-    """One call, from its arrival until `Telemetry.finish`."""
-
-    status = "OK"
-    reason: "Reason.ValueType | None" = None
-
-    def __init__(self, transport: str, method: str, headers: Mapping[str, str]) -> None:
-        self.started = time.perf_counter()
-        self.transport = transport
-        self.method = method
-        self.headers = headers
-        sent = headers.get(REQUEST_ID)
-        self.request_id = (
-            sent if sent and _is_valid_request_id(sent) else f"{random.getrandbits(64):016x}"
-        )
-
-    def fail(self, error: Exception) -> CallError:
-        """Note why the call failed, and give what its caller should be told."""
-        if isinstance(error, InvalidError):
-            error = CallError.invalid(error)
-        elif not isinstance(error, CallError):
-            log.error("a call failed", exc_info=error, extra={"request_id": self.request_id})
-            message = f"a fault in the server, logged under request ID {self.request_id}"
-            error = CallError(Reason.ERROR_REASON_INTERNAL, message)
-        self.status, self.reason = error.code.name, error.reason
-        return error.detached()
+_OVERLOADED = Reason.ERROR_REASON_OVERLOADED  # protobuf is slow to look a name up
 
 
 class Telemetry:
@@ -60,7 +28,7 @@ class Telemetry:
         if settings.otlp_endpoint:
             from numdeck_service.server.telemetry.traces import Traces  # an optional extra
 
-            self._traces = Traces(settings.otlp_endpoint)
+            self._traces = Traces(settings.otlp_endpoint, "https" if settings.tls_cert else "http")
 
     def finish(self, call: CallRecord) -> None:
         """Note that the call has ended. The next flush records it."""
@@ -70,28 +38,36 @@ class Telemetry:
 
     def flush(self) -> None:
         """Record every finished call. The worker does this each FLUSH_SECONDS."""
+        epoch = time.time() - time.perf_counter()
         while True:
             try:
                 call, ended = self._finished.popleft()
             except IndexError:
                 return
-            self._record(call, ended)
+            self._record(call, epoch + ended, ended - call.started)
 
-    async def metrics(self) -> bytes:
-        """The metrics of all workers, with every call that has finished so far."""
+    async def metrics(self, accept: str) -> tuple[bytes, str]:
+        """The metrics of all workers, with every call that has finished, and their media type."""
         await asyncio.sleep(self._scrape_delay)  # until the other workers have flushed
         self.flush()
         try:
-            return await asyncio.to_thread(metrics.exposition)
+            return await asyncio.to_thread(metrics.exposition, accept)
         except TimeoutError:
             # A partial sum would look to Prometheus like a restart.
             message = "the supervisor, which sums the workers' metrics, is not answering"
-            raise CallError(Reason.ERROR_REASON_OVERLOADED, message) from None
+            raise CallError(_OVERLOADED, message) from None
 
-    def _record(self, call: CallRecord, ended: float) -> None:
-        seconds = ended - call.started
-        metrics.count(call.transport, call.method, call.status, seconds)
+    def _record(self, call: CallRecord, end: float, seconds: float) -> None:
+        calls, durations = metrics.series(call.transport, call.method, call.status, call.caller)
+        calls.inc()
+        durations.observe(seconds)
+        if call.reason == _OVERLOADED:
+            metrics.SHED_CALLS.labels(call.caller).inc()
+        trace_id = self._traces and self._traces.record(call, end, seconds)
+        if not self._logs_calls:
+            return
         entry = {
+            "time": datetime.fromtimestamp(end, UTC),
             "level": "info",
             "message": "call",
             "requestId": call.request_id,
@@ -100,22 +76,13 @@ class Telemetry:
             "status": call.status,
             "microseconds": int(seconds * 1e6),
         }
+        if call.caller:
+            entry["caller"] = call.caller
         if call.reason:
             entry["reason"] = Reason.Name(call.reason)
-            if call.reason == Reason.ERROR_REASON_OVERLOADED:
-                metrics.SHED_CALLS.inc()
-        end = time.time() - (time.perf_counter() - ended)
-        if self._traces:
-            attributes = {
-                "rpc.system": call.transport,
-                "rpc.method": call.method,
-                "numdeck.status": call.status,
-                "numdeck.request_id": call.request_id,
-            }
-            failed = call.status in ("INTERNAL", "DEADLINE_EXCEEDED")
-            entry["traceId"] = self._traces.record(call.headers, attributes, end, seconds, failed)
-        if self._logs_calls:
-            logs.write(entry, end)
+        if trace_id:
+            entry["traceId"] = trace_id
+        logs.write_stamped(entry)
 
     def close(self) -> None:
         self.flush()

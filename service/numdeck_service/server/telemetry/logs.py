@@ -6,7 +6,6 @@ Lines are written by a thread of their own, so that a slow or stalled reader hol
 import logging
 import os
 import threading
-import time
 import traceback
 from collections import deque
 from collections.abc import Iterator
@@ -17,16 +16,20 @@ from typing import Any
 import orjson
 
 _FLUSH_SECONDS = 0.1
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z
 _ATOMIC_WRITE_BYTES = 4096
 """A pipe keeps a write of this size in one piece, so that workers' lines never mix."""
 
-_waiting: deque[tuple[float, dict[str, Any]]] = deque(maxlen=20_000)
+_waiting: deque[dict[str, Any]] = deque(maxlen=20_000)
 _closing = threading.Event()
 
+write_stamped = _waiting.append
+"""Queue a line that has its `time`."""
 
-def write(entry: dict[str, Any], when: float | None = None) -> None:
+
+def write(entry: dict[str, Any]) -> None:
     """Queue a line, whatever the log level."""
-    _waiting.append((when or time.time(), entry))
+    write_stamped({"time": datetime.now(UTC), **entry})
 
 
 @contextmanager
@@ -67,9 +70,7 @@ def _flush() -> None:
     lines = b""
     with suppress(OSError):  # with nowhere to log, serving goes on
         while _waiting:
-            when, entry = _waiting.popleft()
-            stamped = {"time": datetime.fromtimestamp(when, UTC), **entry}
-            line = _as_line(stamped)
+            line = _as_line(_waiting.popleft())
             if len(lines) + len(line) > _ATOMIC_WRITE_BYTES:
                 os.write(2, lines)
                 lines = b""
@@ -80,6 +81,6 @@ def _flush() -> None:
 
 def _as_line(entry: dict[str, Any]) -> bytes:
     try:
-        return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+        return orjson.dumps(entry, option=_OPTIONS)
     except orjson.JSONEncodeError:  # a lone surrogate, as in a file name that is not UTF-8
         return _as_line({key: ascii(value) for key, value in entry.items()})

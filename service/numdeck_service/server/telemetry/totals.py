@@ -21,9 +21,9 @@ _SUPERVISOR_TIMEOUT = 2
 
 class Series(NamedTuple):
     metric: str
-    is_gauge: bool
     name: str
     labels: tuple[tuple[str, str], ...]
+    outlasts_worker: bool
 
 
 Snapshot = dict[Series, float]
@@ -37,7 +37,7 @@ class Pipes(NamedTuple):
 
 
 class Totals:
-    """The supervisor's side. A worker that has ended keeps its counts, but not its gauges."""
+    """The supervisor's side. Of a worker that has ended, it keeps the counts of calls."""
 
     def __init__(self) -> None:
         self._workers: list[_Source] = []
@@ -125,7 +125,7 @@ class _Source:
                 self.latest = pipe.recv()
                 self._unanswered_since = math.inf
                 answer.set()
-        self.latest = {series: n for series, n in self.latest.items() if not series.is_gauge}
+        self.latest = {series: n for series, n in self.latest.items() if series.outlasts_worker}
         self.has_ended = True
         answer.set()
         self._next_answer.set()

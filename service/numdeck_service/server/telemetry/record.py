@@ -1,0 +1,47 @@
+"""What is noted about a call."""
+
+import logging
+import re
+import time
+from collections.abc import Mapping
+from random import getrandbits
+
+from numdeck_service.api.errors import CallError, Reason
+from numdeck_service.errors import InvalidError
+
+REQUEST_ID = "x-request-id"
+_is_valid_request_id = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
+
+log = logging.getLogger(__name__)
+
+
+class CallRecord:
+    """One call, from its arrival until `Telemetry.finish`."""
+
+    status = "OK"
+    reason: "Reason.ValueType | None" = None
+    caller = ""
+    """The name of its API key."""
+    verb, http_status = "", 0
+    """On the HTTP port, the request's method and the response's status."""
+
+    def __init__(self, transport: str, method: str, headers: Mapping[str, str]) -> None:
+        self.started = time.perf_counter()
+        self.transport = transport
+        self.method = method
+        self.headers = headers
+        sent = headers.get(REQUEST_ID)
+        self.request_id = (
+            sent if sent and _is_valid_request_id(sent) else getrandbits(64).to_bytes(8).hex()
+        )
+
+    def fail(self, error: Exception) -> CallError:
+        """Note why the call failed, and give what its caller should be told."""
+        if isinstance(error, InvalidError):
+            error = CallError.invalid(error)
+        elif not isinstance(error, CallError):
+            log.error("a call failed", exc_info=error, extra={"request_id": self.request_id})
+            message = f"a fault in the server, logged under request ID {self.request_id}"
+            error = CallError(Reason.ERROR_REASON_INTERNAL, message)
+        self.status, self.reason = error.code.name, error.reason
+        return error.detached()
