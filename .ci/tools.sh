@@ -2,7 +2,7 @@
 # Sourced from the repository's root, as root on Debian 12. Installs whichever of the programs and
 # fonts that the tests need are missing, and puts the programs on PATH.
 
-export PATH="$PWD/.tools/conda/bin:$PATH"
+export PATH="$PWD/.tools/conda/bin:$PWD/.tools/debian/usr/bin:$PATH"
 
 # Prints the package of each PROGRAM:PACKAGE whose program is not on PATH, and of each
 # /PATH:PACKAGE whose file or folder is missing.
@@ -27,6 +27,17 @@ install_from_debian() (
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 )
 
+# For a daemon that needs no other package. Installed, it would listen from the next boot on.
+unpack_from_debian() (
+    [ $# -gt 0 ] || return 0
+    mkdir -p .tools/debian && cd .tools/debian || return
+    apt-get update -qq || true
+    apt-get download -qq "$@" || return
+    for package in *.deb; do
+        dpkg-deb --extract "$package" . && rm "$package" || return
+    done
+)
+
 install_from_conda() {
     [ $# -gt 0 ] || return 0
     local action=create
@@ -47,5 +58,6 @@ install_from_debian $(missing_packages chromium:chromium \
     "$fonts/noto/NotoSansMono-Regular.ttf:fonts-noto-mono" \
     /usr/share/gocode/src/google.golang.org/grpc:golang-google-grpc-dev \
     /usr/share/gocode/src/google.golang.org/protobuf:golang-github-golang-protobuf-1-5-dev) &&
+    unpack_from_debian $(missing_packages promtool:prometheus) &&
     install_from_conda $(missing_packages grpcurl:grpcurl k6:k6 kustomize:kustomize \
         docker-compose:docker-compose geckodriver:geckodriver)
