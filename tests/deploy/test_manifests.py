@@ -14,6 +14,7 @@ from tests.programs import output, program
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 OLDEST_KUBERNETES = "1.30"  # the first in which a preStop hook may sleep by default
+OLDEST_COMPOSE = "2.24"  # the first in which an env_file may be optional
 DOCKERFILE = (DEPLOY / "image/Dockerfile").read_text()
 [STATE_DIR] = re.findall(r"NUMDECK_STATE_DIR=(\S+)", DOCKERFILE)
 
@@ -65,9 +66,10 @@ def test_every_resource_fits_the_strict_schema(resources):
         validate(resource, OLDEST_KUBERNETES, strict=True)
 
 
-def test_the_docs_name_the_oldest_kubernetes():
+def test_the_docs_name_the_oldest_kubernetes_and_compose():
     page = (DEPLOY.parent / "docs/deploying.md").read_text()
     assert f"Kubernetes {OLDEST_KUBERNETES} or later" in page
+    assert f"Compose {OLDEST_COMPOSE} or later" in page
 
 
 def test_each_workload_has_a_service_a_budget_probes_and_limits(resources):
