@@ -22,7 +22,6 @@ from numdeck_service.server.http.grpc_web import GRPC_WEB
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
 from numdeck_service.server.http.rest import REST
-from numdeck_service.server.telemetry import metrics
 from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
 from numdeck_service.variants import json_schema
 
@@ -113,7 +112,8 @@ class HttpApp:
         return Reply(b'{"status":"NOT_SERVING"}', 503)
 
     async def _metrics(self, exchange: Exchange) -> Reply:
-        return Reply(await self._telemetry.metrics(), 200, metrics.MEDIA_TYPE.encode())
+        body, media_type = await self._telemetry.metrics(exchange.call.headers.get("accept", ""))
+        return Reply(body, 200, media_type.encode())
 
 
 def _rpc_route(rpc: Rpc, protocol: RpcProtocol, verb: str = "POST") -> Route:
