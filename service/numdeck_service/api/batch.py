@@ -1,12 +1,14 @@
 """Batch: many calls under one budget, each failing alone."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NoReturn, Protocol
 
 from google.protobuf.message import Message
 from grpc import StatusCode
 
 from numdeck import v1
+from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import MAX_CALLS, MAX_JSON_BYTES, MAX_MESSAGE_BYTES
@@ -42,26 +44,26 @@ def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchab
     # A call that is past the limit by itself fails by itself.
     check_results("calls", sum(count for count in asked if count <= MAX_RESULTS))
 
-    write, as_result = context.codec.write, context.codec.write_result
+    # A result is measured as protobuf, whatever form it is sent in.
+    as_result, in_protobuf = context.codec.write_result, replace(context, codec=PROTOBUF)
     kept = _BYTES_KEPT_FOR_A_RESULT * len(calls)
     room, json_room = MAX_MESSAGE_BYTES - kept, MAX_JSON_BYTES - 2 * kept
 
     def answer(unanswered: Iterator[tuple[str, Message]], context: Context) -> tuple[bytes, int]:
         key, inner = next(unanswered)
         outcome = rpcs[key].handler(inner, context) if key else _refuse_empty()
-        if isinstance(outcome, bytes):
-            return as_result(key, outcome), len(outcome)
-        size = outcome.ByteSize()
-        return as_result(key, write(outcome, context.budget)) if size <= room else b"", size
+        encoded = outcome if isinstance(outcome, bytes) else outcome.SerializeToString()
+        size = len(encoded)
+        return as_result(key, encoded, context.budget) if size <= room else b"", size
 
     def failure(error: v1.Error) -> bytes:
-        return as_result("error", write(error, UNLIMITED))
+        return as_result("error", error.SerializeToString(), UNLIMITED)
 
     results = []
     unanswered = iter(calls)
     for _ in range(len(calls)):
         try:
-            result, size = context.run(answer, unanswered)
+            result, size = in_protobuf.run(answer, unanswered)
         except CallError as error:
             if error.code is StatusCode.CANCELLED:  # nobody is left to read the results
                 raise

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from numdeck import v1
-from numdeck_service.api import json_in, protobuf_in
-from numdeck_service.api.json_out import to_json
+from numdeck_service.api import json_in, json_out, protobuf_in
 from numdeck_service.budget import Budget
 
 
@@ -18,15 +18,17 @@ class Codec(NamedTuple):
 
     read: Callable[[bytes, type[Message], Budget], Message]
     write: Callable[[Message, Budget], bytes]
-    write_result: Callable[[str, bytes], bytes]
-    """Makes one result of a batch, from the name of its field and its written message."""
+    from_protobuf: Callable[[bytes, Descriptor, Budget], bytes]
+    """Writes a message that is already serialized."""
+    write_result: Callable[[str, bytes, Budget], bytes]
+    """Makes one result of a batch, from the name of its field and its serialized message."""
     join_results: Callable[[list[bytes]], bytes]
     """Makes a BatchResponse of the written results."""
 
 
-def _protobuf_result(key: str, written: bytes) -> bytes:
+def _protobuf_result(key: str, encoded: bytes, budget: Budget) -> bytes:
     """A response of one result. Joined end to end, such responses are one with all the results."""
-    return _result_prefix(key, len(written)) + written
+    return _result_prefix(key, len(encoded)) + encoded
 
 
 @lru_cache(maxsize=1024)
@@ -46,9 +48,10 @@ def _field_prefix(number: int, size: int) -> bytes:
     return bytes(prefix)
 
 
-def _json_result(key: str, written: bytes) -> bytes:
-    name = v1.Result.DESCRIPTOR.fields_by_name[key].json_name
-    return b'{"%b":%b}' % (name.encode(), written)
+def _json_result(key: str, encoded: bytes, budget: Budget) -> bytes:
+    field: Any = v1.Result.DESCRIPTOR.fields_by_name[key]
+    written = json_out.from_protobuf(encoded, field.message_type, budget)
+    return b'{"%b":%b}' % (field.json_name.encode(), written)
 
 
 def _json_batch(results: list[bytes]) -> bytes:
@@ -58,7 +61,8 @@ def _json_batch(results: list[bytes]) -> bytes:
 PROTOBUF = Codec(
     protobuf_in.parse,
     lambda message, budget: message.SerializeToString(),
+    lambda encoded, descriptor, budget: encoded,
     _protobuf_result,
     b"".join,
 )
-JSON = Codec(json_in.parse, to_json, _json_result, _json_batch)
+JSON = Codec(json_in.parse, json_out.to_json, json_out.from_protobuf, _json_result, _json_batch)

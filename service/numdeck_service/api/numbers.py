@@ -2,7 +2,6 @@
 
 from numdeck import v1
 from numdeck_service import costs
-from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
@@ -12,6 +11,8 @@ from numdeck_service.api.responses import fill, write_solution, write_verdict
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 
+_SOLVED = v1.SolveTargetResponse.DESCRIPTOR
+
 
 def solve_target(
     request: v1.SolveTargetRequest, context: Context
@@ -20,7 +21,7 @@ def solve_target(
     numbers, targets = listed(request.numbers), listed(request.targets)
     if not most:
         encoded = game.solve_encoded(numbers, targets, request.gentle, context.budget)
-        return encoded if context.codec is PROTOBUF else v1.SolveTargetResponse.FromString(encoded)
+        return context.codec.from_protobuf(encoded, _SOLVED, context.budget)
     found = game.solve(
         numbers, targets, max_alternatives=most, gentle=request.gentle, budget=context.budget
     )

@@ -1,0 +1,62 @@
+"""Messages as proto3 JSON: what `json_format` prints, but made straight from their protobuf bytes.
+
+`tables` turns a descriptor into rows, and `printer` follows them.
+"""
+
+from functools import cache
+from typing import Any
+
+import orjson
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import Message
+
+from numdeck_service.api.json_out import printer
+from numdeck_service.api.json_out.printer import DONE, ENDS, FULL, READ, ROOM, VALUE_START, WRITTEN
+from numdeck_service.api.json_out.tables import table_for
+from numdeck_service.budget import UNLIMITED, Budget
+
+_SLICE = 64 * 1024
+"""The most bytes that are printed between two checks of the budget."""
+
+_print_rows = printer.print_rows
+
+
+def to_dict(message: Message) -> dict[str, Any]:
+    printed: dict[str, Any] = orjson.loads(to_json(message))
+    return printed
+
+
+def to_json(message: Message, budget: Budget = UNLIMITED) -> bytes:
+    """A message with its zero values, as canonical proto3 JSON."""
+    return from_protobuf(message.SerializeToString(), message.DESCRIPTOR, budget)
+
+
+def from_protobuf(encoded: bytes, descriptor: Descriptor, budget: Budget) -> bytes:
+    """`to_json` for a message that this program has already serialized."""
+    numbers, decoders, new_job = table_for(descriptor)
+    job = new_job[:]
+    job[ENDS] = size = len(encoded)
+    out = bytearray(min(2 * ROOM + 4 * size, _SLICE))  # which most messages fit in
+    while (outcome := _print_rows(encoded, out, numbers, job)) != DONE:
+        budget.check()
+        if outcome == FULL:
+            out += bytes(_SLICE)
+        else:
+            value = orjson.dumps(decoders[outcome](encoded[job[VALUE_START] : job[READ]])) + b","
+            out[job[WRITTEN] : job[WRITTEN] + len(value)] = value
+            job[WRITTEN] += len(value)
+    del out[job[WRITTEN] - 1 :]
+    return bytes(out)
+
+
+@cache
+def load_printer() -> None:
+    """Print with machine code from now on. This loads Numba, so it is for a process that lasts."""
+    from numdeck_service.numbers_game.solver.compiling import entry_point, inlined
+
+    global _print_rows
+    for helper in printer.HELPERS:
+        inlined(helper)
+    _print_rows = entry_point(printer.print_rows)
+    to_json(Empty())
