@@ -1,37 +1,34 @@
 import random
 
 import pytest
-from google.protobuf.message_factory import GetMessageClass
 
 from numdeck import v1
 from numdeck_service import load_game
 from numdeck_service.api import RPCS
-from numdeck_service.api.responses import FAST_WRITERS, derived_writer, fill
+from numdeck_service.api.responses import fill
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.numbers_game.options import OPERATION_NAMES
 from tests.numbers_game.solver.reference import OPERATION_SETS
 
 NUMBERS, POKER = load_game("twenty-four"), load_game("calculator-poker")
-ANSWERS = ["8/(3-8/3)", "8+8+3+3", "8/3+8*3", "8/0+9", "3+8*3-8", ""]
-RESULTS = {
-    v1.Hand.DESCRIPTOR: lambda: [POKER.score_hand(number=n) for n in ("142", "169", "47/85")],
-    v1.Solution.DESCRIPTOR: lambda: NUMBERS.solve([2, 3, 4, 6], [24, 999], max_alternatives=2),
-    v1.Verdict.DESCRIPTOR: lambda: [
-        NUMBERS.mark(a, [3, 3, 8, 8], t) for a in ANSWERS for t in (24, 25)
-    ],
-}
 
 
-@pytest.mark.parametrize("descriptor", FAST_WRITERS, ids=lambda descriptor: descriptor.name)
-def test_a_fast_writer_writes_what_the_derived_one_does(descriptor):
-    written = set()
-    for result in RESULTS[descriptor]():
-        fast, derived = (GetMessageClass(descriptor)() for _ in range(2))
-        FAST_WRITERS[descriptor](fast, result)
-        derived_writer(descriptor)(derived, result)
-        assert fast == derived
-        written.update(field for field, _ in fast.ListFields())
-    assert written == set(descriptor.fields)
+def test_a_zero_is_written_only_where_absent_differs_from_it():
+    exact, fraction = (NUMBERS.mark(a, [3, 3, 8, 8], 24) for a in ("8/(3-8/3)", "8/3+8*3"))
+    assert fill(v1.Verdict(), exact).HasField("distance")
+    assert not fill(v1.Verdict(), fraction).HasField("distance")
+
+
+def test_enums_lists_and_maps_are_written_at_any_depth():
+    hand = POKER.score_hand(number="142")
+    written = fill(v1.Hand(), hand)
+    assert v1.Combination.Name(written.combination) == hand.combination
+    assert tuple(written.positions) == hand.positions != ()
+
+    verdict = NUMBERS.mark("8*3*(3-2)", [3, 3, 8, 8], 24)
+    problem = fill(v1.Verdict(), verdict).problems[0]
+    assert problem.code == v1.ProblemCode.PROBLEM_CODE_NUMBER_NOT_DEALT
+    assert dict(problem.arguments) == dict(verdict.problems[0].arguments) != {}
 
 
 def assert_encoded_as_protobuf_does(game, numbers, targets, gentle=False):

@@ -7,7 +7,7 @@ from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.api.requests import keywords, listed
-from numdeck_service.api.responses import fill, write_solution, write_verdict
+from numdeck_service.api.responses import fill
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 
@@ -27,7 +27,7 @@ def solve_target(
     )
     response = v1.SolveTargetResponse()
     for solution in found:
-        write_solution(response.solutions.add(), solution)
+        fill(response.solutions.add(), solution)
     if response.ByteSize() > MAX_MESSAGE_BYTES:
         raise CallError.too_large("response")
     return response
@@ -47,7 +47,7 @@ def validate_expression(
     game = context.game(request, NumbersGame)
     response = v1.ValidateExpressionResponse()
     verdict = game.mark(request.expression, listed(request.numbers), request.target)
-    write_verdict(response.verdict, verdict)
+    fill(response.verdict, verdict)
     return response
 
 

@@ -5,7 +5,7 @@ from numdeck_service import costs
 from numdeck_service.api.context import Context
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.requests import keywords
-from numdeck_service.api.responses import fill, write_hand
+from numdeck_service.api.responses import fill
 from numdeck_service.poker import PokerGame
 
 
@@ -13,7 +13,7 @@ from numdeck_service.poker import PokerGame
 def score_hand(request: v1.ScoreHandRequest, context: Context) -> v1.ScoreHandResponse:
     hand = context.game(request, PokerGame).score_hand(**keywords(request))
     response = v1.ScoreHandResponse()
-    write_hand(response.hand, hand)
+    fill(response.hand, hand)
     if hand.claim_check:
         fill(response.claim_check, hand.claim_check)
     return response

@@ -1,20 +1,15 @@
 """The library's results as responses, whose fields bear the same names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from numdeck import v1
 from numdeck_service.contract import is_duration, map_value
-from numdeck_service.numbers_game import Solution, Step, Verdict
-from numdeck_service.poker import Hand
 
 AnyMessage = TypeVar("AnyMessage", bound=Message)
-Writer = Callable[[Any, Any], object]
-"""Takes a message, and the value to write into it."""
 
 
 def fill(message: AnyMessage, result: object) -> AnyMessage:
@@ -24,100 +19,38 @@ def fill(message: AnyMessage, result: object) -> AnyMessage:
 
 
 @cache
-def _writer(descriptor: Descriptor) -> Writer:
-    return FAST_WRITERS.get(descriptor) or derived_writer(descriptor)
+def _writer(descriptor: Descriptor) -> Callable[[Message, object], None]:
+    """A function with a statement for each field, made from source as `dataclasses` makes one.
 
-
-def derived_writer(descriptor: Descriptor) -> Writer:
-    fields = [(field.name, field.has_presence, _field_writer(field)) for field in descriptor.fields]
-
-    def write(message: Message, result: object) -> None:
-        for name, has_presence, write_field in fields:
-            value = getattr(result, name)
-            if value or (has_presence and value is not None):
-                write_field(message, value)
-
+    A loop over the fields takes half as long again.
+    """
+    names: dict[str, Any] = {}
+    body = [line for field in descriptor.fields for line in _statements(field, names)]
+    source = "\n    ".join(["def write(message, result):", *body])
+    exec(compile(source, f"<writer of {descriptor.name}>", "exec"), names)
+    write: Callable[[Message, object], None] = names["write"]
     return write
 
 
-def _field_writer(field: FieldDescriptor) -> Writer:
-    name = field.name
+def _statements(field: FieldDescriptor, names: dict[str, Any]) -> Iterator[str]:
+    """The source that writes one field. What it calls is added to `names`."""
+    target, helper = f"message.{field.name}", f"convert_{field.name}"
+    yield f"value = result.{field.name}"
+    yield "if value is not None:" if field.has_presence else "if value:"
     if map_value(field):
-        return lambda message, entries: getattr(message, name).update(entries)
-    if is_duration(field):
-        return lambda message, duration: getattr(message, name).FromTimedelta(duration)
-    if field.message_type and field.is_repeated:
-        return lambda message, results: [fill(getattr(message, name).add(), r) for r in results]
-    if field.message_type:
-        return lambda message, result: fill(getattr(message, name), result)
-    if field.enum_type:
-        code = {value.name: value.number for value in field.enum_type.values}.__getitem__
+        yield f"    for key, item in value.items(): {target}[key] = item"
+    elif is_duration(field):
+        yield f"    {target}.FromTimedelta(value)"
+    elif field.message_type:
+        names[helper] = _writer(field.message_type)
         if field.is_repeated:
-            return lambda message, members: getattr(message, name).extend(map(code, members))
-        return lambda message, member: setattr(message, name, code(member))
-    if field.is_repeated:
-        return lambda message, items: getattr(message, name).extend(items)
-    return lambda message, value: setattr(message, name, value)
-
-
-# The commonest calls' messages are also written out, which takes half the time.
-
-_COMBINATIONS = dict(v1.Combination.items())
-_PROBLEM_CODES = dict(v1.ProblemCode.items())
-
-
-def write_hand(message: v1.Hand, hand: Hand) -> None:
-    message.number, message.display = hand.number, hand.display
-    message.combination = _COMBINATIONS[hand.combination]
-    message.base_points, message.bonus_points = hand.base_points, hand.bonus_points
-    message.points = hand.points
-    message.positions.extend(hand.positions)
-
-
-def write_solution(message: v1.Solution, solution: Solution) -> None:
-    (
-        message.target,
-        message.value,
-        message.exact,
-        message.distance,
-        message.points,
-        message.numbers_used,
-        message.expression,
-        steps,
-        alternatives,
-    ) = solution
-    _add_steps(message, steps)
-    for alternative in alternatives:
-        fill(message.alternatives.add(), alternative)
-
-
-def write_verdict(message: v1.Verdict, verdict: Verdict) -> None:
-    message.valid = verdict.valid
-    if verdict.valid:
-        message.exact, message.result = verdict.exact, verdict.result
-        message.points, message.numbers_used = verdict.points, verdict.numbers_used
-        if verdict.distance is not None:
-            message.distance = verdict.distance
-        _add_steps(message, verdict.steps)
-    for problem in verdict.problems:
-        added = message.problems.add()
-        added.code, added.message = _PROBLEM_CODES[problem.code], problem.message
-        added.start, added.end, added.message_id = problem.start, problem.end, problem.message_id
-        for name, argument in problem.arguments.items():
-            added.arguments[name] = argument
-    for advice in verdict.advice:
-        fill(message.advice.add(), advice)
-
-
-def _add_steps(message: v1.Solution | v1.Verdict, steps: Iterable[Step]) -> None:
-    add = message.steps.add
-    for step in steps:
-        added = add()
-        added.left, added.operator, added.right, added.result = step
-
-
-FAST_WRITERS: dict[Descriptor, Writer] = {
-    v1.Hand.DESCRIPTOR: write_hand,
-    v1.Solution.DESCRIPTOR: write_solution,
-    v1.Verdict.DESCRIPTOR: write_verdict,
-}
+            yield f"    add = {target}.add"
+            yield f"    for item in value: {helper}(add(), item)"
+        else:
+            yield f"    {helper}({target}, value)"
+    else:
+        if field.enum_type:
+            names[helper] = {each.name: each.number for each in field.enum_type.values}.__getitem__
+            converted = f"map({helper}, value)" if field.is_repeated else f"{helper}(value)"
+            yield f"    value = {converted}"
+        yield f"    {target}.extend(value)" if field.is_repeated else f"    {target} = value"
