@@ -22,7 +22,7 @@ _SHORT_TEXT = 64 * 1024
 _MOST_PARTS = 500_000
 """More lists, or fields, than a valid request has room for. Each takes 100 bytes once decoded."""
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
-_INT32 = range(-(2**31), 2**31)
+_LEAST, _MOST = -(2**31), 2**31 - 1
 _NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DURATION = re.compile(r"-?[0-9]{1,11}(\.[0-9]{1,9})?s")
@@ -179,12 +179,12 @@ def _enum_reader(enum: EnumDescriptor) -> Convert:
 
 
 def _read_integer(sent: Any) -> int:
-    if type(sent) is int and sent in _INT32:
+    if type(sent) is int and _LEAST <= sent <= _MOST:
         return sent
     # Proto3 JSON also allows "5" and 5.0.
     if type(sent) is float or (type(sent) is str and _NUMBER.fullmatch(sent)):
         number = float(sent)
-        if number.is_integer() and int(number) in _INT32:
+        if number.is_integer() and _LEAST <= number <= _MOST:
             return int(number)
     raise InvalidError("", "must be a whole number that fits in 32 bits", _shown(sent))
 
