@@ -1,15 +1,17 @@
 """The JSON codec against protobuf's own, on random messages of every RPC."""
 
-import json
+from unittest.mock import Mock, patch
 
+import orjson
 import pytest
 from google.protobuf import json_format
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numdeck import v1
+from numdeck_service.api import json_out
 from numdeck_service.api.json_in import parse
-from numdeck_service.api.json_out import to_json
+from numdeck_service.api.json_out import printer, to_json
 from numdeck_service.api.rpcs import SERVICE
 from numdeck_service.contract import is_duration, map_value
 from numdeck_service.errors import InvalidError
@@ -42,6 +44,32 @@ def random_message(data, descriptor):
     return json_format.ParseDict(data.draw(objects_of(descriptor)), getattr(v1, descriptor.name)())
 
 
+def in_order(printed, descriptor):
+    """`json_format` puts zero values last. We keep the contract's order, and sort a map's keys."""
+    ordered = {}
+    for field in descriptor.fields:
+        if (value := printed.get(field.json_name)) is None:
+            continue
+        if map_value(field):
+            value = dict(sorted(value.items()))
+        elif field.message_type and field.is_repeated:
+            value = [in_order(item, field.message_type) for item in value]
+        elif field.message_type and not is_duration(field):
+            value = in_order(value, field.message_type)
+        ordered[field.json_name] = value
+    return ordered
+
+
+def assert_printed_as_json_format_does(message):
+    """Byte for byte, both as plain Python and as machine code."""
+    canonical = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
+    expected = orjson.dumps(in_order(canonical, message.DESCRIPTOR))
+    with patch.object(json_out, "_print_rows", printer.print_rows):
+        assert to_json(message) == expected
+        json_out.load_printer()
+        assert to_json(message) == expected
+
+
 @pytest.mark.parametrize("method", list(SERVICE.methods), ids=lambda method: method.name)
 @settings(max_examples=30)
 @given(data=st.data(), snake_case=st.booleans())
@@ -50,9 +78,36 @@ def test_the_codec_agrees_with_json_format(method, data, snake_case):
     sent = json_format.MessageToJson(request, preserving_proto_field_name=snake_case)
     assert parse(sent.encode(), type(request)) == request
 
-    response = random_message(data, method.output_type)
-    canonical = json_format.MessageToDict(response, always_print_fields_with_no_presence=True)
-    assert json.loads(to_json(response)) == canonical
+    assert_printed_as_json_format_does(request)
+    assert_printed_as_json_format_does(random_message(data, method.output_type))
+
+
+UNKNOWN_FIELDS = b"\xf8\x01\x07" + b"\xfa\x01\x02{["
+EDGES = {
+    "every escape": v1.Step(left="".join(map(chr, range(128))), right="\\", result="七😀"),
+    "texts about the limit": v1.NumbersPlayer(expressions=["7" * n for n in range(500, 520)]),
+    "a text of many slices": v1.NumbersPlayer(expressions=["7" * 200_000, "", "7"]),
+    "texts that end in a comma": v1.NumbersPlayer(name=",", expressions=[",", "],"]),
+    "extreme integers": v1.Pile(cards=[-(2**31), -1, 0, 9, 10, 127, 128, 10**9, 2**31 - 1]),
+    "a list of many slices": v1.Pile(cards=[-(2**31)] * 12_000),
+    "far more JSON than protobuf": v1.SolveTargetResponse(solutions=[{}] * 1000),
+    "unknown enums": v1.NumbersConfig(operations=[1, 99, -1], notation=99),
+    "unknown fields": v1.SolveTargetResponse(
+        solutions=[v1.Solution.FromString(UNKNOWN_FIELDS + b"\x08\x07")] * 2
+    ),
+    "a long map": v1.DealRequest(draw={str(n): n for n in range(300)}, numbers=[1]),
+}
+
+
+@pytest.mark.parametrize("name", EDGES)
+def test_printing_at_the_edges(name):
+    assert_printed_as_json_format_does(EDGES[name])
+
+
+def test_a_long_message_checks_its_budget_in_each_slice():
+    budget = Mock()
+    printed = to_json(v1.SolveTargetResponse(solutions=[{}] * 2000), budget)
+    assert budget.check.call_count >= len(printed) // 2**16 > 2
 
 
 @pytest.mark.parametrize(

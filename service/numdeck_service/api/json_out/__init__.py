@@ -3,11 +3,11 @@
 `tables` turns a descriptor into rows, and `printer` follows them.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import orjson
-from google.protobuf.descriptor import Descriptor
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
@@ -19,7 +19,7 @@ from numdeck_service.budget import UNLIMITED, Budget
 _SLICE = 64 * 1024
 """The most bytes that are printed between two checks of the budget."""
 
-_print_rows = printer.print_rows
+_print_rows: Callable[..., int] = printer.print_rows
 
 
 def to_dict(message: Message) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def to_json(message: Message, budget: Budget = UNLIMITED) -> bytes:
     return from_protobuf(message.SerializeToString(), message.DESCRIPTOR, budget)
 
 
-def from_protobuf(encoded: bytes, descriptor: Descriptor, budget: Budget) -> bytes:
+def from_protobuf(encoded: bytes, descriptor: Any, budget: Budget) -> bytes:
     """`to_json` for a message that this program has already serialized."""
     numbers, decoders, new_job = table_for(descriptor)
     job = new_job[:]
@@ -50,13 +50,17 @@ def from_protobuf(encoded: bytes, descriptor: Descriptor, budget: Budget) -> byt
     return bytes(out)
 
 
-@cache
 def load_printer() -> None:
     """Print with machine code from now on. This loads Numba, so it is for a process that lasts."""
+    global _print_rows
+    _print_rows = _compiled_printer()
+    to_json(Empty())  # Numba loads or compiles a function at its first call
+
+
+@cache
+def _compiled_printer() -> Callable[..., int]:
     from numdeck_service.numbers_game.solver.compiling import entry_point, inlined
 
-    global _print_rows
     for helper in printer.HELPERS:
         inlined(helper)
-    _print_rows = entry_point(printer.print_rows)
-    to_json(Empty())
+    return entry_point(printer.print_rows)
