@@ -17,7 +17,7 @@ from numdeck_service.api.json_out.tables import table_for
 from numdeck_service.budget import UNLIMITED, Budget
 
 _SLICE = 64 * 1024
-"""The most bytes that are printed between two checks of the budget."""
+"""The bytes printed between checks of the budget, and chances for other threads."""
 
 _print_rows: Callable[..., int] = printer.print_rows
 
@@ -58,9 +58,12 @@ def load_printer() -> None:
 
 
 @cache
-def _compiled_printer() -> Callable[..., int]:
+def _compiled_printer() -> Any:
     from numdeck_service.numbers_game.solver.compiling import entry_point, inlined
 
     for helper in printer.HELPERS:
         inlined(helper)
-    return entry_point(printer.print_rows)
+    compiled: Any = entry_point(printer.print_rows)
+    # A call is too short to hold up other threads, and winning the GIL back can take far longer.
+    compiled.targetoptions["nogil"] = False
+    return compiled
