@@ -20,6 +20,7 @@ DONE, FULL = -1, -2
 ROOM = 1024
 """The most bytes that one row may print."""
 _LONGEST_TEXT = ROOM // 2
+_AROUND_TEXT = len('"",')
 _COMMA, _QUOTE, _BACKSLASH, _SPACE, _MINUS, _ZERO, _LIST_END, _OBJECT_END = b',"\\ -0]}'
 
 
@@ -49,8 +50,8 @@ def print_rows(encoded: bytes, out: bytearray, table: "array[int]", job: "array[
         elif kind == OPEN:
             read, depth = start, depth + 1
             job[ENDS + depth] = start + number
-        elif kind == TEXT and _is_plain(encoded, start, start + number):
-            read, written = start + number, _put_text(out, written, encoded, start, start + number)
+        elif kind == TEXT and _quote(out, written, encoded, start, number):
+            read, written = start + number, written + number + _AROUND_TEXT
         elif kind == MAP:
             outcome, job[VALUE_START] = row, read
             read = _after_entries(encoded, read, job[ENDS + depth], table[row + TAG])
@@ -90,27 +91,21 @@ def _after_entries(encoded: bytes, at: int, end: int, tag: int) -> int:
         at = entry + size
 
 
-def _is_plain(encoded: bytes, start: int, end: int) -> bool:
-    """Whether a text is short, and needs no escapes."""
-    if end - start > _LONGEST_TEXT:
+def _quote(out: bytearray, at: int, encoded: bytes, start: int, size: int) -> bool:
+    """Write a text in quotes, or give False if it is long or needs escapes."""
+    if size > _LONGEST_TEXT:
         return False
-    for at in range(start, end):
-        byte = encoded[at]
+    out[at] = _QUOTE
+    for index in range(start, start + size):
+        at += 1
+        out[at] = byte = encoded[index]
         if byte < _SPACE or byte in (_QUOTE, _BACKSLASH):
             return False
+    out[at + 1], out[at + 2] = _QUOTE, _COMMA
     return True
 
 
 # Each of these writes at a place in `out`, and gives the place after what it wrote.
-
-
-def _put_text(out: bytearray, at: int, encoded: bytes, start: int, end: int) -> int:
-    out[at] = _QUOTE
-    for index in range(start, end):
-        at += 1
-        out[at] = encoded[index]
-    out[at + 1], out[at + 2] = _QUOTE, _COMMA
-    return at + 3
 
 
 def _put_constant(out: bytearray, at: int, table: "array[int]", constant: int) -> int:
@@ -148,13 +143,4 @@ def _put_integer(out: bytearray, at: int, table: "array[int]", names: int, numbe
     return at + digits + 1
 
 
-HELPERS = (
-    _varint,
-    _after_tag,
-    _after_entries,
-    _is_plain,
-    _put_text,
-    _put_constant,
-    _put_fallback,
-    _put_integer,
-)
+HELPERS = _varint, _after_tag, _after_entries, _quote, _put_constant, _put_fallback, _put_integer
