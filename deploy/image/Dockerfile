@@ -27,6 +27,7 @@ RUN python3 -m venv --without-pip /opt/numdeck \
     && cp /source/deploy/image/healthcheck.py /opt/numdeck \
     && find "$packages/numba" "$packages/numpy" -name tests -prune -exec rm -r {} + \
     && python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()' \
+    && python -c 'from numdeck_service.api import json_out; json_out.load_printer()' \
     && chmod -R a+rX /opt/numdeck
 
 

@@ -7,7 +7,8 @@ from numdeck_service.api import CallError
 from numdeck_service.cli import main
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import metrics
-from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import Telemetry
+from numdeck_service.server.telemetry.record import CallRecord
 
 
 def fail_slowly():

@@ -16,7 +16,8 @@ from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from numdeck_service.api import CallError
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import logs, metrics
-from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import Telemetry
+from numdeck_service.server.telemetry.record import CallRecord
 from tests.connect.wire import CONNECT, GRPC_WEB
 from tests.servers import metric, start_server
 

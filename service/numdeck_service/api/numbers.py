@@ -1,15 +1,16 @@
 """SolveTarget, RatePuzzle, ValidateExpression, ScoreRound and GetHint."""
 
 from numdeck import v1
-from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.api.requests import keywords, listed
-from numdeck_service.api.responses import fill, write_solution, write_verdict
+from numdeck_service.api.responses import fill
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
+
+_SOLVED = v1.SolveTargetResponse.DESCRIPTOR
 
 
 def solve_target(
@@ -19,13 +20,13 @@ def solve_target(
     numbers, targets = listed(request.numbers), listed(request.targets)
     if not most:
         encoded = game.solve_encoded(numbers, targets, request.gentle, context.budget)
-        return encoded if context.codec is PROTOBUF else v1.SolveTargetResponse.FromString(encoded)
+        return context.codec.from_protobuf(encoded, _SOLVED, context.budget)
     found = game.solve(
         numbers, targets, max_alternatives=most, gentle=request.gentle, budget=context.budget
     )
     response = v1.SolveTargetResponse()
     for solution in found:
-        write_solution(response.solutions.add(), solution)
+        fill(response.solutions.add(), solution)
     if response.ByteSize() > MAX_MESSAGE_BYTES:
         raise CallError.too_large("response")
     return response
@@ -45,7 +46,7 @@ def validate_expression(
     game = context.game(request, NumbersGame)
     response = v1.ValidateExpressionResponse()
     verdict = game.mark(request.expression, listed(request.numbers), request.target)
-    write_verdict(response.verdict, verdict)
+    fill(response.verdict, verdict)
     return response
 
 

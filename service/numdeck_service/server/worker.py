@@ -11,6 +11,7 @@ from functools import partial
 from typing import cast
 
 from numdeck_service.api import Service
+from numdeck_service.api.json_out import load_printer
 from numdeck_service.classroom.app import build_app
 from numdeck_service.numbers_game import NumbersGame, solver
 from numdeck_service.numbers_game.hands import build_tables
@@ -50,6 +51,7 @@ class Worker:
         # For each port's light call, and the thread that only a second caller can have.
         solver.reserve(settings.heavy_calls + 2 + bool(self._keys))
         load_solver()
+        load_printer()
         build_tables(cast(NumbersGame, catalogue.find(DEFAULTS[NumbersGame.kind])).options)
         gc.freeze()  # or each full collection would walk all of Numba
 

@@ -9,7 +9,6 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _PRIVATE_FOLDER = stat.S_IFDIR | 0o700
 _BYTES_NEEDED = 2 * 2**20
+_causes_told: set[str | None] = set()
 
 
 class CheckedCache(FunctionCache):
@@ -109,8 +109,11 @@ def _warn_if_unwritable(folder: Path) -> None:
         _warn_once(folder, error.strerror)
 
 
-@cache
 def _warn_once(folder: Path, cause: str | None) -> None:
+    """Once for each cause, though the JSON printer has a folder of its own."""
+    if cause in _causes_told:
+        return
+    _causes_told.add(cause)
     log.warning(
         "warning: cannot keep the compiled solver in %s (%s), so each start compiles it;"
         " NUMBA_CACHE_DIR can name another folder",

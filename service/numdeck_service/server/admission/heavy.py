@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent import futures
@@ -13,7 +14,7 @@ from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.server.admission import gil
-from numdeck_service.server.telemetry.metrics import HEAVY_CALLS
+from numdeck_service.server.telemetry import metrics
 
 Result = TypeVar("Result")
 OnHangUp = Callable[[Callable[[], None]], bool]
@@ -118,7 +119,7 @@ class HeavyQueue:
             self._waiting.remove(job)
             self._running.add(job)
             self._threads.submit(self._run, job)
-        HEAVY_CALLS.set(len(self._running) + len(self._waiting))
+        metrics.HEAVY_CALLS.set(len(self._running) + len(self._waiting))
 
     def _next_job(self) -> _Job | None:
         """The oldest job of the caller who has fewest running, and then fewest waiting."""
@@ -138,11 +139,13 @@ class HeavyQueue:
 
     def _run(self, job: _Job) -> None:
         job.budget.end_wait()
+        started = time.monotonic()
         try:
             with gil.shared():
                 end = partial(job.outcome.set_result, job.work())
         except Exception as error:
             end = partial(job.outcome.set_exception, error)
+        metrics.count_heavy(job.budget.caller, time.monotonic() - started)
         with self._lock:  # before the caller hears, so that its next call finds the place
             self._running.remove(job)
             self._advance()

@@ -15,7 +15,8 @@ from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.grpc import health
 from numdeck_service.server.grpc.transfers import Transfers
-from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import Telemetry
+from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
 
 _NAMES_BY_PATH = {rpc.grpc_path: rpc.name for rpc in RPCS}
 _SECONDS_BETWEEN_REFUSALS = 0.005

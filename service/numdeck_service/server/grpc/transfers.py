@@ -54,7 +54,7 @@ class Transfers:
         finally:
             self.end(context)
         if sent is None:
-            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the call ended with no request")
+            context.abort(grpc.StatusCode.UNIMPLEMENTED, "the call ended with no request")
         return sent
 
     def after_sending(self, context: grpc.ServicerContext, release: Callable[[], None]) -> None:

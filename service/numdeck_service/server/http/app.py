@@ -22,7 +22,8 @@ from numdeck_service.server.http.grpc_web import GRPC_WEB
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
 from numdeck_service.server.http.rest import REST
-from numdeck_service.server.telemetry.calls import CallRecord, Telemetry
+from numdeck_service.server.telemetry.calls import Telemetry
+from numdeck_service.server.telemetry.record import CallRecord
 from numdeck_service.variants import json_schema
 
 _READING = ("GET", "HEAD")

@@ -74,7 +74,7 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         for start in range(0, len(data), _PIECE):
             if self.transport.is_closing():
-                return
+                return None
             piece = data[start : start + _PIECE]
             self._head_bytes += len(piece)
             try:

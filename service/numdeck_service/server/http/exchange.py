@@ -9,7 +9,7 @@ from numdeck_service.api.errors import Reason
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.http.replies import Reply
-from numdeck_service.server.telemetry.calls import REQUEST_ID, CallRecord
+from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
 
 _REQUEST_ID = REQUEST_ID.encode()
 _OVERLOADED = Reason.ERROR_REASON_OVERLOADED
@@ -37,6 +37,7 @@ class Exchange:
         await self.send_body({"type": "http.response.body", "body": body})
 
     async def send_head(self, event: Message) -> None:
+        self.call.verb, self.call.http_status = self.scope["method"], event["status"]
         event["headers"] = [*event["headers"], (_REQUEST_ID, self.call.request_id.encode())]
         await self.send(event)
         # The head is not written until the body is, and the connection may now make way.

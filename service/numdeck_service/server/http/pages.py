@@ -1,16 +1,12 @@
 """The classroom's pages, under the same admission, limits and log as any other request."""
 
 import asyncio
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
 from typing import TypeVar
 
 from starlette.types import ASGIApp, Message
 
-from numdeck_service import costs
 from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.errors import Reason
@@ -27,14 +23,6 @@ Result = TypeVar("Result")
 _requests_budget: ContextVar[CallBudget] = ContextVar("budget")
 
 
-_LONGEST_LIGHT_RUN = 0.01
-"""Seconds of processor time."""
-
-
-class _NotLightError(Exception):
-    """Work has run too long for the event loop."""
-
-
 async def run(
     admission: Admission,
     work: Callable[[Budget], Result],
@@ -45,10 +33,10 @@ async def run(
     """The classroom's `Runner`."""
     budget = CallBudget(admission.service.work_seconds) if own_budget else _requests_budget.get()
 
-    def work_if_in_time(given: Budget) -> Result:
+    def work_if_in_time() -> Result:
         try:
-            given.check()
-            return work(given)
+            budget.check()
+            return work(budget)
         except OutOfTimeError:
             if budget.error().is_overload:
                 raise BusyError from None

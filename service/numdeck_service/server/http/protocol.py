@@ -23,7 +23,7 @@ from numdeck_service.server.http.bodies import (
 )
 from numdeck_service.server.http.exchange import Exchange
 from numdeck_service.server.http.replies import Header, Reply
-from numdeck_service.server.telemetry.calls import CallRecord
+from numdeck_service.server.telemetry.record import CallRecord
 
 Headers = Mapping[str, str]
 

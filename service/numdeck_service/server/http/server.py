@@ -18,7 +18,7 @@ from numdeck_service.server.http.connection import Connection
 from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
 from numdeck_service.server.settings import Settings
-from numdeck_service.server.telemetry.calls import REQUEST_ID
+from numdeck_service.server.telemetry.record import REQUEST_ID
 
 _HEADS_BYTES = 16 * 1024 * 1024
 """For long headers and pipelined requests, on all connections together."""

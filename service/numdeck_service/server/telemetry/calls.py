@@ -8,9 +8,7 @@ from datetime import UTC, datetime
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry import logs, metrics
-from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
-
-__all__ = ["FLUSH_SECONDS", "REQUEST_ID", "CallRecord", "Telemetry"]
+from numdeck_service.server.telemetry.record import CallRecord
 
 FLUSH_SECONDS = 0.1
 _BATCH = 32

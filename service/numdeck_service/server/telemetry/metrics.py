@@ -47,12 +47,6 @@ def count_heavy(caller: str, seconds: float) -> None:
     _HEAVY_SECONDS.labels(caller).inc(seconds)
 
 
-def count_shed(transport: str, method: str, calls: int) -> None:
-    """Count calls that were refused too early to be timed."""
-    _CALLS.labels(transport, method, "RESOURCE_EXHAUSTED", "").inc(calls)
-    SHED_CALLS.labels("").inc(calls)
-
-
 def watch_outbox(backlog: Callable[[], tuple[int, float]]) -> None:
     waiting = Gauge("numdeck_waiting_grades", "Grades in the outbox.", registry=_exposed)
     waiting.set_function(lambda: backlog()[0])
