@@ -192,7 +192,6 @@ def test_an_unknown_rpcs_span_is_named_after_its_system(export, transport, syste
     }
 
 
-@pytest.mark.xfail(strict=True, reason="the HTTP app has yet to set `verb` and `http_status`")
 def test_a_pages_span_follows_the_http_conventions(export):
     span = spans_in(export)["page"]
     assert span.name == "GET"

@@ -1,6 +1,6 @@
 """Batch: many calls under one budget, each failing alone."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn, Protocol
 
@@ -15,7 +15,7 @@ from numdeck_service.api.limits import MAX_CALLS, MAX_JSON_BYTES, MAX_MESSAGE_BY
 from numdeck_service.api.requests import LazyList
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.checks import check_list
-from numdeck_service.errors import InvalidError
+from numdeck_service.errors import GameError, InvalidError
 from numdeck_service.numbers_game.limits import MAX_RESULTS, check_results
 
 _KEYS = ", ".join(field.json_name for field in v1.Call.DESCRIPTOR.fields)
@@ -49,24 +49,27 @@ def batch(request: v1.BatchRequest, context: Context, rpcs: Mapping[str, Batchab
     kept = _BYTES_KEPT_FOR_A_RESULT * len(calls)
     room, json_room = MAX_MESSAGE_BYTES - kept, MAX_JSON_BYTES - 2 * kept
 
-    def answer(unanswered: Iterator[tuple[str, Message]], context: Context) -> tuple[bytes, int]:
+    budget, unanswered = context.budget, iter(calls)
+
+    def answer_next() -> tuple[bytes, int]:
+        budget.check()
         key, inner = next(unanswered)
-        outcome = rpcs[key].handler(inner, context) if key else _refuse_empty()
+        outcome = rpcs[key].handler(inner, in_protobuf) if key else _refuse_empty()
         encoded = outcome if isinstance(outcome, bytes) else outcome.SerializeToString()
         size = len(encoded)
-        return as_result(key, encoded, context.budget) if size <= room else b"", size
+        return as_result(key, encoded, budget) if size <= room else b"", size
 
     def failure(error: v1.Error) -> bytes:
         return as_result("error", error.SerializeToString(), UNLIMITED)
 
     results = []
-    unanswered = iter(calls)
     for _ in range(len(calls)):
         try:
-            result, size = in_protobuf.run(answer, unanswered)
-        except CallError as error:
+            result, size = answer_next()
+        except (CallError, GameError) as cause:
+            error = budget.explain(cause)
             if error.code is StatusCode.CANCELLED:  # nobody is left to read the results
-                raise
+                raise error from None
             outcome = error.as_result()
             result, size = failure(outcome), outcome.ByteSize()
         if size > room:

@@ -7,7 +7,12 @@ from contextlib import contextmanager
 
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.budget import Budget
+from numdeck_service.errors import GameError, InvalidError, NoSuchDealError
 
+LIGHT_SECONDS = 0.02
+"""The processor time after which work counts as heavy."""
+_UNMETERED_SECONDS = 0.001
+"""Most calls end sooner, and are spared the system call that reads the processor time."""
 _LONGEST_REPLY_SECONDS = 0.2
 _LONG_WAIT = 0.1
 """The share of its seconds that a call may lose in a queue, and still be too much work."""
@@ -21,8 +26,8 @@ class CallBudget(Budget):
     """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
 
     __slots__ = (
-        *("_is_callers", "_waited", "_waiting_since"),
-        *("caller", "has_had_turn", "light_until", "work_seconds"),
+        *("_is_callers", "_metered", "_waited", "_waiting_since"),
+        *("caller", "has_had_turn", "tried_since", "work_seconds"),
     )
 
     def __init__(self, work_seconds: float, time_left: float = math.inf, caller: str = "") -> None:
@@ -31,8 +36,10 @@ class CallBudget(Budget):
         self._waiting_since = now = time.monotonic()
         self.caller = caller
         self.has_had_turn = False
-        self.light_until = 0.0
-        """While work is tried as light, the `time.thread_time()` at which it counts as heavy."""
+        self.tried_since = math.inf
+        """While work is tried as light, the time at which it began."""
+        self._metered = math.inf, 0.0
+        """The try whose processor time is being metered, and where the meter began."""
         self.work_seconds = work_seconds
         self._is_callers = usable < work_seconds
         self._deadline = now + (usable if self._is_callers else work_seconds)
@@ -44,9 +51,15 @@ class CallBudget(Budget):
         return max(self._deadline - time.monotonic(), 0)
 
     def check(self) -> None:
-        Budget.check(self)
-        if self.light_until and time.thread_time() > self.light_until:
-            raise HeavyCallError
+        """Also raises HeavyCallError, if work that is tried as light has run long."""
+        now = time.monotonic()
+        if now >= self._deadline or self._is_wanted:
+            super().check()
+        if now > self.tried_since + _UNMETERED_SECONDS:
+            if self._metered[0] != self.tried_since:
+                self._metered = self.tried_since, time.thread_time()
+            if time.thread_time() > self._metered[1] + LIGHT_SECONDS:
+                raise HeavyCallError
 
     def end_wait(self) -> None:
         """Note that the work begins only now."""
@@ -71,6 +84,14 @@ class CallBudget(Budget):
     def abandon(self) -> None:
         """Stop the work, whose caller has gone."""
         self._is_wanted = lambda: False
+
+    def explain(self, error: CallError | GameError) -> CallError:
+        """What to tell the caller of work that has raised this error."""
+        if isinstance(error, InvalidError):
+            return CallError.invalid(error)
+        if isinstance(error, NoSuchDealError):
+            return CallError(Reason.ERROR_REASON_NO_SUCH_DEAL, str(error))
+        return error if isinstance(error, CallError) else self.error()
 
     def error(self) -> CallError:
         """What to tell the caller once the budget is spent."""

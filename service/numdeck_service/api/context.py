@@ -1,7 +1,6 @@
 """What a handler is given beside its request: the games, and a budget."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, Protocol, TypeVar
@@ -11,22 +10,12 @@ from google.protobuf import json_format
 from numdeck import v1
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.codecs import PROTOBUF, Codec
-from numdeck_service.api.errors import CallError, Reason
-from numdeck_service.errors import (
-    AbandonedError,
-    InvalidError,
-    NoSuchDealError,
-    OutOfTimeError,
-    inside,
-    one_of,
-)
+from numdeck_service.errors import InvalidError, inside, one_of
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.poker import PokerGame
 from numdeck_service.variants import DEFAULTS, AnyGame, Catalogue
 from numdeck_service.variants.catalogue import overridden
 
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 OneGame = TypeVar("OneGame", NumbersGame, PokerGame)
 
 _LARGEST_CONFIG = 32 * 1024
@@ -64,18 +53,6 @@ class Context:
         """The game that a request names, under its config. The numbers game is the default."""
         game = self.catalogue.find(request.variant or DEFAULTS[NumbersGame.kind])
         return _configured(game, request) if request.HasField("config") else game
-
-    def run(self, step: Callable[[Request, "Context"], Response], request: Request) -> Response:
-        """Call a handler or the like, turning each error of the library into a CallError."""
-        try:
-            self.budget.check()
-            return step(request, self)
-        except InvalidError as fault:
-            raise CallError.invalid(fault) from None
-        except NoSuchDealError as error:
-            raise CallError(Reason.ERROR_REASON_NO_SUCH_DEAL, str(error)) from None
-        except (AbandonedError, OutOfTimeError):
-            raise self.budget.error() from None
 
 
 def _configured(game: AnyGame, request: GameRequest) -> AnyGame:

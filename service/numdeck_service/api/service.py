@@ -11,6 +11,7 @@ from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.limits import WORK_SECONDS
 from numdeck_service.api.rpcs import Rpc
+from numdeck_service.errors import GameError
 from numdeck_service.variants import Catalogue
 
 
@@ -23,18 +24,15 @@ class Service:
 
     def answer(self, rpc: Rpc, codec: Codec, sent: bytes, budget: CallBudget) -> bytes:
         """Parse a request, answer it and write the response, or raise CallError."""
-
-        def answer(sent: bytes, context: Context) -> bytes:
-            request = codec.read(sent, rpc.request_type, budget)
-            if budget.light_until and rpc.is_heavy(request):
-                raise HeavyCallError
-            response = rpc.handler(request, context)
-            return response if isinstance(response, bytes) else codec.write(response, budget)
-
         try:
-            return Context(self.catalogue, budget, codec).run(answer, sent)
-        except CallError as error:
-            failure = error.detached()
+            budget.check()
+            request = codec.read(sent, rpc.request_type, budget)
+            if budget.tried_since < math.inf and rpc.is_heavy(request):
+                raise HeavyCallError
+            response = rpc.handler(request, Context(self.catalogue, budget, codec))
+            return response if isinstance(response, bytes) else codec.write(response, budget)
+        except (CallError, GameError) as error:
+            failure = budget.explain(error).detached()
         raise failure
 
     def call(self, rpc: Rpc, request: Message, time_left: float = math.inf) -> Message:

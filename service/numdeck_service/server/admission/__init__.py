@@ -44,7 +44,9 @@ class Admission:
         """Run work that parses `size` bytes. Only heavy work is worth watching for a hang-up."""
         if not is_heavy:
             try:
-                return await self.on_loop.run(work, budget)
+                if self.on_loop.is_free():
+                    return self.on_loop.attempt(work, budget)
+                return await self.on_loop.queued(work, budget)
             except HeavyCallError:
                 budget.begin_wait()
         async with until_hang_up():

@@ -5,17 +5,15 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sized
+from collections.abc import Awaitable, Callable, Sized
 from typing import Any, TypeVar
 
 from numdeck_service.api import CallError
-from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.budgets import LIGHT_SECONDS, CallBudget
 from numdeck_service.server.admission import gil
 
 Result = TypeVar("Result")
 
-LIGHT_SECONDS = 0.02
-"""The processor time after which work counts as heavy."""
 MOST_WAITING_THREADS = 256
 _MOST_WAITING_TASKS = 1024
 _BURST_SHARE = 0.6
@@ -61,19 +59,19 @@ class _LightQueue:
         self._last_refusal = now
         return True
 
-    def _try(self, work: Callable[[], Result], budget: CallBudget) -> Result:
+    def attempt(self, work: Callable[[], Result], budget: CallBudget) -> Result:
         """Run work, which raises HeavyCallError if it checks its budget after LIGHT_SECONDS."""
-        started, budget.light_until = time.monotonic(), time.thread_time() + LIGHT_SECONDS
+        started = budget.tried_since = time.monotonic()
         try:
             if self._mean_seconds < gil.USUAL_SECONDS:
                 return work()
             with gil.shared():  # or calls would wait unseen, before their budgets begin
                 return work()
         finally:
-            seconds, budget.light_until = time.monotonic() - started, 0
+            seconds, budget.tried_since = time.monotonic() - started, math.inf
             self._seconds_worked += seconds
             # Capped, so that one slow call, such as a template's first, is not taken for a flood.
-            sample = min(seconds, LIGHT_SECONDS)
+            sample = seconds if seconds < LIGHT_SECONDS else LIGHT_SECONDS
             self._mean_seconds += _NEWEST_WEIGHT * (sample - self._mean_seconds)
 
 
@@ -85,11 +83,13 @@ class LoopQueue(_LightQueue):
         super().__init__(self._jobs, _MOST_WAITING_TASKS, work_seconds)
         self._is_slice_due = False
 
-    async def run(self, work: Callable[[], Result], budget: CallBudget) -> Result:
+    def is_free(self) -> bool:
+        """Whether work may be tried at once. If not, it must be `queued`."""
         if self._seconds_worked > _SLICE_SECONDS / 2:  # renewed early, so that no call waits
             self._ask_for_slice()
-        if not self._jobs and self._seconds_worked < _SLICE_SECONDS:
-            return self._try(work, budget)
+        return not self._jobs and self._seconds_worked < _SLICE_SECONDS
+
+    def queued(self, work: Callable[[], Result], budget: CallBudget) -> Awaitable[Result]:
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
         if not budget.has_had_turn and self.refuses():
             raise CallError.overloaded()
@@ -97,7 +97,7 @@ class LoopQueue(_LightQueue):
         outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         join = self._jobs.appendleft if budget.has_had_turn else self._jobs.append
         join((work, budget, outcome))
-        return await outcome
+        return outcome
 
     def _ask_for_slice(self) -> None:
         if not self._is_slice_due:
@@ -115,7 +115,7 @@ class LoopQueue(_LightQueue):
                 continue
             budget.end_wait()
             try:
-                outcome.set_result(self._try(work, budget))
+                outcome.set_result(self.attempt(work, budget))
             except Exception as error:
                 outcome.set_exception(error)
         if self._jobs:
@@ -142,6 +142,6 @@ class ThreadQueue(_LightQueue):
             if not has_turn:
                 raise budget.error()
         try:
-            return self._try(work, budget)
+            return self.attempt(work, budget)
         finally:
             self._turn.release()

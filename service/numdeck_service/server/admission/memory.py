@@ -39,20 +39,20 @@ class Memory:
 
 
 class Reservation:
-    """One call's part of a Memory."""
+    """One call's or connection's part of a Memory."""
 
-    size = 0
+    held = 0
     caller = ""
 
     def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+        self.memory = memory
 
-    def resize(self, size: int) -> None:
+    def hold(self, size: int) -> None:
         """Hold so many bytes in all. Raises CallError if they are not free."""
         size = size if size > UNCOUNTED_BYTES else 0
-        if size != self.size:
-            self._memory.take(size - self.size, self.caller)
-            self.size = size
+        if size != self.held:
+            self.memory.take(size - self.held, self.caller)
+            self.held = size
 
     def release(self) -> None:
-        self.resize(0)
+        self.hold(0)

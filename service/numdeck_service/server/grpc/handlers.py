@@ -34,7 +34,7 @@ def rpc_handler(
         reserved = Reservation(admission.memory)
         try:
             reserved.caller = call.caller = keys.caller(call.headers)
-            reserved.resize(size := len(sent))
+            reserved.hold(size := len(sent))
             budget = CallBudget(service.work_seconds, context.time_remaining(), call.caller)
             response = admission.run_on_thread(
                 partial(service.answer, rpc, PROTOBUF, sent, budget),
@@ -43,14 +43,14 @@ def rpc_handler(
                 size,
                 context.add_callback,
             )
-            reserved.resize(len(response))
+            reserved.hold(len(response))
         except Exception as error:
             reserved.release()
             del sent  # the traceback outlives the call
             _abort(context, call, error)
         finally:
             telemetry.finish(call)
-        if reserved.size:
+        if reserved.held:
             transfers.after_sending(context, reserved.release)
         context.set_trailing_metadata(((REQUEST_ID, call.request_id),))
         return response

@@ -1,6 +1,6 @@
 """Everything on the HTTP port. Plain ASGI, since a framework would cost more than a call does."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from importlib.resources import files
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from numdeck_service.api.rpcs import SERVICE
 from numdeck_service.errors import InvalidError, echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.admission.memory import Reservation
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.http import openapi, pages, try_it
 from numdeck_service.server.http.connect import CONNECT_JSON, CONNECT_PROTOBUF
 from numdeck_service.server.http.exchange import Exchange
@@ -38,8 +38,7 @@ _BY_MEDIA_TYPE = {
 
 class Route(NamedTuple):
     name: str
-    answer: Callable[[Exchange], Awaitable[Reply | None]]
-    """Gives the reply, unless it has sent one itself."""
+    answer: Callable[[Exchange], Awaitable[Reply]]
     verbs: tuple[str, ...] = _READING
     """Empty for any."""
     needs_key: bool = False
@@ -54,7 +53,7 @@ class HttpApp:
     ) -> None:
         self.is_serving = True
         self._admission = admission
-        self._keys = keys
+        self._keys, self._has_keys = keys, bool(keys)
         self._telemetry = telemetry
         self._pages = Route("page", partial(pages.serve, classroom), ())
         self._routes = {
@@ -75,32 +74,38 @@ class HttpApp:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name.decode(): text.decode("latin-1") for name, text in scope["headers"]}
-        route = self._routes.get(scope["path"]) or self._other_route(scope["path"], headers)
+        path, content_type = scope["path"], headers.get("content-type", "")
+        route = (
+            self._routes.get(path)
+            or _SERVICE_ROUTES.get((path, content_type))
+            or self._other_route(path, content_type)
+        )
         call, admission = CallRecord(route.protocol.transport, route.name, headers), self._admission
-        reserved = Reservation(admission.memory if route.needs_key else admission.keyless_memory)
-        exchange = Exchange(scope, receive, send, call, admission, reserved)
+        memory = admission.memory if route.needs_key else admission.keyless_memory
+        exchange = Exchange(scope, receive, send, call, admission, memory)
         try:
-            try:
-                if route.verbs and scope["method"] not in route.verbs:
-                    route = route._replace(answer=partial(_name_the_verbs, route))
-                elif route.needs_key:
-                    reserved.caller = call.caller = self._keys.caller(headers)
-                if reply := await route.answer(exchange):
-                    reserved.resize(len(reply.body))
-            except Exception as error:
-                reserved.release()
-                reply = route.protocol.fail(call, error)
-            if reply:
-                await exchange.reply(reply)
+            if route.verbs and scope["method"] not in route.verbs:
+                route = route._replace(answer=partial(_name_the_verbs, route))
+            elif route.needs_key and self._has_keys:
+                exchange.caller = call.caller = self._keys.caller(headers)
+            reply = await route.answer(exchange)
+            if exchange.held or len(reply.body) > UNCOUNTED_BYTES:
+                exchange.hold(len(reply.body))
+        except Exception as error:
+            exchange.release()
+            reply = route.protocol.fail(call, error)
+        try:
+            await exchange.reply(reply)
         finally:
-            reserved.release()
+            if exchange.held:
+                exchange.release()
         if route.is_recorded:
             self._telemetry.finish(call)
 
-    def _other_route(self, path: str, headers: Mapping[str, str]) -> Route:
+    def _other_route(self, path: str, content_type: str) -> Route:
         if not path.startswith(_SERVICE_PATH):
             return _no_such_path(REST) if path.startswith("/v1/") else self._pages
-        media_type = headers.get("content-type", "").partition(";")[0].rstrip().lower()
+        media_type = content_type.partition(";")[0].rstrip().lower()
         if route := _SERVICE_ROUTES.get((path, media_type)):
             return route
         if protocol := _BY_MEDIA_TYPE.get(media_type):

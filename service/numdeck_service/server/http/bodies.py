@@ -12,10 +12,8 @@ from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
-from numdeck_service.server.admission.memory import Reservation
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.http.exchange import Exchange
-
-Body = bytes | bytearray
 
 ENCODINGS = ("gzip", "deflate")
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
@@ -32,17 +30,19 @@ async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[by
     if float(headers.get("content-length", 0)) > MAX_MESSAGE_BYTES:  # int() refuses long texts
         raise CallError.too_large("request")
     encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
-    body, has_more = bytearray(), True
+    parts, size, has_more = [], 0, True
     while has_more:
         event = await exchange.receive()
         if event["type"] == "http.disconnect":
             raise CallError.cancelled()
-        body += event.pop("body")  # or it would be held twice while the rest is awaited
-        _reserve(exchange.reserved, len(body))
+        parts.append(event["body"])
+        if (size := size + len(event["body"])) > UNCOUNTED_BYTES:
+            _reserve(exchange, size)
         has_more = event["more_body"]
     budget = CallBudget(exchange.admission.service.work_seconds, time_left, call.caller)
+    body = b"".join(parts)
     if not (encoding and body):
-        return bytes(body), budget
+        return body, budget
     return await inflate(body, encoding, exchange, budget), budget
 
 
@@ -53,7 +53,7 @@ def check_encoding(header: str, encoding: str) -> str:
     return "" if encoding == "identity" else encoding
 
 
-async def inflate(body: Body, encoding: str, exchange: Exchange, budget: CallBudget) -> bytes:
+async def inflate(body: bytes, encoding: str, exchange: Exchange, budget: CallBudget) -> bytes:
     """Decompress a request, in a turn of its own and within the limit on its size."""
 
     def work() -> bytes:
@@ -62,7 +62,7 @@ async def inflate(body: Body, encoding: str, exchange: Exchange, budget: CallBud
         inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
         with suppress(zlib.error):
             inflated = inflater.decompress(body, MAX_MESSAGE_BYTES + 1)
-            _reserve(exchange.reserved, len(inflated))
+            _reserve(exchange, len(inflated))
             if inflater.eof and not inflater.unused_data:
                 return inflated
         raise InvalidError("body", f"must be one whole {encoding} stream")
@@ -71,15 +71,15 @@ async def inflate(body: Body, encoding: str, exchange: Exchange, budget: CallBud
         return await exchange.admission.run(work, budget)
 
 
-def _reserve(reserved: Reservation, size: int) -> None:
+def _reserve(exchange: Exchange, size: int) -> None:
     if size > MAX_MESSAGE_BYTES:
         raise CallError.too_large("request")
-    reserved.resize(size)
+    exchange.hold(size)
 
 
 @asynccontextmanager
-async def until_hang_up(receive: Receive) -> AsyncIterator[asyncio.Task[None]]:
-    """Cancel the block if the caller goes. Gives the task that watches, once the body is read."""
+async def until_hang_up(receive: Receive) -> AsyncIterator[None]:
+    """Cancel the block if the caller goes. The body must have been read."""
 
     async def watch() -> None:
         await receive()
@@ -89,7 +89,7 @@ async def until_hang_up(receive: Receive) -> AsyncIterator[asyncio.Task[None]]:
         async with asyncio.timeout(None) as cancellation:
             watching = asyncio.create_task(watch())
             try:
-                yield watching
+                yield
             finally:
                 watching.cancel()
     except TimeoutError:

@@ -18,7 +18,6 @@ from uvicorn.server import ServerState
 
 from numdeck_service.api import CallError
 from numdeck_service.server.admission.memory import Memory, Reservation
-from numdeck_service.server.http.writes import WholeReplies
 
 _LARGEST_HEAD = 64 * 1024
 _MOST_PIPELINED = 128
@@ -61,7 +60,6 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._replies = WholeReplies(transport)
         if self.scheme == "https":  # whose own buffer fills only once the one beneath it is full
             transport.set_write_buffer_limits(high=1)
         self.waiting_since = time.monotonic()
@@ -72,20 +70,21 @@ class Connection(HttpToolsProtocol):
         self.lost.set()
 
     def data_received(self, data: bytes) -> None:
-        for start in range(0, len(data), _PIECE):
-            if self.transport.is_closing():
-                return None
+        start = 0
+        while start < len(data) and not self.transport.is_closing():
             piece = data[start : start + _PIECE]
+            start += _PIECE
             self._head_bytes += len(piece)
             try:
                 self.parser.feed_data(piece)
             except httptools.HttpParserUpgrade as offer:
-                self.data_received(self._head_without_upgrade())
-                return self.data_received(data[start + offer.args[0] :])
+                data, start = (
+                    self._head_without_upgrade() + piece[offer.args[0] :] + data[start:],
+                    0,
+                )
             except httptools.HttpParserError:
                 self.send_400_response("The request is not HTTP/1.1.")
-            else:
-                self._keep_the_limits()
+            self._keep_the_limits()
 
     def _keep_the_limits(self) -> None:
         if self._head_bytes >= _LARGEST_HEAD:
@@ -97,7 +96,7 @@ class Connection(HttpToolsProtocol):
         for cycle, _ in self.pipeline:
             held += _BYTES_FOR_A_REQUEST + len(cycle.body)
         try:
-            self._reserved.resize(held + self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
+            self._reserved.hold(held + self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
         except CallError:
             self.transport.abort()
 
@@ -122,7 +121,6 @@ class Connection(HttpToolsProtocol):
         if self.parser.should_upgrade():
             return
         super().on_headers_complete()
-        self.cycle.transport = self._replies  # type: ignore[assignment]
         self.cycle.keep_alive &= not self._is_last_call
         self._heads.appendleft(self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
         self._head_bytes, self.headers = 0, []  # or a trailer would pass for a header
@@ -132,7 +130,6 @@ class Connection(HttpToolsProtocol):
         super().on_body(body)
 
     def on_response_complete(self) -> None:
-        self._replies.flush()
         if self.cycle.response_complete:
             self.cycle.body = bytearray()  # or a refused call's would stay with the connection
         self.waiting_since = time.monotonic()

@@ -17,6 +17,7 @@ from numdeck_service.errors import OutOfTimeError
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http.bodies import read_body, until_hang_up
 from numdeck_service.server.http.exchange import Exchange
+from numdeck_service.server.http.replies import Reply
 
 Result = TypeVar("Result")
 
@@ -49,8 +50,8 @@ async def run(
         raise BusyError from None
 
 
-async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
-    """Hand a request to the classroom. What it raises once the response has begun is only noted."""
+async def serve(classroom: ASGIApp, exchange: Exchange) -> Reply:
+    """The classroom's response to a request. What it raises after drawing one is only noted."""
     receive, call = exchange.receive, exchange.call
     try:
         body, budget = await read_body(exchange)
@@ -61,29 +62,24 @@ async def serve(classroom: ASGIApp, exchange: Exchange) -> None:
         body, budget = None, CallBudget(exchange.admission.service.work_seconds)
         receive = asyncio.Future  # never done, or the body's rest would pass for a hang-up
     _requests_budget.set(budget)
-    has_begun = False
+    response: Message = {}
 
     async def replay() -> Message:
         if body is None:
             raise TooLargeError(MAX_MESSAGE_BYTES)
         return {"type": "http.request", "body": body}
 
-    async def send(event: Message) -> None:
-        nonlocal has_begun
-        if event["type"] != "http.response.start":
-            return await exchange.send_body(event)
-        watching.cancel()
-        headers = dict(event["headers"])
-        exchange.reserved.resize(int(headers.get(b"content-length", 0)))
-        has_begun, call.status = True, str(event["status"])
-        if b"retry-after" in headers:
-            call.reason = Reason.ERROR_REASON_OVERLOADED
-        return await exchange.send_head(event)
+    async def keep(event: Message) -> None:
+        response.update(event)  # no page is streamed, so its body comes in one event
 
     try:
-        async with until_hang_up(receive) as watching:
-            await classroom(exchange.scope, replay, send)
+        async with until_hang_up(receive):
+            await classroom(exchange.scope, replay, keep)
+        call.status = str(response["status"])
     except Exception as error:
-        if not has_begun:
+        if not response:
             raise
         call.fail(error)
+    if b"retry-after" in dict(response["headers"]):
+        call.reason = Reason.ERROR_REASON_OVERLOADED
+    return Reply(response["body"], response["status"], b"", tuple(response["headers"]))

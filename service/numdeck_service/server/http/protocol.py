@@ -105,7 +105,7 @@ class RpcProtocol(ABC):
         )
         if len(response) <= LONGEST_UNCOMPRESSED or not self.may_compress(headers):
             return self.reply(response)
-        exchange.reserved.resize(len(sent) + len(response))
+        exchange.hold(len(sent) + len(response))
         return await asyncio.to_thread(self.compressed_reply, response, headers)
 
 

@@ -23,4 +23,5 @@ class Reply(NamedTuple):
     body: bytes
     status: int = 200
     media_type: bytes = b"application/json"
+    """Empty for a page, whose `headers` are complete."""
     headers: tuple[Header, ...] = ()

@@ -11,12 +11,14 @@ from functools import partial
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
+from uvicorn.protocols.http import httptools_impl
 
 from numdeck_service.server.admission.memory import Memory
 from numdeck_service.server.http import connect, grpc_web
 from numdeck_service.server.http.connection import Connection
 from numdeck_service.server.http.listener import Listener
 from numdeck_service.server.http.rest import TIMEOUT_HEADER
+from numdeck_service.server.http.writes import WholeResponse
 from numdeck_service.server.settings import Settings
 from numdeck_service.server.telemetry.record import REQUEST_ID
 
@@ -62,6 +64,7 @@ class HttpServer(uvicorn.Server):
         )
         super().__init__(config)
         config.load()
+        httptools_impl.RequestResponseCycle = WholeResponse  # type: ignore[misc]  # it has no setting
         connect = partial(Connection, config, self.server_state, Memory(_HEADS_BYTES))
         self._listener = Listener(listening, connect, config.ssl, most_connections)
 

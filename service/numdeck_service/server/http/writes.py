@@ -1,36 +1,42 @@
 """Sending a response's head and body in one write."""
 
-import asyncio
-import re
+from typing import Any
 
-_FINAL_HEAD = re.compile(rb"HTTP/1\.1 [2-5]")
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, RequestResponseCycle
+
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 
 
-class WholeReplies:
-    """What a response uses of its transport, with the head held back until the body follows.
+class WholeResponse(RequestResponseCycle):
+    """Uvicorn's request, for a response whose body comes in one event.
 
-    A balancer cannot resend a call once it has a head, so a kill between the two would lose it.
+    A balancer cannot resend a call once it has a head, so a kill between two writes would lose it.
     """
 
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head = b""
-        self.is_closing = transport.is_closing
-
-    def write(self, part: bytes) -> None:
-        if self.is_closing():  # Uvicorn misses a hang-up when another request waits behind
+    async def send(self, message: Any) -> None:
+        """Returns from a long body only once the client has taken it."""
+        if not self.response_started:
+            self._head = self._head_of(message["status"], message["headers"])
+            self.response_started, self.waiting_for_100_continue = True, False
             return
-        if self._head or not _FINAL_HEAD.match(part):
-            self._transport.write(self._head + part)
-            self._head = b""
-        else:
-            self._head = part
+        whole = self._head if self.scope["method"] == "HEAD" else self._head + message["body"]
+        # TLS tells of a full buffer only at the write after the one that fills it.
+        for part in (whole[:-1], whole[-1:], b"") if len(whole) > UNCOUNTED_BYTES else (whole,):
+            if self.flow.write_paused:
+                await self.flow.drain()
+            if not self.transport.is_closing():
+                self.transport.write(part)
+        self.response_complete = True
+        self.message_event.set()
+        if not self.keep_alive:
+            self.transport.close()
+        self.on_response()
 
-    def flush(self) -> None:
-        """Send a head that has no body."""
-        if self._head:
-            self.write(b"")
-
-    def close(self) -> None:
-        self.flush()
-        self._transport.close()
+    def _head_of(self, status: int, headers: list[tuple[bytes, bytes]]) -> bytes:
+        headers = self.default_headers + headers
+        if not self.keep_alive:
+            headers.append((b"connection", b"close"))
+        lines = b"\r\n".join(map(b": ".join, headers))
+        if lines.count(b"\n") + lines.count(b"\r") != 2 * len(headers) - 2:
+            raise ValueError("a header holds a line break")
+        return b"%b%b\r\n\r\n" % (STATUS_LINE[status], lines)

@@ -1,6 +1,7 @@
 """Records each call as a count, a log line and a span, without its request or response."""
 
 import asyncio
+import threading
 import time
 from collections import deque
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ class Telemetry:
 
     def __init__(self, settings: Settings) -> None:
         self._finished: deque[tuple[CallRecord, float]] = deque()
+        self._flushing = threading.Lock()
         self._scrape_delay = 2 * FLUSH_SECONDS if settings.workers > 1 else 0
         self._logs_calls = settings.log_level == "info"
         self._traces = None
@@ -37,12 +39,10 @@ class Telemetry:
     def flush(self) -> None:
         """Record every finished call. The worker does this each FLUSH_SECONDS."""
         epoch = time.time() - time.perf_counter()
-        while True:
-            try:
+        with self._flushing:
+            for _ in range(len(self._finished)):
                 call, ended = self._finished.popleft()
-            except IndexError:
-                return
-            self._record(call, epoch + ended, ended - call.started)
+                self._record(call, epoch + ended, ended - call.started)
 
     async def metrics(self, accept: str) -> tuple[bytes, str]:
         """The metrics of all workers, with every call that has finished, and their media type."""
@@ -56,9 +56,7 @@ class Telemetry:
             raise CallError(_OVERLOADED, message) from None
 
     def _record(self, call: CallRecord, end: float, seconds: float) -> None:
-        calls, durations = metrics.series(call.transport, call.method, call.status, call.caller)
-        calls.inc()
-        durations.observe(seconds)
+        metrics.CALLS.count(call, seconds)
         if call.reason == _OVERLOADED:
             metrics.SHED_CALLS.labels(call.caller).inc()
         trace_id = self._traces and self._traces.record(call, end, seconds)

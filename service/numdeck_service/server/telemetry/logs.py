@@ -67,13 +67,13 @@ def _flush_until_closed() -> None:
 
 
 def _flush() -> None:
-    lines = b""
+    lines = bytearray()
     with suppress(OSError):  # with nowhere to log, serving goes on
         while _waiting:
             line = _as_line(_waiting.popleft())
             if len(lines) + len(line) > _ATOMIC_WRITE_BYTES:
                 os.write(2, lines)
-                lines = b""
+                lines.clear()
             lines += line
         if lines:
             os.write(2, lines)

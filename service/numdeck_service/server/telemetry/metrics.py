@@ -1,46 +1,75 @@
 """Prometheus metrics. Every label comes from a fixed set or the keys file, never from a request."""
 
+import math
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from importlib.metadata import version
+from itertools import accumulate
 
 from prometheus_client import (
     REGISTRY,
     CollectorRegistry,
     Counter,
     Gauge,
-    Histogram,
     Info,
     Metric,
     disable_created_metrics,
 )
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from numdeck_service.server.telemetry import totals
+from numdeck_service.server.telemetry.record import CallRecord
 
 disable_created_metrics()  # type: ignore[no-untyped-call]  # they are times, which have no sum
 
-_CALLS = Counter("numdeck_calls", "Calls answered.", ["transport", "method", "status", "caller"])
-_SECONDS = Histogram(
-    "numdeck_call_seconds",
-    "Time from a call's arrival to its answer.",
-    ["transport", "method"],
-    buckets=(0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 5, 10),
-)
+_BUCKETS = (0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 5, 10, math.inf)
 SHED_CALLS = Counter("numdeck_shed_calls", "Calls refused because the server was busy.", ["caller"])
 _HEAVY_SECONDS = Counter("numdeck_heavy_seconds", "Time spent on the heavy threads.", ["caller"])
 HEAVY_CALLS = Gauge("numdeck_heavy_calls", "Heavy calls running or waiting.")
 WORKERS = Gauge("numdeck_workers", "Workers that are serving.")
 
 
-@cache
-def series(transport: str, method: str, status: str, caller: str) -> tuple[Counter, Histogram]:
-    """Where such a call is counted, and where it is timed."""
-    # These start at 0, since Prometheus sees no increase in a series' first value.
-    SHED_CALLS.labels(caller)
-    _HEAVY_SECONDS.labels(caller)
-    return _CALLS.labels(transport, method, status, caller), _SECONDS.labels(transport, method)
+class _Calls(Collector):
+    """The calls' counts and durations. A Counter and a Histogram would cost a twentieth of a call."""
+
+    def __init__(self) -> None:
+        self._tallies: dict[tuple[str, str, str, str], list[float]] = {}
+        """By their labels, the calls in each bucket and then their seconds."""
+
+    def count(self, call: CallRecord, seconds: float) -> None:
+        labels = call.transport, call.method, call.status, call.caller
+        if not (tally := self._tallies.get(labels)):
+            tally = self._tallies[labels] = [0] * (len(_BUCKETS) + 1)
+            # These start at 0, since Prometheus sees no increase in a series' first value.
+            SHED_CALLS.labels(call.caller)
+            _HEAVY_SECONDS.labels(call.caller)
+        tally[bisect_left(_BUCKETS, seconds)] += 1
+        tally[-1] += seconds
+
+    def collect(self) -> Iterator[Metric]:
+        names = "transport", "method", "status", "caller"
+        calls = CounterMetricFamily("numdeck_calls", "Calls answered.", labels=names)
+        durations = HistogramMetricFamily(
+            "numdeck_call_seconds", "Time from a call's arrival to its answer.", labels=names[:2]
+        )
+        by_method = defaultdict(list)
+        for labels, tally in self._tallies.copy().items():
+            calls.add_metric(labels, sum(tally[:-1]))
+            by_method[labels[:2]].append(tally)
+        for method, tallies in by_method.items():
+            *counts, seconds = map(sum, zip(*tallies, strict=True))
+            buckets = zip(map(floatToGoString, _BUCKETS), accumulate(counts), strict=True)
+            durations.add_metric(method, [*buckets], seconds)
+        yield from (calls, durations)
+
+
+CALLS = _Calls()
+REGISTRY.register(CALLS)
 
 
 def count_heavy(caller: str, seconds: float) -> None:
