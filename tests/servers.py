@@ -125,10 +125,10 @@ def peak_megabytes(server):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
-def metric(server, name, **labels):
+def metric(server, name, headers=None, **labels):
     """The sum of a metric's samples that have these labels."""
     # This is polled, and loading the authorities for TLS would take most of its time.
-    scraped = httpx.get(server.http + "/metrics", verify=False)
+    scraped = httpx.get(server.http + "/metrics", headers=headers, verify=False)
     families = text_string_to_metric_families(scraped.text)
     samples = [sample for family in families for sample in family.samples]
     return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())

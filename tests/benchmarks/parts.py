@@ -13,19 +13,13 @@ import grpc
 from numdeck import v1
 from numdeck.v1.service_pb2_grpc import ScoringServiceStub
 from numdeck_service.server.open_files import connection_limits
-from tests.benchmarks.serving import cpu_per_request, send_grpc, send_rest
+from tests.benchmarks.serving import cpu_per_request, send_rest
 from tests.flood import Rest, flood
 from tests.servers import start_server
 from tests.soak.soak_floods import LOADS
 
 HAND = v1.ScoreHandRequest(number="142")
 TABLE = v1.ScoreGameRequest(players=[{"hands": [{"card_number": "142"}]}] * 20)
-
-
-def grpc_cpu(server):
-    return cpu_per_request(
-        server.process.pid, lambda sent: send_grpc(server.grpc, sent), [HAND] * 1000, 8
-    )
 
 
 def rest_cpu(server):
@@ -54,11 +48,9 @@ def seconds_for_an_answer_in_a_flood(server):
 
 
 PARTS = [
-    ("threads", "CPU for a gRPC call", grpc_cpu, 25),
-    ("direct_answers", "CPU for a REST call", rest_cpu, 25),
-    ("connection", "CPU for a REST call", rest_cpu, 25),
+    ("writes", "CPU for a REST call", rest_cpu, 25),
     ("switch_interval", "a light call's time beside a batch", wait_beside_a_batch, 3),
-    ("refusals", "time between answers in a REST flood", seconds_for_an_answer_in_a_flood, 3),
+    ("prompt_refusals", "time between answers in a flood", seconds_for_an_answer_in_a_flood, 3),
 ]
 
 

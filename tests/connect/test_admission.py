@@ -1,23 +1,18 @@
 """Overload, deadlines and hang-ups, in each protocol's form."""
 
-from contextlib import ExitStack
-
-import httpx
 from google.rpc.error_details_pb2 import RetryInfo
 
 from tests.connect.calls import HAND, HEAVY, SLOW, kept_busy
-from tests.connect.wire import CONNECT, SERVICE, WIRES, on_each_wire
-from tests.costly_calls import DEAR_LIGHT_SOLVE
-from tests.flood import Connect
-from tests.servers import NUMDECK, ORIGIN, connect, metric, paused, start_server, wait_until
+from tests.connect.wire import CONNECT, on_each_wire
+from tests.servers import metric
 
 
-def assert_overloaded(wire, response, connects_status=429):
+def assert_overloaded(wire, response):
     error, (*_, details) = wire.error(response), wire.status(response)
     assert (error.status, error.reason) == ("RESOURCE_EXHAUSTED", "ERROR_REASON_OVERLOADED")
     assert RetryInfo.FromString(details["google.rpc.RetryInfo"]).retry_delay.seconds == 1
     assert response.headers["retry-after"] == "1"
-    assert response.status_code == (connects_status if wire is CONNECT else 200)
+    assert response.status_code == (429 if wire is CONNECT else 200)
 
 
 @on_each_wire
@@ -56,48 +51,3 @@ def test_a_deadline_ends_a_wait(narrow, wire):
 @on_each_wire
 def test_a_deadline_stops_the_solver(narrow, wire):
     assert wire.error(wire.send(narrow, SLOW, wire.timeout(100))).status == "DEADLINE_EXCEEDED"
-
-
-def test_a_flood_is_refused_from_the_head_in_each_protocols_form():
-    with start_server("--cors-origins", ORIGIN) as server, ExitStack() as stack:
-        late = stack.enter_context(httpx.Client(base_url=server.http))
-        flooding = [stack.enter_context(connect(server)) for _ in range(900)]
-
-        def ask(wire, headers=None):
-            body = wire.body(HAND.SerializeToString())
-            return late.post(f"{SERVICE}/ScoreHand", content=body, headers=wire.headers(headers))
-
-        for _ in range(40):  # the server learns what they cost
-            CONNECT.call(server, DEAR_LIGHT_SOLVE)
-        late.get("/healthz").raise_for_status()
-        with paused(server.process.pid):
-            for connection in flooding:
-                connection.sendall(Connect.encode(DEAR_LIGHT_SOLVE))
-        # Nothing slow may come between these lines: a second with no refusal ends a flood.
-        assert flooding.pop().recv(65536).startswith(b"HTTP/1.1 429")
-        refused = [(wire, ask(wire), ask(wire, {"origin": ORIGIN})) for wire in WIRES]
-        for wire, plain, for_a_page in refused:
-            assert_overloaded(wire, plain)
-            assert "x-request-id" not in plain.headers
-            assert_overloaded(wire, for_a_page)
-            assert for_a_page.headers["access-control-allow-origin"] == ORIGIN
-
-        def counted(transport):
-            labels = {"transport": transport, "method": "ScoreHand", "status": "RESOURCE_EXHAUSTED"}
-            return metric(server, "numdeck_calls_total", **labels)
-
-        wait_until(lambda: (counted("connect"), counted("grpc-web")) == (2, 4))
-        for connection in flooding:
-            connection.recv(1)
-        assert CONNECT.message(ask(CONNECT))
-
-
-def test_a_spare_connection_is_refused_and_closed():
-    few_files = ["sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", NUMDECK]
-    with start_server(command=few_files) as server, ExitStack() as stack:
-        for _ in range(120):
-            stack.enter_context(connect(server))
-        for wire in WIRES:
-            response = wire.send(server, HAND)
-            assert_overloaded(wire, response, connects_status=503)
-            assert response.headers["connection"] == "close"

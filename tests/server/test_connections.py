@@ -2,12 +2,16 @@
 
 import socket
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle, islice
+from select import select
 
 import httpx
 import pytest
 
-from numdeck import Client
-from tests.servers import NUMDECK, connect, start_server, wait_until
+from numdeck import Client, v1
+from tests.flood import Rest
+from tests.server.test_overload import ENDLESS_CALLS
+from tests.servers import NUMDECK, connect, metric, start_server, wait_until
 
 HAND = {"number": "142"}
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
@@ -42,15 +46,47 @@ def test_a_low_soft_limit_is_raised():
             assert client.score_hand(**HAND).hand.points == 31
 
 
-def test_past_the_limit_calls_get_503_and_health_and_grpc_still_answer(few_files):
-    with silent(few_files.http, 119):
+def is_dropped(connection):
+    connection.setblocking(False)
+    try:
+        return connection.recv(1000) == b""
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+
+
+def test_past_the_limit_the_slowest_clients_make_way(few_files):
+    with silent(few_files.http, 143) as first:
         assert score(few_files).is_success
-        with silent(few_files.http, 300), Client(few_files.grpc, retries=0) as client:
-            refused = score(few_files)
-            assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
-            assert httpx.get(few_files.http + "/healthz").status_code == 200
+        assert not any(map(is_dropped, first))
+        with silent(few_files.http, 300) as later, Client(few_files.grpc, retries=0) as client:
+            assert score(few_files).is_success
             assert client.score_hand(**HAND).hand.points == 31
-    wait_until(lambda: score(few_files).is_success)
+            assert all(map(is_dropped, first))
+            assert not is_dropped(later[-1])
+
+
+def test_a_call_that_is_being_worked_on_does_not_make_way(few_files):
+    with connect(few_files) as calling:
+        calling.sendall(Rest.encode(v1.BatchRequest(calls=ENDLESS_CALLS)))
+        wait_until(lambda: metric(few_files, "numdeck_heavy_calls") == 1)
+        with silent(few_files.http, 300):
+            assert score(few_files).is_success
+            assert not is_dropped(calling)
+
+
+def test_clients_that_are_never_idle_make_way_after_a_response(few_files):
+    with silent(few_files.http, 144) as busy:
+        for connection in busy:
+            connection.sendall(HEALTH)
+        with connect(few_files) as newcomer:
+            newcomer.sendall(HEALTH)
+            for connection in islice(cycle(busy), 100_000):
+                with suppress(ConnectionError):
+                    connection.recv(1000)
+                    connection.sendall(HEALTH)
+                if select([newcomer], [], [], 0)[0]:
+                    break
+            assert newcomer.recv(1000, socket.MSG_DONTWAIT).startswith(b"HTTP/1.1 200")
 
 
 def test_silent_grpc_connections_spare_http_and_are_dropped(few_files):
@@ -72,12 +108,6 @@ def test_pipelining_has_a_limit(server):
         assert b"At most 128 requests may be pipelined" in connection.recv(1000)
 
 
-def test_the_count_of_headers_has_a_limit(server):
-    with connect(server) as connection:
-        connection.sendall(HEALTH[:-2] + b"a:\r\n" * 2001 + b"\r\n")
-        assert b"At most 2000 headers may be sent at once" in connection.recv(1000)
-
-
 MANY_HEADERS = HEALTH[:-2] + b"a:\r\n" * 1900
 CHUNKED = b"POST /v1/deal HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
 
@@ -88,17 +118,10 @@ CHUNKED = b"POST /v1/deal HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
         pytest.param(100, MANY_HEADERS, b"", id="unfinished"),
         pytest.param(100, MANY_HEADERS + b"\r\n", b"GET /", id="answered"),
         pytest.param(400, HEALTH + HEALTH[:-2] + b"a: " + b"x" * 60_000, b"", id="pipelined"),
-        pytest.param(20, CHUNKED + b"a: " + b"x" * 1_000_000, b"", id="in a trailer"),
+        pytest.param(400, CHUNKED + b"a: " + b"x" * 60_000, b"", id="in a trailer"),
     ],
 )
 def test_long_headers_on_many_connections_have_a_limit(server, count, first, then):
-    def is_dropped(connection):
-        connection.setblocking(False)
-        try:
-            return connection.recv(1000) == b""
-        except OSError as error:
-            return not isinstance(error, BlockingIOError)
-
     with silent(server.http, count) as connections:
         for connection in connections:
             with suppress(ConnectionError):

@@ -1,9 +1,9 @@
 """Long work runs with a short switch interval, and other work with the usual one."""
 
 import sys
+import time
 
-from numdeck_service import costs
-from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.budgets import LIGHT_SECONDS, CallBudget
 from numdeck_service.server.admission.gil import USUAL_SECONDS
 from numdeck_service.server.admission.heavy import HeavyQueue
 from numdeck_service.server.admission.light import ThreadQueue
@@ -17,6 +17,10 @@ def test_heavy_work_shares_the_gil():
 
 
 def test_light_work_shares_it_once_calls_have_been_long():
+    def long_work():
+        time.sleep(LIGHT_SECONDS)
+        return sys.getswitchinterval()
+
     queue = ThreadQueue(60)
-    during = [queue.run(sys.getswitchinterval, costs.LIGHT, CallBudget(60)) for _ in range(30)]
+    during = [queue.run(long_work, CallBudget(60)) for _ in range(8)]
     assert during[-1] < during[0] == sys.getswitchinterval()

@@ -117,12 +117,22 @@ def test_a_body_is_not_taken_for_headers_when_their_end_is_split(server, rest, l
         assert connection.recv(100).startswith(b"HTTP/1.1 200")
 
 
-@pytest.mark.parametrize("protocol", [b"h2c", b"TLS/1.2"])
-def test_an_offer_to_upgrade_does_not_lose_the_body(server, protocol):
-    offer = b"Connection: Upgrade\r\nUpgrade: %s\r\n" % protocol
-    with connect(server) as connection, connection.makefile("rb") as reply:
-        connection.sendall(HEAD + offer + b"Content-Length: %d\r\n\r\n%s" % (len(BODY), BODY))
-        assert reply.readline().startswith(b"HTTP/1.1 200")
+@pytest.mark.parametrize("protocol", [b"h2c", b"TLS/1.2", b"websocket"])
+@pytest.mark.parametrize("padding", [0, 5000])
+def test_an_offer_to_upgrade_does_not_lose_the_body(server, protocol, padding):
+    head = HEAD + b"Upgrade: %s\r\nX: %s\r\n" % (protocol, b"x" * padding)
+    rest = b"Content-Length: %d\r\n\r\n%s" % (len(BODY), BODY)
+    with connect(server) as connection:
+        for options in b"Upgrade", b"Upgrade", b"Upgrade, close":
+            connection.sendall(head + b"Connection: %s\r\n" % options + rest)
+        assert read_to_end(connection).count(b'"points":31') == 3
+
+
+@pytest.mark.parametrize("sent", [b"CONNECT a:1 HTTP/1.1\r\n\r\n", b"\x16\x03\x01"])
+def test_what_is_no_request_for_this_server_is_refused(server, sent):
+    with connect(server) as connection:
+        connection.sendall(sent)
+        assert read_to_end(connection).startswith(b"HTTP/1.1 400")
 
 
 def test_a_padded_length_is_read(server):

@@ -3,18 +3,12 @@
 import json
 import time
 from contextlib import ExitStack, suppress
-from unittest.mock import Mock
-
-from uvicorn.protocols.http.flow_control import FlowControl
 
 from numdeck import v1
-from numdeck_service.api import RPCS
-from numdeck_service.server.http.floods import PROMPT_AT_ONCE, Floods
-from numdeck_service.server.http.rest import REST
 from numdeck_service.server.open_files import connection_limits
 from tests.costly_calls import DEAR_LIGHT_SOLVE
 from tests.flood import Rest
-from tests.servers import PATIENT, connect, metric, paused, start_server, wait_until
+from tests.servers import ORIGIN, PATIENT, connect, paused, start_server, wait_until
 
 MANY = 900
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
@@ -22,7 +16,7 @@ HAND = json.dumps({"numbers": [100, 75, 50, 25, 9, 8], "targets": [*range(9001, 
 LIGHT_SOLVE = (
     f"POST /v1/solve-target HTTP/1.1\r\nContent-Length: {len(HAND)}\r\n\r\n{HAND}".encode()
 )
-OK, REFUSED = b"HTTP/1.1 200", b"HTTP/1.1 429"
+OK = b"HTTP/1.1 200"
 
 
 def at_once(server, requests):
@@ -45,45 +39,16 @@ def test_a_burst_of_light_calls_is_answered(patient_server):
 
 def test_a_flood_of_light_calls_is_refused_with_a_hint_ahead_of_the_answers():
     dear = Rest.encode(DEAR_LIGHT_SOLVE)
-    with start_server() as server:
+    from_a_page = dear.replace(b"\r\n", b"\r\nOrigin: %b\r\n" % ORIGIN.encode(), 1)
+    with start_server("--work-seconds", 0.5, "--cors-origins", ORIGIN) as server:
         at_once(server, [dear] * 40)  # the server learns what they cost
-        replies = at_once(server, [dear] * MANY)
+        replies = at_once(server, [from_a_page] * MANY)
         statuses = wait_until(lambda: statuses_once(server, 40 + MANY))
     refusals = [reply for reply in replies if not reply.startswith(OK)]
     assert MANY / 2 < len(refusals) < MANY
-    assert all(b"retry-after: 1" in refusal for refusal in refusals)
+    for header in (b"retry-after: 1", b"x-request-id", b"access-control-allow-origin"):
+        assert all(header in refusal for refusal in refusals)
     assert "OK" in statuses[MANY // 2 :]
-
-
-def test_calls_that_join_a_flood_are_refused_from_their_heads():
-    dear, hand = Rest.encode(DEAR_LIGHT_SOLVE), Rest.encode(v1.ScoreHandRequest(number="142"))
-    from_a_page = hand.replace(b"\r\n", b"\r\nOrigin: https://app.example\r\n", 1)
-    with start_server("--cors-origins", "https://app.example") as server, ExitStack() as stack:
-        at_once(server, [dear] * 40)  # the server learns what they cost
-        *flooding, late = [stack.enter_context(connect(server)) for _ in range(MANY)]
-
-        def ask(request):
-            late.sendall(request)
-            return late.recv(65536)
-
-        assert ask(HEALTH).startswith(OK)
-        with paused(server.process.pid):
-            for connection in flooding:
-                connection.sendall(dear)
-        # Nothing slow may come between these lines: a second with no refusal ends a flood.
-        assert flooding.pop().recv(65536).startswith(REFUSED)
-        plain, for_a_page, health = ask(hand), ask(from_a_page), ask(HEALTH)
-        for connection in flooding:
-            connection.recv(1)
-        assert ask(hand).startswith(OK)
-        shed = {"method": "ScoreHand", "status": "RESOURCE_EXHAUSTED"}
-        wait_until(lambda: metric(server, "numdeck_calls_total", **shed) == 2)
-    assert plain.startswith(REFUSED)
-    assert b"retry-after: 1" in plain
-    assert b"x-request-id" not in plain
-    assert for_a_page.endswith(plain.partition(b"\r\n\r\n")[2])
-    assert b"access-control-allow-origin" in for_a_page
-    assert health.startswith(OK)
 
 
 def test_moves_that_were_let_in_are_answered_although_a_flood_begins():
@@ -94,16 +59,6 @@ def test_moves_that_were_let_in_are_answered_although_a_flood_begins():
     with start_server("--work-seconds", 60) as server:
         replies = at_once(server, [move] * 2000)
     assert 1024 <= sum(reply.startswith(OK) for reply in replies) < 2000
-
-
-def test_connections_that_are_refused_too_fast_are_paused_and_then_read_again():
-    floods, transports = Floods(lambda: False), [Mock() for _ in range(3)]
-    flows = [*map(FlowControl, transports)]
-    for flow in [flows[0]] * PROMPT_AT_ONCE + flows[1:]:
-        floods.refuse(RPCS[0], REST, flow)
-    assert [flow.read_paused for flow in flows] == [False, True, True]
-    wait_until(lambda: floods.sweep() or transports[2].resume_reading.called)
-    assert not any(flow.read_paused for flow in flows)
 
 
 def statuses_once(server, count):
@@ -127,6 +82,16 @@ def test_new_connections_are_let_in_while_the_worker_is_busy(server):
             newcomers[-1].sendall(named % b"last-newcomer")
         server.wait_for_entry(30, requestId="last-turn")
     assert "last-newcomer" in server.log.partition("last-turn")[0]
+
+
+def test_a_new_connection_does_not_wait_behind_a_crowd(server):
+    named = b"GET /v1/variants HTTP/1.1\r\nX-Request-Id: %s\r\n\r\n"
+    with ExitStack() as stack:
+        with paused(server.process.pid):
+            for name in [b"first-of-crowd", *[b"crowd"] * 200, b"after-crowd"]:
+                stack.enter_context(connect(server)).sendall(named % name)
+        server.wait_for_entry(30, requestId="first-of-crowd")
+    assert "after-crowd" in server.log.partition("first-of-crowd")[0]
 
 
 def test_connections_that_come_as_a_busy_worker_stops_do_not_hold_it_up():

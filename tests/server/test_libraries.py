@@ -2,13 +2,11 @@
 
 import asyncio
 import socket
-from threading import Thread
 from unittest.mock import Mock
 
-import grpc
 import pytest
 import uvicorn
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
@@ -51,6 +49,11 @@ def test_uvicorn_keeps_any_number_of_pipelined_requests():
     assert len(stock_connection(GET * 5000)[0].pipeline) > 4000
 
 
+def test_uvicorn_takes_a_trailer_for_a_header():
+    chunked = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: b\r\n\r\n"
+    assert (b"a", b"b") in stock_connection(chunked)[0].scope["headers"]
+
+
 def test_uvicorn_sends_a_head_apart_from_its_body():
     connection, _ = stock_connection(GET)
     assert connection.transport.write.call_args_list[0].args[0].endswith(b"\r\n\r\n")
@@ -70,19 +73,6 @@ def test_uvloop_accepts_one_connection_in_each_turn():
         return len(accepted)
 
     assert 0 < uvloop.run(accept_for_five_turns()) <= 5
-
-
-def test_grpc_asks_no_more_of_its_pool_than_to_submit_and_be_told_when_it_is_done():
-    pool, future = Mock(["submit"]), Mock(["add_done_callback"])
-    pool.submit.side_effect = lambda work, *args: Thread(target=work, args=args).start() or future
-    server = grpc.server(pool)
-    health_pb2_grpc.add_HealthServicer_to_server(health.HealthServicer(), server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    server.start()
-    with grpc.insecure_channel(f"127.0.0.1:{port}") as channel:
-        check = health_pb2_grpc.HealthStub(channel).Check
-        assert check(health_pb2.HealthCheckRequest(), timeout=10).status == 1
-    assert server.stop(None).wait(10)  # though the future never said that it was done
 
 
 def test_grpcs_own_health_servicer_watches_without_a_thread():

@@ -1,30 +1,46 @@
-"""How much light work may wait. The calls state their cost, so the machine's speed is no matter."""
+"""How much light work may wait. The clock is the test's, so the machine's speed is no matter."""
 
 import asyncio
-import time
+from types import SimpleNamespace
 
 import pytest
 
-from numdeck_service import costs
-from numdeck_service.api import CallError
-from numdeck_service.api.budgets import CallBudget
-from numdeck_service.api.service import HeavyCallError
+from numdeck_service.api import CallError, budgets
+from numdeck_service.api.budgets import LIGHT_SECONDS, CallBudget, HeavyCallError
+from numdeck_service.server.admission import light, pacing
 from numdeck_service.server.admission.light import LoopQueue
+from numdeck_service.server.admission.pacing import RefusalPacer
 
-COST = 2 * costs.LIGHT
-"""The most that a queue counts for one call."""
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=1000.0, worked=0.0)
+    clock.monotonic, clock.thread_time = lambda: clock.now, lambda: clock.worked
+    for module in (light, budgets, pacing):
+        monkeypatch.setattr(module, "time", clock)
+    return clock
+
+
+def queue_of_dear_calls(clock, work_seconds):
+    """A queue that has learnt what its calls cost, and a function that makes one."""
+
+    def work():
+        clock.now += LIGHT_SECONDS
+        return "OK"
+
+    async def call():
+        return await queue.queued(work, CallBudget(work_seconds))
+
+    queue = LoopQueue(work_seconds)
+    for _ in range(200):
+        queue.attempt(work, CallBudget(work_seconds))
+    return queue, call
 
 
 @pytest.mark.parametrize(("work_seconds", "answered"), [(1, 30), (5, 150), (8, 240)])
-def test_a_burst_may_fill_three_fifths_of_the_budget(work_seconds, answered):
+def test_a_burst_may_fill_three_fifths_of_the_budget(clock, work_seconds, answered):
     async def burst():
-        queue = LoopQueue(work_seconds)
-
-        def call():
-            return queue.run(lambda: "OK", COST, CallBudget(work_seconds))
-
-        for _ in range(200):  # the queue learns the cost
-            await call()
+        _, call = queue_of_dear_calls(clock, work_seconds)
         return await asyncio.gather(*(call() for _ in range(250)), return_exceptions=True)
 
     outcomes = asyncio.run(burst())
@@ -34,15 +50,14 @@ def test_a_burst_may_fill_three_fifths_of_the_budget(work_seconds, answered):
     )
 
 
-@pytest.mark.parametrize(("work_seconds", "is_refused"), [(5, True), (600, False)])
-def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(work_seconds, is_refused):
+@pytest.mark.parametrize(("work_seconds", "is_refused"), [(12, True), (600, False)])
+def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(clock, work_seconds, is_refused):
     async def join_a_long_queue():
-        queue = LoopQueue(work_seconds)
-        await queue.run(lambda: "OK", COST, CallBudget(work_seconds))
-        calls = [queue.run(lambda: "OK", COST, CallBudget(work_seconds)) for _ in range(300)]
-        waiting = asyncio.gather(*calls, return_exceptions=True)
+        queue, call = queue_of_dear_calls(clock, work_seconds)
+        waiting = asyncio.gather(*(call() for _ in range(300)))
         await asyncio.sleep(0)
-        time.sleep(1.01)
+        assert not queue.refuses()
+        clock.now += 2.5
         refuses = queue.refuses()
         await waiting
         return refuses
@@ -50,18 +65,26 @@ def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(work_seconds, is_refuse
     assert asyncio.run(join_a_long_queue()) is is_refused
 
 
-def test_tries_that_find_a_call_too_dear_do_not_make_calls_seem_cheap():
-    def too_dear():
-        raise HeavyCallError
+@pytest.mark.parametrize(("share_of_a_core", "checks"), [(1, 8), (0.25, 28)])
+def test_work_turns_heavy_by_the_processor_time_that_it_has_had(clock, share_of_a_core, checks):
+    def work():
+        while True:
+            clock.now += 0.003
+            clock.worked += 0.003 * share_of_a_core
+            made.append("check")
+            budget.check()
 
-    async def refuses_a_burst():
-        queue = LoopQueue(5)
-        for _ in range(200):  # the queue learns the cost
-            await queue.run(lambda: "OK", COST, CallBudget(5))
-        while not queue.try_now(lambda: "OK", 0):  # until a slice has room
-            await queue.run(lambda: "OK", 0, CallBudget(5))
-        for _ in range(200):
-            assert queue.try_now(too_dear, 0) is None
-        return queue.refuses(expected=200)
+    budget, made = CallBudget(5), []
+    with pytest.raises(HeavyCallError):
+        LoopQueue(5).attempt(work, budget)
+    assert len(made) == checks
+    budget.check()  # the try is over
 
-    assert asyncio.run(refuses_a_burst())
+
+def test_refusals_are_held_back_once_they_pass_a_thousand_a_second(clock):
+    pacer = RefusalPacer()
+    delays = [pacer.delay() for _ in range(3000)]
+    assert delays[:999] == [0] * 999
+    assert delays[-1] == pytest.approx(2)
+    clock.now += 2.5
+    assert pacer.delay() == 0

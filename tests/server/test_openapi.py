@@ -11,7 +11,7 @@ import pytest
 
 from numdeck_service.api import RPCS
 from tests.presets import NAMES
-from tests.server.test_connections import silent, with_files
+from tests.server.test_overload import filled
 from tests.transports import BY_NAME
 
 PILE = {"name": "all", "cards": [1, 2, 3, 4, 5, 6, 7]}
@@ -249,15 +249,15 @@ def test_what_a_response_gave_may_be_sent_back(document, rest, answers):
         assert send(rest, name, request).is_success
 
 
-def test_each_kind_of_error_fits(document, rest):
+def test_each_kind_of_error_fits(document, rest, narrow):
     failed_alone = send(rest, "Batch", {"calls": [{"scoreHand": {}}]}).json()
     assert failed_alone["results"][0]["error"]["fieldViolations"]
     assert document.allows(document.response("Batch"), failed_alone)
 
     failures = [send(rest, "ScoreHand", {}), rest.post("/v1/deal", content=b" " * 5_000_000)]
-    with with_files("-n 256") as server, silent(server.http, 300):
-        failures.append(httpx.post(server.http + "/v1/deal"))
-    assert [failure.status_code for failure in failures] == [400, 413, 503]
+    with filled(narrow):
+        failures.append(httpx.post(narrow.http + "/v1/batch", json={}))
+    assert [failure.status_code for failure in failures] == [400, 413, 429]
     for failure in failures:
         assert document.allows(document.response("Deal", failure.status_code), failure.json())
     details = [detail for failure in failures for detail in failure.json()["error"]["details"]]

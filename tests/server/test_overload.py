@@ -50,7 +50,7 @@ def test_a_full_server_sheds_heavy_calls_and_answers_the_rest(narrow):
         )
 
 
-def test_a_round_is_heavy_by_the_length_of_its_answers(narrow):
+def test_a_call_is_heavy_by_the_time_that_it_takes(narrow):
     short = CHAINS | {"players": [{"expressions": ["7*3+2"]}] * 39}
     with filled(narrow), httpx.Client(base_url=narrow.http) as http:
         assert http.post("/v1/score-round", json=CHAINS).status_code == 429

@@ -14,7 +14,6 @@ from numdeck_service.api import Service
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.classroom.app import build_app
 from numdeck_service.classroom.play.open import OpenPlay
-from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
@@ -34,9 +33,9 @@ def admission():
 
 def get(admission, classroom):
     async def request():
-        app = HttpApp(admission, ApiKeys(()), Telemetry(Settings(log_level="error")), classroom)
-        transport = httpx.ASGITransport(lambda scope, *rest: app(scope | {"state": {}}, *rest))
-        async with httpx.AsyncClient(transport=transport) as http:
+        settings = Settings(log_level="error")
+        app = HttpApp(admission, settings.keys, Telemetry(settings), classroom)
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
             return await http.get("http://a/")
 
     return asyncio.run(request())

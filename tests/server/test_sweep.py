@@ -11,7 +11,7 @@ def test_a_failing_chore_is_logged_once_and_stops_nothing(caplog):
             raise OSError
 
         done = asyncio.Queue()
-        sweeping = asyncio.create_task(sweep(failing, lambda: done.put_nowait("other")))
+        sweeping = asyncio.create_task(sweep(0.01, failing, lambda: done.put_nowait("other")))
         async with asyncio.timeout(30):
             chores = [await done.get() for _ in range(6)]
         sweeping.cancel()

@@ -4,14 +4,16 @@ import ssl
 import time
 from contextlib import ExitStack
 from http.client import HTTPResponse
+from select import select
 
 import pytest
 import trustme
 
 from tests.server.test_memory import LONG_ANSWER
-from tests.servers import PATIENT, connect, start_server
+from tests.servers import PATIENT, connect, paused, start_server
 
-AUTHORITY = trustme.CA()
+AUTHORITY, CONTEXT = trustme.CA(), ssl.create_default_context()
+AUTHORITY.configure_trust(CONTEXT)
 
 
 @pytest.fixture
@@ -22,10 +24,19 @@ def server(tmp_path):
         yield started
 
 
-def shake_hands(connection):
-    context = ssl.create_default_context()
-    AUTHORITY.configure_trust(context)
-    return context.wrap_socket(connection, server_hostname="127.0.0.1")
+def shake_hands(connection, **options):
+    return CONTEXT.wrap_socket(connection, server_hostname="127.0.0.1", **options)
+
+
+def begin_handshake(server, connection):
+    """Send the client's first message, and leave the server's answer unread."""
+    secured = shake_hands(connection, do_handshake_on_connect=False)
+    secured.setblocking(False)
+    with paused(server.process.pid), pytest.raises(ssl.SSLWantReadError):
+        secured.do_handshake()
+    assert select([secured], [], [], 10)[0]
+    secured.settimeout(10)
+    return secured
 
 
 def begin_long_response(connection):
@@ -54,17 +65,21 @@ def test_a_slow_reader_gets_its_whole_response_from_a_worker_that_is_stopping(se
 
 def test_no_connection_holds_up_a_worker_that_is_stopping(server):
     with (
+        connect(server) as silent,
         connect(server) as late,
         shake_hands(connect(server)) as idle,
         shake_hands(connect(server)) as calling,
     ):
+        secured = begin_handshake(server, late)
         calling.sendall(
             b"POST /v1/deal HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
         )
         assert calling.recv(1000).startswith(b"HTTP/1.1 100")
         server.process.terminate()
         assert idle.recv(1) == b""
-        with shake_hands(late) as secured:
+        assert silent.recv(1) == b""
+        with secured:
+            secured.do_handshake()
             assert secured.recv(1) == b""
         calling.sendall(b"{}")
         assert calling.recv(1000).startswith(b"HTTP/1.1 200")

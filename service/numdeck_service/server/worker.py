@@ -72,10 +72,9 @@ class Worker:
             if self._courier:
                 self._courier.start()
             on_ready()
-            sweeping = asyncio.gather(
-                sweep(FLUSH_SECONDS, http.sweep, grpc.sweep, self._telemetry.flush),
-                sweep(REFRESH_SECONDS, self._keys.refresh),
-            )
+            chores = http.sweep, grpc.sweep, self._telemetry.flush
+            sweeping = asyncio.create_task(sweep(FLUSH_SECONDS, *chores))
+            refreshing = asyncio.create_task(sweep(REFRESH_SECONDS, self._keys.refresh))
             while not (self._stopping.is_set() or serving.done()):
                 await asyncio.sleep(FLUSH_SECONDS)
             log.info("draining")
@@ -89,6 +88,7 @@ class Worker:
             if self._courier:
                 await self._courier.finish(by=deadline)
             sweeping.cancel()
+            refreshing.cancel()
 
         try:
             with asyncio.Runner(loop_factory=http.config.get_loop_factory()) as runner:

@@ -35,7 +35,7 @@ WORKERS = Gauge("numdeck_workers", "Workers that are serving.")
 
 
 class _Calls(Collector):
-    """The calls' counts and durations. A Counter and a Histogram would cost a twentieth of a call."""
+    """The calls' counts and durations, which cost far less than in a Counter and a Histogram."""
 
     def __init__(self) -> None:
         self._tallies: dict[tuple[str, str, str, str], list[float]] = {}

@@ -14,7 +14,7 @@ FAILURES = {
     "415": "The `Content-Encoding` is neither gzip nor deflate.",
     "429": "The server is busy (with `Retry-After`), or the call is too much work (without).",
     "500": "A fault in the server. Report it, with the `X-Request-ID`.",
-    "503": "The worker has too many connections.",
+    "503": "A balancer in front of the server has no replica that is serving.",
     "504": f"The time given in `{TIMEOUT_HEADER}` has passed.",
 }
 
