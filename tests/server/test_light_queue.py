@@ -81,10 +81,10 @@ def test_work_turns_heavy_by_the_processor_time_that_it_has_had(clock, share_of_
     budget.check()  # the try is over
 
 
-def test_refusals_are_held_back_once_they_pass_a_thousand_a_second(clock):
+def test_refusals_are_held_back_once_they_pass_800_a_second(clock):
     pacer = RefusalPacer()
-    delays = [pacer.delay() for _ in range(3000)]
-    assert delays[:999] == [0] * 999
+    delays = [pacer.delay() for _ in range(2400)]
+    assert delays[:799] == [0] * 799
     assert delays[-1] == pytest.approx(2)
     clock.now += 2.5
     assert pacer.delay() == 0

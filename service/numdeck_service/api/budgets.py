@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from numdeck_service.api.errors import CallError, Reason
@@ -25,26 +25,24 @@ class HeavyCallError(Exception):
 class CallBudget(Budget):
     """`work_seconds`, or less if only `time_left` remains until the caller's deadline."""
 
-    __slots__ = (
-        *("_is_callers", "_metered", "_waited", "_waiting_since"),
-        *("caller", "has_had_turn", "tried_since", "work_seconds"),
-    )
+    give_way: Callable[[float], float] | None = None
+    """While the work is heavy, takes the time and may pause it. Gives the seconds paused."""
+    tried_since = math.inf
+    """While the work is tried as light, the time at which it began."""
+    _metered = math.inf, 0.0
+    """The try whose processor time is being metered, and where the meter began."""
+    _waited = 0.0
+    has_had_turn = False
 
     def __init__(self, work_seconds: float, time_left: float = math.inf, caller: str = "") -> None:
         # Stop just short of the deadline, so that a batch's finished results still arrive.
         usable = max(0.9 * time_left, time_left - _LONGEST_REPLY_SECONDS)
         self._waiting_since = now = time.monotonic()
         self.caller = caller
-        self.has_had_turn = False
-        self.tried_since = math.inf
-        """While work is tried as light, the time at which it began."""
-        self._metered = math.inf, 0.0
-        """The try whose processor time is being metered, and where the meter began."""
         self.work_seconds = work_seconds
         self._is_callers = usable < work_seconds
         self._deadline = now + (usable if self._is_callers else work_seconds)
         self._is_wanted = None
-        self._waited = 0.0
 
     @property
     def seconds_left(self) -> float:
@@ -55,7 +53,9 @@ class CallBudget(Budget):
         now = time.monotonic()
         if now >= self._deadline or self._is_wanted:
             super().check()
-        if now > self.tried_since + _UNMETERED_SECONDS:
+        if self.give_way:
+            self._waited += self.give_way(now)
+        elif now > self.tried_since + _UNMETERED_SECONDS:
             if self._metered[0] != self.tried_since:
                 self._metered = self.tried_since, time.thread_time()
             if time.thread_time() > self._metered[1] + LIGHT_SECONDS:

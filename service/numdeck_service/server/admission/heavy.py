@@ -139,12 +139,13 @@ class HeavyQueue:
 
     def _run(self, job: _Job) -> None:
         job.budget.end_wait()
-        started = time.monotonic()
+        started, job.budget.give_way = time.monotonic(), gil.give_way
         try:
             with gil.shared():
                 end = partial(job.outcome.set_result, job.work())
         except Exception as error:
             end = partial(job.outcome.set_exception, error)
+        job.budget.give_way = None
         metrics.count_heavy(job.budget.caller, time.monotonic() - started)
         with self._lock:  # before the caller hears, so that its next call finds the place
             self._running.remove(job)

@@ -2,8 +2,8 @@
 
 import time
 
-_A_SECOND = 1000
-"""A refusal costs about half of a short call, so many more would leave no core for the answers."""
+_A_SECOND = 800
+"""A refusal costs nearly what a short call does. With fewer, 4,096 callers would wait over 5 s."""
 _PROMPT_SECONDS = 1.0
 """After a calm, so many seconds' worth are sent at once."""
 

@@ -8,12 +8,16 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from heapq import nlargest, nsmallest
+from operator import attrgetter
 
+from numdeck_service.server.admission import gil
 from numdeck_service.server.http.connection import Connection
 
 MOST_WITH_TLS = 1024
 """The connections that are served at once with TLS, which takes 100 KB for each."""
-_ACCEPTED_AT_ONCE, _BEGUN_AT_ONCE, _DROPPED_AT_ONCE = 1024, 16, 64
+_ACCEPTED_AT_ONCE, _DROPPED_AT_ONCE = 1024, 64
+_BEGUN_AT_ONCE, _HANDSHAKES_AT_ONCE = 256, 16
+_CROWD = 16
 _LEAST_WAIT, _TLS_WAIT = 0.05, 5
 """The seconds for which a client is waited for, before another may take its place."""
 _RETRY_SECONDS = 0.05
@@ -66,8 +70,10 @@ class Listener:
         while True:
             try:
                 await self._take((await asyncio.get_running_loop().sock_accept(self._listening))[0])
-                for _ in range(_ACCEPTED_AT_ONCE):
+                for count in range(_ACCEPTED_AT_ONCE):
                     await self._take(self._listening.accept()[0])
+                    if count >= _CROWD:
+                        gil.hurry()
             except BlockingIOError:
                 pass
             except OSError:  # no file can be opened, or the client has gone already
@@ -83,14 +89,22 @@ class Listener:
 
     async def _begin(self) -> None:
         while await self._has_ready.wait():
-            room = MOST_WITH_TLS - len(self._begun) if self._tls else _BEGUN_AT_ONCE
-            newest = nlargest(min(room, _BEGUN_AT_ONCE), self._ready, lambda c: c.waiting_since)
-            for connection in newest:
+            room = await self._room_for_handshakes() if self._tls else _BEGUN_AT_ONCE
+            if len(self._ready) > room > 1:
+                gil.hurry()
+            for connection in nlargest(room, self._ready, attrgetter("waiting_since")):
+                connection.waiting_since = time.monotonic()
                 self._begun.add(connection)
                 self._ready.pop(connection).set()
             if not self._ready:
                 self._has_ready.clear()
-            await (asyncio.sleep(0) if room else self._make_room(self._begun, _TLS_WAIT))
+            await asyncio.sleep(0)
+
+    async def _room_for_handshakes(self) -> int:
+        """At the limit, one may begin now and then all the same, since it may be a probe."""
+        if len(self._begun) >= MOST_WITH_TLS:
+            await self._make_room(self._begun, _TLS_WAIT)
+        return max(min(MOST_WITH_TLS - len(self._begun), _HANDSHAKES_AT_ONCE), 1)
 
     async def _make_room(self, connections: Collection[Connection], patience: float) -> None:
         """Drop a few of the slowest clients. One that has made no request yet has `patience`."""
@@ -103,9 +117,7 @@ class Listener:
         overdue = [connection for connection in slowest if due(connection) < (False, now)]
         for connection in overdue:
             self._open[connection].cancel()
-        if slowest and not overdue:  # one makes way all the same, for what may be a probe
-            if not slowest[0].cycle and slowest[0].waiting_since < now - _LEAST_WAIT:
-                self._open[slowest[0]].cancel()
+        if slowest and not overdue:
             slowest[0].close_after_response()
         await asyncio.sleep(0 if overdue else _RETRY_SECONDS)
 
