@@ -37,7 +37,8 @@ serve: .venv/serving
 # another core loads the tests meanwhile, which compiles all that they import.
 solver: setup
 	test -e .venv/collected || $(BIN)/pytest --collect-only >.venv/collected 2>&1 & \
-	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()' && wait
+	$(BIN)/python -c 'from numdeck_service.numbers_game import solver; solver.warm_up()' && \
+	$(BIN)/python -c 'from numdeck_service.api import json_out; json_out.load_printer()' && wait
 
 # A file's tests share servers, so they stay in one process.
 test: solver

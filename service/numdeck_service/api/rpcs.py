@@ -1,6 +1,6 @@
 """The one table of RPCs, which drives gRPC, REST, Batch and OpenAPI."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,7 +27,7 @@ class Rpc:
     """Gives the response, or its bytes in the context's codec."""
     example: Mapping[str, Any]
     """A request as JSON, for OpenAPI and the page that tries it."""
-    is_heavy: Callable[[Any], bool] = lambda request: False
+    is_heavy: Callable[[Any], object] = lambda request: False
     """Whether a request is so often long work that it is not worth trying as light."""
     results: Callable[[Any], int] = lambda request: 0
     """How many verdicts, solutions, alternatives and ratings a request asks for."""
@@ -59,8 +59,8 @@ def _batch(request: v1.BatchRequest, context: Context) -> bytes:
     return batch.batch(request, context, _BY_KEY)
 
 
-def _has_large_hand(request: Any) -> bool:
-    return len(request.numbers) > 6
+def _is_large(numbers: Sized, results: int = 1) -> bool:
+    return len(numbers) > 6 or results > 200
 
 
 _HAND = [75, 10, 7, 6, 4, 2]
@@ -79,7 +79,9 @@ RPCS = (
         "/v1/solve-target",
         numbers.solve_target,
         {"numbers": _HAND, "targets": [274]},
-        lambda request: _has_large_hand(request) or request.max_alternatives > 0,
+        lambda request: (
+            _is_large(request.numbers, len(request.targets)) or request.max_alternatives
+        ),
         numbers.solve_results,
     ),
     Rpc(
@@ -101,7 +103,7 @@ RPCS = (
         "/v1/score-round",
         numbers.score_round,
         {"numbers": _HAND, "targets": [247], "players": [{"expressions": ["6*4*10+7"]}]},
-        lambda request: _has_large_hand(request) or numbers.round_results(request) > 200,
+        lambda request: _is_large(request.numbers, numbers.round_results(request)),
         numbers.round_results,
     ),
     Rpc(
@@ -116,14 +118,14 @@ RPCS = (
         "/v1/hint",
         numbers.get_hint,
         {"numbers": _HAND, "target": 274, "level": 2},
-        _has_large_hand,
+        lambda request: _is_large(request.numbers),
     ),
     Rpc(
         "RatePuzzle",
         "/v1/rate-puzzle",
         numbers.rate_puzzle,
         {"numbers": _HAND, "targets": [300, 274, 953]},
-        _has_large_hand,
+        lambda request: _is_large(request.numbers, len(request.targets)),
         lambda request: len(request.targets),
     ),
     Rpc(

@@ -54,7 +54,6 @@ class Worker:
         load_printer()
         build_tables(cast(NumbersGame, catalogue.find(DEFAULTS[NumbersGame.kind])).options)
         gc.freeze()  # or each full collection would walk all of Numba
-        gc.set_threshold(20_000)  # or in a flood, walking the waiting calls takes a third of a core
 
     def serve(self, on_ready: Callable[[], object]) -> None:
         """Serve until SIGTERM or SIGINT, then drain."""

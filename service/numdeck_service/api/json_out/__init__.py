@@ -3,6 +3,7 @@
 `tables` turns a descriptor into rows, and `printer` follows them.
 """
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -18,8 +19,10 @@ from numdeck_service.budget import UNLIMITED, Budget
 
 _SLICE = 64 * 1024
 """The bytes printed between checks of the budget, and chances for other threads."""
+_MOST_INTERPRETED = 50_000
 
 _print_rows: Callable[..., int] = printer.print_rows
+_bytes_interpreted = 0
 
 
 def to_dict(message: Message) -> dict[str, Any]:
@@ -34,6 +37,8 @@ def to_json(message: Message, budget: Budget = UNLIMITED) -> bytes:
 
 def from_protobuf(encoded: bytes, descriptor: Any, budget: Budget) -> bytes:
     """`to_json` for a message that this program has already serialized."""
+    if _print_rows is printer.print_rows:
+        _count_interpreted(len(encoded))
     numbers, decoders, new_job = table_for(descriptor)
     job = new_job[:]
     job[ENDS] = size = len(encoded)
@@ -50,8 +55,22 @@ def from_protobuf(encoded: bytes, descriptor: Any, budget: Budget) -> bytes:
     return bytes(out)
 
 
+def _count_interpreted(size: int) -> None:
+    """A command that has loaded Numba, and prints much, is better off with machine code too."""
+    global _bytes_interpreted
+    _bytes_interpreted += size
+    if _bytes_interpreted > _MOST_INTERPRETED and "numba" in sys.modules:
+        load_printer()
+
+
 def load_printer() -> None:
     """Print with machine code from now on. This loads Numba, so it is for a process that lasts."""
+    from numdeck_service.numbers_game.solver.compiling import load
+
+    load(_use_compiled_printer, _compiled_printer())
+
+
+def _use_compiled_printer() -> None:
     global _print_rows
     _print_rows = _compiled_printer()
     to_json(Empty())  # Numba loads or compiles a function at its first call

@@ -13,7 +13,6 @@ from itertools import cycle
 from google.protobuf.message import DecodeError, Message
 
 from numdeck_service.api import rpc_for
-from numdeck_service.api.json_out import load_printer
 from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.driver import Answers, Driver, Plan
 from numdeck_service.cli.load.processes import Processes
@@ -133,7 +132,6 @@ class Generator:
 
     def _check(self, answers: Answers) -> Counter[str]:
         """How often each fault occurs."""
-        load_printer()  # answers are compared as JSON, and there are thousands
         faults: Counter[str] = Counter()
         for (index, response), times in answers.items():
             if self._right.get(index) == hash(response):

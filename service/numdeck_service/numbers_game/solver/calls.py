@@ -1,8 +1,5 @@
 """The kernel as plain Python functions, safe to call from any thread."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +13,7 @@ from numdeck_service.numbers_game.expressions import Expression, card, combine
 from numdeck_service.numbers_game.operations import OPERATIONS
 from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
-from .compiling import awaits_caching
+from .compiling import load
 from .effort import FINE_NUMBERS, puzzle_efforts
 from .kernel import ENCODED, POSTFIX, TEXT, count_slice, solve_slice, weigh_slice
 from .rules import encode
@@ -218,17 +215,7 @@ def build_tables(hands: Sequence[Sequence[int]], rules: StepRules) -> None:
 
 def warm_up() -> None:
     """Load the kernel, compiling it first if need be, so that no later call has to."""
-    if any(map(awaits_caching, (solve_slice, count_slice, weigh_slice))):
-        # The compiler never gives back its 200 MB, so a child process fills the cache. Should
-        # that fail, the kernel is compiled here after all.
-        subprocess.run(
-            [sys.executable, "-P", "-c", f"import {__name__} as calls; calls._load_kernel()"],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
-        )
-    _load_kernel()
+    load(_load_kernel, solve_slice, count_slice, weigh_slice)
 
 
 def _load_kernel() -> None:

@@ -1,6 +1,8 @@
 """How the kernel's functions are compiled."""
 
 import hashlib
+import os
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -47,7 +49,23 @@ def entry_point(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def awaits_caching(function: Any) -> bool:
+def load(call_each: Callable[[], None], *entry_points: Any) -> None:
+    """Load entry points through a function that calls each, compiling them first if need be."""
+    if any(map(_awaits_caching, entry_points)):
+        # The compiler never gives back its memory, so a child process fills the cache. Should
+        # that fail, they are compiled here after all.
+        source = f"import {call_each.__module__} as module; module.{call_each.__name__}()"
+        subprocess.run(
+            [sys.executable, "-P", "-c", source],
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+    call_each()
+
+
+def _awaits_caching(function: Any) -> bool:
     """Whether an entry point has yet to be compiled, and its machine code could then be kept."""
     cache = getattr(function, "_cache", None)
     return isinstance(cache, CheckedCache) and cache.needs_filling()

@@ -1,6 +1,7 @@
 """The HTTP server: Uvicorn, with limits on its connections."""
 
 import asyncio
+import gc
 import math
 import socket
 import ssl
@@ -24,6 +25,7 @@ from numdeck_service.server.telemetry.record import REQUEST_ID
 
 _HEADS_BYTES = 16 * 1024 * 1024
 """For long headers and pipelined requests, on all connections together."""
+_USUAL_GC_THRESHOLD = gc.get_threshold()[0]
 _CORS_HEADERS = (
     *("authorization", "content-encoding", "traceparent", "tracestate", REQUEST_ID, TIMEOUT_HEADER),
     *connect.HEADERS,
@@ -81,3 +83,5 @@ class HttpServer(uvicorn.Server):
 
     def sweep(self) -> None:
         self._listener.drop_the_slow(self._timeout)
+        # Or in a flood, walking the waiting calls for garbage would take a third of a core.
+        gc.set_threshold(_USUAL_GC_THRESHOLD + 5 * len(self.server_state.connections))
