@@ -20,10 +20,17 @@ def worst_hands():
     return mix("worst", "overload", 12)
 
 
-def long_answers():
+def whole_classes():
     """Mostly Python's work, which holds it."""
     deals = [call for call in mix("solver", "overload", 6) if call.variant != "twenty-four"]
-    return [v1.SolveTargetRequest(numbers=deal.numbers, targets=range(1, 1001)) for deal in deals]
+    return [
+        v1.ScoreRoundRequest(
+            numbers=deal.numbers,
+            targets=range(101, 119),
+            players=[{"expressions": ["{} + {} = 1".format(*deal.numbers)] * 18}] * 30,
+        )
+        for deal in deals
+    ]
 
 
 def capacity(where, calls):
@@ -63,7 +70,7 @@ def overload(load, transport, concurrency):
 
 
 @pytest.mark.parametrize("transport", ["grpc", "rest"])
-@pytest.mark.parametrize("load", [worst_hands, long_answers])
+@pytest.mark.parametrize("load", [worst_hands, whole_classes])
 def test_five_times_capacity_in_heavy_calls_is_refused_quickly(load, transport):
     report = overload(load, transport, concurrency=500)
     answer, refusals = median(report.latencies()), report.latencies(REFUSED)

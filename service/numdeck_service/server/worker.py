@@ -19,7 +19,7 @@ from numdeck_service.numbers_game.solving import load_solver
 from numdeck_service.server import ports
 from numdeck_service.server.access import REFRESH_SECONDS
 from numdeck_service.server.admission import Admission
-from numdeck_service.server.admission.memory import share_one_heap
+from numdeck_service.server.admission.memory import keep_the_heap_small
 from numdeck_service.server.grpc.server import GrpcServer
 from numdeck_service.server.http import pages
 from numdeck_service.server.http.app import HttpApp
@@ -37,7 +37,7 @@ class Worker:
     def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
         """Do all that is slow, so that nothing listens before it can answer."""
         self._settings = settings
-        share_one_heap()
+        keep_the_heap_small()
         service = Service(catalogue, settings.work_seconds)
         self._admission = Admission(service, settings.heavy_calls, settings.heavy_queue)
         self._keys, self._telemetry = settings.keys, Telemetry(settings)

@@ -51,7 +51,7 @@ def entry_point(function: Function) -> Function:
 
 def load(call_each: Callable[[], None], *entry_points: Any) -> None:
     """Load entry points through a function that calls each, compiling them first if need be."""
-    if any(map(_awaits_caching, entry_points)):
+    if any(map(awaits_caching, entry_points)):
         # The compiler never gives back its memory, so a child process fills the cache. Should
         # that fail, they are compiled here after all.
         source = f"import {call_each.__module__} as module; module.{call_each.__name__}()"
@@ -65,7 +65,7 @@ def load(call_each: Callable[[], None], *entry_points: Any) -> None:
     call_each()
 
 
-def _awaits_caching(function: Any) -> bool:
+def awaits_caching(function: Any) -> bool:
     """Whether an entry point has yet to be compiled, and its machine code could then be kept."""
     cache = getattr(function, "_cache", None)
     return isinstance(cache, CheckedCache) and cache.needs_filling()

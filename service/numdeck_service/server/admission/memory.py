@@ -10,13 +10,16 @@ from numdeck_service.api import CallError
 UNCOUNTED_BYTES = 16 * 1024
 """A message up to this size is not counted, so that long ones cannot crowd it out."""
 _ONE_CALLERS_SHARE = 0.8
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
-def share_one_heap() -> None:
-    """Keep glibc from giving threads heaps of their own, each of which stays at its largest."""
+def keep_the_heap_small() -> None:
+    """By itself, glibc gives each thread a heap, and keeps long messages' memory once freed."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
+        mallopt(_M_TRIM_THRESHOLD, 4 * 1024 * 1024)
 
 
 class Memory:
