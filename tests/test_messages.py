@@ -178,6 +178,7 @@ def preset_uses():
 @pytest.fixture(scope="module")
 def uses():
     modules = set(SOURCE.rglob("*.py")) - {SOURCE / "classroom/forms.py"}  # `form_uses` runs it
+    modules.remove(SOURCE / "server/telemetry/traces.py")  # whose "error.type" is OpenTelemetry's
     return [
         *(use for path in modules for use in python_uses(ast.parse(path.read_text()))),
         *(use for path in TEMPLATES for use in template_uses(path)),

@@ -78,10 +78,8 @@ class Connection(HttpToolsProtocol):
             try:
                 self.parser.feed_data(piece)
             except httptools.HttpParserUpgrade as offer:
-                data, start = (
-                    self._head_without_upgrade() + piece[offer.args[0] :] + data[start:],
-                    0,
-                )
+                rest = piece[offer.args[0] :] + data[start:]
+                data, start = self._head_without_upgrade() + rest, 0
             except httptools.HttpParserError:
                 self.send_400_response("The request is not HTTP/1.1.")
             self._keep_the_limits()
@@ -121,7 +119,7 @@ class Connection(HttpToolsProtocol):
         if self.parser.should_upgrade():
             return
         super().on_headers_complete()
-        self.cycle.keep_alive &= not self._is_last_call
+        self.cycle.keep_alive &= self.parser.should_keep_alive() and not self._is_last_call
         self._heads.appendleft(self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
         self._head_bytes, self.headers = 0, []  # or a trailer would pass for a header
 

@@ -133,7 +133,7 @@ class Listener:
                     connection.shutdown()
                 await connection.lost.wait()
         finally:
-            if connection.transport:
+            if connection.transport and not connection.lost.is_set():
                 connection.transport.abort()
             self._begun.discard(connection)
             del self._open[connection]
