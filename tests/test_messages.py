@@ -55,7 +55,7 @@ SECTIONS = {message_id.partition(".")[0] for message_id in TEXTS}
 # The functions that take IDs, and then their arguments by name.
 TAKE_IDS = {"word", "PageError", "ProblemKind", "form", "not_set_up", "unsupported"}
 TAKE_IDS |= {"_advice", "_wrong"}
-TAKE_IDS |= {"FileError", "UnclearError"}
+TAKE_IDS |= {"FileError", "UnclearError", "__init__"}
 # How the IDs that are built from a value can end. A form's are found by filling it in wrongly.
 MISCOPIED = [
     "leading_zero",

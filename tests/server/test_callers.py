@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+from functools import partial
 
 import grpc
 import httpx
@@ -114,6 +115,8 @@ def test_a_file_as_people_type_it(file, encoding):
         (b"a secret-5\nour app secret-6", "line 2"),
         (b"app,secret-5", "line 1"),
         (b"app: secret-5", "line 1"),
+        (b"app #secret-5", "line 1"),
+        (b"greedy \nmodest secret-2", "a name in the place of a key"),
         ("app “secret-5”".encode(), "line 1"),
         (b"a secret-5\n\xff", "line 2"),
         (b"".join(b"secret-%d\n" % n for n in range(1001)), "over 1,000 keys"),
@@ -152,9 +155,7 @@ def test_heavy_jobs_take_turns_by_caller():
     async def submit(callers):
         queue = HeavyQueue(1, 5)
         jobs = [
-            asyncio.create_task(
-                queue.run(lambda c=caller: work(c), 0, CallBudget(60, caller=caller))
-            )
+            asyncio.create_task(queue.run(partial(work, caller), 0, CallBudget(60, caller=caller)))
             for caller in callers
         ]
         await asyncio.sleep(0)
@@ -167,6 +168,30 @@ def test_heavy_jobs_take_turns_by_caller():
     outcomes = asyncio.run(submit("aaaaaaabbc"))
     assert [outcome is None for outcome in outcomes] == [True] * 3 + [False] * 4 + [True] * 3
     assert begun[:3] == ["a", "b", "c"]
+
+
+def test_a_long_request_is_not_passed_over_for_another_callers():
+    begun, may_end = [], threading.Semaphore(0)
+
+    def work(caller):
+        begun.append(caller)
+        may_end.acquire()
+
+    async def submit():
+        queue = HeavyQueue(2, 32)
+        sizes = [("a", 4 << 20)] * 2 + [("b", 600_000)] * 3 + [("a", 4 << 20)]
+        jobs = asyncio.gather(
+            *(
+                queue.run(partial(work, name), size, CallBudget(60, caller=name))
+                for name, size in sizes
+            )
+        )
+        await asyncio.sleep(0)
+        may_end.release(len(sizes))
+        await jobs
+
+    asyncio.run(submit())
+    assert begun[:2] == ["a", "b"]
 
 
 def test_a_caller_leaves_some_memory_to_the_others():

@@ -28,8 +28,8 @@ def queue_of_dear_calls(clock, work_seconds):
         clock.now += LIGHT_SECONDS
         return "OK"
 
-    async def call():
-        return await queue.queued(work, CallBudget(work_seconds))
+    async def call(caller=""):
+        return await queue.queued(work, CallBudget(work_seconds, caller=caller))
 
     queue = LoopQueue(work_seconds)
     for _ in range(200):
@@ -50,15 +50,25 @@ def test_a_burst_may_fill_three_fifths_of_the_budget(clock, work_seconds, answer
     )
 
 
+def test_in_a_flood_each_caller_has_a_share_of_the_queue(clock):
+    async def flood():
+        _, call = queue_of_dear_calls(clock, 5)
+        callers = ["greedy"] * 250 + ["modest"] * 5
+        return await asyncio.gather(*map(call, callers), return_exceptions=True)
+
+    outcomes = [outcome == "OK" for outcome in asyncio.run(flood())]
+    assert outcomes[-6:] == [False, True, True, False, False, False]
+
+
 @pytest.mark.parametrize(("work_seconds", "is_refused"), [(12, True), (600, False)])
 def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(clock, work_seconds, is_refused):
     async def join_a_long_queue():
         queue, call = queue_of_dear_calls(clock, work_seconds)
         waiting = asyncio.gather(*(call() for _ in range(300)))
         await asyncio.sleep(0)
-        assert not queue.refuses()
+        assert not queue.refuses("")
         clock.now += 2.5
-        refuses = queue.refuses()
+        refuses = queue.refuses("")
         await waiting
         return refuses
 

@@ -48,6 +48,10 @@ class CallBudget(Budget):
     def seconds_left(self) -> float:
         return max(self._deadline - time.monotonic(), 0)
 
+    @property
+    def is_tried_as_light(self) -> bool:
+        return self.tried_since < math.inf
+
     def check(self) -> None:
         """Also raises HeavyCallError, if work that is tried as light has run long."""
         now = time.monotonic()

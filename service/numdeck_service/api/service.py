@@ -27,7 +27,7 @@ class Service:
         try:
             budget.check()
             request = codec.read(sent, rpc.request_type, budget)
-            if budget.tried_since < math.inf and rpc.is_heavy(request):
+            if rpc.is_heavy(request) and budget.is_tried_as_light:
                 raise HeavyCallError
             response = rpc.handler(request, Context(self.catalogue, budget, codec))
             return response if isinstance(response, bytes) else codec.write(response, budget)

@@ -13,8 +13,9 @@ from numdeck_service.network import check_api_key
 MOST_KEYS = 1000
 REFRESH_SECONDS = 0.5
 _LARGEST_FILE = 1024 * 1024
-_COMMENT = re.compile(r"(^|\s)#.*")
+_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)")
 _is_name = re.compile(r"[\w.-]{1,64}").fullmatch
+_is_key = re.compile(r"(?!#)[!-+\--~]+").fullmatch
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,9 @@ class ApiKeys:
         self._listed = [("", _digest(check_api_key(key))) for key in keys]
         self._file = file
         self._taken = self._last_read = self._read()
-        self._callers = self._callers_with(self._taken) if file or listed is not None else {}
+        self._callers: dict[bytes, str] = {}
+        if file or listed is not None:
+            self._callers = self._callers_with(self._taken)
 
     def __bool__(self) -> bool:
         return bool(self._callers)
@@ -75,7 +78,11 @@ class ApiKeys:
         keys = [*self._listed, *_named_keys(decode(content))]
         if not 0 < len(keys) <= MOST_KEYS:
             raise ValueError(f"holds over {MOST_KEYS:,} keys" if keys else "holds no key")
-        return {digest: name or f"key-{place}" for place, (name, digest) in enumerate(keys, 1)}
+        callers = {digest: name or f"key-{place}" for place, (name, digest) in enumerate(keys, 1)}
+        # As when a key is deleted, and its name is left. Names are no secret.
+        if any(_digest(name) in callers for name in {*callers.values(), *self._callers.values()}):
+            raise ValueError("has a name in the place of a key: to revoke a key, delete its line")
+        return callers
 
 
 def _named_keys(text: str) -> Iterator[tuple[str, bytes]]:
@@ -83,10 +90,10 @@ def _named_keys(text: str) -> Iterator[tuple[str, bytes]]:
         if words := _COMMENT.sub("", line).split():
             *names, key = words
             name = " ".join(names)
-            if (name and not _is_name(name)) or "," in key or not re.fullmatch("[!-~]+", key):
+            if (name and not _is_name(name)) or not _is_key(key):
                 raise ValueError(
                     f"has no KEY or NAME KEY on line {number}: a name is up to 64 letters, digits,"
-                    " dots and dashes, and a key is printable ASCII with no space or comma"
+                    " dots and dashes, and a key is printable ASCII with no space, comma or first #"
                 )
             yield name, _digest(key)
 

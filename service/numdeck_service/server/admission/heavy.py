@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent import futures
 from dataclasses import dataclass, field
@@ -32,6 +32,10 @@ class _Job:
     outcome: futures.Future[Any] = field(default_factory=futures.Future)
 
     @property
+    def caller(self) -> str:
+        return self.budget.caller
+
+    @property
     def longest_wait(self) -> float:
         """Half its budget. With less left, work would often be begun in vain."""
         return min(self.budget.work_seconds / 2, self.budget.seconds_left)
@@ -40,7 +44,7 @@ class _Job:
 class HeavyQueue:
     """Runs so many jobs at once, lets so many wait, and shares both fairly among the callers.
 
-    A caller with no job running may have one further thread, since another's jobs can hold the
+    One further thread is kept for callers with no job running, since another's jobs can hold the
     rest for longer than a job may wait.
     """
 
@@ -49,6 +53,7 @@ class HeavyQueue:
         self._places = running + waiting
         self._running: set[_Job] = set()
         self._waiting: list[_Job] = []
+        self._last_begun = defaultdict[str, float](float)
         self._threads = futures.ThreadPoolExecutor(running + 1, thread_name_prefix="heavy")
         self._lock = threading.Lock()
 
@@ -93,7 +98,7 @@ class HeavyQueue:
             if not self._waiting or len(self._running) + len(self._waiting) <= self._places:
                 return job
             places = _by_caller(*self._running, *self._waiting)
-            refused = max(reversed(self._waiting), key=lambda each: places[each.budget.caller])
+            refused = max(reversed(self._waiting), key=lambda each: places[each.caller])
             self._waiting.remove(refused)
             self._advance()
         refused.outcome.set_exception(CallError.overloaded())
@@ -118,24 +123,24 @@ class HeavyQueue:
         while self._waiting and (job := self._next_job()):
             self._waiting.remove(job)
             self._running.add(job)
+            self._last_begun[job.caller] = time.monotonic()
             self._threads.submit(self._run, job)
         metrics.HEAVY_CALLS.set(len(self._running) + len(self._waiting))
 
     def _next_job(self) -> _Job | None:
-        """The oldest job of the caller who has fewest running, and then fewest waiting."""
-        running, waiting = _by_caller(*self._running), _by_caller(*self._waiting)
+        """The oldest job of the caller who has fewest running, and was served longest ago."""
+        running = _by_caller(*self._running)
         free_threads = self._most_running - len(self._running)
         free_bytes = _MOST_BYTES_PARSED - sum(job.size for job in self._running)
-        ready = (
-            job
-            for job in self._waiting
-            if job.size <= free_bytes and free_threads + (job.budget.caller not in running) > 0
-        )
-        return min(
-            ready,
-            key=lambda job: (running[job.budget.caller], waiting[job.budget.caller]),
-            default=None,
-        )
+        for job in sorted(
+            self._waiting, key=lambda job: (running[job.caller], self._last_begun[job.caller])
+        ):
+            if free_threads + (job.caller not in running) <= 0:
+                break
+            if job.size <= free_bytes:
+                return job
+            free_bytes = min(free_bytes, _MOST_BYTES_PARSED - job.size)  # so as not to starve it
+        return None
 
     def _run(self, job: _Job) -> None:
         job.budget.end_wait()
@@ -146,7 +151,7 @@ class HeavyQueue:
         except Exception as error:
             end = partial(job.outcome.set_exception, error)
         job.budget.give_way = None
-        metrics.count_heavy(job.budget.caller, time.monotonic() - started)
+        metrics.count_heavy(job.caller, time.monotonic() - started)
         with self._lock:  # before the caller hears, so that its next call finds the place
             self._running.remove(job)
             self._advance()
@@ -154,4 +159,4 @@ class HeavyQueue:
 
 
 def _by_caller(*jobs: _Job) -> Counter[str]:
-    return Counter(job.budget.caller for job in jobs)
+    return Counter(job.caller for job in jobs)

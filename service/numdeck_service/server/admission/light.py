@@ -4,8 +4,9 @@ import asyncio
 import math
 import threading
 import time
-from collections import deque
-from collections.abc import Awaitable, Callable, Sized
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from numdeck_service.api import CallError
@@ -35,17 +36,18 @@ _NEWEST_WEIGHT = 0.05
 class _LightQueue:
     """Estimates the work that is waiting from the time that recent calls took."""
 
-    def __init__(self, waiting: Sized, most_waiting: int, work_seconds: float) -> None:
-        self._waiting, self._most_waiting = waiting, most_waiting
+    def __init__(self, most_waiting: int, work_seconds: float) -> None:
+        self._waiting: set[CallBudget] = set()
+        self._most_waiting = most_waiting
         self._burst_seconds = _BURST_SHARE * work_seconds
         self._most_long_seconds = _LONG_SHARE * work_seconds
-        self._mean_seconds = 0.0
+        self._mean_seconds = 1e-6
         self._seconds_worked = 0.0
         self._last_refusal = -math.inf
         self._last_short = time.monotonic()
 
-    def refuses(self) -> bool:
-        """Whether a call that comes now must be refused."""
+    def refuses(self, caller: str) -> bool:
+        """Whether a call must be refused: the queue is full, and its caller has its share."""
         if not (waiting := len(self._waiting)):
             return False
         now, work = time.monotonic(), waiting * self._mean_seconds
@@ -54,7 +56,11 @@ class _LightQueue:
         has_stayed_long = now - self._last_short > self._most_long_seconds
         is_flood = has_stayed_long or now - self._last_refusal < _CALM_SECONDS
         allowed = _FLOOD_SECONDS if is_flood else self._burst_seconds
-        if waiting < self._most_waiting and work <= allowed:
+        room = min(self._most_waiting - 1, allowed / self._mean_seconds)
+        if waiting <= room:
+            return False
+        by_caller = Counter(map(attrgetter("caller"), [*self._waiting]))
+        if by_caller[caller] * len(by_caller) <= room:
             return False
         self._last_refusal = now
         return True
@@ -80,7 +86,7 @@ class LoopQueue(_LightQueue):
 
     def __init__(self, work_seconds: float) -> None:
         self._jobs: deque[tuple[Callable[[], Any], CallBudget, asyncio.Future[Any]]] = deque()
-        super().__init__(self._jobs, _MOST_WAITING_TASKS, work_seconds)
+        super().__init__(_MOST_WAITING_TASKS, work_seconds)
         self._is_slice_due = False
 
     def is_free(self) -> bool:
@@ -91,11 +97,12 @@ class LoopQueue(_LightQueue):
 
     def queued(self, work: Callable[[], Result], budget: CallBudget) -> Awaitable[Result]:
         # A call's later turns go first and are not refused, or its earlier ones would be wasted.
-        if not budget.has_had_turn and self.refuses():
+        if not budget.has_had_turn and self.refuses(budget.caller):
             raise CallError.overloaded()
         self._ask_for_slice()
         outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         join = self._jobs.appendleft if budget.has_had_turn else self._jobs.append
+        self._waiting.add(budget)
         join((work, budget, outcome))
         return outcome
 
@@ -111,6 +118,7 @@ class LoopQueue(_LightQueue):
         self._seconds_worked, self._is_slice_due = 0.0, False
         while self._jobs and self._seconds_worked < _SLICE_SECONDS:
             work, budget, outcome = self._jobs.popleft()
+            self._waiting.discard(budget)
             if outcome.cancelled():
                 continue
             budget.end_wait()
@@ -129,15 +137,14 @@ class ThreadQueue(_LightQueue):
     """
 
     def __init__(self, work_seconds: float) -> None:
-        self._budgets: set[CallBudget] = set()
-        super().__init__(self._budgets, MOST_WAITING_THREADS, work_seconds)
+        super().__init__(MOST_WAITING_THREADS, work_seconds)
         self._turn = threading.Lock()
 
     def run(self, work: Callable[[], Result], budget: CallBudget) -> Result:
         if not self._turn.acquire(blocking=False):
-            self._budgets.add(budget)
+            self._waiting.add(budget)
             has_turn = self._turn.acquire(timeout=budget.seconds_left)
-            self._budgets.remove(budget)
+            self._waiting.remove(budget)
             budget.end_wait()
             if not has_turn:
                 raise budget.error()

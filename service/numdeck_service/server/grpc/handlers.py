@@ -64,7 +64,7 @@ class RefusingInterceptor(grpc.ServerInterceptor):
     def __init__(
         self,
         keys: ApiKeys,
-        is_full: Callable[[], bool],
+        is_full: Callable[[str], bool],
         health_is_full: Callable[[], bool],
         telemetry: Telemetry,
     ) -> None:
@@ -77,7 +77,7 @@ class RefusingInterceptor(grpc.ServerInterceptor):
         try:
             if self._keys and not is_health:
                 caller = self._keys.caller(dict(details.invocation_metadata))
-            if self._health_is_full() if is_health else self._is_full():
+            if self._health_is_full() if is_health else self._is_full(caller):
                 # A refusal from Python costs most of what an answer does. This is the thread that
                 # takes new calls, so the pause leaves the bulk of a flood to gRPC's own code.
                 time.sleep(_SECONDS_BETWEEN_REFUSALS)

@@ -47,7 +47,9 @@ class GrpcServer:
         self._health = Health(probes)
         interceptor = RefusingInterceptor(
             keys,
-            lambda: admission.on_threads.refuses() or calls.refuses() or streams.refuses(),
+            lambda caller: (
+                admission.on_threads.refuses(caller) or calls.refuses() or streams.refuses()
+            ),
             probes.refuses,
             telemetry,
         )

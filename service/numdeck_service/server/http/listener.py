@@ -90,7 +90,7 @@ class Listener:
     async def _begin(self) -> None:
         while await self._has_ready.wait():
             room = await self._room_for_handshakes() if self._tls else _BEGUN_AT_ONCE
-            if len(self._ready) > room > 1:
+            if len(self._ready) > room > 1:  # at the limit, hurrying would not help
                 gil.hurry()
             for connection in nlargest(room, self._ready, attrgetter("waiting_since")):
                 connection.waiting_since = time.monotonic()
@@ -109,12 +109,11 @@ class Listener:
     async def _make_room(self, connections: Collection[Connection], patience: float) -> None:
         """Drop a few of the slowest clients. One that has made no request yet has `patience`."""
 
-        def due(connection: Connection) -> tuple[bool, float]:
-            wait = _LEAST_WAIT if connection.cycle else patience
-            return connection.is_at_work(), connection.waiting_since + wait
+        def deadline(connection: Connection) -> float:
+            return connection.waiting_since + (_LEAST_WAIT if connection.cycle else patience)
 
-        now, slowest = time.monotonic(), nsmallest(_DROPPED_AT_ONCE, connections, due)
-        overdue = [connection for connection in slowest if due(connection) < (False, now)]
+        slowest = nsmallest(_DROPPED_AT_ONCE, connections, lambda c: (c.is_at_work(), deadline(c)))
+        overdue = [c for c in slowest if not c.is_at_work() and deadline(c) < time.monotonic()]
         for connection in overdue:
             self._open[connection].cancel()
         if slowest and not overdue:

@@ -1,4 +1,4 @@
-"""Sending a response's head and body in one write."""
+"""Sending a short response's head and body in one write."""
 
 from typing import Any
 
@@ -19,9 +19,13 @@ class WholeResponse(RequestResponseCycle):
             self._head = self._head_of(message["status"], message["headers"])
             self.response_started, self.waiting_for_100_continue = True, False
             return
-        whole = self._head if self.scope["method"] == "HEAD" else self._head + message["body"]
-        # TLS tells of a full buffer only at the write after the one that fills it.
-        for part in (whole[:-1], whole[-1:], b"") if len(whole) > UNCOUNTED_BYTES else (whole,):
+        body = b"" if self.scope["method"] == "HEAD" else message["body"]
+        parts: tuple[bytes | memoryview, ...]
+        if len(body) <= UNCOUNTED_BYTES:
+            parts = (self._head + body,)
+        else:  # TLS tells of a full buffer only at the write after the one that fills it
+            parts = self._head, memoryview(body)[:-1], body[-1:], b""
+        for part in parts:
             if self.flow.write_paused:
                 await self.flow.drain()
             if not self.transport.is_closing():
