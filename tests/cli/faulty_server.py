@@ -14,7 +14,7 @@ from numdeck_service.cli.load.mixes import answer_here
 
 
 @contextmanager
-def faulty_server(spoil):
+def faulty_server(spoil, **listing):
     """A REST server whose answers pass through `spoil(turn, answer)`. The knock is turn 0."""
     turns, kinds = count(), {rpc.path: rpc.request_type for rpc in RPCS}
 
@@ -32,7 +32,7 @@ def faulty_server(spoil):
                 self.reply(*reply)
 
         def do_GET(self):
-            self.reply(200, to_dict(answer_here(kinds[self.path]())))
+            self.reply(200, to_dict(answer_here(kinds[self.path]())) | listing)
 
         def reply(self, status, content):
             body = json.dumps(content).encode()

@@ -6,7 +6,7 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from numdeck import v1
-from numdeck_service.api import RPCS
+from numdeck_service.api import RPCS, CallError
 from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli.load.checks import fault_in
 from numdeck_service.cli.load.mixes import answer_here
@@ -68,6 +68,12 @@ def test_a_false_hint_fails_the_run(lie, fault):
     assert json.loads(result.stdout)["faults"] == [f"GetHint: {fault}"]
 
 
+def test_a_failed_run_says_if_the_server_is_of_another_release():
+    with faulty_server(lambda turn, answer: answer.clear(), version="0.9") as target:
+        result = run(f"load --count 2 --server http://{target.address}")
+    assert "2 wrong answers; the server runs 0.9, but its answers are checked" in result.stderr
+
+
 def test_one_wrong_answer_among_repeats_fails_the_run():
     def spoil(turn, answer):
         if turn == 7:
@@ -112,3 +118,11 @@ def test_a_gentle_solution_must_be_the_gentlest():
     assert fault_in(request, answer) == "solutions[0].expression is '7 * 2', not '13 + 1'"
     request.gentle = False
     assert fault_in(request, answer) is None
+
+
+def test_a_batch_may_run_out_of_time_but_not_go_on_afterwards():
+    request = v1.BatchRequest(calls=[{"score_hand": {"number": "142"}}] * 2)
+    first, last = to_dict(answer_here(request))["results"]
+    late = {"error": to_dict(CallError.deadline_passed().as_result())}
+    assert fault_in(request, {"results": [first, late]}) is None
+    assert fault_in(request, {"results": [late, last]})

@@ -263,6 +263,16 @@ def test_answers_never_outgrow_the_token(course):
     assert len(course.grades) == 1
 
 
+def test_a_long_hand_in_waits_for_room_to_be_read(course, monkeypatch):
+    monkeypatch.setattr(moves, "_PAUSE_WHEN_BUSY", 0)
+    seat, _ = turned(course, "ordinals")
+    long_answers = answers(*["1+" * 500] * 18)
+    seat.move("check", long_answers)
+    course.is_busy = iter([True, True])
+    seat.move("hand-in", long_answers)
+    assert len(course.grades) == 1
+
+
 def test_a_hand_in_waits_for_room_and_other_moves_do_not(course, monkeypatch):
     monkeypatch.setattr(moves, "_PAUSE_WHEN_BUSY", 0)
     seat, [solution] = turned(course)

@@ -1,7 +1,7 @@
 """The endpoint behind a play page: takes a move, and answers with what the page then shows."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -109,7 +109,11 @@ class MoveEndpoint:
 
     async def _receive(self, body: bytes, now: float) -> _PendingMove:
         """Read a move, and make any call to the gradebook. Time in a queue makes no move late."""
-        move = await self.site.run(partial(self._read, body, now), is_heavy=limits.is_long(body))
+        read = partial(self.site.run, partial(self._read, body, now), is_heavy=limits.is_long(body))
+        if self.play.gradebook and limits.is_long(body):  # which may be a hand-in
+            move = await _when_there_is_room(partial(read, own_budget=True))
+        else:
+            move = await read()
         progress, context = move.attempt.progress, move.attempt.ticket.context
         if not (gradebook := self.play.gradebook) or context is None:
             return move
@@ -129,11 +133,7 @@ class MoveEndpoint:
         """A graded hand-in waits for room, since the same move sent again might be late."""
         own_budget = move.attempt.graded and move.attempt.progress.handed_in
         run = partial(self.site.run, work, own_budget=own_budget)
-        for _ in range(_TRIES_WHEN_BUSY - 1 if move.sends_grade else 0):
-            with suppress(BusyError):
-                return await run()
-            await asyncio.sleep(_PAUSE_WHEN_BUSY)
-        return await run()
+        return await (_when_there_is_room(run) if move.sends_grade else run())
 
     def _read(self, body: bytes, now: float, budget: Budget) -> _PendingMove:
         """The move in a body. A sheet is handed in here, which leaves a grade and a look."""
@@ -165,6 +165,14 @@ class MoveEndpoint:
             "saw_solutions": attempt.progress.saw_solutions,
         }
         return _json({**shown, **state})
+
+
+async def _when_there_is_room(run: Callable[[], Awaitable[Result]]) -> Result:
+    for _ in range(_TRIES_WHEN_BUSY - 1):
+        with suppress(BusyError):
+            return await run()
+        await asyncio.sleep(_PAUSE_WHEN_BUSY)
+    return await run()
 
 
 def controller_for(

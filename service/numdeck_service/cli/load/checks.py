@@ -18,6 +18,7 @@ _Solving = v1.SolveTargetRequest | v1.ScoreRoundRequest
 
 _DRAWN = {"numbersDeal": ("numbers", "targets", "targetSets"), "pokerDeal": ("players",)}
 """What a deal's seed decides."""
+_OUT_OF_TIME = {f"ERROR_REASON_{why}" for why in ("TOO_MUCH_WORK", "OVERLOADED", "DEADLINE_PASSED")}
 
 
 def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) -> str | None:
@@ -35,6 +36,8 @@ def fault_in(request: Message, answer: Any, catalogue: Catalogue | None = None) 
             _accept_cards(expected, result)
         elif isinstance(call, _Solving) and not call.gentle:
             _accept_working(expected, result)
+    if isinstance(request, v1.BatchRequest):
+        _accept_running_out(right["results"], answer["results"])
     if fault := next(_differences("", right, answer), None):
         return fault
     for call, result in _calls(request, answer):
@@ -54,6 +57,14 @@ def _calls(request: Message, *answers: Any) -> Iterator[tuple[Any, ...]]:
         for field, inner in call.ListFields():
             if all(field.json_name in result for result in results):
                 yield inner, *(result[field.json_name] for result in results)
+
+
+def _accept_running_out(expected: list[Any], results: list[Any]) -> None:
+    """A batch whose time ends has errors in the place of its last results."""
+    for place, result in reversed([*enumerate(results[: len(expected)])]):
+        if result.get("error", {}).get("reason") not in _OUT_OF_TIME:
+            return
+        expected[place] = result
 
 
 def _accept_cards(expected: dict[str, Any], deal: dict[str, Any]) -> None:

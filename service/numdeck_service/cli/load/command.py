@@ -1,6 +1,6 @@
 """`numdeck load`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -75,7 +75,13 @@ def load(
     if summary["interrupted"]:
         raise click.Abort
     if summary["missed"]:
-        raise ThresholdError("; ".join(summary["missed"]))
+        raise ThresholdError("; ".join([*summary["missed"], *_other_release(summary["versions"])]))
+
+
+def _other_release(versions: Summary) -> Iterator[str]:
+    """It is the likeliest cause of wrong answers."""
+    if (theirs := versions["server"]) and theirs != (ours := versions["numdeck"]):
+        yield f"the server runs {theirs}, but its answers are checked against {ours}"
 
 
 def _workload(target: Target, calls: Calls, pace: Pace, thresholds: Thresholds) -> Workload:
