@@ -35,8 +35,7 @@ def _writer(descriptor: Descriptor) -> Callable[[Message, object], None]:
 def _statements(field: FieldDescriptor, names: dict[str, Any]) -> Iterator[str]:
     """The source that writes one field. What it calls is added to `names`."""
     target, helper = f"message.{field.name}", f"convert_{field.name}"
-    yield f"value = result.{field.name}"
-    yield "if value is not None:" if field.has_presence else "if value:"
+    yield f"if (value := result.{field.name}){' is not None' if field.has_presence else ''}:"
     if map_value(field):
         yield f"    for key, item in value.items(): {target}[key] = item"
     elif is_duration(field):

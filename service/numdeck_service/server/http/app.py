@@ -1,9 +1,9 @@
 """Everything on the HTTP port. Plain ASGI, since a framework would cost more than a call does."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.resources import files
-from typing import NamedTuple
 
 import orjson
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -36,7 +36,8 @@ _BY_MEDIA_TYPE = {
 }
 
 
-class Route(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Route:
     name: str
     answer: Callable[[Exchange], Awaitable[Reply]]
     verbs: tuple[str, ...] = _READING
@@ -85,7 +86,7 @@ class HttpApp:
         exchange = Exchange(scope, receive, send, call, admission, memory)
         try:
             if route.verbs and scope["method"] not in route.verbs:
-                route = route._replace(answer=partial(_name_the_verbs, route))
+                route = replace(route, answer=partial(_name_the_verbs, route))
             elif route.needs_key and self._has_keys:
                 exchange.caller = call.caller = self._keys.caller(headers)
             reply = await route.answer(exchange)

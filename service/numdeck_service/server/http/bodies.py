@@ -48,9 +48,11 @@ async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[by
 
 def check_encoding(header: str, encoding: str) -> str:
     """The compression that a header names, or "" for none. Raises UnknownEncodingError."""
-    if (encoding := encoding.lower()) not in ("", "identity", *ENCODINGS):
+    if (encoding := encoding.lower()) in ("", "identity"):
+        return ""
+    if encoding not in ENCODINGS:
         raise UnknownEncodingError(header, "must be gzip or deflate", encoding)
-    return "" if encoding == "identity" else encoding
+    return encoding
 
 
 async def inflate(body: bytes, encoding: str, exchange: Exchange, budget: CallBudget) -> bytes:

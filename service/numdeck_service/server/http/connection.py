@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from numdeck_service.api import CallError
-from numdeck_service.server.admission.memory import Memory, Reservation
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES, Memory, Reservation
 
 _LARGEST_HEAD = 64 * 1024
 _MOST_PIPELINED = 128
@@ -40,7 +40,7 @@ class Connection(HttpToolsProtocol):
         self._is_last_call = self._is_stopping = False
         self.headers = []
         self._reserved, self._socket = Reservation(memory), accepted
-        self._heads: deque[int] = deque(maxlen=_MOST_PIPELINED + 1)
+        self._heads = deque([0], maxlen=_MOST_PIPELINED + 1)
         """The sizes of the requests' heads, newest first."""
         self._head_bytes = 0
         """Those since the last head or piece of a body: of the next head, or of trailers."""
@@ -87,14 +87,18 @@ class Connection(HttpToolsProtocol):
     def _keep_the_limits(self) -> None:
         if self._head_bytes >= _LARGEST_HEAD:
             return self.send_400_response("The request's headers are too large.")
-        if len(self.pipeline) > _MOST_PIPELINED:
-            return self.send_400_response(f"At most {_MOST_PIPELINED} requests may be pipelined.")
         # Uvicorn keeps the last request that it began, even once answered, and all that follow.
-        held = sum(islice(self._heads, 1 + len(self.pipeline)))
-        for cycle, _ in self.pipeline:
-            held += _BYTES_FOR_A_REQUEST + len(cycle.body)
+        held = self._heads[0] + self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers)
+        if waiting := self.pipeline:
+            if len(waiting) > _MOST_PIPELINED:
+                return self.send_400_response(
+                    f"At most {_MOST_PIPELINED} requests may be pipelined."
+                )
+            held += sum(islice(self._heads, 1, 1 + len(waiting)))
+            held += sum(_BYTES_FOR_A_REQUEST + len(cycle.body) for cycle, _ in waiting)
         try:
-            self._reserved.hold(held + self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
+            if held > UNCOUNTED_BYTES or self._reserved.held:
+                self._reserved.hold(held)
         except CallError:
             self.transport.abort()
 

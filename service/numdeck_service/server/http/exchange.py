@@ -28,11 +28,10 @@ class Exchange(Reservation):
     memory: Memory
 
     async def reply(self, reply: Reply) -> None:
-        body, status, media_type, more_headers = reply
-        call, send = self.call, self.send
+        call, send, status, body = self.call, self.send, reply.status, reply.body
         call.verb, call.http_status = self.scope["method"], status
-        headers = [(_REQUEST_ID, call.request_id.encode()), *more_headers]
-        if media_type:
+        headers = [(_REQUEST_ID, call.request_id.encode()), *reply.headers]
+        if media_type := reply.media_type:
             size = b"%d" % len(body)
             headers += (b"content-type", media_type), (b"content-length", size), _NO_SNIFFING
         await send({"type": "http.response.start", "status": status, "headers": headers})

@@ -57,8 +57,8 @@ class RpcProtocol(ABC):
         return False
 
     def compressed_reply(self, response: bytes, headers: Headers) -> Reply:
-        reply = self.reply(response)
-        return reply._replace(body=gzip(reply.body), headers=((b"content-encoding", b"gzip"),))
+        body = gzip(self.reply(response).body)
+        return Reply(body, 200, self.media_type, ((b"content-encoding", b"gzip"),))
 
     def code_of(self, error: CallError) -> StatusCode:
         """As in gRPC, a method or a compression that the server lacks is UNIMPLEMENTED."""
@@ -88,9 +88,10 @@ class RpcProtocol(ABC):
 
     async def answer(self, rpc: Rpc, exchange: Exchange) -> Reply:
         headers, admission = exchange.call.headers, exchange.admission
-        if query := exchange.scope["query_string"].decode("latin-1"):
+        if query := exchange.scope["query_string"]:
             form = "JSON body" if self.media_type.endswith(b"json") else "body"
-            raise InvalidError("query", f"must be empty: fields go in the {form}", query)
+            allowed = f"must be empty: fields go in the {form}"
+            raise InvalidError("query", allowed, query.decode("latin-1"))
         body, budget = await read_body(exchange, self.time_left(headers))
         sent, encoding = self.unwrap(body, headers)
         del body  # or a framed request would be held twice

@@ -1,6 +1,6 @@
 """What an HTTP call is answered with."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from grpc import StatusCode
 
@@ -19,7 +19,8 @@ HTTP_STATUS = {
 }
 
 
-class Reply(NamedTuple):
+@dataclass(slots=True)
+class Reply:
     body: bytes
     status: int = 200
     media_type: bytes = b"application/json"
