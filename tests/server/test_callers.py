@@ -97,7 +97,15 @@ def answers(server):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_people_type_it(file, encoding):
-    lines = ["# Our apps", "  Süd.7b\tk1  # until May", "", "k#2", "app k3", "app\xa0k4", "#old k5"]
+    lines = [
+        "# Our apps",
+        "  Süd.7b\tk1  # until May",
+        "",
+        "k#2",
+        "app k3 #old",
+        "app\xa0k4",
+        "#old k5",
+    ]
     file.write_bytes("\r\n".join(lines).encode(encoding))
     keys = ApiKeys("k0", file)
     names = [keys.caller(bearing(key)) for key in ("k0", "k1", "k#2", "k3", "k4")]
@@ -133,6 +141,10 @@ def test_a_broken_file_keeps_the_old_keys_and_is_logged_once(file, caplog, conte
     [record] = caplog.records
     assert (record.levelno, why in record.getMessage()) == (logging.WARNING, True)
     assert "secret" not in record.getMessage()
+
+
+def test_a_key_may_look_like_a_name_that_the_server_gives():
+    assert ApiKeys("key-2,key-1", None).caller(bearing("key-2")) == "key-1"
 
 
 def test_a_half_written_file_is_never_taken_up(file):

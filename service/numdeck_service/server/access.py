@@ -13,7 +13,6 @@ from numdeck_service.network import check_api_key
 MOST_KEYS = 1000
 REFRESH_SECONDS = 0.5
 _LARGEST_FILE = 1024 * 1024
-_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)")
 _is_name = re.compile(r"[\w.-]{1,64}").fullmatch
 _is_key = re.compile(r"(?!#)[!-+\--~]+").fullmatch
 
@@ -32,8 +31,9 @@ class ApiKeys:
         self._file = file
         self._taken = self._last_read = self._read()
         self._callers: dict[bytes, str] = {}
+        self._names: set[bytes] = set()
         if file or listed is not None:
-            self._callers = self._callers_with(self._taken)
+            self._take_up(self._taken)
 
     def __bool__(self) -> bool:
         return bool(self._callers)
@@ -55,7 +55,7 @@ class ApiKeys:
         if before == self._last_read != self._taken:
             self._taken = before
             try:
-                self._callers = self._callers_with(before)
+                self._take_up(before)
             except ValueError as error:
                 log.warning("the keys are unchanged, since %s %s", self._file, error)
             else:
@@ -72,22 +72,23 @@ class ApiKeys:
             return f"cannot be read: {error.strerror}"
         return content if len(content) <= _LARGEST_FILE else "must be at most 1 MiB"
 
-    def _callers_with(self, content: bytes | str) -> dict[bytes, str]:
+    def _take_up(self, content: bytes | str) -> None:
         if isinstance(content, str):
             raise ValueError(content)
         keys = [*self._listed, *_named_keys(decode(content))]
         if not 0 < len(keys) <= MOST_KEYS:
             raise ValueError(f"holds over {MOST_KEYS:,} keys" if keys else "holds no key")
         callers = {digest: name or f"key-{place}" for place, (name, digest) in enumerate(keys, 1)}
+        names = {_digest(name) for name, _ in keys if name}
         # As when a key is deleted, and its name is left. Names are no secret.
-        if any(_digest(name) in callers for name in {*callers.values(), *self._callers.values()}):
+        if callers.keys() & (names | self._names):
             raise ValueError("has a name in the place of a key: to revoke a key, delete its line")
-        return callers
+        self._callers, self._names = callers, names
 
 
 def _named_keys(text: str) -> Iterator[tuple[str, bytes]]:
     for number, line in enumerate(text.splitlines(), 1):
-        if words := _COMMENT.sub("", line).split():
+        if words := _before_comment(line.split()):
             *names, key = words
             name = " ".join(names)
             if (name and not _is_name(name)) or not _is_key(key):
@@ -96,6 +97,14 @@ def _named_keys(text: str) -> Iterator[tuple[str, bytes]]:
                     " dots and dashes, and a key is printable ASCII with no space, comma or first #"
                 )
             yield name, _digest(key)
+
+
+def _before_comment(words: list[str]) -> list[str]:
+    """A second word such as `#abc` is kept, and so refused: it could as well be a key."""
+    for place, word in enumerate(words):
+        if word == "#" or (word.startswith("#") and place != 1):
+            return words[:place]
+    return words
 
 
 def _digest(key: str) -> bytes:

@@ -110,10 +110,12 @@ class MoveEndpoint:
     async def _receive(self, body: bytes, now: float) -> _PendingMove:
         """Read a move, and make any call to the gradebook. Time in a queue makes no move late."""
         read = partial(self.site.run, partial(self._read, body, now), is_heavy=limits.is_long(body))
-        if self.play.gradebook and limits.is_long(body):  # which may be a hand-in
-            move = await _when_there_is_room(partial(read, own_budget=True))
-        else:
+        try:
             move = await read()
+        except BusyError:
+            if not (self.play.gradebook and limits.is_long(body)):  # which may be a hand-in
+                raise
+            move = await _when_there_is_room(partial(read, own_budget=True))
         progress, context = move.attempt.progress, move.attempt.ticket.context
         if not (gradebook := self.play.gradebook) or context is None:
             return move

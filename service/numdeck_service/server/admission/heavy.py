@@ -14,6 +14,7 @@ from numdeck_service.api import CallError
 from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.server.admission import gil
+from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.telemetry import metrics
 
 Result = TypeVar("Result")
@@ -139,7 +140,7 @@ class HeavyQueue:
                 break
             if job.size <= free_bytes:
                 return job
-            free_bytes = min(free_bytes, _MOST_BYTES_PARSED - job.size)  # so as not to starve it
+            free_bytes = min(free_bytes, UNCOUNTED_BYTES)  # only short jobs may pass it
         return None
 
     def _run(self, job: _Job) -> None:

@@ -85,7 +85,8 @@ class Listener:
         self._open[connection] = asyncio.create_task(self._hold(connection, accepted))
         while len(self._open) > self._limit:
             await asyncio.sleep(0)  # a task that is cancelled before it begins closes nothing
-            await self._make_room(self._open, _LEAST_WAIT)
+            # Those that are ready are waiting for the server, and not it for them.
+            await self._make_room(self._open.keys() - self._ready.keys(), _LEAST_WAIT)
 
     async def _begin(self) -> None:
         while await self._has_ready.wait():
