@@ -285,7 +285,8 @@ def test_a_failure_that_keeps_coming_is_named_and_still_tried(
 
     async def wait_for_the_teacher():
         assert await desk.record(six) is Outcome.SENDING
-        await until(lambda: platform.gradebook.calls.count(service) > 3)
+        # Until three tries have ended. The third may post twice, to leave out its comment.
+        await until(lambda: platform.gradebook.calls.count(service) > 4)
         assert await desk.record(six) is outcome
         platform.gradebook.mishaps[service].clear()
         await until(lambda: desk.grade == 0.6)
