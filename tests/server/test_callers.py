@@ -143,6 +143,15 @@ def test_a_broken_file_keeps_the_old_keys_and_is_logged_once(file, caplog, conte
     assert "secret" not in record.getMessage()
 
 
+def test_a_name_and_key_that_were_swapped_can_be_put_right(file):
+    file.write_text("secret-1 app")
+    keys = ApiKeys(None, file)
+    file.write_text("app secret-1")
+    keys.refresh()
+    keys.refresh()
+    assert keys.caller(bearing("secret-1")) == "app"
+
+
 def test_a_key_may_look_like_a_name_that_the_server_gives():
     assert ApiKeys("key-2,key-1", None).caller(bearing("key-2")) == "key-1"
 

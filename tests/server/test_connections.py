@@ -17,8 +17,9 @@ HAND = {"number": "142"}
 HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
 
 
-def with_files(limit):
-    return start_server(command=["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", NUMDECK])
+def with_files(limit, *flags):
+    command = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", NUMDECK]
+    return start_server(*flags, command=command)
 
 
 @pytest.fixture(scope="module")

@@ -60,6 +60,14 @@ def test_in_a_flood_each_caller_has_a_share_of_the_queue(clock):
     assert outcomes[-6:] == [False, True, True, False, False, False]
 
 
+def test_many_callers_shares_add_up_to_at_most_twice_the_queue(clock):
+    async def flood():
+        _, call = queue_of_dear_calls(clock, 600)
+        return await asyncio.gather(*(call(str(n)) for n in range(2100)), return_exceptions=True)
+
+    assert asyncio.run(flood()).count("OK") == 2048
+
+
 @pytest.mark.parametrize(("work_seconds", "is_refused"), [(12, True), (600, False)])
 def test_a_queue_may_stay_long_for_a_fifth_of_the_budget(clock, work_seconds, is_refused):
     async def join_a_long_queue():

@@ -9,6 +9,7 @@ from select import select
 import pytest
 import trustme
 
+from tests.server.test_connections import HEALTH, with_files
 from tests.server.test_memory import LONG_ANSWER
 from tests.servers import PATIENT, connect, paused, start_server
 
@@ -17,10 +18,15 @@ AUTHORITY.configure_trust(CONTEXT)
 
 
 @pytest.fixture
-def server(tmp_path):
+def flags(tmp_path):
     pem = tmp_path / "both.pem"
     AUTHORITY.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    with start_server("--tls-cert", pem, "--tls-key", pem, *PATIENT) as started:
+    return "--tls-cert", pem, "--tls-key", pem, *PATIENT
+
+
+@pytest.fixture
+def server(flags):
+    with start_server(*flags) as started:
         yield started
 
 
@@ -45,6 +51,16 @@ def begin_long_response(connection):
     response = HTTPResponse(connection)
     response.begin()
     return response
+
+
+def test_at_the_limit_silent_clients_make_way_before_a_handshake(flags):
+    with with_files("-n 256", *flags) as server, ExitStack() as stack:
+        secured = stack.enter_context(begin_handshake(server, connect(server)))
+        silent = [stack.enter_context(connect(server)) for _ in range(200)]
+        assert select(silent, [], [], 10)[0]
+        secured.do_handshake()
+        secured.sendall(HEALTH)
+        assert secured.recv(1000).startswith(b"HTTP/1.1 200")
 
 
 def test_responses_are_counted_until_they_are_read(server):

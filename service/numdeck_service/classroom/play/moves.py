@@ -113,7 +113,7 @@ class MoveEndpoint:
         try:
             move = await read()
         except BusyError:
-            if not (self.play.gradebook and limits.is_long(body)):  # which may be a hand-in
+            if not (self.play.gradebook and limits.is_long(body) and b'"hand-in"' in body):
                 raise
             move = await _when_there_is_room(partial(read, own_budget=True))
         progress, context = move.attempt.progress, move.attempt.ticket.context

@@ -60,7 +60,7 @@ class _LightQueue:
         if waiting <= room:
             return False
         by_caller = Counter(map(attrgetter("caller"), [*self._waiting]))
-        if by_caller[caller] * len(by_caller) <= room:
+        if by_caller[caller] * len(by_caller) <= room and waiting < 2 * self._most_waiting:
             return False
         self._last_refusal = now
         return True

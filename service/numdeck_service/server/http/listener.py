@@ -18,8 +18,8 @@ MOST_WITH_TLS = 1024
 _ACCEPTED_AT_ONCE, _DROPPED_AT_ONCE = 1024, 64
 _BEGUN_AT_ONCE, _HANDSHAKES_AT_ONCE = 256, 16
 _CROWD = 16
-_LEAST_WAIT, _TLS_WAIT = 0.05, 5
-"""The seconds for which a client is waited for, before another may take its place."""
+_LEAST_WAIT, _OPENING_WAIT = 0.05, 5
+"""The seconds before another may take a client's place: as a rule, and while it is being opened."""
 _RETRY_SECONDS = 0.05
 _RECEIVE_BUFFER = 96 * 1024
 """Left to grow, it would let each upload fill one turn of the loop with megabytes."""
@@ -85,8 +85,7 @@ class Listener:
         self._open[connection] = asyncio.create_task(self._hold(connection, accepted))
         while len(self._open) > self._limit:
             await asyncio.sleep(0)  # a task that is cancelled before it begins closes nothing
-            # Those that are ready are waiting for the server, and not it for them.
-            await self._make_room(self._open.keys() - self._ready.keys(), _LEAST_WAIT)
+            await self._make_room(self._open)
 
     async def _begin(self) -> None:
         while await self._has_ready.wait():
@@ -104,14 +103,16 @@ class Listener:
     async def _room_for_handshakes(self) -> int:
         """At the limit, one may begin now and then all the same, since it may be a probe."""
         if len(self._begun) >= MOST_WITH_TLS:
-            await self._make_room(self._begun, _TLS_WAIT)
+            await self._make_room(self._begun)
         return max(min(MOST_WITH_TLS - len(self._begun), _HANDSHAKES_AT_ONCE), 1)
 
-    async def _make_room(self, connections: Collection[Connection], patience: float) -> None:
-        """Drop a few of the slowest clients. One that has made no request yet has `patience`."""
+    async def _make_room(self, connections: Collection[Connection]) -> None:
+        """Drop a few of the slowest clients."""
 
         def deadline(connection: Connection) -> float:
-            return connection.waiting_since + (_LEAST_WAIT if connection.cycle else patience)
+            is_shaking_hands = self._tls and connection in self._begun and not connection.cycle
+            is_opening = is_shaking_hands or connection in self._ready
+            return connection.waiting_since + (_OPENING_WAIT if is_opening else _LEAST_WAIT)
 
         slowest = nsmallest(_DROPPED_AT_ONCE, connections, lambda c: (c.is_at_work(), deadline(c)))
         overdue = [c for c in slowest if not c.is_at_work() and deadline(c) < time.monotonic()]
