@@ -25,7 +25,7 @@ GRADED_DEAL = {"variant": "countdown", "difficulty": {"level": "LEVEL_HARD"}}
 
 
 def bearing(key):
-    return {"authorization": f"Bearer {key}"}
+    return {b"authorization": f"Bearer {key}".encode()}
 
 
 def status(server, key):

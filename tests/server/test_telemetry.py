@@ -59,7 +59,7 @@ def test_calls_are_counted_and_no_pupils_words_are_kept(server, client, rest):
 
 
 def test_a_fault_tells_the_caller_only_its_request_id():
-    error = CallRecord("http", "Deal", {"x-request-id": "abc"}).fail(KeyError("PRIVATE"))
+    error = CallRecord("http", "Deal", {b"x-request-id": b"abc"}).fail(KeyError("PRIVATE"))
     assert (error.code.name, "abc" in error.message) == ("INTERNAL", True)
     assert "PRIVATE" not in error.message
 

@@ -38,11 +38,11 @@ class ApiKeys:
     def __bool__(self) -> bool:
         return bool(self._callers)
 
-    def caller(self, headers: Mapping[str, str]) -> str:
+    def caller(self, headers: Mapping[bytes, bytes]) -> str:
         """The name of the key that a call bears, or "" if none is needed. Raises CallError."""
         if not self._callers:
             return ""
-        scheme, _, key = headers.get("authorization", "").partition(" ")
+        scheme, _, key = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
         # The time that it takes to look up a digest says nothing of any key.
         if scheme.lower() == "bearer" and (name := self._callers.get(_digest(key.strip()))):
             return name

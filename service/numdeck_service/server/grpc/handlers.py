@@ -16,7 +16,7 @@ from numdeck_service.server.admission.memory import Reservation
 from numdeck_service.server.grpc import health
 from numdeck_service.server.grpc.transfers import Transfers
 from numdeck_service.server.telemetry.calls import Telemetry
-from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
+from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord, Headers
 
 _NAMES_BY_PATH = {rpc.grpc_path: rpc.name for rpc in RPCS}
 _SECONDS_BETWEEN_REFUSALS = 0.005
@@ -30,7 +30,7 @@ def rpc_handler(
 
     def handle(requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
         sent = transfers.receive(requests, context)
-        call = CallRecord("grpc", rpc.name, dict(context.invocation_metadata()))  # type: ignore[arg-type]
+        call = CallRecord("grpc", rpc.name, _headers(context.invocation_metadata()))
         reserved = Reservation(admission.memory)
         try:
             reserved.caller = call.caller = keys.caller(call.headers)
@@ -76,7 +76,7 @@ class RefusingInterceptor(grpc.ServerInterceptor):
         is_health, caller = details.method.startswith(health.PATH), ""
         try:
             if self._keys and not is_health:
-                caller = self._keys.caller(dict(details.invocation_metadata))
+                caller = self._keys.caller(_headers(details.invocation_metadata))
             if self._health_is_full() if is_health else self._is_full(caller):
                 # A refusal from Python costs most of what an answer does. This is the thread that
                 # takes new calls, so the pause leaves the bulk of a flood to gRPC's own code.
@@ -90,7 +90,7 @@ class RefusingInterceptor(grpc.ServerInterceptor):
         self, details: Any, caller: str, error: CallError
     ) -> "grpc.RpcMethodHandler[bytes, bytes]":
         name = _NAMES_BY_PATH.get(details.method, "other")
-        call = CallRecord("grpc", name, dict(details.invocation_metadata))
+        call = CallRecord("grpc", name, _headers(details.invocation_metadata))
         call.caller = caller
 
         def refuse(requests: object, context: grpc.ServicerContext) -> NoReturn:
@@ -100,6 +100,10 @@ class RefusingInterceptor(grpc.ServerInterceptor):
                 self._telemetry.finish(call)
 
         return grpc.stream_unary_rpc_method_handler(refuse)
+
+
+def _headers(metadata: Any) -> Headers:
+    return {name.encode(): text.encode() for name, text in metadata if isinstance(text, str)}
 
 
 def _abort(context: grpc.ServicerContext, call: CallRecord, cause: Exception) -> NoReturn:

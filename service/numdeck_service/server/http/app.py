@@ -11,13 +11,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from numdeck_service.api import RPCS, Rpc
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.api.rpcs import SERVICE
-from numdeck_service.errors import InvalidError, echo, one_of
+from numdeck_service.errors import echo, one_of
 from numdeck_service.server.access import ApiKeys
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
 from numdeck_service.server.http import openapi, pages, try_it
 from numdeck_service.server.http.connect import CONNECT_JSON, CONNECT_PROTOBUF
-from numdeck_service.server.http.exchange import Exchange
+from numdeck_service.server.http.exchange import Exchange, HeaderError
 from numdeck_service.server.http.grpc_web import GRPC_WEB
 from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import Reply
@@ -30,10 +30,7 @@ _READING = ("GET", "HEAD")
 _HTML = b"text/html; charset=utf-8"
 _OWN_FILES_ONLY = (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'")
 _SERVICE_PATH = f"/{SERVICE.full_name}/"
-_BY_MEDIA_TYPE = {
-    protocol.media_type.decode(): protocol
-    for protocol in (CONNECT_PROTOBUF, CONNECT_JSON, *GRPC_WEB)
-}
+_BY_MEDIA_TYPE = {each.media_type: each for each in (CONNECT_PROTOBUF, CONNECT_JSON, *GRPC_WEB)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +71,8 @@ class HttpApp:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = {name.decode(): text.decode("latin-1") for name, text in scope["headers"]}
-        path, content_type = scope["path"], headers.get("content-type", "")
+        headers = dict(scope["headers"])
+        path, content_type = scope["path"], headers.get(b"content-type", b"")
         route = (
             self._routes.get(path)
             or _SERVICE_ROUTES.get((path, content_type))
@@ -103,10 +100,10 @@ class HttpApp:
         if route.is_recorded:
             self._telemetry.finish(call)
 
-    def _other_route(self, path: str, content_type: str) -> Route:
+    def _other_route(self, path: str, content_type: bytes) -> Route:
         if not path.startswith(_SERVICE_PATH):
             return _no_such_path(REST) if path.startswith("/v1/") else self._pages
-        media_type = content_type.partition(";")[0].rstrip().lower()
+        media_type = content_type.partition(b";")[0].rstrip().lower()
         if route := _SERVICE_ROUTES.get((path, media_type)):
             return route
         if protocol := _BY_MEDIA_TYPE.get(media_type):
@@ -119,7 +116,8 @@ class HttpApp:
         return Reply(b'{"status":"NOT_SERVING"}', 503)
 
     async def _metrics(self, exchange: Exchange) -> Reply:
-        body, media_type = await self._telemetry.metrics(exchange.call.headers.get("accept", ""))
+        accept = exchange.call.headers.get(b"accept", b"").decode("latin-1")
+        body, media_type = await self._telemetry.metrics(accept)
         return Reply(body, 200, media_type.encode())
 
 
@@ -156,10 +154,10 @@ async def _name_the_paths(protocol: RpcProtocol, exchange: Exchange) -> Reply:
 
 
 async def _name_the_media_types(exchange: Exchange) -> Reply:
-    known = ", ".join(_BY_MEDIA_TYPE)
-    sent = exchange.call.headers.get("content-type")
-    error = InvalidError("Content-Type", f"must be one of {known}", sent)
-    return CONNECT_JSON.fail(exchange.call, error, 415, ((b"accept-post", known.encode()),))
+    known = b", ".join(_BY_MEDIA_TYPE)
+    sent = exchange.call.headers.get(b"content-type")
+    error = HeaderError("Content-Type", f"must be one of {known.decode()}", sent)
+    return CONNECT_JSON.fail(exchange.call, error, 415, ((b"accept-post", known),))
 
 
 def _document(make: Callable[[], Reply]) -> Route:

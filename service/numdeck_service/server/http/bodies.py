@@ -13,13 +13,13 @@ from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
 from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission.memory import UNCOUNTED_BYTES
-from numdeck_service.server.http.exchange import Exchange
+from numdeck_service.server.http.exchange import Exchange, HeaderError
 
-ENCODINGS = ("gzip", "deflate")
+ENCODINGS = (b"gzip", b"deflate")
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
-class UnknownEncodingError(InvalidError):
+class UnknownEncodingError(HeaderError):
     """A body is compressed in a way that the server cannot read."""
 
 
@@ -27,9 +27,9 @@ async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[by
     """The body, and a budget that runs from its arrival. It is refused once it passes a limit."""
     call = exchange.call
     headers = call.headers
-    if float(headers.get("content-length", 0)) > MAX_MESSAGE_BYTES:  # int() refuses long texts
+    if float(headers.get(b"content-length", 0)) > MAX_MESSAGE_BYTES:  # int() refuses long texts
         raise CallError.too_large("request")
-    encoding = check_encoding("Content-Encoding", headers.get("content-encoding", ""))
+    encoding = check_encoding("Content-Encoding", headers.get(b"content-encoding", b""))
     parts, size, has_more = [], 0, True
     while has_more:
         event = await exchange.receive()
@@ -46,13 +46,13 @@ async def read_body(exchange: Exchange, time_left: float = math.inf) -> tuple[by
     return await inflate(body, encoding, exchange, budget), budget
 
 
-def check_encoding(header: str, encoding: str) -> str:
+def check_encoding(header: str, encoding: bytes) -> str:
     """The compression that a header names, or "" for none. Raises UnknownEncodingError."""
-    if (encoding := encoding.lower()) in ("", "identity"):
+    if (encoding := encoding.lower()) in (b"", b"identity"):
         return ""
     if encoding not in ENCODINGS:
         raise UnknownEncodingError(header, "must be gzip or deflate", encoding)
-    return encoding
+    return encoding.decode()
 
 
 async def inflate(body: bytes, encoding: str, exchange: Exchange, budget: CallBudget) -> bytes:

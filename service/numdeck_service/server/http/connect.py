@@ -9,12 +9,13 @@ import orjson
 from numdeck_service.api.codecs import JSON, PROTOBUF
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.json_out import to_dict
-from numdeck_service.errors import InvalidError
-from numdeck_service.server.http.protocol import Headers, RpcProtocol, lists_gzip
+from numdeck_service.server.http.exchange import HeaderError
+from numdeck_service.server.http.protocol import RpcProtocol, lists_gzip
 from numdeck_service.server.http.replies import HTTP_STATUS, Header, Reply
+from numdeck_service.server.telemetry.record import Headers
 
 HEADERS = ("connect-protocol-version", "connect-timeout-ms")
-_is_milliseconds = re.compile(r"[0-9]{1,10}").fullmatch
+_is_milliseconds = re.compile(rb"[0-9]{1,10}").fullmatch
 _CODES = {405: "unknown", 415: "unknown", 499: "canceled"}
 """The HTTP statuses for which Connect's code is not gRPC's in lower case."""
 
@@ -23,19 +24,19 @@ class Connect(RpcProtocol):
     transport = "connect"
 
     def time_left(self, headers: Headers) -> float:
-        if (header := headers.get("connect-timeout-ms")) is None:
+        if (header := headers.get(b"connect-timeout-ms")) is None:
             return math.inf
         if not _is_milliseconds(header):
-            raise InvalidError("Connect-Timeout-Ms", "must be 1 to 10 digits", header)
+            raise HeaderError("Connect-Timeout-Ms", "must be 1 to 10 digits", header)
         return int(header) / 1000
 
     def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
-        if (version := headers.get("connect-protocol-version", "1")) != "1":
-            raise InvalidError("Connect-Protocol-Version", "must be 1", version)
+        if (version := headers.get(b"connect-protocol-version", b"1")) != b"1":
+            raise HeaderError("Connect-Protocol-Version", "must be 1", version)
         return body, ""
 
     def may_compress(self, headers: Headers) -> bool:
-        return lists_gzip(headers.get("accept-encoding", headers.get("content-encoding", "")))
+        return lists_gzip(headers.get(b"accept-encoding", headers.get(b"content-encoding", b"")))
 
     def error_reply(self, error: CallError, status: int, headers: tuple[Header, ...]) -> Reply:
         details = [

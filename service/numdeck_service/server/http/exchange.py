@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from starlette.types import Receive, Scope, Send
 
 from numdeck_service.api.errors import Reason
+from numdeck_service.errors import InvalidError
 from numdeck_service.server.admission import Admission
 from numdeck_service.server.admission.memory import Memory, Reservation
 from numdeck_service.server.http.replies import Reply
-from numdeck_service.server.telemetry.record import REQUEST_ID, CallRecord
+from numdeck_service.server.telemetry.record import REQUEST_ID_HEADER, CallRecord
 
-_REQUEST_ID = REQUEST_ID.encode()
 _NO_SNIFFING = b"x-content-type-options", b"nosniff"
 _OVERLOADED = Reason.ERROR_REASON_OVERLOADED
+
+
+class HeaderError(InvalidError):
+    """A request's header is wrong or missing."""
+
+    def __init__(self, name: str, allowed: str, sent: bytes | None) -> None:
+        super().__init__(name, allowed, None if sent is None else sent.decode("latin-1"))
 
 
 @dataclass
@@ -30,7 +37,7 @@ class Exchange(Reservation):
     async def reply(self, reply: Reply) -> None:
         call, send, status, body = self.call, self.send, reply.status, reply.body
         call.verb, call.http_status = self.scope["method"], status
-        headers = [(_REQUEST_ID, call.request_id.encode()), *reply.headers]
+        headers = [(REQUEST_ID_HEADER, call.request_id.encode()), *reply.headers]
         if media_type := reply.media_type:
             size = b"%d" % len(body)
             headers += (b"content-type", media_type), (b"content-length", size), _NO_SNIFFING

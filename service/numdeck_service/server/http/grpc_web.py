@@ -13,15 +13,17 @@ from numdeck_service.api.codecs import JSON, PROTOBUF
 from numdeck_service.api.errors import CallError
 from numdeck_service.errors import InvalidError
 from numdeck_service.server.http.bodies import check_encoding
-from numdeck_service.server.http.protocol import Headers, RpcProtocol, gzip, lists_gzip
+from numdeck_service.server.http.exchange import HeaderError
+from numdeck_service.server.http.protocol import RpcProtocol, gzip, lists_gzip
 from numdeck_service.server.http.replies import Header, Reply
+from numdeck_service.server.telemetry.record import Headers
 
 HEADERS = ("grpc-accept-encoding", "grpc-encoding", "grpc-timeout", "x-grpc-web", "x-user-agent")
 _PREFIX = struct.Struct(">BI")
 """Before each frame: its kind and its length."""
 _PLAIN, _COMPRESSED, _TRAILERS = 0, 1, 0x80
-_SECONDS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
-_TIMEOUT = re.compile(rf"([0-9]{{1,10}})([{''.join(_SECONDS)}])")
+_SECONDS = {b"H": 3600, b"M": 60, b"S": 1, b"m": 1e-3, b"u": 1e-6, b"n": 1e-9}
+_TIMEOUT = re.compile(rb"([0-9]{1,10})([%b])" % b"".join(_SECONDS))
 
 
 class _ProtocolError(InvalidError):
@@ -44,10 +46,10 @@ class GrpcWeb(RpcProtocol):
     encodings_header = b"grpc-accept-encoding"
 
     def time_left(self, headers: Headers) -> float:
-        if (header := headers.get("grpc-timeout")) is None:
+        if (header := headers.get(b"grpc-timeout")) is None:
             return math.inf
         if not (timeout := _TIMEOUT.fullmatch(header)):
-            raise InvalidError("grpc-timeout", "must be digits and a unit, such as 500m", header)
+            raise HeaderError("grpc-timeout", "must be digits and a unit, such as 500m", header)
         return int(timeout[1]) * _SECONDS[timeout[2]]
 
     def unwrap(self, body: bytes, headers: Headers) -> tuple[bytes, str]:
@@ -58,7 +60,7 @@ class GrpcWeb(RpcProtocol):
             raise _ProtocolError(StatusCode.UNIMPLEMENTED, "body", "must hold exactly one message")
         if prefix != _PREFIX.pack(_COMPRESSED, len(sent)):
             raise InvalidError("body", "must be one whole message in a gRPC frame")
-        if not (encoding := check_encoding("grpc-encoding", headers.get("grpc-encoding", ""))):
+        if not (encoding := check_encoding("grpc-encoding", headers.get(b"grpc-encoding", b""))):
             raise _ProtocolError(StatusCode.INTERNAL, "grpc-encoding", "must name the compression")
         return sent, encoding
 
@@ -66,10 +68,12 @@ class GrpcWeb(RpcProtocol):
         return self._reply_of(_frame(_PLAIN, response) + _OK)
 
     def may_compress(self, headers: Headers) -> bool:
-        return lists_gzip(headers.get("grpc-accept-encoding", headers.get("accept-encoding", "")))
+        return lists_gzip(
+            headers.get(b"grpc-accept-encoding", headers.get(b"accept-encoding", b""))
+        )
 
     def compressed_reply(self, response: bytes, headers: Headers) -> Reply:
-        if "grpc-accept-encoding" not in headers:  # a browser, which inflates whole bodies
+        if b"grpc-accept-encoding" not in headers:  # a browser, which inflates whole bodies
             return super().compressed_reply(response, headers)
         frames = _frame(_COMPRESSED, gzip(response)) + _OK
         return self._reply_of(frames, ((b"grpc-encoding", b"gzip"),))

@@ -3,7 +3,6 @@
 import asyncio
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import ClassVar
@@ -23,9 +22,7 @@ from numdeck_service.server.http.bodies import (
 )
 from numdeck_service.server.http.exchange import Exchange
 from numdeck_service.server.http.replies import Header, Reply
-from numdeck_service.server.telemetry.record import CallRecord
-
-Headers = Mapping[str, str]
+from numdeck_service.server.telemetry.record import CallRecord, Headers
 
 LONGEST_UNCOMPRESSED = 16 * 1024
 """About what TCP sends before it waits for an answer, so that compressing less saves no time."""
@@ -83,7 +80,7 @@ class RpcProtocol(ABC):
         if error.code is StatusCode.UNAUTHENTICATED:
             headers += ((b"www-authenticate", b"Bearer"),)
         if isinstance(cause, UnknownEncodingError):
-            headers += ((self.encodings_header, ", ".join(ENCODINGS).encode()),)
+            headers += ((self.encodings_header, b", ".join(ENCODINGS)),)
         return self.error_reply(error, status, headers)
 
     async def answer(self, rpc: Rpc, exchange: Exchange) -> Reply:
@@ -120,9 +117,9 @@ def _overload_reply(
     return protocol.error_reply(error, status, (*headers, retry_after))
 
 
-def lists_gzip(accepted: str) -> bool:
+def lists_gzip(accepted: bytes) -> bool:
     """Whether a list of encodings has gzip. One with a weight is passed over, which is allowed."""
-    return "gzip" in accepted.lower().replace(" ", "").split(",")
+    return b"gzip" in accepted.lower().replace(b" ", b"").split(b",")
 
 
 def gzip(plain: bytes) -> bytes:

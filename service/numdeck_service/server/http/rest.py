@@ -8,10 +8,11 @@ from grpc import StatusCode
 from numdeck_service.api.codecs import JSON
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.api.json_out import to_dict
-from numdeck_service.errors import InvalidError
 from numdeck_service.server.http.bodies import UnknownEncodingError
-from numdeck_service.server.http.protocol import Headers, RpcProtocol
+from numdeck_service.server.http.exchange import HeaderError
+from numdeck_service.server.http.protocol import RpcProtocol
 from numdeck_service.server.http.replies import HTTP_STATUS, Header, Reply
+from numdeck_service.server.telemetry.record import Headers
 
 TIMEOUT_HEADER = "X-Request-Timeout"
 
@@ -20,14 +21,14 @@ class Rest(RpcProtocol):
     transport = "http"
 
     def time_left(self, headers: Headers) -> float:
-        if (header := headers.get("x-request-timeout")) is None:
+        if (header := headers.get(b"x-request-timeout")) is None:
             return math.inf
         try:
             if (seconds := float(header)) > 0:
                 return seconds
         except ValueError:
             pass
-        raise InvalidError(TIMEOUT_HEADER, "must be a positive number of seconds", header)
+        raise HeaderError(TIMEOUT_HEADER, "must be a positive number of seconds", header)
 
     def code_of(self, error: CallError) -> StatusCode:
         return error.code

@@ -9,8 +9,12 @@ from random import getrandbits
 from numdeck_service.api.errors import CallError, Reason
 from numdeck_service.errors import InvalidError
 
+Headers = Mapping[bytes, bytes]
+"""A request's, by their names in lower case. Few are read, so they are left as they were sent."""
+
 REQUEST_ID = "x-request-id"
-_is_valid_request_id = re.compile(r"[\w.:;/=+@-]{1,128}", re.ASCII).fullmatch
+REQUEST_ID_HEADER = REQUEST_ID.encode()
+_is_valid_request_id = re.compile(rb"[\w.:;/=+@-]{1,128}").fullmatch
 
 log = logging.getLogger(__name__)
 
@@ -25,15 +29,15 @@ class CallRecord:
     verb, http_status = "", 0
     """On the HTTP port, the request's method and the response's status."""
 
-    def __init__(self, transport: str, method: str, headers: Mapping[str, str]) -> None:
+    def __init__(self, transport: str, method: str, headers: Headers) -> None:
         self.started = time.perf_counter()
         self.transport = transport
         self.method = method
         self.headers = headers
-        sent = headers.get(REQUEST_ID)
-        self.request_id = (
-            sent if sent and _is_valid_request_id(sent) else getrandbits(64).to_bytes(8).hex()
-        )
+        if (sent := headers.get(REQUEST_ID_HEADER)) and _is_valid_request_id(sent):
+            self.request_id = sent.decode()
+        else:
+            self.request_id = getrandbits(64).to_bytes(8).hex()
 
     def fail(self, error: Exception) -> CallError:
         """Note why the call failed, and give what its caller should be told."""

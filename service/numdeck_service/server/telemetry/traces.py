@@ -19,7 +19,7 @@ from numdeck_service.api.errors import Reason
 from numdeck_service.server.telemetry.record import CallRecord
 
 _PATH = "/v1/traces"
-_CONTEXT = {"traceparent", "tracestate"}
+_CONTEXT = {b"traceparent", b"tracestate"}
 _METHODS = {rpc.name: rpc.grpc_path.removeprefix("/") for rpc in RPCS}
 _SYSTEMS = {"grpc": "grpc", "grpc-web": "grpc", "connect": "connectrpc", "http": "rest"}
 _ERRORS = {"UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS"}
@@ -47,9 +47,11 @@ class Traces:
             "numdeck.caller": call.caller,
             "numdeck.reason": call.reason and Reason.Name(call.reason),
         }
+        sent = _CONTEXT & call.headers.keys()
+        parent = {name.decode(): call.headers[name].decode("latin-1") for name in sent}
         span = self._tracer.start_span(
             name,
-            context=propagate.extract({h: call.headers[h] for h in _CONTEXT & call.headers.keys()}),
+            context=propagate.extract(parent),
             kind=SpanKind.SERVER,
             attributes={key: value for key, value in attributes.items() if value},
             start_time=int((end - seconds) * 1e9),
