@@ -40,9 +40,11 @@ def measure(source, transport, make, calls, callers, rounds):
     with start_server() as ours, start_server(env={"PYTHONPATH": source}) as theirs:
         os.sched_setaffinity(0, cores[-1:])
         seconds = [], []
+        turns = [*zip((ours, theirs), seconds, strict=True)]
         for _ in range(1 + rounds):
             requests = [make(dealt) for _ in range(count)]
-            for server, spent in zip((ours, theirs), seconds, strict=True):
+            turns.reverse()
+            for server, spent in turns:
                 address = server.grpc if transport == "gRPC" else server.http
                 send = partial(serving.SENDERS[transport], address)
                 spent.append(
@@ -55,6 +57,7 @@ def measure(source, transport, make, calls, callers, rounds):
 def main():
     parser = serving.options(argparse.ArgumentParser(description=__doc__))
     parser.add_argument("commit")
+    parser.set_defaults(rounds=41)  # with nine, the noise would be a third of the goal's margin
     arguments = parser.parse_args()
     source = source_of(arguments.commit)
     for callers in arguments.callers:

@@ -160,7 +160,7 @@ def print_ratio(name, ours, theirs, goal):
 
 
 def options(parser):
-    parser.add_argument("--rounds", type=int, default=9, choices=range(1, 13))
+    parser.add_argument("--rounds", type=int, default=9, choices=range(1, 100), metavar="N")
     parser.add_argument("--callers", type=int, nargs="+", default=[1, 8], choices=range(1, 11))
     parser.add_argument("--only", default="", help="a pattern for the rows to run")
     return parser
