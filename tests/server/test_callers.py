@@ -125,6 +125,7 @@ def test_a_file_as_people_type_it(file, encoding):
         (b"app: secret-5", "line 1"),
         (b"app #secret-5", "line 1"),
         (b"greedy \nmodest secret-2", "a name in the place of a key"),
+        (b"secret-1 greedy", "a name in the place of a key"),
         ("app “secret-5”".encode(), "line 1"),
         (b"a secret-5\n\xff", "line 2"),
         (b"".join(b"secret-%d\n" % n for n in range(1001)), "over 1,000 keys"),
@@ -141,15 +142,6 @@ def test_a_broken_file_keeps_the_old_keys_and_is_logged_once(file, caplog, conte
     [record] = caplog.records
     assert (record.levelno, why in record.getMessage()) == (logging.WARNING, True)
     assert "secret" not in record.getMessage()
-
-
-def test_a_name_and_key_that_were_swapped_can_be_put_right(file):
-    file.write_text("secret-1 app")
-    keys = ApiKeys(None, file)
-    file.write_text("app secret-1")
-    keys.refresh()
-    keys.refresh()
-    assert keys.caller(bearing("secret-1")) == "app"
 
 
 def test_a_key_may_look_like_a_name_that_the_server_gives():

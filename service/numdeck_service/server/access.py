@@ -80,8 +80,8 @@ class ApiKeys:
             raise ValueError(f"holds over {MOST_KEYS:,} keys" if keys else "holds no key")
         callers = {digest: name or f"key-{place}" for place, (name, digest) in enumerate(keys, 1)}
         names = {_digest(name) for name, _ in keys if name}
-        # Names are no secret. One stands alone when only the key of its line has been deleted.
-        if any(key in names or (not name and key in self._names) for name, key in keys):
+        # Names are no secret, and one becomes a key if its own key is deleted or written first.
+        if callers.keys() & (names | self._names):
             raise ValueError("has a name in the place of a key: to revoke a key, delete its line")
         self._callers, self._names = callers, names
 
