@@ -119,7 +119,7 @@ class Listener:
         for connection in overdue:
             self._open[connection].cancel()
         if slowest and not overdue:
-            slowest[0].close_after_response()
+            next((c for c in slowest if c.cycle), slowest[0]).close_after_response()
         await asyncio.sleep(0 if overdue else _RETRY_SECONDS)
 
     async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
