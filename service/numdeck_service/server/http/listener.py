@@ -13,8 +13,11 @@ from operator import attrgetter
 from numdeck_service.server.admission import gil
 from numdeck_service.server.http.connection import Connection
 
-MOST_WITH_TLS = 1024
-"""The connections that are served at once with TLS, which takes 100 KB for each."""
+MOST_WITH_TLS = 900
+"""The connections that are served at once with TLS, which takes 100 KB for each.
+
+The light queue has room for a call from each, and from those that begin beyond the limit.
+"""
 _ACCEPTED_AT_ONCE, _DROPPED_AT_ONCE = 1024, 64
 _BEGUN_AT_ONCE, _HANDSHAKES_AT_ONCE = 256, 16
 _CROWD = 16
