@@ -144,6 +144,20 @@ def test_a_broken_file_keeps_the_old_keys_and_is_logged_once(file, caplog, conte
     assert "secret" not in record.getMessage()
 
 
+def test_a_key_that_was_taken_for_a_name_must_be_replaced(file):
+    file.write_text("secret-1 app")
+    keys = ApiKeys(None, file)
+    for written in ["app secret-1"] * 2:
+        file.write_text(written)
+        keys.refresh()
+    with pytest.raises(CallError):
+        keys.caller(bearing("secret-1"))
+    for written in ["app secret-3"] * 2:
+        file.write_text(written)
+        keys.refresh()
+    assert keys.caller(bearing("secret-3")) == "app"
+
+
 def test_a_key_may_look_like_a_name_that_the_server_gives():
     assert ApiKeys("key-2,key-1", None).caller(bearing("key-2")) == "key-1"
 
