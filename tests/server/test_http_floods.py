@@ -58,7 +58,7 @@ def test_moves_that_were_let_in_are_answered_although_a_flood_begins():
     connection_limits()  # which raises this process's limit on open files too
     with start_server("--work-seconds", 60) as server:
         replies = at_once(server, [move] * 2000)
-    assert 1024 <= sum(reply.startswith(OK) for reply in replies) < 2000
+    assert 1280 <= sum(reply.startswith(OK) for reply in replies) < 2000
 
 
 def statuses_once(server, count):

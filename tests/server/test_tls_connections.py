@@ -9,8 +9,11 @@ from select import select
 import pytest
 import trustme
 
+from numdeck import v1
+from tests.flood import Rest
 from tests.server.test_connections import HEALTH, with_files
 from tests.server.test_memory import LONG_ANSWER
+from tests.server.test_overload import ENDLESS_CALLS
 from tests.servers import PATIENT, connect, paused, start_server
 
 AUTHORITY, CONTEXT = trustme.CA(), ssl.create_default_context()
@@ -61,6 +64,23 @@ def test_at_the_limit_silent_clients_make_way_before_a_handshake(flags):
         secured.do_handshake()
         secured.sendall(HEALTH)
         assert secured.recv(1000).startswith(b"HTTP/1.1 200")
+
+
+def test_with_no_client_to_drop_one_that_has_called_is_told_to_close(flags):
+    def stall(count):
+        for _ in range(count):
+            stack.enter_context(connect(server)).sendall(b"\x16")  # a handshake's first byte
+
+    with with_files("-n 256", *flags, "--work-seconds", 3) as server, ExitStack() as stack:
+        calling = stack.enter_context(shake_hands(connect(server)))
+        calling.sendall(Rest.encode(v1.BatchRequest(calls=ENDLESS_CALLS)))
+        with shake_hands(connect(server)):  # which gives the server time to read the call
+            pass
+        with paused(server.process.pid):
+            stall(150)
+        with HTTPResponse(calling) as response:
+            response.begin()
+            assert response.getheader("connection") == "close"
 
 
 def test_responses_are_counted_until_they_are_read(server):

@@ -16,7 +16,8 @@ from numdeck_service.server.admission import gil
 Result = TypeVar("Result")
 
 MOST_WAITING_THREADS = 256
-_MOST_WAITING_TASKS = 1024
+_MOST_WAITING_TASKS = 1280
+"""More than the connections that are served with TLS, which may all call in one turn."""
 _BURST_SHARE = 0.6
 """The work that may wait, as a share of a call's budget. With more, calls would wait in vain."""
 _LONG_CALLS, _LONG_SECONDS = 256, 0.1
