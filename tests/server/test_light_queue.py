@@ -63,9 +63,9 @@ def test_in_a_flood_each_caller_has_a_share_of_the_queue(clock):
 def test_many_callers_shares_add_up_to_at_most_twice_the_queue(clock):
     async def flood():
         _, call = queue_of_dear_calls(clock, 600)
-        return await asyncio.gather(*(call(str(n)) for n in range(2100)), return_exceptions=True)
+        return await asyncio.gather(*(call(str(n)) for n in range(2600)), return_exceptions=True)
 
-    assert asyncio.run(flood()).count("OK") == 2048
+    assert asyncio.run(flood()).count("OK") == 2560
 
 
 @pytest.mark.parametrize(("work_seconds", "is_refused"), [(12, True), (600, False)])
