@@ -16,8 +16,10 @@ from numdeck_service.server.http.connection import Connection
 MOST_WITH_TLS = 1024
 """The connections that are served at once with TLS, which takes 100 KB for each."""
 _ACCEPTED_AT_ONCE, _DROPPED_AT_ONCE = 1024, 64
-_BEGUN_AT_ONCE, _HANDSHAKES_AT_ONCE = 64, 16
+_BEGUN_AT_ONCE = 64
 """With more, a crowd's short calls would come faster than the light queue's slices take them."""
+_HANDSHAKES_AT_ONCE = 8
+"""Each lengthens a turn of the loop, and a probe over TLS needs several turns."""
 _CROWD = 16
 _LEAST_WAIT, _OPENING_WAIT = 0.05, 5
 """The seconds before another may take a client's place: as a rule, and while it is being opened."""
