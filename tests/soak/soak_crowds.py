@@ -48,7 +48,11 @@ def watched_server(name, folder, has_tls):
 
 
 def crowd(server, context, count, *calls, then=b"", seconds=2):
-    """Connect at once, make the calls, send `then`, and stay. Gives how the calls ended."""
+    """Connect at once, make the calls, send `then`, and stay. Gives how the calls ended.
+
+    Beginning 4,000 handshakes takes this process about 3 s, in which it finishes none. So it needs
+    a core to itself: a full server drops a client that stalls for 5 s.
+    """
     url, statuses, opened = httpx.URL(server.http), Counter(), []
 
     async def caller():
