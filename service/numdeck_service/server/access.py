@@ -82,7 +82,7 @@ class ApiKeys:
         names = {_digest(name) for name, _ in keys if name}
         # Names are no secret, and one becomes a key if its own key is deleted or written first.
         if callers.keys() & (names | self._names):
-            raise ValueError("has a name in the place of a key: delete its line, or write a new key")
+            raise ValueError("has a name in the place of a key: delete its line or write a new key")
         self._callers, self._names = callers, names
 
 
