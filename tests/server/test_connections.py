@@ -1,8 +1,8 @@
 """The limits on connections, which follow from the limit on open files."""
 
 import socket
+import time
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import cycle, islice
 from select import select
 
 import httpx
@@ -75,19 +75,32 @@ def test_a_call_that_is_being_worked_on_does_not_make_way(few_files):
             assert not is_dropped(calling)
 
 
-def test_clients_that_are_never_idle_make_way_after_a_response(few_files):
-    with silent(few_files.http, 144) as busy:
+def is_one_told_to_close(server):
+    """Of too many clients who call without a pause. If one does pause, it is dropped instead."""
+    with silent(server.http, 150) as busy:
         for connection in busy:
             connection.sendall(HEALTH)
-        with connect(few_files) as newcomer:
-            newcomer.sendall(HEALTH)
-            for connection in islice(cycle(busy), 100_000):
+        give_up = time.monotonic() + 0.5
+        while time.monotonic() < give_up:
+            for connection in select(busy, [], [], 1)[0]:
                 with suppress(ConnectionError):
-                    connection.recv(1000)
+                    if b"connection: close" in connection.recv(1000):
+                        return True
                     connection.sendall(HEALTH)
-                if select([newcomer], [], [], 0)[0]:
-                    break
-            assert newcomer.recv(1000, socket.MSG_DONTWAIT).startswith(b"HTTP/1.1 200")
+    return False
+
+
+def test_clients_that_are_never_idle_make_way_after_a_response(few_files):
+    wait_until(lambda: is_one_told_to_close(few_files))
+
+
+def test_they_do_so_without_waiting_for_a_long_call_to_end(few_files):
+    wait_until(lambda: metric(few_files, "numdeck_heavy_calls") == 0)
+    with connect(few_files) as calling:
+        calling.sendall(Rest.encode(v1.BatchRequest(calls=ENDLESS_CALLS)))
+        wait_until(lambda: metric(few_files, "numdeck_heavy_calls") == 1)
+        wait_until(lambda: is_one_told_to_close(few_files))
+        assert not select([calling], [], [], 0)[0]
 
 
 def test_silent_grpc_connections_spare_http_and_are_dropped(few_files):

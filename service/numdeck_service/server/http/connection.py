@@ -37,7 +37,7 @@ class Connection(HttpToolsProtocol):
         self.lost = asyncio.Event()
         self.waiting_since = time.monotonic()
         """It means nothing while the connection `is_at_work`."""
-        self._is_last_call = self._is_stopping = False
+        self.is_last_call = self._is_stopping = False
         self.headers = []
         self._reserved, self._socket = Reservation(memory), accepted
         self._heads = deque([0], maxlen=_MOST_PIPELINED + 1)
@@ -54,7 +54,7 @@ class Connection(HttpToolsProtocol):
 
     def close_after_response(self) -> None:
         """That is the response under way or, if there is none, the next."""
-        self._is_last_call = True
+        self.is_last_call = True
         if self.cycle and not self.cycle.response_started:
             self.cycle.keep_alive = False
 
@@ -123,7 +123,7 @@ class Connection(HttpToolsProtocol):
         if self.parser.should_upgrade():
             return
         super().on_headers_complete()
-        self.cycle.keep_alive &= self.parser.should_keep_alive() and not self._is_last_call
+        self.cycle.keep_alive &= self.parser.should_keep_alive() and not self.is_last_call
         self._heads.appendleft(self._head_bytes + _BYTES_FOR_A_HEADER * len(self.headers))
         self._head_bytes, self.headers = 0, []  # or a trailer would pass for a header
 

@@ -121,8 +121,11 @@ class Listener:
         overdue = [c for c in slowest if not c.is_at_work() and deadline(c) < time.monotonic()]
         for connection in overdue:
             self._open[connection].cancel()
-        if slowest and not overdue:  # one that has made no call yet may be long in making it
-            min(connections, key=lambda c: (not c.cycle, deadline(c))).close_after_response()
+        if slowest and not overdue:  # one with no call yet, or at work, may be long in closing
+            min(
+                connections,
+                key=lambda c: (not c.cycle, c.is_last_call, c.is_at_work(), deadline(c)),
+            ).close_after_response()
         await asyncio.sleep(0 if overdue else _RETRY_SECONDS)
 
     async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
