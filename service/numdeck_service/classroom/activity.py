@@ -16,7 +16,6 @@ from numdeck_service.classroom.forms import Form, FormChoice, between, not_allow
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import (
-    MAX_FRACTION_NUMBER,
     MAX_FRACTION_NUMBERS,
     MAX_NUMBER,
     MAX_NUMBERS,
@@ -203,14 +202,13 @@ class Activity(Form):
             raise PageError(400, "form.title", "form.own.poker", variant=game.name)
         if len(numbers) == 1:
             raise PageError(400, "form.title", "form.own.one_number", sent=numbers[0])
-        if numbers and not can_solve(len(numbers), max(numbers), game.options.step_rules):
+        if not can_solve(len(numbers), game.options.step_rules):
             raise PageError(
                 400,
                 "form.title",
                 "form.own.fractions",
                 variant=game.name,
                 most=MAX_FRACTION_NUMBERS,
-                limit=MAX_FRACTION_NUMBER,
             )
         if repeated := [target for target in self.targets if self.targets.count(target) > 1]:
             raise PageError(400, "form.title", "form.own.repeated_target", target=repeated[0])

@@ -15,12 +15,8 @@ MAX_EFFORT = 1_000
 MAX_AVOIDED = 1_000
 MAX_RESULTS = 10_000
 MAX_SECONDS = 86_400
-MAX_FRACTION_NUMBERS = 5
-MAX_FRACTION_NUMBER = 1_000
-FRACTION_LIMITS = (
-    f"takes at most {MAX_FRACTION_NUMBERS} numbers, each at most {MAX_FRACTION_NUMBER:,},"
-    " where fractions are allowed"
-)
+MAX_FRACTION_NUMBERS = 6
+FRACTION_LIMITS = f"takes at most {MAX_FRACTION_NUMBERS} numbers where fractions are allowed"
 
 
 def check_results(field: str, count: int) -> None:
@@ -31,8 +27,6 @@ def check_results(field: str, count: int) -> None:
         raise InvalidError(field, allowed, count)
 
 
-def can_solve(count: int, largest: int, rules: StepRules) -> bool:
-    """Whether the solver takes a hand that is otherwise within the limits."""
-    return not rules.makes_fractions or (
-        count <= MAX_FRACTION_NUMBERS and largest <= MAX_FRACTION_NUMBER
-    )
+def can_solve(count: int, rules: StepRules) -> bool:
+    """Whether the solver takes so many numbers, in a hand that is otherwise within the limits."""
+    return not rules.makes_fractions or count <= MAX_FRACTION_NUMBERS

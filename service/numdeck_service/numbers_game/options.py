@@ -270,8 +270,7 @@ class NumbersOptions(GameOptions):
 
     def check_solver_limits(self, field: str) -> None:
         """Refuse `field`, which needs the solver, if this variant deals hands beyond it."""
-        largest = max(max(pile.cards) for pile in self.piles)
-        if not limits.can_solve(self.hand_size, largest, self.step_rules):
+        if not limits.can_solve(self.hand_size, self.step_rules):
             raise InvalidError(field, f"needs the solver, which {limits.FRACTION_LIMITS}")
 
 

@@ -77,7 +77,7 @@ def fewest_numbers(
 
 
 def _check_within_limits(numbers: Sequence[int], rules: StepRules) -> None:
-    if not limits.can_solve(len(numbers), max(numbers), rules):
+    if not limits.can_solve(len(numbers), rules):
         allowed = f"must suit the solver, which {limits.FRACTION_LIMITS}"
         raise InvalidError("numbers", allowed, numbers)
 

@@ -73,9 +73,8 @@ def settle(wordings: Wordings, choices: Choices, budget: Budget) -> Quiz:
 
 
 def _can_be_a_hand(numbers: Sequence[int], choices: Choices) -> bool:
-    size, largest = len(numbers), max(numbers)
-    is_in_range = size <= MAX_NUMBERS and largest <= MAX_NUMBER
-    return is_in_range and can_solve(size, largest, choices.game.options.step_rules)
+    is_in_range = len(numbers) <= MAX_NUMBERS and max(numbers) <= MAX_NUMBER
+    return is_in_range and can_solve(len(numbers), choices.game.options.step_rules)
 
 
 def _rounds_reached(known: Wordings, count: int, choices: Choices, budget: Budget) -> list[Round]:

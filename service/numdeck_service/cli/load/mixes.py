@@ -216,7 +216,7 @@ def _most_targets(source: Source) -> v1.SolveTargetRequest:
 
 def _most_fractions(source: Source) -> v1.SolveTargetRequest:
     rng = source.rng
-    numbers = rng.sample(range(1, limits.MAX_FRACTION_NUMBER + 1), limits.MAX_FRACTION_NUMBERS)
+    numbers = rng.sample(range(1, limits.MAX_NUMBER + 1), limits.MAX_FRACTION_NUMBERS)
     return v1.SolveTargetRequest(variant="twenty-four", numbers=numbers, targets=[_far_target(rng)])
 
 
