@@ -33,6 +33,7 @@ class Methods(ABC):
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
         avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
         for_players: bool | None = None,
+        seat: int | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -53,7 +54,10 @@ class Methods(ABC):
             met.
         for_players: Whether to leave `seed` and `piles` out of the response, so that it may go
             straight to the players. The cards are the same either way. A poker deal still holds
-            every round's hands.
+            every player's hands, unless it is for one `seat`.
+        seat: Poker: give only this seat's cards, counted from 0, and no seed. They are the seat's
+            cards in the whole table's deal, so it needs `seed`, and the same `playerCount` for
+            every seat.
         """
         request = build(
             v1.DealRequest,
@@ -68,6 +72,7 @@ class Methods(ABC):
             difficulty=difficulty,
             avoid_hands=avoid_hands,
             for_players=for_players,
+            seat=seat,
         )
         response: v1.DealResponse = self.call(request, timeout=timeout)
         return response
@@ -375,6 +380,7 @@ class AsyncMethods(ABC):
         difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
         avoid_hands: Iterable[v1.NumbersHand | Mapping[str, Any]] | None = None,
         for_players: bool | None = None,
+        seat: int | None = None,
         timeout: float | None = None,
     ) -> v1.DealResponse:
         """Deals a game of Calculator Poker or a round of the numbers game.
@@ -395,7 +401,10 @@ class AsyncMethods(ABC):
             met.
         for_players: Whether to leave `seed` and `piles` out of the response, so that it may go
             straight to the players. The cards are the same either way. A poker deal still holds
-            every round's hands.
+            every player's hands, unless it is for one `seat`.
+        seat: Poker: give only this seat's cards, counted from 0, and no seed. They are the seat's
+            cards in the whole table's deal, so it needs `seed`, and the same `playerCount` for
+            every seat.
         """
         request = build(
             v1.DealRequest,
@@ -410,6 +419,7 @@ class AsyncMethods(ABC):
             difficulty=difficulty,
             avoid_hands=avoid_hands,
             for_players=for_players,
+            seat=seat,
         )
         response: v1.DealResponse = await self.call(request, timeout=timeout)
         return response

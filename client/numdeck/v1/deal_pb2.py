@@ -17,7 +17,7 @@ from numdeck.v1 import poker_pb2 as numdeck_dot_v1_dot_poker__pb2
 from numdeck.v1 import variants_pb2 as numdeck_dot_v1_dot_variants__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15numdeck/v1/deal.proto\x12\nnumdeck.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16numdeck/v1/poker.proto\x1a\x19numdeck/v1/variants.proto\"\x91\x03\n\x0b\x44\x65\x61lRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x19\n\x0cplayer_count\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12/\n\x04\x64raw\x18\x05 \x03(\x0b\x32!.numdeck.v1.DealRequest.DrawEntry\x12\x0f\n\x07numbers\x18\x06 \x03(\x05\x12\x14\n\x0ctarget_cards\x18\x07 \x03(\x05\x12\x1f\n\x05piles\x18\x08 \x03(\x0b\x32\x10.numdeck.v1.Pile\x12*\n\ndifficulty\x18\t \x01(\x0b\x32\x16.numdeck.v1.Difficulty\x12,\n\x0b\x61void_hands\x18\n \x03(\x0b\x32\x17.numdeck.v1.NumbersHand\x12\x13\n\x0b\x66or_players\x18\x0b \x01(\x08\x1a+\n\tDrawEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0f\n\r_player_count\"\x1e\n\x0bNumbersHand\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\"\xc8\x01\n\x0c\x44\x65\x61lResponse\x12\x0c\n\x04seed\x18\x01 \x01(\t\x12+\n\npoker_deal\x18\x02 \x01(\x0b\x32\x15.numdeck.v1.PokerDealH\x00\x12/\n\x0cnumbers_deal\x18\x03 \x01(\x0b\x32\x17.numdeck.v1.NumbersDealH\x00\x12\x14\n\x07variant\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\"\n\x06\x63onfig\x18\x05 \x01(\x0b\x32\x12.numdeck.v1.ConfigB\x06\n\x04\x64\x65\x61lB\n\n\x08_variant\"F\n\tPokerDeal\x12\x0f\n\x07presses\x18\x01 \x03(\x05\x12(\n\x07players\x18\x02 \x03(\x0b\x32\x17.numdeck.v1.PokerPlayer\"\xab\x01\n\x0bNumbersDeal\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\x12*\n\x0btarget_sets\x18\x03 \x03(\x0b\x32\x15.numdeck.v1.TargetSet\x12\x1f\n\x05piles\x18\x04 \x03(\x0b\x32\x10.numdeck.v1.Pile\x12-\n\ntime_limit\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"+\n\tTargetSet\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\"#\n\x04Pile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15numdeck/v1/deal.proto\x12\nnumdeck.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16numdeck/v1/poker.proto\x1a\x19numdeck/v1/variants.proto\"\xad\x03\n\x0b\x44\x65\x61lRequest\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\"\n\x06\x63onfig\x18\x02 \x01(\x0b\x32\x12.numdeck.v1.Config\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x19\n\x0cplayer_count\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12/\n\x04\x64raw\x18\x05 \x03(\x0b\x32!.numdeck.v1.DealRequest.DrawEntry\x12\x0f\n\x07numbers\x18\x06 \x03(\x05\x12\x14\n\x0ctarget_cards\x18\x07 \x03(\x05\x12\x1f\n\x05piles\x18\x08 \x03(\x0b\x32\x10.numdeck.v1.Pile\x12*\n\ndifficulty\x18\t \x01(\x0b\x32\x16.numdeck.v1.Difficulty\x12,\n\x0b\x61void_hands\x18\n \x03(\x0b\x32\x17.numdeck.v1.NumbersHand\x12\x13\n\x0b\x66or_players\x18\x0b \x01(\x08\x12\x11\n\x04seat\x18\x0c \x01(\x05H\x01\x88\x01\x01\x1a+\n\tDrawEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0f\n\r_player_countB\x07\n\x05_seat\"\x1e\n\x0bNumbersHand\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\"\xc8\x01\n\x0c\x44\x65\x61lResponse\x12\x0c\n\x04seed\x18\x01 \x01(\t\x12+\n\npoker_deal\x18\x02 \x01(\x0b\x32\x15.numdeck.v1.PokerDealH\x00\x12/\n\x0cnumbers_deal\x18\x03 \x01(\x0b\x32\x17.numdeck.v1.NumbersDealH\x00\x12\x14\n\x07variant\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\"\n\x06\x63onfig\x18\x05 \x01(\x0b\x32\x12.numdeck.v1.ConfigB\x06\n\x04\x64\x65\x61lB\n\n\x08_variant\"b\n\tPokerDeal\x12\x0f\n\x07presses\x18\x01 \x03(\x05\x12(\n\x07players\x18\x02 \x03(\x0b\x32\x17.numdeck.v1.PokerPlayer\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"\xab\x01\n\x0bNumbersDeal\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\x12*\n\x0btarget_sets\x18\x03 \x03(\x0b\x32\x15.numdeck.v1.TargetSet\x12\x1f\n\x05piles\x18\x04 \x03(\x0b\x32\x10.numdeck.v1.Pile\x12-\n\ntime_limit\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"+\n\tTargetSet\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\"#\n\x04Pile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -27,19 +27,19 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_DEALREQUEST_DRAWENTRY']._options = None
   _globals['_DEALREQUEST_DRAWENTRY']._serialized_options = b'8\001'
   _globals['_DEALREQUEST']._serialized_start=121
-  _globals['_DEALREQUEST']._serialized_end=522
-  _globals['_DEALREQUEST_DRAWENTRY']._serialized_start=462
-  _globals['_DEALREQUEST_DRAWENTRY']._serialized_end=505
-  _globals['_NUMBERSHAND']._serialized_start=524
-  _globals['_NUMBERSHAND']._serialized_end=554
-  _globals['_DEALRESPONSE']._serialized_start=557
-  _globals['_DEALRESPONSE']._serialized_end=757
-  _globals['_POKERDEAL']._serialized_start=759
-  _globals['_POKERDEAL']._serialized_end=829
-  _globals['_NUMBERSDEAL']._serialized_start=832
-  _globals['_NUMBERSDEAL']._serialized_end=1003
-  _globals['_TARGETSET']._serialized_start=1005
-  _globals['_TARGETSET']._serialized_end=1048
-  _globals['_PILE']._serialized_start=1050
-  _globals['_PILE']._serialized_end=1085
+  _globals['_DEALREQUEST']._serialized_end=550
+  _globals['_DEALREQUEST_DRAWENTRY']._serialized_start=481
+  _globals['_DEALREQUEST_DRAWENTRY']._serialized_end=524
+  _globals['_NUMBERSHAND']._serialized_start=552
+  _globals['_NUMBERSHAND']._serialized_end=582
+  _globals['_DEALRESPONSE']._serialized_start=585
+  _globals['_DEALRESPONSE']._serialized_end=785
+  _globals['_POKERDEAL']._serialized_start=787
+  _globals['_POKERDEAL']._serialized_end=885
+  _globals['_NUMBERSDEAL']._serialized_start=888
+  _globals['_NUMBERSDEAL']._serialized_end=1059
+  _globals['_TARGETSET']._serialized_start=1061
+  _globals['_TARGETSET']._serialized_end=1104
+  _globals['_PILE']._serialized_start=1106
+  _globals['_PILE']._serialized_end=1141
 # @@protoc_insertion_point(module_scope)

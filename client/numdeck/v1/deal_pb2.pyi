@@ -48,6 +48,7 @@ class DealRequest(google.protobuf.message.Message):
     DIFFICULTY_FIELD_NUMBER: builtins.int
     AVOID_HANDS_FIELD_NUMBER: builtins.int
     FOR_PLAYERS_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     seed: builtins.str
@@ -58,7 +59,12 @@ class DealRequest(google.protobuf.message.Message):
     """Poker: the players at the table, 1 to 500, and at least 2 with neighbours; 3 if absent."""
     for_players: builtins.bool
     """Whether to leave `seed` and `piles` out of the response, so that it may go straight to the
-    players. The cards are the same either way. A poker deal still holds every round's hands.
+    players. The cards are the same either way. A poker deal still holds every player's hands,
+    unless it is for one `seat`.
+    """
+    seat: builtins.int
+    """Poker: give only this seat's cards, counted from 0, and no seed. They are the seat's cards in
+    the whole table's deal, so it needs `seed`, and the same `playerCount` for every seat.
     """
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
@@ -102,10 +108,14 @@ class DealRequest(google.protobuf.message.Message):
         difficulty: numdeck.v1.variants_pb2.Difficulty | None = ...,
         avoid_hands: collections.abc.Iterable[global___NumbersHand] | None = ...,
         for_players: builtins.bool = ...,
+        seat: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_player_count", b"_player_count", "config", b"config", "difficulty", b"difficulty", "player_count", b"player_count"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "avoid_hands", b"avoid_hands", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "for_players", b"for_players", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_player_count", b"_player_count", "_seat", b"_seat", "config", b"config", "difficulty", b"difficulty", "player_count", b"player_count", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_player_count", b"_player_count", "_seat", b"_seat", "avoid_hands", b"avoid_hands", "config", b"config", "difficulty", b"difficulty", "draw", b"draw", "for_players", b"for_players", "numbers", b"numbers", "piles", b"piles", "player_count", b"player_count", "seat", b"seat", "seed", b"seed", "target_cards", b"target_cards", "variant", b"variant"]) -> None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_player_count", b"_player_count"]) -> typing.Literal["player_count"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___DealRequest = DealRequest
 
@@ -132,7 +142,7 @@ global___NumbersHand = NumbersHand
 @typing.final
 class DealResponse(google.protobuf.message.Message):
     """A deal. Its `seed` and `piles` reveal cards to come, so players may see it only if it was
-    asked for with `forPlayers`.
+    asked for with `forPlayers` or `seat`.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -143,7 +153,7 @@ class DealResponse(google.protobuf.message.Message):
     VARIANT_FIELD_NUMBER: builtins.int
     CONFIG_FIELD_NUMBER: builtins.int
     seed: builtins.str
-    """The seed that was sent or drawn. Empty under `forPlayers`."""
+    """The seed that was sent or drawn. Empty under `forPlayers` or `seat`."""
     variant: builtins.str
     """The variant that the request named, if any, so that a saved deal keeps its rules."""
     @property
@@ -184,21 +194,27 @@ class PokerDeal(google.protobuf.message.Message):
 
     PRESSES_FIELD_NUMBER: builtins.int
     PLAYERS_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    seat: builtins.int
+    """The seat that was asked for, counted from 0. Absent if this is the whole table."""
     @property
     def presses(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """The presses of the square-root key in each round."""
 
     @property
     def players(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[numdeck.v1.poker_pb2.PokerPlayer]:
-        """The seats, ready to send to ScoreGame."""
+        """The seats, ready to send to ScoreGame. With `seat`, that one alone."""
 
     def __init__(
         self,
         *,
         presses: collections.abc.Iterable[builtins.int] | None = ...,
         players: collections.abc.Iterable[numdeck.v1.poker_pb2.PokerPlayer] | None = ...,
+        seat: builtins.int | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["players", b"players", "presses", b"presses"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "players", b"players", "presses", b"presses", "seat", b"seat"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___PokerDeal = PokerDeal
 

@@ -8,7 +8,7 @@ from numdeck_service.errors import InvalidError
 from numdeck_service.poker import PokerGame
 
 _GAME_OF_FIELD = {
-    "playerCount": "poker",
+    **dict.fromkeys(["playerCount", "seat"], "poker"),
     **dict.fromkeys(
         ["draw", "numbers", "targetCards", "piles", "difficulty", "avoidHands"], "numbers"
     ),

@@ -1,5 +1,6 @@
 """`numdeck deal`."""
 
+from itertools import zip_longest
 from typing import Any
 
 import click
@@ -9,12 +10,16 @@ from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import arguments, views
 from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rules_options
+from numdeck_service.cli.terminal import facts, spaced, table
 
 
 @click.command()
 @rules_options
 @click.option("--seed", help="Any text. The same seed and options give the same deal.")
 @click.option("--players", type=int, help="Poker: the players at the table; 3 if absent.")
+@click.option(
+    "--seat", type=int, help="Poker: only this seat's cards, counted from 0. It needs --seed."
+)
 @click.option(
     "--draw",
     metavar="PILE=COUNT",
@@ -73,6 +78,7 @@ def deal(
     rules: Rules,
     seed: str | None,
     players: int | None,
+    seat: int | None,
     draw: dict[str, int],
     numbers: list[int],
     target_cards: tuple[str, ...],
@@ -89,6 +95,7 @@ def deal(
     \b
     numdeck deal --variant countdown --draw large=2 --difficulty hard
     numdeck deal --variant twenty-four --stars 2 --avoid 1,2,3,4
+    numdeck deal --variant calculator-poker --seed friday --players 4 --seat 0
     numdeck deal --json > first.json; numdeck deal --after first.json
     """
     if keep_numbers and (numbers or not after):
@@ -101,6 +108,7 @@ def deal(
     fields: Document = {
         "seed": seed,
         "playerCount": players,
+        "seat": seat,
         "draw": draw,
         "numbers": numbers,
         "targetCards": arguments.cards(target_cards, "--target-cards"),
@@ -118,4 +126,14 @@ def deal(
         if keep_numbers:
             fields["numbers"] = last.numbers[:]
 
-    backend.answer(rules.request(v1.DealRequest, fields, saved), views.deal)
+    request = rules.request(v1.DealRequest, fields, saved)
+    backend.answer(request, views.deal if seat is None else _one_seat)
+
+
+def _one_seat(request: v1.DealRequest, response: v1.DealResponse) -> views.Parts:
+    dealt = response.poker_deal
+    yield facts([("Variant", request.variant), ("Seat", dealt.seat)])
+    yield ""
+    rounds = zip_longest(dealt.presses, (spaced(hand.cards) for hand in dealt.players[0].hands))
+    rows = [(at, presses, cards or "the sum") for at, (presses, cards) in enumerate(rounds, 1)]
+    yield table([">Round", ">Presses", "Cards"], rows)

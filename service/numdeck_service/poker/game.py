@@ -33,10 +33,21 @@ class PokerGame(Game[PokerOptions]):
 
     kind = "poker"
 
-    def deal(self, seed: str | None = None, *, player_count: int = USUAL_PLAYERS) -> PokerDeal:
-        """Deal every round of a game. The same seed always gives the same deal."""
+    def deal(
+        self, seed: str | None = None, *, player_count: int = USUAL_PLAYERS, seat: int | None = None
+    ) -> PokerDeal:
+        """Deal every round of a game. The same seed always gives the same deal.
+
+        With `seat`, counted from 0, the deal holds only that seat's cards, and no seed.
+        """
         player_count = check_range("playerCount", player_count, 1, MAX_PLAYERS)
-        return dealing.deal(self.options, check_seed(seed), player_count)
+        table = dealing.deal(self.options, check_seed(seed), player_count)
+        if seat is None:
+            return table
+        seat = check_range("seat", seat, 0, player_count - 1)
+        if not seed:  # a drawn one would be lost, and with it the rest of the table
+            raise InvalidError("seed", "is needed with seat, so that every seat is of one table")
+        return PokerDeal("", table.presses, (table.players[seat],), seat)
 
     def score_hand(
         self,

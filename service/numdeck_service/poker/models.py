@@ -39,12 +39,15 @@ class PokerPlayer(NamedTuple):
 
 
 class PokerDeal(NamedTuple):
-    """The cards of a whole game."""
+    """The cards of a whole game, for the table or for one seat."""
 
     seed: str
+    """Empty in one seat's deal, since it would reveal the others."""
     presses: tuple[int, ...]
     """The presses of the square-root key in each round."""
     players: tuple[PokerPlayer, ...]
+    seat: int | None = None
+    """Where `players` holds one seat alone: which, counted from 0."""
 
 
 class Mark(StrEnum):
