@@ -30,10 +30,12 @@ __all__ = [
     "VariantFileError",
     "in_language",
     "load_game",
+    "to_json",
 ]
 
 if TYPE_CHECKING:
     from numdeck_service.api.local import LocalClient
+    from numdeck_service.api.results import to_json
     from numdeck_service.messages import in_language
     from numdeck_service.numbers_game import NumbersGame
     from numdeck_service.poker import PokerGame
@@ -46,6 +48,7 @@ else:
         "PokerGame": "poker",
         "in_language": "messages",
         "load_game": "variants",
+        "to_json": "api.results",
     }
 
     def __getattr__(name: str) -> object:
