@@ -47,11 +47,11 @@ def test_the_solver_encodes_its_solutions_as_protobuf_does(signs):
         game = load_game("ordinals").with_options(
             operations=[OPERATION_NAMES[sign] for sign in signs],
             use_all=chance.random() < 0.5,
-            allow_fractions=(has_fractions := chance.random() < 0.3),
+            allow_fractions=chance.random() < 0.3,
             point_bands=[*bands, {"within": chance.choice([4, 1_000_000]), "points": 1}],
         )
-        cards = range(1, chance.choice([10, 1000]))
-        numbers = chance.choices(cards, k=chance.randint(1, 5 if has_fractions else 6))
+        cards = range(chance.choice([10, 1000]))
+        numbers = chance.choices(cards, k=chance.randint(1, 6))
         targets = [chance.randint(1, largest) for largest in (10, 100, 1000, 1_000_000)]
         assert_encoded_as_protobuf_does(game, numbers, targets, gentle=chance.random() < 0.3)
 

@@ -271,7 +271,7 @@ def test_a_schools_folder_is_used_and_checked(tmp_path):
 @pytest.mark.parametrize(
     ("written", "field"),
     [
-        ("[numbers]\nallowFractions = true", "allowFractions"),
+        ("[numbers]\nhandSize = 7\nallowFractions = true", "allowFractions"),
         ('[poker]\nneighbor = "next"\nsuits = 1\ncardsPerHand = 5', "suits"),
     ],
 )

@@ -49,7 +49,7 @@ from tests.servers import NUMDECK, clean_environment, free_port, wait_until
         ("variants show countdwn", "did you mean countdown?"),
         ("stats --players 4", "need a poker variant"),
         ("stats --variant calculator-poker --multiplier 3", "needs a variant that multiplies"),
-        ("stats --set allowFractions=true", "at most 5 numbers"),
+        ("stats --set allowFractions=true --set handSize=7", "at most 6 numbers"),
         ("load --server ftp://127.0.0.1:1", "HOST:PORT"),
         ("load --rate 0", "--rate"),
     ],

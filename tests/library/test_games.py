@@ -142,7 +142,7 @@ def test_a_wrong_argument_is_refused_by_name(field, call):
 @pytest.mark.parametrize(
     ("kind", "call"),
     [
-        (InvalidError, lambda: NUMBERS.solve([0], [1])),
+        (InvalidError, lambda: NUMBERS.solve([-1], [1])),
         (NoSuchDealError, lambda: NUMBERS.deal(difficulty={"min_numbers": 7})),
         (VariantFileError, lambda: load_game("ours", SCHOOL / "missing")),
         (OutOfTimeError, lambda: NUMBERS.solve(HAND, [274], budget=Budget(-1))),

@@ -97,7 +97,10 @@ def test_other_files_in_the_folder_are_left_alone(load):
         ("[numbers]\nextends = 'countdown'", r"extends: belongs above \[numbers\]"),
         ("handSize = 5", r"handSize: belongs under \[numbers\]"),
         ("[numbers]\ntimeLimit = 30", r"numbers\.timeLimit: must be seconds as text"),
-        ("[numbers]\nallowFractions = true\nsolvableOnly = true", r"numbers\.solvableOnly"),
+        (
+            "[numbers]\nhandSize = 7\nallowFractions = true\nsolvableOnly = true",
+            r"numbers\.solvableOnly",
+        ),
         (
             "[numbers]\npointBands = [{within = 0, points = 1}, {within = 1, points = 2}]",
             "never pay",
@@ -107,6 +110,10 @@ def test_other_files_in_the_folder_are_left_alone(load):
         ("[numbers]\nstarBands = [50, 60, 60, 70]", r"numbers\.starBands: must rise"),
         ("[numbers]\nstarBands = [50, 60]", r"numbers\.starBands: must have at least 4"),
         ("[numbers]\ntargetSource = 'piles'\ntargetCount = 7", r"piles\[2\]\.cards: must hold 11"),
+        (
+            "extends = 'krypto'\n[[numbers.piles]]\nname = 'a'\ncards = [0, 1, 2, 3, 4, 5]",
+            r"piles\[0\]\.cards: must hold 6 cards other than 0",
+        ),
         ("extends = 'countdown'\n[poker]\nsuits = 1", "poker: does not go with"),
         ("[poker]\n[numbers]", "one game"),
         ("extends = 'bad'", "lead back"),

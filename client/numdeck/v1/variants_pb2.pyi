@@ -219,7 +219,9 @@ class _TargetSourceEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     TARGET_SOURCE_FIXED: _TargetSource.ValueType  # 3
     """The same targets in every round."""
     TARGET_SOURCE_PILES: _TargetSource.ValueType  # 4
-    """The next card of the deck, after the hand. With several piles, the deck is the last."""
+    """The next card of the deck, after the hand, that is not 0. With several piles, the deck is
+    the last.
+    """
 
 class TargetSource(_TargetSource, metaclass=_TargetSourceEnumTypeWrapper):
     """Where targets come from."""
@@ -233,7 +235,9 @@ TARGET_SOURCE_RANGE: TargetSource.ValueType  # 2
 TARGET_SOURCE_FIXED: TargetSource.ValueType  # 3
 """The same targets in every round."""
 TARGET_SOURCE_PILES: TargetSource.ValueType  # 4
-"""The next card of the deck, after the hand. With several piles, the deck is the last."""
+"""The next card of the deck, after the hand, that is not 0. With several piles, the deck is
+the last.
+"""
 global___TargetSource = TargetSource
 
 class _Notation:
@@ -682,7 +686,7 @@ class PileConfig(google.protobuf.message.Message):
     """The most that it gives when nobody calls its count; `maxDraw` if absent."""
     @property
     def cards(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """Its cards, at most 200, each 1 to 10,000."""
+        """Its cards, at most 200, each 0 to 10,000."""
 
     def __init__(
         self,

@@ -21,6 +21,7 @@ from numdeck_service.numbers_game.targets import (
     MAX_SETS,
     TARGETS_IN_SET,
     TargetCards,
+    deck_targets,
     in_sets,
     targets_of,
     turn_sets,
@@ -161,7 +162,8 @@ def _turn_from_deck(
         # A hand that has stayed for many rounds is back at the top, but is still on the table.
         splits = legal_splits(options.piles, options.hand_size, {})
         held = sort_into_piles(options.piles, splits, numbers)[-1]
-        chosen = (without(deck[::-1], held) or ())[::-1][: options.targets_in_round]
+        off_the_table = reversed(without(deck[::-1], held) or ())
+        chosen = deck_targets(off_the_table)[: options.targets_in_round]
     return chosen, put_under(deck, chosen)
 
 

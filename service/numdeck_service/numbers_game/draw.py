@@ -21,7 +21,7 @@ class PileOptions(Options):
     name: Annotated[str, Field(pattern=r"^\w[\w -]{0,39}$")]
     """Its name in `draw` and `piles`."""
     cards: Annotated[
-        tuple[Annotated[int, whole(1, MAX_NUMBER)], ...], Field(min_length=1, max_length=200)
+        tuple[Annotated[int, whole(0, MAX_NUMBER)], ...], Field(min_length=1, max_length=200)
     ]
     """Its cards."""
     min_draw: Count | None = None

@@ -19,6 +19,7 @@ from numdeck_service.numbers_game.targets import (
     CARD_TARGETS,
     TARGETS_IN_SET,
     TargetCards,
+    deck_targets,
     full_sets,
     targets_of,
 )
@@ -69,7 +70,7 @@ def search(
         elif options.target_source is TargetSource.RANGE:
             found = _pick_targets(criteria, rng, numbers, options.target_range, budget)
         else:
-            deck = without(options.piles[-1].cards, drawn[-1]) or ()
+            deck = deck_targets(without(options.piles[-1].cards, drawn[-1]) or ())
             found = _pick_targets(criteria, rng, numbers, deck, budget)
         # Picking targets draws on the seed, so skipping it would change every later attempt.
         if found and hand not in criteria.avoid_hands:

@@ -7,9 +7,8 @@ from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
 from numdeck_service.numbers_game.criteria import Criteria
 from numdeck_service.numbers_game.draw import random_splits
-from numdeck_service.numbers_game.options import Difficulty, NumbersOptions, TargetSource
+from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 from numdeck_service.numbers_game.solving import load_solver
-from numdeck_service.numbers_game.targets import CARD_TARGETS
 
 MAX_HANDS = 2_000
 _MOST_CANDIDATES = 1_000
@@ -30,7 +29,7 @@ def may_suit(
 ) -> Iterator[Cards]:
     """The hands with enough targets that fit. A deal from any other would be slow to fail."""
     criteria = Criteria.of(options, difficulty, (), frozenset())
-    max_card, targets = criteria.difficulty.max_card, _possible_targets(options)
+    max_card, targets = criteria.difficulty.max_card, options.possible_targets
     for hand in hands:
         budget.check()
         if max_card and hand[0] > max_card:
@@ -47,15 +46,6 @@ def build_tables(options: NumbersOptions) -> None:
     """Build the solver's tables for a preset's deck now, or its first hands would be slower."""
     deck = sorted(card for pile in options.piles for card in pile.cards)
     load_solver().build_tables(list(_draws(deck, 5)), options.step_rules)
-
-
-def _possible_targets(options: NumbersOptions) -> Sequence[int]:
-    return {
-        TargetSource.CARDS: CARD_TARGETS,
-        TargetSource.RANGE: options.target_range,
-        TargetSource.FIXED: options.fixed_targets,
-        TargetSource.PILES: options.piles[-1].cards,
-    }[options.target_source]
 
 
 def _hands(options: NumbersOptions, draw: Mapping[str, int]) -> Iterator[Cards]:

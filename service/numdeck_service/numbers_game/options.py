@@ -1,7 +1,7 @@
 """The options of the numbers game."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
@@ -22,7 +22,13 @@ from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.draw import Count, PileOptions, legal_splits
 from numdeck_service.numbers_game.operations import OPERATIONS
 from numdeck_service.numbers_game.steps import StepRules
-from numdeck_service.numbers_game.targets import MAX_SETS, TARGETS_IN_SET, holds_sets
+from numdeck_service.numbers_game.targets import (
+    CARD_TARGETS,
+    MAX_SETS,
+    TARGETS_IN_SET,
+    deck_targets,
+    holds_sets,
+)
 from numdeck_service.options import MAX_POINTS, Choice, GameOptions, Options, whole
 
 TARGET_PILE = "target"
@@ -207,6 +213,13 @@ class NumbersOptions(GameOptions):
         return range(self.target_min or 0, (self.target_max or -1) + 1)
 
     @property
+    def possible_targets(self) -> Sequence[int]:
+        """Every target that a round may have, as often as one round may have it."""
+        if self.target_source is TargetSource.PILES:
+            return deck_targets(self.piles[-1].cards)
+        return self.fixed_targets or self.target_range or CARD_TARGETS
+
+    @property
     def duration(self) -> timedelta | None:
         """The time limit, or None if the variant is untimed."""
         return timedelta(seconds=float(self.time_limit.removesuffix("s"))) or None
@@ -318,8 +331,11 @@ def _check_targets(options: NumbersOptions) -> None:
             allowed = f"must be at most {len(options.target_range)}, the size of the range"
             raise InvalidError("targetCount", allowed, count)
     elif source is TargetSource.PILES:
-        pile = options.piles[-1]
+        held = len(options.possible_targets)
         drawn = max(split[-1] for split in legal_splits(options.piles, options.hand_size, {}))
-        if drawn + count > len(pile.cards):
-            allowed = f"must hold {drawn + count} cards: {drawn} for the hand, and then the targets"
-            raise InvalidError(f"piles[{len(options.piles) - 1}].cards", allowed, len(pile.cards))
+        if drawn + count > held:
+            cards = "cards other than 0" if 0 in options.piles[-1].cards else "cards"
+            allowed = (
+                f"must hold {drawn + count} {cards}: {drawn} for the hand, and then the targets"
+            )
+            raise InvalidError(f"piles[{len(options.piles) - 1}].cards", allowed, held)

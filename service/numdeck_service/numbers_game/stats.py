@@ -18,10 +18,10 @@ from numdeck_service.cards import Cards
 from numdeck_service.numbers_game import solver
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.limits import MAX_TARGETS
-from numdeck_service.numbers_game.options import NumbersOptions, TargetSource
-from numdeck_service.numbers_game.targets import CARD_TARGETS
+from numdeck_service.numbers_game.options import NumbersOptions
 
-_MOST_NUMBERS_IN_A_QUICK_HAND = 6
+_MOST_QUICK_NUMBERS = 6
+_MOST_QUICK_NUMBERS_WITH_FRACTIONS = 5
 _MOST_QUICK_HANDS = 20_000
 _MOST_SLOW_HANDS = 1_000
 _PROGRESS_STEPS = 100
@@ -52,12 +52,11 @@ def numbers_stats(
 ) -> NumbersStats:
     """Try every target on every distinct hand, or on a sample where there are too many."""
     options.check_whole_game()
-    is_quick = options.hand_size <= _MOST_NUMBERS_IN_A_QUICK_HAND
-    most_hands = most_hands or (_MOST_QUICK_HANDS if is_quick else _MOST_SLOW_HANDS)
+    most_hands = most_hands or (_MOST_QUICK_HANDS if has_quick_hands(options) else _MOST_SLOW_HANDS)
     rng = random.Random(seed)
     draws = _Draws(options)
     hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, rng)})
-    every = _possible_targets(options)
+    every = options.target_range or sorted(set(options.possible_targets))
     targets = [every[index] for index in _indexes(len(every), MAX_TARGETS, rng)]
 
     solver.warm_up()
@@ -83,10 +82,11 @@ def numbers_stats(
     )
 
 
-def _possible_targets(options: NumbersOptions) -> Sequence[int]:
-    if options.target_source is TargetSource.PILES:
-        return sorted(set(options.piles[-1].cards))
-    return sorted(set(options.fixed_targets)) or options.target_range or CARD_TARGETS
+def has_quick_hands(options: NumbersOptions) -> bool:
+    """Whether thousands of the variant's hands can be solved while someone waits."""
+    if options.step_rules.makes_fractions:
+        return options.hand_size <= _MOST_QUICK_NUMBERS_WITH_FRACTIONS
+    return options.hand_size <= _MOST_QUICK_NUMBERS
 
 
 def _indexes(count: int, most: int, rng: random.Random) -> Sequence[int]:

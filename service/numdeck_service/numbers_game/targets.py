@@ -1,6 +1,6 @@
-"""The rule that turns three target cards into six targets."""
+"""The rules that turn cards into targets: three target cards into six, or a deck's one by one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, permutations
 
@@ -12,6 +12,11 @@ MAX_SETS = 3
 CARD_TARGETS = range(1, 10**CARDS_IN_SET)
 
 TargetCards = tuple[int, ...]
+
+
+def deck_targets(cards: Iterable[int]) -> Cards:
+    """The cards of a deck that can be turned as targets. A 0 is passed over."""
+    return tuple(filter(None, cards))
 
 
 @cache
