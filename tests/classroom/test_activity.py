@@ -83,8 +83,8 @@ def test_a_list_is_read_as_teachers_type_it_and_written_one_way(typed):
     ("fields", "words"),
     [
         *[
-            ({"numbers": sent}, "The numbers must be up to 8 whole numbers from 1 to 10,000, ")
-            for sent in ["1 2 3 4 5 6 7 8 9", "0 5", "10001 5", "2.5 4", "-3 4", "five 4"]
+            ({"numbers": sent}, "The numbers must be up to 8 whole numbers from 0 to 10,000, ")
+            for sent in ["1 2 3 4 5 6 7 8 9", "0358", "10001 5", "2.5 4", "-3 4", "five 4"]
         ],
         *[
             ({"targets": sent}, "The targets must be up to 30 whole numbers from 1 to 1,000,000, ")
@@ -97,13 +97,13 @@ def test_a_list_is_read_as_teachers_type_it_and_written_one_way(typed):
                 "1 050",
                 "1,050,2",
                 "7 " * 31,
+                "0",
             ]
         ],
         ({"numbers": "3388"}, "Give at least two numbers, with spaces between them"),
         ({"targets": "5 24 7 24"}, "The target 24 is given more than once."),
         ({"variant": "calculator-poker", "targets": "24"}, "calculator-poker is Calculator Poker"),
-        ({"variant": "twenty-four", "numbers": "1 2 3 4 5 6"}, "at most 5 numbers"),
-        ({"variant": "twenty-four", "numbers": "1001 2"}, "each up to 1,000"),
+        ({"variant": "twenty-four", "numbers": "1 2 3 4 5 6 7"}, "at most 6 numbers."),
         ({"numbers": "3 8", "targets": "24", "level": "easy"}, "no difficulty can apply"),
         ({"variant": "twenty-four", "numbers": "3 8", "level": "easy"}, "no difficulty can apply"),
     ],

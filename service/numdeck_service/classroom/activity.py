@@ -114,9 +114,9 @@ class Activity(Form):
     caller: SplitChooser = SplitChooser.DEALER
     multiplier: Multiplier = None
     """For poker variants that multiply. If absent, each player chooses."""
-    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
+    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, 0, MAX_NUMBER)] = ()
     """The teacher's own hand, which need not be in the variant's piles. If absent, it is dealt."""
-    targets: Annotated[tuple[int, ...], whole_numbers(MAX_OWN_TARGETS, MAX_TARGET)] = ()
+    targets: Annotated[tuple[int, ...], whole_numbers(MAX_OWN_TARGETS, 1, MAX_TARGET)] = ()
     """The teacher's own targets. If absent, they are the variant's or are dealt."""
 
     @property

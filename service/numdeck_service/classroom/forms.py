@@ -77,8 +77,8 @@ def between(least: int, most: int | Callable[[Any], int]) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-def whole_numbers(most: int, largest: int) -> BeforeValidator:
-    """Annotates a list that spaces, commas or semicolons part.
+def whole_numbers(most: int, least: int, largest: int) -> BeforeValidator:
+    """Annotates a list of up to `most` numbers that spaces, commas or semicolons part.
 
     1,250 could be one number or two, so it is refused, and so is the 050 of 1 050.
     """
@@ -86,7 +86,7 @@ def whole_numbers(most: int, largest: int) -> BeforeValidator:
     def read(text: str) -> list[int]:
         words = re.findall(r"[^\s,;]+", text)
         is_clear = len(words) <= most and not _MAY_BE_THOUSANDS.search(text)
-        if is_clear and all(_is_between(word, 1, largest) for word in words):
+        if is_clear and all(_is_between(word, least, largest) for word in words):
             return list(map(int, words))
         raise not_allowed(most=most, limit=largest)
 

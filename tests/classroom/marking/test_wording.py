@@ -58,6 +58,34 @@ def test_such_questions_need_no_flags(text):
     assert totals(as_csv(rows, delimiter=";"), line=NO_HAND) == TOTALS
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Make 10 from 0, 3, 5, 8",
+        "Make 10 from 3,0,5,8.",
+        "Q1 (0.5 points). Using 3, 5, 8 and 0, make 10",
+        "Make 10 0 3 5 8",
+        "3 5 8 0 10",
+        "Ticket 3-0-5-8: make 10",
+        "[0] [3] [5] [8] → 10",
+        "Make 10. Odd and even: 3, 5, 8; spare: 0",
+        "Erreiche 10 mit 0; 3; 5 und 8 (sonst 0 Punkte)",
+    ],
+)
+def test_a_hand_may_hold_a_zero(text):
+    wording = read_wording(text, 4)
+    assert (wording.target, wording.hand) == (10, (8, 5, 3, 0))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Sheet 1.0 75 10 7 6 4 2 → 274", "274 from 75 10 7 6 4 2 0.5", "274 (or 0) 75 10 7 6 4 2"],
+)
+def test_a_zero_outside_the_list_is_neither_a_card_nor_the_target(text):
+    wording = read_wording(text, len(HAND))
+    assert (wording.target, wording.hand) == (274, HAND)
+
+
 @pytest.mark.parametrize("written", ["1,050", "1.050", "1 050", "1\u202f050", "1050"])
 def test_a_target_may_have_thousands(written):
     assert totals([["Nom", f"Trouve {written} avec 75,10,7,6,4,2"], ["A", "75*7*2"]]) == {"A": 10}

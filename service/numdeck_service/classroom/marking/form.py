@@ -43,8 +43,8 @@ class Encoding(FormChoice):
 class MarkForm(Form):
     """The fields other than the files. Columns are given by their letters."""
 
-    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, MAX_NUMBER)] = ()
-    target: Annotated[tuple[int, ...], whole_numbers(MAX_COLUMNS, MAX_TARGET)] = ()
+    numbers: Annotated[tuple[int, ...], whole_numbers(MAX_NUMBERS, 0, MAX_NUMBER)] = ()
+    target: Annotated[tuple[int, ...], whole_numbers(MAX_COLUMNS, 1, MAX_TARGET)] = ()
     link: str = ""
     variant: str = ""
     sheet: str = ""

@@ -20,12 +20,14 @@ LARGE = 100
 """From here up a number is unlikely to count questions, days or marks."""
 
 _N = r"(?<!\w)(?:1000000|[1-9]\d{0,5})(?!\w)"
+_CARD = rf"(?:{_N}|(?<!\w)(?<!\d\.)0(?!\w|\.\d))"
+"""A card may also be 0, though not the 0 of 1.0 or 0.5."""
 _GAP = "¦"
 """Stands where something was taken out, so that no list runs across it."""
-_NUMBER = re.compile(_N)
+_NUMBER = re.compile(_CARD)
 _THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
 _BOXED = re.compile(r"[(\[](\d+)[)\]](?= ?,? ?[(\[]\d)|(?<=\d[)\]] )[(\[](\d+)[)\]]")
-_LABELLED = re.compile(rf": ?{_N}(?:,? {_N})?(?! [a-z])")
+_LABELLED = re.compile(rf": ?{_CARD}(?:,? {_CARD})?(?! [a-z])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -64,9 +66,9 @@ class _Patterns:
             r"|(?<![\d/.:-])(?:\d\d?|(?:19|20)\d\d)(?:[/.:-](?:\d\d?|(?:19|20)\d\d)){1,2}"
             r"(?![/.:-]?\d)"  # 4/3/2030, 9:30 and 1-5, but not the hand 3-3-8-8
         )
-        last = rf",? {_any_of(words('header.and'))} {_N}"
+        last = rf",? {_any_of(words('header.and'))} {_CARD}"
         lists = (
-            rf"{_N}(?:{comma}{_N})+(?:{last}|{comma}{_N})"
+            rf"{_CARD}(?:{comma}{_CARD})+(?:{last}|{comma}{_CARD})"
             for comma in (" ?[,;] ?", " ?[-–/|·•] ?", " ")
         )
         self.list = re.compile("|".join(lists))
@@ -92,7 +94,8 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
     hands = hands or [each for each in later if len(each) == hand_size] or later
     text = patterns.counted_target.sub(r"\1:", text)
     called = [each for found in patterns.target.findall(text) for each in _numbers(found)]
-    others = [each for each in _numbers(text) if each in called or not _YEAR.fullmatch(str(each))]
+    loose = filter(None, _numbers(text))  # no target is 0
+    others = [each for each in loose if each in called or not _YEAR.fullmatch(str(each))]
     if parts > 1:
         target, is_sure = _of_part(called, part, parts) or _of_part(others, part, parts), False
     elif called:
