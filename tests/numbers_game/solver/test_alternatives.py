@@ -4,6 +4,7 @@ import itertools
 import operator
 import random
 import re
+import tracemalloc
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
@@ -26,6 +27,7 @@ TWENTY_FOUR = StepRules(use_all=True, allow_fractions=True)
 HAND = [75, 10, 7, 6, 4, 2]
 TARGETS = range(1, 31)
 SMALL_HANDS = [[1, 1, 1, 1], [2, 2, 4, 4], [1, 2, 3, 6], [3, 3, 8, 8], [1, 5, 5, 5], [9, 7, 3, 2]]
+HANDS_WITH_ZEROS = [[0, 3, 5, 8], [0, 0, 2, 5], [0, 1, 2, 3], [0, 2, 2, 5]]
 EVERYTHING = 10**6
 every_rule_mix = pytest.mark.parametrize(
     "rules", [StepRules(*mix) for mix in itertools.product([False, True], repeat=3)], ids=str
@@ -137,7 +139,8 @@ def classes(hand, rules):
 
 
 def small_hands(rules):
-    return SMALL_HANDS + ([] if rules.allow_fractions else [[1, 2, 2, 3, 6], [3, 4, 7, 7, 10]])
+    of_five = [] if rules.allow_fractions else [[1, 2, 2, 3, 6], [3, 4, 7, 7, 10], [0, 0, 1, 2, 3]]
+    return SMALL_HANDS + HANDS_WITH_ZEROS + of_five
 
 
 def check_any_cards(given, shapes):
@@ -163,8 +166,17 @@ def check_all_cards(given, shapes, legal):
 
 @every_rule_mix
 def test_alternatives_are_all_that_brute_force_finds(rules):
+    check_against_brute_force(small_hands(rules), rules)
+
+
+@pytest.mark.parametrize("use_all", [False, True])
+def test_six_numbers_with_fractions_have_all_that_brute_force_finds(use_all):
+    check_against_brute_force([[3, 3, 3, 3, 3, 8]], StepRules(use_all, allow_fractions=True))
+
+
+def check_against_brute_force(hands, rules):
     checked = 0
-    for hand in small_hands(rules):
+    for hand in hands:
         # A part that cancels makes 0 when it is grouped, even where that step is not legal.
         by_value = classes(tuple(hand), StepRules(allow_fractions=rules.allow_fractions))
         whole_hand = trees(tuple(sorted(hand)), rules._replace(use_all=False))
@@ -184,10 +196,10 @@ def test_alternatives_are_all_that_brute_force_finds(rules):
 @every_rule_mix
 def test_each_alternative_is_a_legal_answer_with_its_own_steps(rules):
     rng = random.Random(1)
-    sizes = [2, 3, 4, 4, *[5] * 6] if rules.allow_fractions else [1, 3, 4, 5, 5, 6, 6, 7, 8]
+    sizes = [2, 3, 4, 4, 5, 5, 5, 6, 6, 6] if rules.allow_fractions else [1, 3, 4, 5, 5, 6, 6, 7, 8]
     checked = 0
     for size in sizes:
-        hand = rng.choices([1, 1, 2, 2, 3, 4, 5, 6, 8, 10, 25, 75, 1000], k=size)
+        hand = rng.choices([0, 1, 1, 2, 2, 3, 4, 5, 6, 8, 10, 25, 75, 10_000], k=size)
         bests = solver.expressions(hand, [1, 24, rng.randint(100, 999)], rules)
         for best, others in zip(bests, alternatives(hand, bests, rules, 20), strict=True):
             counts = [len(found.cards) for found in [best, *others]]
@@ -238,7 +250,9 @@ def turned_round(tree):
 
 @pytest.mark.parametrize("operations", OPERATION_SETS[:-1])
 def test_fewer_operations_keep_the_alternatives_that_can_be_written(operations):
-    for rules in rules_with(operations):
+    # With a card of 0, positiveSteps matters even where nothing is subtracted.
+    mixes = rules_with(operations)
+    for rules in dict.fromkeys(mixes + [each._replace(positive_steps=True) for each in mixes]):
         for hand in map(tuple, small_hands(rules)):
             by_value = classes(hand, StepRules(allow_fractions=rules.allow_fractions))
             written = defaultdict(set)
@@ -285,7 +299,7 @@ def test_regroupings_and_equal_cards_are_one():
     assert expressions([7, 7, 100], 107) == ["100 + 7"]
 
 
-@pytest.mark.parametrize("spare", [[1], [7, 7], [8], [16]])
+@pytest.mark.parametrize("spare", [[1], [7, 7], [8], [16], [0], [0, 9]])
 def test_padding_is_no_alternative(spare):
     assert expressions([75, 4, *spare], 300) == ["75 * 4"]
 
@@ -302,7 +316,36 @@ def test_how_spare_cards_are_used_up_makes_no_difference():
     }
 
 
-@pytest.mark.parametrize("rules", [WHOLE, StepRules(use_all=True)])
+@pytest.mark.parametrize(
+    ("hand", "rules", "count"),
+    [
+        ([2, 2, 0, 9], StepRules(use_all=True), 2),  # 2 + 2 and 2 * 2, each with 0 * 9
+        ([2, 2, 0, 0], StepRules(use_all=True, positive_steps=True), 2),
+        ([2, 2, 0, 9], StepRules(use_all=True, operations="+*"), 2),
+        ([1, 3, 0, 5], StepRules(use_all=True, operations="-*"), 2),  # 5 - 1, and 1 - (0 - 3)
+    ],
+)
+def test_a_zero_is_a_spare_card_that_can_take_others_with_it(hand, rules, count):
+    found = expressions(hand, 4, rules)
+    assert len(found) == count
+    assert [mark(each, hand, rules)[:2] for each in found] == [(4, 4)] * count
+
+
+@pytest.mark.parametrize("use_all", [False, True])
+def test_six_large_numbers_with_fractions_are_searched_to_the_end_in_little_memory(use_all):
+    hand, rules = [9973, 8191, 7919, 6007, 5003, 97], StepRules(use_all, allow_fractions=True)
+    bests = solver.expressions(hand, [968_657], rules)
+    tracemalloc.start()
+    try:
+        [others] = alternatives(hand, bests, rules, 100, Budget(30))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert len(others) < 100
+    assert peak < 8 * 2**20
+
+
+@pytest.mark.parametrize("rules", [WHOLE, StepRules(use_all=True), TWENTY_FOUR])
 def test_only_the_hand_and_the_value_shape_the_list(rules, monkeypatch):
     bests = solver.expressions(HAND, [274, 24, 724], rules)
     full = alternatives(HAND, bests, rules, 100)

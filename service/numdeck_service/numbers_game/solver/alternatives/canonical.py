@@ -25,9 +25,9 @@ def canonical(expression: Expression) -> Expression:
     if not (operation := expression.operation):
         return expression
     left, right = map(canonical, expression.operands)
-    if operation is SUBTRACT and left.value - right.value != abs(expression.value):
-        operation = SUBTRACT if right.value - left.value == abs(expression.value) else ADD
-        left, right = right, left
+    if operation.calculate(left.value, right.value) != (size := abs(expression.value)):
+        operation = ADD if left.value + right.value == size else SUBTRACT
+        left, right = (left, right) if left.value > right.value else (right, left)
     return join(left, operation, right)
 
 

@@ -3,7 +3,7 @@
 The last step joins a small part of the cards to the rest. Each value of the small part leaves six
 values that the rest could make, and a table says whether it does. Where the rest is too large to
 have a table, the search goes on into it. Expressions come one at a time and in a fixed order, so a
-caller pays only for those that it takes.
+caller pays only for those that it takes. No card here is 0.
 """
 
 import math

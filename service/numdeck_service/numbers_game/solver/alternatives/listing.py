@@ -29,8 +29,12 @@ def alternatives(
 
     A list is shorter than `limit` only if no more exist, and is a prefix of any longer one.
     """
-    hand = tuple(sorted(numbers, reverse=True))
-    lister = (_AllCards if rules.use_all else _AnyCards)(hand, SubsetCache(rules, budget), rules)
+    # A card of 0 does no work: it can only be in a neutral group, and elsewhere that is padding.
+    hand, subsets = tuple(sorted(filter(None, numbers), reverse=True)), SubsetCache(rules, budget)
+    zeros = (0,) * (len(numbers) - len(hand))
+    lister = (
+        _AllCards(hand, zeros, subsets, rules) if rules.use_all else _AnyCards(hand, subsets, rules)
+    )
     return [list(islice(lister.others(canonical(best)), limit)) if best else [] for best in bests]
 
 
@@ -53,8 +57,8 @@ class _AnyCards:
 class _AllCards:
     """Lists alternatives that use every card: a core, and spare cards. Their cores must differ."""
 
-    def __init__(self, hand: Cards, subsets: SubsetCache, rules: StepRules) -> None:
-        self._hand, self._rules = hand, rules
+    def __init__(self, hand: Cards, zeros: Cards, subsets: SubsetCache, rules: StepRules) -> None:
+        self._hand, self._zeros, self._rules = hand, zeros, rules
         self._budget = subsets.budget
         self._enumerator = self._cores = Enumerator(subsets, has_neutral_group)
         # A core may need an operation that its spare cards make needless: 3 + 4 is 5 - (5 - 3 - 4).
@@ -67,7 +71,8 @@ class _AllCards:
     def others(self, best: Expression) -> Iterator[Expression]:
         shown = cores(best, self._budget)
         for size in range(len(self._hand), 0, -1):
-            for cards, spare in choices(self._hand, size):
+            for cards, left_over in choices(self._hand, size):
+                spare = left_over + self._zeros
                 enumerator = self._cores if spare else self._enumerator
                 for core in enumerator.expressions(cards, best.value):
                     if not self._spare_cards.are_neutral(spare):
