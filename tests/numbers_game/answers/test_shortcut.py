@@ -25,10 +25,10 @@ def with_a_slip(chance, text):
 
 def test_the_shortcut_marks_as_the_parser_does(monkeypatch):
     chance, answers = random.Random("shortcut"), []
-    for _ in range(20_000):
+    for _ in range(30_000):
         rules, cards = (
             chance.choice(RULES),
-            chance.choices([1, 2, 3, 4, 6, 12], k=chance.randint(1, 5)),
+            chance.choices([0, 1, 2, 3, 4, 6, 12], k=chance.randint(1, 5)),
         )
         text = random_working(chance, cards, StepRules())[0].replace(" ", chance.choice(["", " "]))
         for _ in range(chance.randint(0, 2)):

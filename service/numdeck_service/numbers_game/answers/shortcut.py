@@ -41,7 +41,8 @@ def plain_steps(
             return []
         unused.remove(value)
     for at, operation, other in _order_of("0".join(parts[::2]), rules.operations, left_to_right):
-        if (made := operation.calculate_whole(values[at], values[other]) or 0) <= 0:
+        made = values[other] and operation.calculate_whole(values[at], values[other])
+        if not made or made < 0:  # a 0 on the right may be a divisor, so it is the parser's too
             return []
         steps.append(make_step((written[at], operation.sign, written[other], result := f"{made}")))
         values[at], written[at] = made, result
