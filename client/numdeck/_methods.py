@@ -135,8 +135,7 @@ class Methods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
-            1,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         max_alternatives: How many other solutions to list for each target, 0 to 100.
         gentle: Whether to give, of the equally simple solutions, the one whose steps take the least
@@ -169,7 +168,7 @@ class Methods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000.
         target: The target, 1 to 1,000,000.
         expression: The answer as the pupil typed it: one expression, or working in lines.
         language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
@@ -226,7 +225,7 @@ class Methods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
         gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
@@ -288,19 +287,23 @@ class Methods(ABC):
         target: int | None = None,
         level: int | None = None,
         language: str | None = None,
+        working: str | None = None,
         timeout: float | None = None,
     ) -> v1.GetHintResponse:
         """Gives a hint for one target, a little more at each level.
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         target: The target, 1 to 1,000,000.
-        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
-            step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
+        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the next
+            step. 4: all the steps. 1 if absent. Where all the numbers must be used, 1 gives the
             last operation and 2 the numbers to start with.
         language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
             or unknown.
+        working: What the pupil has typed so far, read as an answer is. Its end may be unfinished.
+            Like an answer it may have 1,000 characters. Working that is longer, or wrong, gives
+            `takeBack`.
         """
         request = build(
             v1.GetHintRequest,
@@ -310,6 +313,7 @@ class Methods(ABC):
             target=target,
             level=level,
             language=language,
+            working=working,
         )
         response: v1.GetHintResponse = self.call(request, timeout=timeout)
         return response
@@ -327,8 +331,7 @@ class Methods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
-            1,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         """
         request = build(
@@ -482,8 +485,7 @@ class AsyncMethods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
-            1,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         max_alternatives: How many other solutions to list for each target, 0 to 100.
         gentle: Whether to give, of the equally simple solutions, the one whose steps take the least
@@ -516,7 +518,7 @@ class AsyncMethods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000.
         target: The target, 1 to 1,000,000.
         expression: The answer as the pupil typed it: one expression, or working in lines.
         language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
@@ -573,7 +575,7 @@ class AsyncMethods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         players: 1 to 500 players.
         gentle: Whether the model solutions are the gentle ones, as in SolveTarget.
@@ -635,19 +637,23 @@ class AsyncMethods(ABC):
         target: int | None = None,
         level: int | None = None,
         language: str | None = None,
+        working: str | None = None,
         timeout: float | None = None,
     ) -> v1.GetHintResponse:
         """Gives a hint for one target, a little more at each level.
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         target: The target, 1 to 1,000,000.
-        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the last
-            step. 4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the
+        level: 1: whether it can be made, and with how many numbers. 2: which ones. 3: the next
+            step. 4: all the steps. 1 if absent. Where all the numbers must be used, 1 gives the
             last operation and 2 the numbers to start with.
         language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
             or unknown.
+        working: What the pupil has typed so far, read as an answer is. Its end may be unfinished.
+            Like an answer it may have 1,000 characters. Working that is longer, or wrong, gives
+            `takeBack`.
         """
         request = build(
             v1.GetHintRequest,
@@ -657,6 +663,7 @@ class AsyncMethods(ABC):
             target=target,
             level=level,
             language=language,
+            working=working,
         )
         response: v1.GetHintResponse = await self.call(request, timeout=timeout)
         return response
@@ -674,8 +681,7 @@ class AsyncMethods(ABC):
 
         variant: A variant's name; `ordinals` if absent.
         config: Options that override the variant's.
-        numbers: The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to
-            1,000.
+        numbers: The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed.
         targets: 1 to 1,000 targets, each 1 to 1,000,000.
         """
         request = build(

@@ -112,7 +112,7 @@ class SolveTargetRequest(google.protobuf.message.Message):
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to 1,000."""
+        """The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed."""
 
     @property
     def targets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
@@ -285,7 +285,7 @@ class RatePuzzleRequest(google.protobuf.message.Message):
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The hand: 1 to 8 numbers, each 1 to 10,000. With fractions: 1 to 5, each 1 to 1,000."""
+        """The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed."""
 
     @property
     def targets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
@@ -380,7 +380,7 @@ class ValidateExpressionRequest(google.protobuf.message.Message):
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The hand: 1 to 8 numbers, each 1 to 10,000."""
+        """The hand: 1 to 8 numbers, each 0 to 10,000."""
 
     def __init__(
         self,
@@ -611,7 +611,7 @@ class ScoreRoundRequest(google.protobuf.message.Message):
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The hand: 1 to 8 numbers, each 1 to 10,000."""
+        """The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed."""
 
     @property
     def targets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
@@ -741,24 +741,29 @@ class GetHintRequest(google.protobuf.message.Message):
     TARGET_FIELD_NUMBER: builtins.int
     LEVEL_FIELD_NUMBER: builtins.int
     LANGUAGE_FIELD_NUMBER: builtins.int
+    WORKING_FIELD_NUMBER: builtins.int
     variant: builtins.str
     """A variant's name; `ordinals` if absent."""
     target: builtins.int
     """The target, 1 to 1,000,000."""
     level: builtins.int
-    """1: whether it can be made, and with how many numbers. 2: which ones. 3: the last step.
-    4: the whole working. 1 if absent. Where all the numbers must be used, 1 gives the last
+    """1: whether it can be made, and with how many numbers. 2: which ones. 3: the next step.
+    4: all the steps. 1 if absent. Where all the numbers must be used, 1 gives the last
     operation and 2 the numbers to start with.
     """
     language: builtins.str
     """The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent or unknown."""
+    working: builtins.str
+    """What the pupil has typed so far, read as an answer is. Its end may be unfinished. Like an
+    answer it may have 1,000 characters. Working that is longer, or wrong, gives `takeBack`.
+    """
     @property
     def config(self) -> numdeck.v1.variants_pb2.Config:
         """Options that override the variant's."""
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The hand: 1 to 8 numbers, each 1 to 10,000."""
+        """The hand: 1 to 8 numbers, each 0 to 10,000. At most 6 where fractions are allowed."""
 
     def __init__(
         self,
@@ -769,16 +774,17 @@ class GetHintRequest(google.protobuf.message.Message):
         target: builtins.int = ...,
         level: builtins.int | None = ...,
         language: builtins.str = ...,
+        working: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "level", b"level"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "language", b"language", "level", b"level", "numbers", b"numbers", "target", b"target", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_level", b"_level", "config", b"config", "language", b"language", "level", b"level", "numbers", b"numbers", "target", b"target", "variant", b"variant", "working", b"working"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_level", b"_level"]) -> typing.Literal["level"] | None: ...
 
 global___GetHintRequest = GetHintRequest
 
 @typing.final
 class GetHintResponse(google.protobuf.message.Message):
-    """A hint. It holds no part that its level does not give away."""
+    """A hint about the way on from the working. It holds no part that its level does not give away."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -813,6 +819,11 @@ class GetHintResponse(google.protobuf.message.Message):
     LAST_OPERATOR_FIELD_NUMBER: builtins.int
     FIRST_NUMBERS_FIELD_NUMBER: builtins.int
     IS_LAST_FIELD_NUMBER: builtins.int
+    NEXT_STEP_FIELD_NUMBER: builtins.int
+    NUMBERS_AS_TEXT_FIELD_NUMBER: builtins.int
+    FIRST_NUMBERS_AS_TEXT_FIELD_NUMBER: builtins.int
+    SOLVED_FIELD_NUMBER: builtins.int
+    TAKE_BACK_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The hint, for the pupil."""
     levels: builtins.int
@@ -820,38 +831,60 @@ class GetHintResponse(google.protobuf.message.Message):
     level: builtins.int
     """The level of this hint."""
     message_id: builtins.str
-    """What `text` says, as an ID that keeps its meaning in every release: "hint.last_step"."""
+    """What `text` says, as an ID that keeps its meaning in every release: "hint.next_step"."""
     exact: builtins.bool
     """Whether the target can be made."""
     value: builtins.int
     """The target, or else the nearest value that can be made."""
     numbers_used: builtins.int
-    """How many numbers the simplest solution uses."""
+    """How many of the unspent cards and results the shortest way on uses. 0 with `takeBack`."""
     expression: builtins.str
-    """At level 4: the solution on one line."""
+    """At level 4: a whole answer on one line, with those of the pupil's steps that it needs."""
     last_operator: builtins.str
     """Where all the numbers must be used and the target can be made: the last step's sign."""
     is_last: builtins.bool
-    """Whether the solution is now known, so that a higher level tells nothing new."""
+    """Whether a higher level tells nothing new about this working."""
+    solved: builtins.bool
+    """Whether the working is already a legal answer that makes `value`."""
     @property
     def arguments(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
         """The message's arguments by name, for an app that words it itself."""
 
     @property
     def numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """From level 2: which numbers, in descending order."""
+        """From level 2: which numbers, in descending order. Empty if one is a result that is not whole
+        or would not fit: `numbersAsText` always has them.
+        """
 
     @property
     def last_step(self) -> global___Step:
-        """From level 3: the last step. Absent if one card alone is the solution."""
+        """From level 3: the last step. Absent if no step is left to take."""
 
     @property
     def steps(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Step]:
-        """At level 4: the whole working."""
+        """At level 4: the steps that are left to take. Without working, that is all of them."""
 
     @property
     def first_numbers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """From level 2, if the solution uses the whole hand: the two numbers to start with."""
+        """From level 2, if the way on uses every number that is left: the two to take first. Empty if
+        one is a result that is not whole or would not fit: `firstNumbersAsText` always has them.
+        """
+
+    @property
+    def next_step(self) -> global___Step:
+        """From level 3: the step to take next. Absent if no step is left to take."""
+
+    @property
+    def numbers_as_text(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """From level 2: the numbers to use, in descending order, as exact text: "300", "-5", "1/3"."""
+
+    @property
+    def first_numbers_as_text(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """From level 2, if the way on uses every number that is left: the two to take first, as text."""
+
+    @property
+    def take_back(self) -> global___TakeBack:
+        """What must go before the working can lead to `value`. The hint then gives no way on."""
 
     def __init__(
         self,
@@ -871,8 +904,48 @@ class GetHintResponse(google.protobuf.message.Message):
         last_operator: builtins.str = ...,
         first_numbers: collections.abc.Iterable[builtins.int] | None = ...,
         is_last: builtins.bool = ...,
+        next_step: global___Step | None = ...,
+        numbers_as_text: collections.abc.Iterable[builtins.str] | None = ...,
+        first_numbers_as_text: collections.abc.Iterable[builtins.str] | None = ...,
+        solved: builtins.bool = ...,
+        take_back: global___TakeBack | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["last_step", b"last_step"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "exact", b"exact", "expression", b"expression", "first_numbers", b"first_numbers", "is_last", b"is_last", "last_operator", b"last_operator", "last_step", b"last_step", "level", b"level", "levels", b"levels", "message_id", b"message_id", "numbers", b"numbers", "numbers_used", b"numbers_used", "steps", b"steps", "text", b"text", "value", b"value"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["last_step", b"last_step", "next_step", b"next_step", "take_back", b"take_back"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "exact", b"exact", "expression", b"expression", "first_numbers", b"first_numbers", "first_numbers_as_text", b"first_numbers_as_text", "is_last", b"is_last", "last_operator", b"last_operator", "last_step", b"last_step", "level", b"level", "levels", b"levels", "message_id", b"message_id", "next_step", b"next_step", "numbers", b"numbers", "numbers_as_text", b"numbers_as_text", "numbers_used", b"numbers_used", "solved", b"solved", "steps", b"steps", "take_back", b"take_back", "text", b"text", "value", b"value"]) -> None: ...
 
 global___GetHintResponse = GetHintResponse
+
+@typing.final
+class TakeBack(google.protobuf.message.Message):
+    """Where a working goes astray. All that follows this place must go too."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: builtins.int
+    START_FIELD_NUMBER: builtins.int
+    END_FIELD_NUMBER: builtins.int
+    PROBLEM_FIELD_NUMBER: builtins.int
+    line: builtins.int
+    """The line as the pupil sees it, counted from 1."""
+    start: builtins.int
+    """The start of that line, or a place within it if the steps before that can stay. In code
+    points of the text as sent.
+    """
+    end: builtins.int
+    """The end of that line, exclusive."""
+    @property
+    def problem(self) -> global___Problem:
+        """What the marker finds wrong there. Absent if it is legal, and only leads nowhere."""
+
+    def __init__(
+        self,
+        *,
+        line: builtins.int = ...,
+        start: builtins.int = ...,
+        end: builtins.int = ...,
+        problem: global___Problem | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["problem", b"problem"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["end", b"end", "line", b"line", "problem", b"problem", "start", b"start"]) -> None: ...
+
+global___TakeBack = TakeBack

@@ -67,7 +67,9 @@ def score_round(request: v1.ScoreRoundRequest, context: Context) -> v1.ScoreRoun
 @in_requested_language
 def get_hint(request: v1.GetHintRequest, context: Context) -> v1.GetHintResponse:
     game, level = context.game(request, NumbersGame), keywords(request).get("level", 1)
-    hint = game.hint(request.numbers, request.target, level, budget=context.budget)
+    hint = game.hint(
+        request.numbers, request.target, level, working=request.working, budget=context.budget
+    )
     return fill(v1.GetHintResponse(), hint)
 
 

@@ -114,7 +114,7 @@ _FORMATS: dict[str, Callable[[str], str]] = {
     "choices": lambda choices: listed(choices.split(","), "or"),
     "combination": combination_name,
     "limit": lambda limit: format_decimal(limit, locale=language().locale),
-    "numbers": lambda numbers: listed(numbers.split()),
+    "numbers": lambda numbers: listed(school_notation(numbers).split()),
     "pressed": lambda count: times(int(count)),
     "presses": lambda count: times(int(count)),
     "sent": lambda text: text[:_LONGEST_SENT],

@@ -13,6 +13,7 @@ from numdeck_service.numbers_game.models import (
     Rating,
     ScoredRound,
     Solution,
+    TakeBack,
     TargetSet,
     Verdict,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "ScoredRound",
     "Solution",
     "Step",
+    "TakeBack",
     "TargetSet",
     "Verdict",
 ]

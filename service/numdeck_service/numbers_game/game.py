@@ -146,19 +146,26 @@ class NumbersGame(Game[NumbersOptions]):
         return scoring.score_round(self.options, numbers, targets, checked, budget, gentle)
 
     def hint(
-        self, numbers: Iterable[int], target: int, level: int = 1, *, budget: Budget = UNLIMITED
+        self,
+        numbers: Iterable[int],
+        target: int,
+        level: int = 1,
+        *,
+        working: str = "",
+        budget: Budget = UNLIMITED,
     ) -> Hint:
-        """Give a hint for a target.
+        """Give a hint for a target, going on from the `working` that the pupil has typed so far.
 
         Level 1 says whether it can be made, and with how many numbers. Level 2 says which ones,
-        level 3 gives the last step, and level 4 the whole working. Where they must all be used,
+        level 3 gives the next step, and level 4 all the steps. Where they must all be used,
         levels 1 and 2 give the last operation and the two numbers to start with instead.
+
+        Working that is wrong or leads nowhere is never an error: the hint says what to take back.
         """
         numbers, target = _check_hand(numbers), _check_target(target)
         level = check_range("level", level, 1, hints.LEVELS)
-        rules = self.options.step_rules
-        [best] = solving.expressions(numbers, [target], rules, check_budget(budget), gentle=True)
-        return hints.hint(target, best, level, len(numbers), rules.use_all)
+        working = check_text("working", working, math.inf)
+        return hints.hint(self.options, numbers, target, level, working, check_budget(budget))
 
 
 def _check_hand(numbers: Iterable[int]) -> list[int]:

@@ -131,8 +131,21 @@ class ScoredRound(NamedTuple):
     solutions: tuple[Solution, ...]
 
 
+class TakeBack(NamedTuple):
+    """Where a working goes astray: `working[start:end]` must go, and all that follows it."""
+
+    line: int
+    """The line as the pupil sees it, counted from 1."""
+    start: int
+    """The start of that line, or a place within it if the steps before that can stay."""
+    end: int
+    """The end of that line."""
+    problem: Problem | None = None
+    """What the marker finds wrong there, unless it is legal and only leads nowhere."""
+
+
 class Hint(NamedTuple):
-    """A hint about the simplest solution. It holds no part that its level does not give away."""
+    """A hint about the way on from a working. It holds no part that its level does not give."""
 
     level: int
     levels: int
@@ -143,20 +156,33 @@ class Hint(NamedTuple):
     value: int
     """The target, or else the nearest value that can be made."""
     numbers_used: int
+    """How many of the unspent cards and results the way on uses; 0 with `take_back`."""
     numbers: Cards = ()
-    """From level 2: the numbers to use, in descending order."""
+    """`numbers_as_text`, if they are all whole and fit in 32 bits, as dealt cards do."""
     last_step: Step | None = None
-    """From level 3, unless one card alone is the solution."""
+    """From level 3, unless no step is left to take."""
     steps: tuple[Step, ...] = ()
-    """At level 4."""
+    """At level 4: the steps that are left to take."""
     expression: str = ""
-    """At level 4."""
+    """At level 4: a whole answer, with those of the pupil's steps that it needs."""
     last_operator: str = ""
     """Where all the numbers must be used and the target can be made: the last step's sign."""
     first_numbers: Cards = ()
-    """From level 2, if the solution uses the whole hand: the two numbers to start with."""
+    """`first_numbers_as_text`, if both are whole and fit in 32 bits."""
     is_last: bool = False
-    """Whether the solution is now known, so that a higher level tells nothing new."""
+    """Whether a higher level tells nothing new about this working."""
+    next_step: Step | None = None
+    """From level 3, unless no step is left to take."""
+    numbers_as_text: tuple[str, ...] = ()
+    """From level 2: the numbers to use, in descending order, as exact text."""
+    first_numbers_as_text: tuple[str, ...] = ()
+    """From level 2, if the way on uses every number that is left: the two to take first."""
+    solved: bool = False
+    """Whether the working is already a legal answer that makes `value`."""
+    kept: int = 0
+    """How much of the working stands: the way on follows `working[:kept]`."""
+    take_back: TakeBack | None = None
+    """What must go before the working can lead to `value`. The hint then gives no way on."""
 
     @property
     def text(self) -> str:

@@ -6,6 +6,8 @@
 - `working` follows the lines, and `summary` a last one that repeats them. In a line, `chains`
   decides what each `=` means, `arithmetic` works out a side, and `pool` accounts for the numbers.
 - `slips` leaves out the problems that only follow from another, and `advice` names a likely slip.
+
+For hints, `progress` has `marking` read the beginnings of a working that is not finished.
 """
 
 from numdeck_service.numbers_game.answers.advice import Advice

@@ -9,6 +9,7 @@ from numdeck_service.numbers_game.answers.advice import Advice, advise
 from numdeck_service.numbers_game.answers.edited import Edited
 from numdeck_service.numbers_game.answers.layout import layouts
 from numdeck_service.numbers_game.answers.numerals import Numerals
+from numdeck_service.numbers_game.answers.pool import Pool
 from numdeck_service.numbers_game.answers.problems import (
     OF_NOTATION,
     Problem,
@@ -32,13 +33,15 @@ class Marking(NamedTuple):
     advice: tuple[Advice, ...] = ()
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
     """One way to read a text."""
 
     marking: Marking
     source: Edited
     lines: list[Line]
     """Empty unless all of the text could be read."""
+    pools: Sequence[Pool] = ()
+    """The hand, and then the pool after each line. Empty unless the text is legal."""
 
 
 def mark(
@@ -50,15 +53,14 @@ def mark(
 ) -> Marking:
     """Mark an answer made from these numbers. The target is for advice. No text makes it raise."""
     if len(text) > problems.MAX_CHARACTERS:
-        limit = problems.MAX_CHARACTERS
-        return _refuse([problems.TOO_MANY_CHARACTERS.at(limit, len(text), limit)])
+        return _refuse_length(text)
     plain = notation.make_plain(text)
     if steps := plain_steps(text if strict else plain.text, numbers, rules):
         marking = Marking(int(steps[-1].result), len(steps) + 1, tuple(steps), ())
         misses = target is not None and target != marking.result
         if not (misses and may_lack_brackets(plain.text, numbers, rules, target)):
             return marking
-    marking, source, lines = _likeliest(plain, numbers, rules, strict)
+    marking, source, lines, _ = _likeliest(plain, numbers, rules, strict)
     if marking.result is None and not marking.problems:
         return _refuse([problems.BLANK.at(0, len(text))])
     if strict and not _is_too_long(marking):
@@ -70,7 +72,14 @@ def mark(
     return marking._replace(advice=tuple(source.place(advice))) if advice else marking
 
 
-def _likeliest(plain: Edited, numbers: Sequence[int], rules: StepRules, strict: bool) -> _Reading:
+def read_leniently(text: str, numbers: Sequence[int], rules: StepRules) -> Reading:
+    """The reading that `mark` goes by, where notation is not strict."""
+    if len(text) > problems.MAX_CHARACTERS:
+        return Reading(_refuse_length(text), Edited(text[: problems.MAX_CHARACTERS]), [])
+    return _likeliest(notation.make_plain(text), numbers, rules, strict=False)
+
+
+def _likeliest(plain: Edited, numbers: Sequence[int], rules: StepRules, strict: bool) -> Reading:
     """The first legal reading, or else the one with the fewest problems."""
     best = _mark_reading(plain, numbers, rules, Numerals.NONE)
     if strict or not best.marking.problems or _is_too_long(best.marking):
@@ -84,8 +93,8 @@ def _likeliest(plain: Edited, numbers: Sequence[int], rules: StepRules, strict: 
 
 
 def _other_readings(
-    plain: Edited, first: _Reading, numbers: Sequence[int], rules: StepRules
-) -> Iterator[_Reading]:
+    plain: Edited, first: Reading, numbers: Sequence[int], rules: StepRules
+) -> Iterator[Reading]:
     """The readings that are tried if the text is not legal as it stands."""
     # Working has fewer steps than cards, and a step seldom has more than two equals signs.
     may_be_working = plain.text.count("=") <= 2 * len(numbers)
@@ -102,7 +111,7 @@ def _other_readings(
             yield _mark_reading(layout, numbers, rules, taken | Numerals.THOUSANDS)
 
 
-def _unlikeliness(reading: _Reading) -> tuple[int, int]:
+def _unlikeliness(reading: Reading) -> tuple[int, int]:
     """Of two readings with as many problems, the likelier understood more of what was written."""
     found = reading.marking.problems
     return len(found), sum(each.code in OF_NOTATION for each in found)
@@ -110,22 +119,22 @@ def _unlikeliness(reading: _Reading) -> tuple[int, int]:
 
 def _mark_reading(
     source: Edited, numbers: Sequence[int], rules: StepRules, taken: Numerals
-) -> _Reading:
+) -> Reading:
     """One reading. That of a blank text has neither a result nor problems."""
     try:
         lines, found = read(source.text, taken)
     except TooLongError as error:
         lines, found = [], [error.problem]
     if not lines:
-        return _Reading(_refuse(source.place(found)), source, [])
+        return Reading(_refuse(source.place(found)), source, [])
     working = work_through(lines, numbers, rules)
     if found:
         found += slips.despite(found, source.text, working.problems)
-        return _Reading(_refuse(source.place(found)), source, [])
+        return Reading(_refuse(source.place(found)), source, [])
     if working.problems:
-        return _Reading(_refuse(source.place(slips.problems_of(working))), source, lines)
+        return Reading(_refuse(source.place(slips.problems_of(working))), source, lines)
     steps = working.pools[-1].steps()
-    return _Reading(Marking(working.result, len(steps) + 1, steps, ()), source, lines)
+    return Reading(Marking(working.result, len(steps) + 1, steps, ()), source, lines, working.pools)
 
 
 def _is_too_long(marking: Marking) -> bool:
@@ -139,6 +148,11 @@ def _apart_from(found: Sequence[Problem], others: Iterator[Problem]) -> list[Pro
         if problem.code in OF_NOTATION:
             marked.update(range(problem.start, problem.end))
     return [other for other in others if marked.isdisjoint(range(other.start, other.end))]
+
+
+def _refuse_length(text: str) -> Marking:
+    limit = problems.MAX_CHARACTERS
+    return _refuse([problems.TOO_MANY_CHARACTERS.at(limit, len(text), limit)])
 
 
 def _refuse(found: list[Problem]) -> Marking:
