@@ -340,6 +340,44 @@ class Methods(ABC):
         response: v1.RatePuzzleResponse = self.call(request, timeout=timeout)
         return response
 
+    def play_moves(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        moves: Iterable[v1.Step | Mapping[str, Any]] | None = None,
+        hint: bool | None = None,
+        language: str | None = None,
+        timeout: float | None = None,
+    ) -> v1.PlayMovesResponse:
+        """Plays the moves of a numbers game in progress, and says what can still be made.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand as dealt: 1 to 8 numbers, each 0 to 10,000. Where fractions are allowed,
+            at most 6.
+        target: The target, 1 to 1,000,000.
+        moves: Up to 100 moves, in order. A move's `result` may be left out, and is checked if it is
+            given.
+        hint: Whether to suggest the next move.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
+        """
+        request = build(
+            v1.PlayMovesRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            moves=moves,
+            hint=hint,
+            language=language,
+        )
+        response: v1.PlayMovesResponse = self.call(request, timeout=timeout)
+        return response
+
     def batch(
         self,
         *,
@@ -688,6 +726,44 @@ class AsyncMethods(ABC):
             v1.RatePuzzleRequest, variant=variant, config=config, numbers=numbers, targets=targets
         )
         response: v1.RatePuzzleResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def play_moves(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        numbers: Iterable[int] | None = None,
+        target: int | None = None,
+        moves: Iterable[v1.Step | Mapping[str, Any]] | None = None,
+        hint: bool | None = None,
+        language: str | None = None,
+        timeout: float | None = None,
+    ) -> v1.PlayMovesResponse:
+        """Plays the moves of a numbers game in progress, and says what can still be made.
+
+        variant: A variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        numbers: The hand as dealt: 1 to 8 numbers, each 0 to 10,000. Where fractions are allowed,
+            at most 6.
+        target: The target, 1 to 1,000,000.
+        moves: Up to 100 moves, in order. A move's `result` may be left out, and is checked if it is
+            given.
+        hint: Whether to suggest the next move.
+        language: The language of the sentences, as a BCP 47 tag: "de", "es-MX". English if absent
+            or unknown.
+        """
+        request = build(
+            v1.PlayMovesRequest,
+            variant=variant,
+            config=config,
+            numbers=numbers,
+            target=target,
+            moves=moves,
+            hint=hint,
+            language=language,
+        )
+        response: v1.PlayMovesResponse = await self.call(request, timeout=timeout)
         return response
 
     async def batch(

@@ -74,12 +74,12 @@ def check_cards(field: str, cards: Iterable[int], most: int = LONGEST_LIST) -> t
     return tuple(listed)
 
 
-def check_numbers(field: str, numbers: Iterable[int], most: int, largest: int) -> list[int]:
-    """From one to `most` whole numbers, each from 1 to `largest`."""
+def check_numbers(field: str, numbers: Iterable[int], most: int, low: int, high: int) -> list[int]:
+    """From one to `most` whole numbers, each from `low` to `high`."""
     listed = check_list(field, numbers, 1, most)
     for number in listed:
-        if type(number) is not int or not 1 <= number <= largest:
-            return [check_range(f"{field}[{at}]", n, 1, largest) for at, n in enumerate(listed)]
+        if type(number) is not int or not low <= number <= high:
+            return [check_range(f"{field}[{at}]", n, low, high) for at, n in enumerate(listed)]
     return listed
 
 

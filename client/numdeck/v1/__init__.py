@@ -19,6 +19,7 @@ from numdeck.v1.errors_pb2 import (
     RetryInfo,
     Status,
 )
+from numdeck.v1.moves_pb2 import PlayMovesRequest, PlayMovesResponse, Position
 from numdeck.v1.numbers_pb2 import (
     Advice,
     Alternative,
@@ -123,11 +124,14 @@ __all__ = [
     "Operation",
     "Pile",
     "PileConfig",
+    "PlayMovesRequest",
+    "PlayMovesResponse",
     "PlayedHand",
     "PointBand",
     "PokerConfig",
     "PokerDeal",
     "PokerPlayer",
+    "Position",
     "Problem",
     "ProblemCode",
     "RatePuzzleRequest",

@@ -10,6 +10,7 @@ import google.protobuf.internal.containers
 import google.protobuf.message
 import numdeck.v1.deal_pb2
 import numdeck.v1.errors_pb2
+import numdeck.v1.moves_pb2
 import numdeck.v1.numbers_pb2
 import numdeck.v1.poker_pb2
 import typing
@@ -71,6 +72,7 @@ class Call(google.protobuf.message.Message):
     EXPLORE_HAND_FIELD_NUMBER: builtins.int
     GET_HINT_FIELD_NUMBER: builtins.int
     RATE_PUZZLE_FIELD_NUMBER: builtins.int
+    PLAY_MOVES_FIELD_NUMBER: builtins.int
     @property
     def deal(self) -> numdeck.v1.deal_pb2.DealRequest:
         """A call of Deal."""
@@ -107,6 +109,10 @@ class Call(google.protobuf.message.Message):
     def rate_puzzle(self) -> numdeck.v1.numbers_pb2.RatePuzzleRequest:
         """A call of RatePuzzle."""
 
+    @property
+    def play_moves(self) -> numdeck.v1.moves_pb2.PlayMovesRequest:
+        """A call of PlayMoves."""
+
     def __init__(
         self,
         *,
@@ -119,10 +125,11 @@ class Call(google.protobuf.message.Message):
         explore_hand: numdeck.v1.poker_pb2.ExploreHandRequest | None = ...,
         get_hint: numdeck.v1.numbers_pb2.GetHintRequest | None = ...,
         rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleRequest | None = ...,
+        play_moves: numdeck.v1.moves_pb2.PlayMovesRequest | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves"] | None: ...
 
 global___Call = Call
 
@@ -142,6 +149,7 @@ class Result(google.protobuf.message.Message):
     EXPLORE_HAND_FIELD_NUMBER: builtins.int
     GET_HINT_FIELD_NUMBER: builtins.int
     RATE_PUZZLE_FIELD_NUMBER: builtins.int
+    PLAY_MOVES_FIELD_NUMBER: builtins.int
     @property
     def error(self) -> numdeck.v1.errors_pb2.Error:
         """Why this call failed. It spoils no other."""
@@ -182,6 +190,10 @@ class Result(google.protobuf.message.Message):
     def rate_puzzle(self) -> numdeck.v1.numbers_pb2.RatePuzzleResponse:
         """The response of RatePuzzle."""
 
+    @property
+    def play_moves(self) -> numdeck.v1.moves_pb2.PlayMovesResponse:
+        """The response of PlayMoves."""
+
     def __init__(
         self,
         *,
@@ -195,9 +207,10 @@ class Result(google.protobuf.message.Message):
         explore_hand: numdeck.v1.poker_pb2.ExploreHandResponse | None = ...,
         get_hint: numdeck.v1.numbers_pb2.GetHintResponse | None = ...,
         rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleResponse | None = ...,
+        play_moves: numdeck.v1.moves_pb2.PlayMovesResponse | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves"] | None: ...
 
 global___Result = Result

@@ -3,6 +3,7 @@
 import grpc
 
 from numdeck.v1 import deal_pb2 as numdeck_dot_v1_dot_deal__pb2
+from numdeck.v1 import moves_pb2 as numdeck_dot_v1_dot_moves__pb2
 from numdeck.v1 import numbers_pb2 as numdeck_dot_v1_dot_numbers__pb2
 from numdeck.v1 import poker_pb2 as numdeck_dot_v1_dot_poker__pb2
 from numdeck.v1 import service_pb2 as numdeck_dot_v1_dot_service__pb2
@@ -64,6 +65,11 @@ class ScoringServiceStub(object):
                 '/numdeck.v1.ScoringService/RatePuzzle',
                 request_serializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.SerializeToString,
                 response_deserializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.FromString,
+                )
+        self.PlayMoves = channel.unary_unary(
+                '/numdeck.v1.ScoringService/PlayMoves',
+                request_serializer=numdeck_dot_v1_dot_moves__pb2.PlayMovesRequest.SerializeToString,
+                response_deserializer=numdeck_dot_v1_dot_moves__pb2.PlayMovesResponse.FromString,
                 )
         self.Batch = channel.unary_unary(
                 '/numdeck.v1.ScoringService/Batch',
@@ -145,6 +151,13 @@ class ScoringServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PlayMoves(self, request, context):
+        """Plays the moves of a numbers game in progress, and says what can still be made.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Batch(self, request, context):
         """Makes up to 1,000 calls at once, under one work budget.
         """
@@ -206,6 +219,11 @@ def add_ScoringServiceServicer_to_server(servicer, server):
                     servicer.RatePuzzle,
                     request_deserializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.FromString,
                     response_serializer=numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.SerializeToString,
+            ),
+            'PlayMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlayMoves,
+                    request_deserializer=numdeck_dot_v1_dot_moves__pb2.PlayMovesRequest.FromString,
+                    response_serializer=numdeck_dot_v1_dot_moves__pb2.PlayMovesResponse.SerializeToString,
             ),
             'Batch': grpc.unary_unary_rpc_method_handler(
                     servicer.Batch,
@@ -379,6 +397,23 @@ class ScoringService(object):
         return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/RatePuzzle',
             numdeck_dot_v1_dot_numbers__pb2.RatePuzzleRequest.SerializeToString,
             numdeck_dot_v1_dot_numbers__pb2.RatePuzzleResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def PlayMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/PlayMoves',
+            numdeck_dot_v1_dot_moves__pb2.PlayMovesRequest.SerializeToString,
+            numdeck_dot_v1_dot_moves__pb2.PlayMovesResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -1,16 +1,19 @@
-"""SolveTarget, RatePuzzle, ValidateExpression, ScoreRound and GetHint."""
+"""SolveTarget, RatePuzzle, ValidateExpression, PlayMoves, ScoreRound and GetHint."""
+
+from operator import attrgetter
 
 from numdeck import v1
 from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.api.requests import keywords, listed
+from numdeck_service.api.requests import LazyList, keywords, listed
 from numdeck_service.api.responses import fill
-from numdeck_service.numbers_game import NumbersGame
+from numdeck_service.numbers_game import NumbersGame, Step
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
 
 _SOLVED = v1.SolveTargetResponse.DESCRIPTOR
+_fields_of_step = attrgetter(*Step._fields)
 
 
 def solve_target(
@@ -47,6 +50,15 @@ def validate_expression(
     response = v1.ValidateExpressionResponse()
     verdict = game.mark(request.expression, listed(request.numbers), request.target)
     fill(response.verdict, verdict)
+    return response
+
+
+@in_requested_language
+def play_moves(request: v1.PlayMovesRequest, context: Context) -> v1.PlayMovesResponse:
+    game, response = context.game(request, NumbersGame), v1.PlayMovesResponse()
+    numbers, moves = listed(request.numbers), LazyList(_fields_of_step, request.moves)
+    position = game.play(numbers, request.target, moves, hint=request.hint, budget=context.budget)
+    fill(response.position, position)
     return response
 
 

@@ -129,6 +129,18 @@ RPCS = (
         lambda request: len(request.targets),
     ),
     Rpc(
+        "PlayMoves",
+        "/v1/play-moves",
+        numbers.play_moves,
+        {
+            "numbers": _HAND,
+            "target": 274,
+            "moves": [{"left": "75", "operator": "*", "right": "4"}],
+            "hint": True,
+        },
+        results=lambda request: 1,
+    ),
+    Rpc(
         "Batch",
         "/v1/batch",
         _batch,

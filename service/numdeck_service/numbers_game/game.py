@@ -20,7 +20,7 @@ from numdeck_service.checks import (
 )
 from numdeck_service.errors import InvalidError, echo_name, inside
 from numdeck_service.game import Game
-from numdeck_service.numbers_game import dealing, hints, limits, rating, scoring, solving
+from numdeck_service.numbers_game import dealing, hints, limits, positions, rating, scoring, solving
 from numdeck_service.numbers_game.draw import legal_splits
 from numdeck_service.numbers_game.models import (
     Hint,
@@ -28,11 +28,13 @@ from numdeck_service.numbers_game.models import (
     NumbersHand,
     NumbersPlayer,
     Pile,
+    Position,
     Rating,
     ScoredRound,
     Solution,
     Verdict,
 )
+from numdeck_service.numbers_game.moves import GivenMove, check_moves
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 
 
@@ -41,7 +43,7 @@ class NumbersGame(Game[NumbersOptions]):
     """The numbers game under one variant's rules.
 
     Every method may raise InvalidError, and those that take a budget may raise OutOfTimeError.
-    A hand need not be one that the variant deals: any 1 to 8 numbers up to 10,000 will do.
+    A hand need not be one that the variant deals: any 1 to 8 numbers from 0 to 10,000 will do.
     """
 
     kind = "numbers"
@@ -125,6 +127,24 @@ class NumbersGame(Game[NumbersOptions]):
         answer = check_text("answer", answer, math.inf)
         return scoring.mark(self.options, answer, _check_hand(numbers), _check_target(target))
 
+    def play(
+        self,
+        numbers: Iterable[int],
+        target: int,
+        moves: Iterable[GivenMove] = (),
+        *,
+        hint: bool = False,
+        budget: Budget = UNLIMITED,
+    ) -> Position:
+        """Play moves on the dealt numbers, up to the first illegal one, and say where they lead.
+
+        A move is a Step, a tuple such as (75, "*", 4), or a dict of a Step's fields. Its result
+        may be left out. With `hint`, the position has the next move.
+        """
+        numbers, target, checked = _check_hand(numbers), _check_target(target), check_moves(moves)
+        hint, budget = check_flag("hint", hint), check_budget(budget)
+        return positions.play(self.options, numbers, target, checked, hint, budget)
+
     def score_round(
         self,
         numbers: Iterable[int],
@@ -169,11 +189,11 @@ class NumbersGame(Game[NumbersOptions]):
 
 
 def _check_hand(numbers: Iterable[int]) -> list[int]:
-    return check_numbers("numbers", numbers, limits.MAX_NUMBERS, limits.MAX_NUMBER)
+    return check_numbers("numbers", numbers, limits.MAX_NUMBERS, 0, limits.MAX_NUMBER)
 
 
 def _check_targets(targets: Iterable[int]) -> list[int]:
-    return check_numbers("targets", targets, limits.MAX_TARGETS, limits.MAX_TARGET)
+    return check_numbers("targets", targets, limits.MAX_TARGETS, 1, limits.MAX_TARGET)
 
 
 def _check_target(target: int) -> int:

@@ -5,6 +5,7 @@ from numdeck_service.numbers_game.steps import StepRules
 
 MAX_NUMBERS = 8
 MAX_NUMBER = 10_000
+MAX_MOVES = 100
 MAX_PILES = 8
 MAX_TARGETS = 1_000
 MAX_TARGET = 1_000_000

@@ -102,6 +102,28 @@ class Verdict(NamedTuple):
     """Likely slips in an answer that misses its target, whether it is valid or not."""
 
 
+class Position(NamedTuple):
+    """The numbers on the table after some moves, and what can still be made of them."""
+
+    steps: tuple[Step, ...]
+    """The moves that were played."""
+    problem: Problem | None
+    """Why the next move was not played."""
+    remaining: tuple[str, ...]
+    """The numbers on the table, as exact text, largest first."""
+    solved: bool
+    points: int
+    """What stopping here scores."""
+    reachable: bool
+    """Whether the game is solved, or can still be."""
+    moves_left: int | None
+    """If it is reachable: the fewest moves that solve it."""
+    undo_count: int | None
+    """If it is not, but once was: the fewest moves to take back."""
+    next_move: Step | None
+    """With a hint: the gentlest first move of a shortest way to the target or the nearest value."""
+
+
 class NumbersPlayer(NamedTuple):
     """What one player handed in."""
 

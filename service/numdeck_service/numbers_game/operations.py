@@ -37,30 +37,31 @@ class Operation:
 
 def _add(left: Number, right: Number) -> Number:
     result = left + right
-    return result if type(result) is int else _simplest(result)
+    return result if type(result) is int else simplest(result)
 
 
 def _subtract(left: Number, right: Number) -> Number:
     result = left - right
-    return result if type(result) is int else _simplest(result)
+    return result if type(result) is int else simplest(result)
 
 
 def _multiply(left: Number, right: Number) -> Number:
     result = left * right
-    return result if type(result) is int else _simplest(result)
+    return result if type(result) is int else simplest(result)
 
 
 def _divide(left: Number, right: Number) -> Number:
     if type(left) is type(right) is int:
         return Fraction(left, right) if left % right else left // right
-    return _simplest(Fraction(left, right))
+    return simplest(Fraction(left, right))
 
 
 def _divide_whole(left: Number, right: Number) -> int | None:
     return None if left % right else left // right
 
 
-def _simplest(number: Number) -> Number:
+def simplest(number: Number) -> Number:
+    """The number as an int, if it is whole."""
     return number.numerator if number.denominator == 1 else number
 
 

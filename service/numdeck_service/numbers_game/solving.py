@@ -10,6 +10,7 @@ from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game import limits
 from numdeck_service.numbers_game.expressions import Expression
 from numdeck_service.numbers_game.models import Alternative, Solution
+from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.options import NumbersOptions
 from numdeck_service.numbers_game.steps import Step, StepRules
 
@@ -27,7 +28,7 @@ def solve(
     """Each target's simplest solution, with its points and any alternatives."""
     rules = options.step_rules
     if not max_alternatives:
-        _check_within_limits(numbers, rules)
+        check_within_limits(numbers, rules)
         found = _solver(budget).solve(numbers, targets, rules, budget, gentle)
         return _with_points(options, targets, found, [()] * len(targets))
     bests = expressions(numbers, targets, rules, budget, gentle)
@@ -45,7 +46,7 @@ def encoded(
 ) -> bytes:
     """What `solve` gives without alternatives, as the bytes of the API's response."""
     rules = options.step_rules
-    _check_within_limits(numbers, rules)
+    check_within_limits(numbers, rules)
     written: bytes = _solver(budget).encoded(
         numbers, targets, rules, options.flat_bands, budget, gentle
     )
@@ -53,18 +54,45 @@ def encoded(
 
 
 def expressions(
-    numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget, gentle: bool
+    position: Sequence[Number],
+    targets: Sequence[int],
+    rules: StepRules,
+    budget: Budget,
+    gentle: bool,
 ) -> list[Expression | None]:
-    """Each target's simplest solution, as an expression, if the numbers make any value."""
-    _check_within_limits(numbers, rules)
-    return list(_solver(budget).expressions(numbers, targets, rules, budget, gentle))
+    """Each target's simplest solution, as an expression, if the position makes any value."""
+    check_within_limits(position, rules)
+    return list(_solver(budget).expressions(position, targets, rules, budget, gentle))
+
+
+def way_on(
+    position: Sequence[Number],
+    target: int,
+    rules: StepRules,
+    budget: Budget,
+    cards: int,
+    wants_move: bool,
+) -> tuple[int, Step | None]:
+    """`numbers_needed`, and if it is wanted the next move. So many `cards` were dealt."""
+    way: tuple[int, Step | None] = _solver(budget).way_on(
+        position, target, rules, budget, cards, wants_move
+    )
+    return way
+
+
+def numbers_needed(
+    position: Sequence[Number], target: int, rules: StepRules, budget: Budget
+) -> int:
+    """The fewest of a position's numbers that make the target, or 0 if it cannot be made."""
+    check_within_limits(position, rules)
+    return way_on(position, target, rules, budget, len(position), False)[0]
 
 
 def efforts(
     numbers: Sequence[int], targets: Sequence[int], rules: StepRules, budget: Budget
 ) -> list[int]:
     """Each target's effort, or 0 if it cannot be made."""
-    _check_within_limits(numbers, rules)
+    check_within_limits(numbers, rules)
     return list(_solver(budget).efforts(numbers, targets, rules, budget))
 
 
@@ -76,7 +104,8 @@ def fewest_numbers(
     return dict(zip(targets, counts, strict=True))
 
 
-def _check_within_limits(numbers: Sequence[int], rules: StepRules) -> None:
+def check_within_limits(numbers: Sequence[Number], rules: StepRules) -> None:
+    """Refuse a hand that can be marked but not solved."""
     if not limits.can_solve(len(numbers), rules):
         allowed = f"must suit the solver, which {limits.FRACTION_LIMITS}"
         raise InvalidError("numbers", allowed, numbers)

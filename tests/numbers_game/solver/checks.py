@@ -10,6 +10,7 @@ from operator import add, mul, sub, truediv
 from hypothesis import strategies as st
 
 from numdeck_service.numbers_game.answers import mark
+from numdeck_service.numbers_game.solver import NO_SOLUTION
 from tests.numbers_game.solver.reference import ALL_RULES
 
 OPERATORS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv}
@@ -20,20 +21,22 @@ targets = st.lists(
 )
 
 
-def hands(rules, fewest, most):
+def hands(fewest, most):
     """Small numbers make zeros and repeats, round ones divide, and the largest overflow."""
-    largest = 1_000 if rules.allow_fractions else 10_000
     number = (
-        st.integers(1, 10)
+        st.integers(0, 10)
         | st.sampled_from([12, 25, 50, 75, 100, 360, 1_000])
-        | st.integers(1, largest)
-        | st.integers(largest - 3, largest)
+        | st.integers(1, 10_000)
+        | st.integers(9_997, 10_000)
     )
     return st.lists(number, min_size=fewest, max_size=most)
 
 
 def assert_legal(solution, numbers, rules):
     """The expression and its steps are both right answers, and tell the same story."""
+    if solution == NO_SOLUTION:
+        assert not any(numbers) or "+" not in rules.operations
+        return
     expected = (solution.value, solution.numbers_used, ())
     marking = mark(solution.expression, numbers, rules, strict=True)
     assert (marking.result, marking.numbers_used, marking.problems) == expected, solution

@@ -52,7 +52,7 @@ def workings(numbers, rules):
                 for part in combinations(places[1:], part_size):
                     rest = tuple(place for place in places if place not in part)
                     for (a, a_steps), (b, b_steps) in product(made[part], made[rest]):
-                        is_zero_by_card = (a and not a_steps) or (b and not b_steps)
+                        is_zero_by_card = (not a_steps and not b) or (not b_steps and not a)
                         for step in legal_steps(a, b, rules):
                             is_needless = step[3] < 0 and not rules.needs_negatives
                             if not is_needless and (step[1] in "+-" or step[3] or is_zero_by_card):

@@ -15,7 +15,7 @@ LARGEST_VALUE = 2**31 - 1
 def rules_with(operations):
     """Each mix of useAll, fractions and the lowest step that differs under these operations."""
     fractions = [False, True] if "/" in operations else [False]
-    lowest = [(False, True), (False, False), (True, True)] if "-" in operations else [(False, True)]
+    lowest = [(False, True), (True, True)] + [(False, False)] * ("-" in operations)
     return [
         StepRules(use_all, allow_fractions, *steps, operations)
         for use_all, allow_fractions, steps in product([False, True], fractions, lowest)

@@ -22,7 +22,7 @@ from tests.numbers_game.solver.reference import ALL_RULES, fewest_by_value, made
 @settings(max_examples=30)
 @given(data=st.data(), few=targets)
 def test_fewest_numbers_match_brute_force(rules, data, few):
-    numbers = data.draw(hands(rules, 1, 4 if rules.allow_fractions else 6))
+    numbers = data.draw(hands(1, 4 if rules.allow_fractions else 6))
     fewest = fewest_by_value(numbers, rules)
     for wanted in (few, range(1, 1024), range(2500, 1000, -7)):
         expected = [fewest.get(target, 0) for target in wanted]
@@ -68,7 +68,7 @@ def test_a_sweep_takes_hands_as_any_array_or_none():
 @settings(max_examples=15)
 @given(data=st.data())
 def test_values_match_brute_force(rules, data):
-    numbers = data.draw(hands(rules, 1, 4 if rules.allow_fractions else 6))
+    numbers = data.draw(hands(1, 4 if rules.allow_fractions else 6))
     found = solver.values(numbers, rules)
     assert found == {value for value in made_from_all(numbers, rules) if value >= 0}
     assert all(type(value) is int for value in found if value.denominator == 1)

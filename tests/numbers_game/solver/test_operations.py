@@ -17,6 +17,7 @@ from tests.numbers_game.solver.reference import (
 )
 
 DECKS = [range(1, 7), [*range(1, 11), 25, 50, 75, 100], [1, 2, 3, 12, 360, 840, 997, 1000]]
+DECKS += [[0, 0, 1, 2, 3, 5], range(10), [0, 1, 2, 5000, 9973, 9999, 10_000]]
 every_set = pytest.mark.parametrize("operations", OPERATION_SETS)
 
 
@@ -27,7 +28,7 @@ def check(numbers, rules, chance):
     for gentle in (False, True):
         solutions = solver.solve(numbers, wanted, rules, gentle=gentle)
         assert [solution[:2] for solution in solutions] == expected, (numbers, rules)
-        for solution in solutions if fewest else ():
+        for solution in solutions:
             assert_legal(solution, numbers, rules)
     for targets in (wanted, range(1, 1000)):
         counts = [fewest.get(target, 0) for target in targets]
@@ -51,7 +52,7 @@ def test_seven_numbers_match_brute_force(operations):
     chance = random.Random(operations)
     for rules in rules_with(operations):
         if not rules.allow_fractions:
-            check(chance.choices([1, 2, 3, 6, 10], k=7), rules, chance)
+            check(chance.choices([0, 1, 2, 3, 6, 10], k=7), rules, chance)
 
 
 @every_set

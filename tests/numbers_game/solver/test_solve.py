@@ -24,21 +24,22 @@ def assert_best(numbers, wanted, rules):
     for solution in solutions:
         assert_legal(solution, numbers, rules)
     expressions = solver.expressions(numbers, wanted, rules)
-    assert [(e.value, len(e.cards), e.text, e.steps) for e in expressions] == solutions
+    written = [(e.value, len(e.cards), e.text, e.steps) for e in expressions if e]
+    assert written == [solution for solution in solutions if solution.value]
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 @settings(max_examples=40)
 @given(data=st.data(), wanted=targets)
 def test_small_hands_match_brute_force(rules, data, wanted):
-    assert_best(data.draw(hands(rules, 1, 4)), wanted, rules)
+    assert_best(data.draw(hands(1, 4)), wanted, rules)
 
 
 @pytest.mark.parametrize("rules", WHOLE_RULES, ids=str)
 @settings(max_examples=25)
 @given(data=st.data(), wanted=targets)
 def test_five_and_six_numbers_match_brute_force(rules, data, wanted):
-    assert_best(data.draw(hands(rules, 5, 6)), wanted, rules)
+    assert_best(data.draw(hands(5, 6)), wanted, rules)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def test_the_largest_hands_match_brute_force(numbers, rules):
 @settings(max_examples=10)
 @given(data=st.data(), target=st.integers(1, 1_000_000))
 def test_seven_and_eight_numbers_give_legal_answers(rules, data, target):
-    numbers = data.draw(hands(rules, 7, 8))
+    numbers = data.draw(hands(7, 8))
     for solution in solver.solve(numbers, [1, 24, target], rules):
         assert_legal(solution, numbers, rules)
 
@@ -123,7 +124,7 @@ def test_the_order_of_the_numbers_changes_nothing(rules):
 @settings(max_examples=40)
 @given(data=st.data(), rules=st.sampled_from(ALL_RULES), wanted=targets)
 def test_other_targets_and_earlier_calls_change_nothing(data, rules, wanted):
-    numbers = data.draw(hands(rules, 3, 5 if rules.allow_fractions else 6))
+    numbers = data.draw(hands(3, 6))
     together = solver.solve(numbers, wanted, rules)
     for target, solution in zip(wanted, together, strict=True):
         solver.solve(numbers, [target + 1], rules._replace(use_all=not rules.use_all))
@@ -143,10 +144,10 @@ def test_no_targets_give_no_solutions():
     [
         ([], 1, ANY),
         ([1] * 9, 1, ANY),
-        ([0], 1, ANY),
+        ([-1], 1, ANY),
         ([10_001], 1, ANY),
-        ([1] * 6, 1, TWENTY_FOUR),
-        ([1001], 1, TWENTY_FOUR),
+        ([1] * 7, 1, TWENTY_FOUR),
+        ([10_001], 1, TWENTY_FOUR),
         ([1], 0, ANY),
         ([1], 1_000_001, ANY),
     ],
@@ -162,4 +163,3 @@ def test_the_kernel_is_sized_for_the_games_limits():
     assert bounds.MAX_NUMBER >= limits.MAX_NUMBER
     assert bounds.MAX_TARGET >= limits.MAX_TARGET
     assert bounds.MAX_NUMBERS_WITH_FRACTIONS >= limits.MAX_FRACTION_NUMBERS
-    assert bounds.MAX_NUMBER_WITH_FRACTIONS >= limits.MAX_FRACTION_NUMBER

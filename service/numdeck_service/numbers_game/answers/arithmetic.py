@@ -5,7 +5,7 @@ from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.problems import Problem
 from numdeck_service.numbers_game.answers.terms import Term, Unwritten
 from numdeck_service.numbers_game.expressions import Expression, card, combine
-from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT, Number
+from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT, Number, Operation
 from numdeck_service.numbers_game.steps import StepRules
 
 _SIGNS_OF_A_SUM = {SUBTRACT.sign, SUBTRACT.inverse_sign}
@@ -74,16 +74,36 @@ class Evaluator:
         if not (left and operation and right):
             return None
         made = combine(left, operation, right)
-        if operation is DIVIDE:
-            if not (self.rules.allow_fractions or isinstance(made.value, int)):
-                self.problems.append(problems.INEXACT.at(start, end, left.value, right.value))
-                return None
-        # Only the step that first leaves the positive numbers is at fault.
-        elif operation is SUBTRACT and made.value <= 0 <= left.value:
-            values = left.value, right.value, made.value
-            if self.rules.positive_steps and left.value > 0:
-                self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
-            elif made.value < 0 and not (self.rules.positive_steps or self.rules.allow_negatives):
-                self.problems.append(problems.NEGATIVE.at(start, end, *values))
+        value = made.value
+        if operation is DIVIDE and not (self.rules.allow_fractions or isinstance(value, int)):
+            self.problems.append(problems.INEXACT.at(start, end, left.value, right.value))
+            return None
+        if value.numerator <= 0:
+            self._check_sign(left, operation, right, value, start, end)
         self.worked.append(made)
         return made
+
+    def _check_sign(
+        self,
+        left: Expression,
+        operation: Operation,
+        right: Expression,
+        value: Number,
+        start: int,
+        end: int,
+    ) -> None:
+        """Check a step that gives zero or less. Only the first to go so low is at fault."""
+        rules, values = self.rules, (left.value, right.value, value)
+        if not rules.positive_steps:
+            if operation is SUBTRACT and value < 0 <= left.value and not rules.allow_negatives:
+                self.problems.append(problems.NEGATIVE.at(start, end, *values))
+        elif _is_sound(left) and _is_sound(right):
+            if operation is SUBTRACT:
+                self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
+            else:
+                self.problems.append(problems.MAKES_ZERO.at(start, end))
+
+
+def _is_sound(operand: Expression) -> bool:
+    """Whether it is legal where steps must be positive. A card may be zero even there."""
+    return operand.value > 0 or (operand.value == 0 and not operand.operation)

@@ -65,6 +65,24 @@ class Pool(Evaluator):
         self.results.append(Intermediate(value, expression, self.taken))
         return value
 
+    def play(self, left: Number, sign: str, right: Number, stated: Value) -> bool:
+        """Make one move, and say whether it was legal. A move has no place in any text."""
+        self.taken = []
+        one, other = self.take(left, 0, 0), self.take(right, 0, 0)
+        if not (one and other) and self.problems[0].code is problems.LEADING_MINUS.code:
+            # In a move, a minus sign is plainly part of its number.
+            self.problems[0] = problems.NOT_DEALT.at(0, 0, right if one else left)
+        if self.problems or not (made := self.apply(one, sign, other, 0, 0)):
+            return False
+        if stated is not None and stated != made.value:
+            self.problems.append(problems.WRONG_RESULT.at(0, 0, made.value, stated))
+        self.results.append(Intermediate(made.value, made, self.taken))
+        return not self.problems
+
+    def on_table(self) -> list[Number]:
+        """The cards and the results that are still unused."""
+        return self.cards + [each.value for each in self.results if each.value is not None]
+
     def restate(self, value: Value) -> None:
         """Go on from the pupil's own value for the last result, so a mistake is reported once."""
         expression = None if value is None else card(value)

@@ -146,6 +146,7 @@ BY_ZERO = ProblemKind(ProblemCode.DIVISION_BY_ZERO, "answer.by_zero")
 NOT_POSITIVE = ProblemKind(
     ProblemCode.STEP_NOT_POSITIVE, "answer.not_positive", ("left", "right", "result")
 )
+MAKES_ZERO = ProblemKind(ProblemCode.STEP_NOT_POSITIVE, "answer.makes_zero")
 NEGATIVE = ProblemKind(ProblemCode.STEP_NEGATIVE, "answer.negative", ("left", "right", "result"))
 WRONG_RESULT = ProblemKind(
     ProblemCode.WRONG_ARITHMETIC, "answer.wrong_result", ("result", "stated")

@@ -14,6 +14,7 @@ from .calls import (
     solve,
     sweep,
     warm_up,
+    way_on,
 )
 from .exact_values import values
 from .workspaces import reserve
@@ -31,4 +32,5 @@ __all__ = [
     "sweep",
     "values",
     "warm_up",
+    "way_on",
 ]

@@ -2,8 +2,7 @@
 
 MAX_NUMBERS = 8
 MAX_NUMBER = 10_000
-MAX_NUMBERS_WITH_FRACTIONS = 5
-MAX_NUMBER_WITH_FRACTIONS = 1_000
+MAX_NUMBERS_WITH_FRACTIONS = 6
 MAX_TARGET = 1_000_000
 
 # Any numbers make some value up to this, if they may be added, or some may be left out.

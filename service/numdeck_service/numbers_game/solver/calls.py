@@ -10,13 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.errors import InvalidError
 from numdeck_service.numbers_game.expressions import Expression, card, combine
-from numdeck_service.numbers_game.operations import OPERATIONS
+from numdeck_service.numbers_game.operations import OPERATIONS, Number
 from numdeck_service.numbers_game.steps import Step, StepRules, make_step
 
+from .bounds import BEYOND_REACH
 from .compiling import load
 from .effort import FINE_NUMBERS, puzzle_efforts
-from .kernel import ENCODED, POSTFIX, TEXT, count_slice, solve_slice, weigh_slice
-from .rules import encode
+from .kernel import (
+    ENCODED,
+    POSTFIX,
+    TEXT,
+    UNFINISHED,
+    count_slice,
+    move_slice,
+    solve_slice,
+    weigh_slice,
+)
+from .rules import POSITION, encode
 from .workspaces import WORKSPACES
 from .writing import FIELD_END, LINE_END
 
@@ -47,20 +57,51 @@ def solve(
 
     With `gentle`, its expression is the one whose steps take the least effort.
     """
-    lines = _solution_lines(numbers, targets, rules, budget, gentle, TEXT)
+    lines = _lines(_integers("numbers", numbers), targets, encode(rules), budget, gentle, TEXT)
     return list(map(_read_solution, lines))
 
 
 def expressions(
-    numbers: Sequence[int],
+    position: Sequence[Number],
     targets: Sequence[int],
     rules: StepRules,
     budget: Budget = UNLIMITED,
     gentle: bool = False,
 ) -> list[Expression | None]:
-    """The solutions that `solve` gives, as expressions and not as text. None is NO_SOLUTION."""
-    lines = _solution_lines(numbers, targets, rules, budget, gentle, POSTFIX)
-    return [_read_postfix(line) if line else None for line in lines]
+    """The solutions that `solve` gives, as expressions and not as text. None is NO_SOLUTION.
+
+    The position is a hand, or any numbers that legal moves have left of one.
+    """
+    lines = _lines(_ratios(position), targets, encode(rules) | POSITION, budget, gentle, POSTFIX)
+    return [_read_postfix(line, position) if line else None for line in lines]
+
+
+def way_on(
+    position: Sequence[Number],
+    target: int,
+    rules: StepRules,
+    budget: Budget = UNLIMITED,
+    cards: int = 0,
+    wants_move: bool = False,
+) -> tuple[int, Step | None]:
+    """The fewest of a position's numbers that make a target, or 0, and a move if one is wanted.
+
+    It is the gentlest first move of a shortest way to the target, or else to the nearest value.
+    How far that may be depends on how many `cards` were dealt.
+    """
+    numbers, bits, workspace = _ratios(position), encode(rules) | POSITION, WORKSPACES.borrow()
+    try:
+        is_first, needed = True, UNFINISHED
+        while needed == UNFINISHED:
+            budget.check()
+            needed = move_slice(
+                workspace.memory, is_first, numbers, target, bits, cards, wants_move
+            )
+            is_first = False
+        move = wants_move and workspace.read_output()
+    finally:
+        WORKSPACES.give_back(workspace)
+    return needed, _read_postfix(move.decode(), position).steps[0] if move else None
 
 
 def encoded(
@@ -76,16 +117,11 @@ def encoded(
     return _output(hand, wanted, encode(rules), budget, gentle, ENCODED, _as_array(bands))
 
 
-def _solution_lines(
-    numbers: Sequence[int],
-    targets: Sequence[int],
-    rules: StepRules,
-    budget: Budget,
-    gentle: bool,
-    form: int,
+def _lines(
+    hand: Integers, targets: Sequence[int], rules: int, budget: Budget, gentle: bool, form: int
 ) -> list[str]:
-    hand, wanted = _integers("numbers", numbers), _integers("targets", targets)
-    output = _output(hand, wanted, encode(rules), budget, gentle, form, _as_array(()))
+    wanted = _integers("targets", targets)
+    output = _output(hand, wanted, rules, budget, gentle, form, _as_array(()))
     return output.decode().split(LINE_END)[:-1]
 
 
@@ -129,14 +165,28 @@ def _read_solution(line: str) -> Solution:
     return tuple.__new__(Solution, (int(fields[-1]), len(steps) + 1, fields[-2], steps))
 
 
-def _read_postfix(line: str) -> Expression:
+def _ratios(position: Sequence[Number]) -> Integers:
+    """Each number's numerator and denominator, as the kernel takes a position."""
+    parts: list[int] = []
+    for number in position:
+        parts += _stand_in(number).as_integer_ratio()
+    return np.array(parts, np.int64)
+
+
+def _stand_in(number: Number) -> Number:
+    """A number too long for the kernel serves only to multiply a zero, as any other would."""
+    return number if abs(number.numerator) + number.denominator < BEYOND_REACH else BEYOND_REACH
+
+
+def _read_postfix(line: str, position: Sequence[Number]) -> Expression:
+    numbers = {str(_stand_in(number)): number for number in position}
     stack: list[Expression] = []
-    for field in line.split(FIELD_END):
+    for field in line.split(FIELD_END)[:-1]:
         if field in OPERATIONS:
             right = stack.pop()
             stack.append(combine(stack.pop(), OPERATIONS[field], right))
         else:
-            stack.append(card(int(field)))
+            stack.append(card(numbers[field]))
     return stack.pop()
 
 
@@ -215,10 +265,11 @@ def build_tables(hands: Sequence[Sequence[int]], rules: StepRules) -> None:
 
 def warm_up() -> None:
     """Load the kernel, compiling it first if need be, so that no later call has to."""
-    load(_load_kernel, solve_slice, count_slice, weigh_slice)
+    load(_load_kernel, solve_slice, move_slice, count_slice, weigh_slice)
 
 
 def _load_kernel() -> None:
     solve([1], [1], StepRules())
+    way_on([1], 1, StepRules())
     fewest_numbers([1], [1], StepRules())
     efforts([1], [1], StepRules())

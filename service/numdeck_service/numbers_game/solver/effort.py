@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .compiling import compiled, inlined
+from .ratios import ADD, MULTIPLY, SUBTRACT, Ratio
 from .records import Array
-from .tree import ADD, MULTIPLY, SUBTRACT, Ratio
 
 # Fitted to how often people fail hands of the 24 game.
 _SMALLER_TERM, _PRODUCT, _FRACTION_OR_NEGATIVE = 3, 6, 8

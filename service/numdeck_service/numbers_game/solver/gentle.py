@@ -12,10 +12,11 @@ from .compiling import compiled, inlined, recursive
 from .effort import EASIEST_STEP, step_effort
 from .hand import SortedHand
 from .ordering import Runs, can_stand
+from .ratio_tables import RatioTables, effort_of, entries_of, look_up, sought_value
+from .ratios import NO_RATIO, OPERATOR_OF, Ratio
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
-from .tree import CARD, OPERATOR_OF, Node, Ratio, Tree, add_node, needs_brackets, value_of
-from .weights import ILLEGAL, Weights, effort_of, entries_of, look_up, sought_value
+from .tree import CARD, Node, Tree, add_card, needs_brackets, value_of
 
 # Known values tried for one target, in about 5 ms. Only seven or eight numbers can need more.
 _MAX_WORK = 200_000
@@ -35,17 +36,17 @@ class Gentlest(Record):
 
 @compiled
 def gentlest(
-    best: Gentlest, weights: Weights, hand: SortedHand, runs: Runs, tree: Tree, root: int
+    best: Gentlest, tables: RatioTables, hand: SortedHand, runs: Runs, tree: Tree, root: int
 ) -> int:
     """The root of the gentlest expression with the value and count of numbers of the given one."""
     best.start, best.node_count = tree.count, 0
     best.effort, steps = _effort_and_steps(tree, root)
-    weights.work = 0
+    tables.work = 0
     for subset in hand.choices[: hand.choice_count]:
         if SIZE[subset] == steps + 1 > 1:
             tree.count = best.start
             _add_draft(best, tree, subset, value_of(tree, root))
-            _expand(best, weights, hand, runs, tree, best.start, EASIEST_STEP * steps)
+            _expand(best, tables, hand, runs, tree, best.start, EASIEST_STEP * steps)
     for index in range(best.node_count):
         tree.nodes[best.start + index] = best.nodes[index]
     return best.start if best.node_count else root
@@ -54,7 +55,7 @@ def gentlest(
 @recursive
 def _expand(
     best: Gentlest,
-    weights: Weights,
+    tables: RatioTables,
     hand: SortedHand,
     runs: Runs,
     tree: Tree,
@@ -68,7 +69,7 @@ def _expand(
     while index < tree.count and SIZE[best.subsets[index - best.start]] == 1:
         index += 1
     if index == tree.count:
-        weights.work += _WORK_OF_WRITING
+        tables.work += _WORK_OF_WRITING
         _keep_if_writable(best, runs, tree, hand.rules)
         return
     node, subset, value = tree.nodes[index], best.subsets[index - best.start], value_of(tree, index)
@@ -76,16 +77,16 @@ def _expand(
     for split in range(*splits(subset)):
         part = PARTS[split]
         rest = subset ^ part
-        if is_repeat(hand.repeats, part, rest) or weights.work > _MAX_WORK:
+        if is_repeat(hand.repeats, part, rest) or tables.work > _MAX_WORK:
             continue
-        entries = entries_of(weights, part)
-        weights.work += len(entries)
+        entries = entries_of(tables, part)
+        tables.work += len(entries)
         for entry in entries:
             known = entry.numerator, entry.denominator
             for operation in range(OPERATION_COUNT):
-                sought = sought_value(hand, operation, part, known, value)
-                if sought == ILLEGAL or (
-                    SIZE[rest] <= weights.table_numbers and not look_up(weights, rest, sought)
+                sought = sought_value(hand.rules, operation, part, rest, known, value)
+                if sought == NO_RATIO or (
+                    SIZE[rest] <= tables.table_numbers and not look_up(tables, rest, sought)
                 ):
                     continue
                 effort = least_effort + effort_of(operation, known, sought, value) - EASIEST_STEP
@@ -94,14 +95,14 @@ def _expand(
                     known_node = _add_draft(best, tree, part, known)
                     node.left, node.right = left_and_right(operation, known_node, sought_node)
                     node.operator = OPERATOR_OF[operation]
-                    _expand(best, weights, hand, runs, tree, index + 1, effort)
+                    _expand(best, tables, hand, runs, tree, index + 1, effort)
                     tree.count = count
 
 
 @inlined
 def _add_draft(best: Gentlest, tree: Tree, subset: int, value: Ratio) -> int:
     best.subsets[tree.count - best.start] = subset
-    return add_node(tree, 0, CARD, 0, value)
+    return add_card(tree, value)
 
 
 @compiled

@@ -9,8 +9,19 @@ from .bits import SMALL, Bits, put
 from .bounds import BEYOND_REACH, MAX_ANSWER, MAX_FAR_ANSWER, MAX_NUMBER, MAX_NUMBERS
 from .compiling import compiled, inlined
 from .pairing import pair_up
+from .ratios import Ratio
 from .records import Array, Record
-from .rules import ADDS, DIVIDES, MULTIPLIES, NEGATES, OPERATIONS, POSITIVE, SUBTRACTS, USE_ALL
+from .rules import (
+    ADDS,
+    DIVIDES,
+    MULTIPLIES,
+    NEGATES,
+    OPERATIONS,
+    POSITION,
+    POSITIVE,
+    SUBTRACTS,
+    USE_ALL,
+)
 from .subsets import PARTS, SIZE, SUBSETS, distinct_subsets, is_repeat, splits
 from .tables import (
     NO_VALUE,
@@ -41,7 +52,10 @@ class SortedHand(Record):
     """A hand, with the subsets that an answer may use and the tables of what they make."""
 
     count: int
-    numbers: Annotated[Array[int], MAX_NUMBERS]  # ascending, so the order sent cannot matter
+    # Cards ascend, with zeros last, so the order in which they were sent cannot matter.
+    numbers: Annotated[Array[int], MAX_NUMBERS]
+    denominators: Annotated[Array[int], MAX_NUMBERS]
+    has_only_cards: bool  # no number is negative, a fraction, or larger than a card can be
     repeats: int  # a bit for each number that equals the one before
     rules: int
     operations: int  # those of the tables and the search, with + where a negative step can add
@@ -55,19 +69,29 @@ class SortedHand(Record):
 
 @compiled
 def take_numbers(hand: SortedHand, numbers: Array[int], rules: int) -> None:
-    hand.count, hand.rules = len(numbers), rules
+    hand.count, hand.rules = count_of(numbers, rules), rules
     hand.operations = rules & OPERATIONS | (ADDS if rules & NEGATES else 0)
     # A zero is good for nothing but using numbers up, and changing a sign.
     hand.least = 0 if rules & (USE_ALL | NEGATES) and not rules & POSITIVE else 1
     # Sort without branches: a number's place is the count of smaller ones and earlier equal ones.
+    hand.has_only_cards = True
     for index in range(hand.count):
+        top, bottom = _given(numbers, rules, index)
         position = 0
         for other in range(hand.count):
-            position += numbers[other] < numbers[index] + (other < index)
-        hand.numbers[position] = numbers[index]
+            other_top, other_bottom = _given(numbers, rules, other)
+            is_first_of_equals = (other_top == top) & (other_bottom < bottom + (other < index))
+            position += int(np.uint64(other_top - 1) < np.uint64(top - 1)) | is_first_of_equals
+        hand.numbers[position], hand.denominators[position] = top, bottom
+        hand.has_only_cards &= bottom == 1 and 0 <= top <= MAX_NUMBER
+        hand.rules |= NEGATES * (top < 0)
     hand.repeats = 0
     for index in range(1, hand.count):
-        hand.repeats |= (hand.numbers[index] == hand.numbers[index - 1]) << index
+        (top, bottom), (other_top, other_bottom) = (
+            number_at(hand, index),
+            number_at(hand, index - 1),
+        )
+        hand.repeats |= ((top == other_top) & (bottom == other_bottom)) << index
     choices = distinct_subsets(hand.count, hand.repeats)[-1 if rules & USE_ALL else 0 :]
     hand.choice_count, table_choice_count = len(choices), 0
     for index, subset in enumerate(choices):
@@ -77,13 +101,28 @@ def take_numbers(hand: SortedHand, numbers: Array[int], rules: int) -> None:
 
 
 @inlined
+def count_of(numbers: Array[int], rules: int) -> int:
+    return len(numbers) // 2 if rules & POSITION else len(numbers)
+
+
+@inlined
+def _given(numbers: Array[int], rules: int, index: int) -> Ratio:
+    return (numbers[2 * index], numbers[2 * index + 1]) if rules & POSITION else (numbers[index], 1)
+
+
+@inlined
 def everything(hand: SortedHand) -> int:
     return (1 << hand.count) - 1
 
 
 @inlined
-def largest_answer(hand: SortedHand) -> int:
-    return MAX_FAR_ANSWER if hand.count < MAX_NUMBERS else MAX_ANSWER
+def number_at(hand: SortedHand, index: int) -> Ratio:
+    return hand.numbers[index], hand.denominators[index]
+
+
+@inlined
+def largest_answer(cards: int) -> int:
+    return MAX_FAR_ANSWER if cards < MAX_NUMBERS else MAX_ANSWER
 
 
 @inlined
@@ -114,9 +153,9 @@ def find_tables(hand: SortedHand) -> int:
         for earlier in range(1 << index):
             subset = earlier | 1 << index
             before, after = hand.subsets[earlier], hand.subsets[subset]
-            after.ceiling = min(before.ceiling, cap) * factor + term
+            after.ceiling = max(min(before.ceiling, cap) * factor + term, before.ceiling)
             if SIZE[subset] <= FIVE:
-                key = before.place << _NUMBER_BITS | number
+                key = before.place << _NUMBER_BITS | number + 1  # never 0, which marks a free slot
                 slot = slot_for(hand.store, key)
                 if slot.key == 0:
                     built += 1

@@ -8,36 +8,44 @@ are never left half built, and the next job starts its own search.
 import numpy as np
 from numpy.typing import NDArray
 
-from .bounds import (
-    MAX_NUMBER,
-    MAX_NUMBER_WITH_FRACTIONS,
-    MAX_NUMBERS,
-    MAX_NUMBERS_WITH_FRACTIONS,
-    MAX_SUM,
-    MAX_TARGET,
-)
-from .compiling import compiled, entry_point
+from .bounds import MAX_NUMBERS, MAX_NUMBERS_WITH_FRACTIONS, MAX_SUM, MAX_TARGET
+from .compiling import compiled, entry_point, inlined
 from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
 from .encoding import encode_line
+from .first_move import Moves, list_moves, try_next_move
 from .gentle import Gentlest, gentlest
-from .hand import SortedHand, find_tables, largest_answer, take_numbers
-from .ordering import Runs, in_order, without_adding
-from .rationals import Wholes, list_wholes, nearest_whole
+from .hand import FIVE, SortedHand, count_of, find_tables, largest_answer, take_numbers
+from .ordering import Runs, in_order
+from .ratio_search import Found, search_ratios
+from .ratio_tables import (
+    COARSE,
+    FINE,
+    UNWEIGHED,
+    RatioTables,
+    build_small_tables,
+    look_up,
+    start_tables,
+)
+from .ratios import whole
 from .reach import Reach, find_reach, numbers_needed, suits_reach
 from .records import Array, Record
-from .retrace import retrace
-from .rules import FRACTIONS, NEGATES
+from .retrace import retrace, retrace_ratio
+from .rules import FRACTIONS, POSITION
 from .search import EXACT, NEAR, Search, continue_search, start_search
 from .subsets import SIZE, splits
 from .tree import Tree
-from .weights import Weights, build_for_targets, build_weights, look_up, weigh
+from .weights import build_for_targets, weigh
+from .wholes import Wholes, forget_wholes
 from .writing import Output, end_line, has_room, write_postfix, write_solution
 
 # Values tried in one slice. Each takes between 3 and 60 ns.
 _WORK_PER_SLICE = 100_000
 _WORK_OF_A_TABLE = 300
 _WORK_OF_A_REACH = 1_000
-_NO_SOLUTION = -1
+_WORK_OF_A_MOVE = 100
+# From so many targets on, it is quicker to list all the whole values of a position first.
+_MANY_TARGETS = 100
+UNFINISHED = -1
 TEXT, POSTFIX, ENCODED = range(3)
 """The forms of a solution: see writing.py and encoding.py."""
 
@@ -50,11 +58,17 @@ class Workspace(Record):
     targets_done: int
     choices_done: int
     splits_done: int
+    is_in_ratios: bool  # the search is that of any position, and not that of whole numbers
+    value: int  # the best for the last target
+    numbers_used: int  # by that value, or 0 if there is none
+    numbers_needed: int  # for the target of a move
     hand: SortedHand
     search: Search
     reach: Reach
+    ratio_tables: RatioTables
+    found: Found
     wholes: Wholes
-    weights: Weights
+    moves: Moves
     gentlest: Gentlest
     tree: Tree
     runs: Runs
@@ -74,29 +88,23 @@ def solve_slice(
 ) -> bool:
     """Replace the output with the next targets' solutions. Only ENCODED ones need the bands."""
     space = memory[0]
-    search, wholes = space.search, space.wholes
-    space.output.lines.length = search.work = 0
+    space.output.lines.length = space.search.work = 0
     if is_first_slice:
         space.largest_target = _largest_target(targets)
-        _start_hand(space, numbers, rules)
+        _start_hand(space, numbers, rules, len(targets))
         if is_gentle:
-            build_weights(space.weights, space.hand, False)
+            start_tables(space.ratio_tables, space.hand, UNWEIGHED)
+            build_small_tables(space.ratio_tables, space.hand)
     while space.targets_done < len(targets):
-        if not has_room(space.output) or search.work >= _WORK_PER_SLICE:
+        if not has_room(space.output) or space.search.work >= _WORK_PER_SLICE:
             return False
-        target, root = targets[space.targets_done], _NO_SOLUTION
-        if rules & FRACTIONS:
-            if wholes.count > 0:
-                root = wholes.nodes[nearest_whole(wholes, target)]
-        elif not _search(search, space.hand, target, wants_nearest=True):
+        target, start = targets[space.targets_done], space.output.lines.length
+        if not _find(space, target, wants_nearest=True):
             return False
-        elif search.best.numbers_used > 0:
-            root = retrace(space.tree, space.hand, search.best)
-        start, value = space.output.lines.length, 0
-        if root != _NO_SOLUTION:
-            value = _write(space, root, is_gentle, form == POSTFIX)
+        if space.numbers_used:
+            _write(space, is_gentle, form == POSTFIX)
         if form == ENCODED:
-            encode_line(space.output, start, target, value, bands)
+            encode_line(space.output, start, target, space.value, bands)
         else:
             end_line(space.output)
         space.targets_done += 1
@@ -104,21 +112,60 @@ def solve_slice(
 
 
 @compiled
-def _write(space: Workspace, root: int, is_gentle: bool, as_postfix: bool) -> int:
-    """Write a solution, and give its value."""
-    tree, hand, node_count = space.tree, space.hand, space.tree.count
-    if hand.rules & NEGATES:
-        root = without_adding(tree, root)
+def _write(space: Workspace, is_gentle: bool, as_postfix: bool) -> None:
+    """Write the solution that was found last."""
+    tree, hand, tables = space.tree, space.hand, space.ratio_tables
+    tree.count = 0
+    if space.is_in_ratios:
+        root = retrace_ratio(tree, tables, hand, space.found.subset, whole(space.value))
+    else:
+        root = retrace(tree, hand, space.search.best)
     root = in_order(space.runs, tree, root, hand.rules)
     if is_gentle:
-        root = gentlest(space.gentlest, space.weights, hand, space.runs, tree, root)
-        space.search.work += space.weights.work
+        root = gentlest(space.gentlest, tables, hand, space.runs, tree, root)
+    _count_work(space)
     if as_postfix:
         write_postfix(space.output, tree, root)
     else:
         write_solution(space.output, tree, root)
-    tree.count = node_count
-    return tree.nodes[root].numerator
+
+
+@entry_point
+def move_slice(
+    memory: Array[Workspace],
+    is_first_slice: bool,
+    numbers: Array[int],
+    target: int,
+    rules: int,
+    cards: int,
+    wants_move: bool,
+) -> int:
+    """The numbers that a position needs for a target: 0 if it cannot be made, or UNFINISHED.
+
+    The output is the move that is wanted, if there is one, in postfix. `cards` were dealt.
+    """
+    space = memory[0]
+    space.output.lines.length = space.search.work = 0
+    if is_first_slice:
+        _check_target(target)
+        _take_hand(space, numbers, rules)
+        # Results are seldom seen twice, so their tables would only push the cards' out of store.
+        _start_search(space, space.hand.count <= FIVE, 1)
+    if not space.targets_done:
+        if not _find(space, target, wants_move):
+            return UNFINISHED
+        space.targets_done = 1
+        space.numbers_needed = space.numbers_used if space.value == target else 0
+        if not wants_move or space.numbers_used < 2 or space.value > largest_answer(cards):
+            return space.numbers_needed
+        list_moves(space.moves, space.hand, space.value, space.numbers_used)
+    while not try_next_move(space.moves, space.ratio_tables, space.hand, space.tree):
+        _count_work(space)
+        space.search.work += _WORK_OF_A_MOVE
+        if space.search.work >= _WORK_PER_SLICE:
+            return UNFINISHED
+    write_postfix(space.output, space.tree, space.tree.count - 1)
+    return space.numbers_needed
 
 
 @entry_point
@@ -139,7 +186,7 @@ def count_slice(
     is_new_hand = is_first_slice
     while space.hands_done < len(hands):
         if is_new_hand:
-            _start_hand(space, hands[space.hands_done], rules)
+            _start_hand(space, hands[space.hands_done], rules, len(targets))
         if not _count_hand(space, targets, fewest[space.hands_done]):
             return False
         space.hands_done += 1
@@ -149,28 +196,20 @@ def count_slice(
 
 @compiled
 def _count_hand(space: Workspace, targets: Array[int], fewest: Array[int]) -> bool:
-    search, wholes, has_fractions = space.search, space.wholes, space.hand.rules & FRACTIONS != 0
+    search = space.search
     if search.work >= _WORK_PER_SLICE:
         return False
-    if not has_fractions and suits_reach(space.hand, len(targets), space.largest_target):
+    if not space.is_in_ratios and suits_reach(space.hand, len(targets), space.largest_target):
         find_reach(space.reach, space.hand, space.largest_target)
         for index in range(len(targets)):
             fewest[index] = numbers_needed(space.reach, targets[index])
         search.work += _WORK_OF_A_REACH
         return True
     while space.targets_done < len(targets):
-        if search.work >= _WORK_PER_SLICE:
-            return False
         target = targets[space.targets_done]
-        if has_fractions:
-            nearest = nearest_whole(wholes, target)
-            is_made = wholes.count > 0 and wholes.values[nearest] == target
-            count = wholes.numbers_used[nearest] if is_made else 0
-        elif _search(search, space.hand, target, wants_nearest=False):
-            count = search.best.numbers_used
-        else:
+        if search.work >= _WORK_PER_SLICE or not _find(space, target, wants_nearest=False):
             return False
-        fewest[space.targets_done] = count
+        fewest[space.targets_done] = space.numbers_used
         space.targets_done += 1
     return True
 
@@ -190,14 +229,15 @@ def weigh_slice(
     They are those of up to six numbers, or else those of exactly `most_numbers`.
     """
     space = memory[0]
-    hand, weights, is_coarse = space.hand, space.weights, most_numbers > FINE_NUMBERS
+    hand, tables, is_coarse = space.hand, space.ratio_tables, most_numbers > FINE_NUMBERS
     if is_first_slice:
         space.largest_target = _largest_target(targets)
         _take_hand(space, numbers, rules)
-        build_weights(weights, hand, is_coarse)
-        build_for_targets(weights, hand, targets)
+        start_tables(tables, hand, COARSE if is_coarse else FINE)
+        build_small_tables(tables, hand)
+        build_for_targets(tables, hand, targets)
         space.choices_done = space.splits_done = 0
-    weights.work = 0
+    tables.work = 0
     while space.choices_done < hand.choice_count:
         subset = hand.choices[space.choices_done]
         is_wanted = SIZE[subset] == most_numbers if is_coarse else SIZE[subset] <= most_numbers
@@ -211,25 +251,47 @@ def weigh_slice(
 def _weigh_subset(
     space: Workspace, subset: int, targets: Array[int], most_numbers: int, totals: Array[int]
 ) -> bool:
-    weights = space.weights
+    tables = space.ratio_tables
     # Each step that a shorter solution does without counts as certain.
     shift = STEP_BITS * (most_numbers - SIZE[subset])
     first, end = splits(subset)
     while space.targets_done < len(targets):
-        if weights.work >= _WORK_PER_SLICE:
+        if tables.work >= _WORK_PER_SLICE:
             return False
         index, split = space.targets_done, first + space.splits_done
-        target = targets[index], int(np.int64(1))  # see `recursive` on constants
-        if SIZE[subset] <= weights.table_numbers:
-            weight, split = look_up(weights, subset, target), end
+        target = whole(targets[index])
+        if SIZE[subset] <= tables.table_numbers:
+            weight, split = look_up(tables, subset, target), end
         else:
-            weight, split = weigh(weights, space.hand, subset, target, split, split + 1), split + 1
+            weight, split = weigh(tables, space.hand, subset, target, split, split + 1), split + 1
         totals[index] += weight << shift
-        if not weights.is_coarse:
+        if tables.weighing == FINE:
             totals[index] = min(totals[index], ONE_CARD)
         space.targets_done += split == end
         space.splits_done = split - first if split < end else 0
     return True
+
+
+@compiled
+def _find(space: Workspace, target: int, wants_nearest: bool) -> bool:
+    """Start or go on with finding a target's best value. False if the slice ends first."""
+    hand, found, best = space.hand, space.found, space.search.best
+    if space.is_in_ratios:
+        tables, wholes = space.ratio_tables, space.wholes
+        is_done = search_ratios(found, tables, wholes, hand, target, wants_nearest, _WORK_PER_SLICE)
+        value, space.numbers_used = found.value, SIZE[found.subset]
+        _count_work(space)
+    else:
+        is_done = _search(space.search, hand, target, wants_nearest)
+        value, space.numbers_used = best.value, best.numbers_used
+    space.value = value if space.numbers_used else 0
+    return is_done
+
+
+@inlined
+def _count_work(space: Workspace) -> None:
+    space.search.work += space.ratio_tables.work
+    space.ratio_tables.work = 0
 
 
 @compiled
@@ -241,7 +303,7 @@ def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) 
         continue_search(search, hand, _WORK_PER_SLICE)
         if search.goal_count > 0:
             return False
-        farthest = largest_answer(hand) - target + 1
+        farthest = largest_answer(hand.count) - target + 1
         if search.best.numbers_used > 0 or not wants_nearest or search.radius == farthest:
             return True
         usual = max(target, MAX_SUM)
@@ -249,42 +311,46 @@ def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) 
         start_search(search, hand, target, radius)
 
 
-@compiled
-def _start_hand(space: Workspace, numbers: Array[int], rules: int) -> None:
+@inlined
+def _start_hand(space: Workspace, numbers: Array[int], rules: int, target_count: int) -> None:
     _take_hand(space, numbers, rules)
-    if rules & FRACTIONS:
-        list_wholes(space.wholes, space.tree, space.hand)
-        space.search.work += space.tree.count
+    _start_search(space, False, target_count)
+
+
+@compiled
+def _start_search(space: Workspace, prefers_ratios: bool, target_count: int) -> None:
+    hand = space.hand
+    space.is_in_ratios = prefers_ratios or hand.rules & FRACTIONS != 0 or not hand.has_only_cards
+    if space.is_in_ratios:
+        start_tables(space.ratio_tables, hand, UNWEIGHED)
+        forget_wholes(space.wholes, target_count >= _MANY_TARGETS)
+        space.search.work += _WORK_OF_A_MOVE
     else:
-        space.search.work += _WORK_OF_A_TABLE * find_tables(space.hand)
+        space.search.work += _WORK_OF_A_TABLE * find_tables(hand)
 
 
+# Callers refuse bad input in their own words. These checks keep a bug from corrupting memory.
 @compiled
 def _take_hand(space: Workspace, numbers: Array[int], rules: int) -> None:
-    _check_numbers(numbers, rules & FRACTIONS != 0)
-    space.targets_done = space.search.goal_count = 0
-    take_numbers(space.hand, numbers, rules)
-
-
-# Callers refuse such input in their own words. These checks keep a bug from corrupting memory.
-@compiled
-def _check_numbers(numbers: Array[int], allow_fractions: bool) -> None:
-    if not 1 <= len(numbers) <= (MAX_NUMBERS_WITH_FRACTIONS if allow_fractions else MAX_NUMBERS):
+    hand, most = space.hand, MAX_NUMBERS_WITH_FRACTIONS if rules & FRACTIONS else MAX_NUMBERS
+    if not 1 <= count_of(numbers, rules) <= most:
         raise ValueError("the count of numbers is outside the solver's limits")
-    for index in range(len(numbers)):
-        if (
-            not 1
-            <= numbers[index]
-            <= (MAX_NUMBER_WITH_FRACTIONS if allow_fractions else MAX_NUMBER)
-        ):
-            raise ValueError("a number is outside the solver's limits")
+    space.targets_done = space.search.goal_count = space.ratio_tables.work = 0
+    take_numbers(hand, numbers, rules)
+    if not (hand.has_only_cards or (rules & POSITION and hand.count < MAX_NUMBERS)):
+        raise ValueError("a number is outside the solver's limits")
 
 
 @compiled
 def _largest_target(targets: Array[int]) -> int:
     largest = 0
     for index in range(len(targets)):
-        if not 1 <= targets[index] <= MAX_TARGET:
-            raise ValueError("a target is outside the solver's limits")
+        _check_target(targets[index])
         largest = max(largest, targets[index])
     return largest
+
+
+@inlined
+def _check_target(target: int) -> None:
+    if not 1 <= target <= MAX_TARGET:
+        raise ValueError("a target is outside the solver's limits")

@@ -8,28 +8,13 @@ there is no + or no * to regroup with, as in 9 - (5 - 2).
 import math
 from typing import Annotated
 
-from .bounds import BEYOND_REACH, MAX_NUMBERS
+from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
+from .ratios import ADD, DIVIDE, MULTIPLY, NO_RATIO, SUBTRACT, Ratio, calculate, magnitude
 from .records import Array, Record
 from .rules import ADDS, MULTIPLIES
 from .subsets import SIZE
-from .tree import (
-    ADD,
-    CARD,
-    DIVIDE,
-    MULTIPLY,
-    SUBTRACT,
-    Ratio,
-    Tree,
-    add_step,
-    calculate,
-    is_same_run,
-    is_sum,
-    lowest_terms,
-    magnitude,
-    subtracts,
-    value_of,
-)
+from .tree import CARD, Tree, add_step, is_same_run, is_sum, subtracts, value_of
 
 _NONE = -1
 
@@ -210,7 +195,7 @@ def _divides_early(runs: Runs, tree: Tree, index: int) -> bool:
             is_early &= divisor == _NONE or SIZE[factors] >= position - done
             for operand in runs.operands[done : position + 1]:
                 operator = DIVIDE if operand.is_inverted else MULTIPLY
-                total = lowest_terms(*calculate(total, operator, value_of(tree, operand.node)))
+                total = calculate(total, operator, value_of(tree, operand.node), True)
             done = position + 1
     runs.count = 0
     return is_early
@@ -231,16 +216,15 @@ def _soonest_division(
     for factors in range(int(needs_factor), 1 << len(operands)):
         if factors & divisors:
             continue
-        product, size = total, magnitude(total)
+        product = total
         for at in range(len(operands)):
-            if factors >> at & 1:
-                factor = value_of(tree, operands[at].node)
-                product, size = calculate(product, MULTIPLY, factor), size * magnitude(factor)
+            if factors >> at & 1 and product != NO_RATIO:
+                product = calculate(product, MULTIPLY, value_of(tree, operands[at].node), True)
         for at in range(len(operands)):
-            if divisors >> at & 1 and size < BEYOND_REACH:
-                top, bottom = calculate(product, DIVIDE, value_of(tree, operands[at].node))
-                rank = SIZE[factors], abs(top // bottom)
+            if divisors >> at & 1 and product != NO_RATIO:
+                result = calculate(product, DIVIDE, value_of(tree, operands[at].node), False)
+                rank = SIZE[factors], abs(result[0])
                 is_best = best_divisor == _NONE or rank < (SIZE[best_factors], abs(best[0]))
-                if top % bottom == 0 and is_best:
-                    best_factors, best_divisor, best = factors, start + at, (top // bottom, 1)
+                if result != NO_RATIO and is_best:
+                    best_factors, best_divisor, best = factors, start + at, result
     return best_factors, best_divisor, best

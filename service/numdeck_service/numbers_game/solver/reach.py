@@ -39,9 +39,10 @@ class Reach(Record):
 
 @inlined
 def suits_reach(hand: SortedHand, target_count: int, largest_target: int) -> bool:
-    largest = max(largest_target, hand.numbers[hand.count - 1])
+    last = hand.numbers[hand.count - 1]  # the largest, or else a zero
+    is_small = last > 0 and max(largest_target, last) < _LIMIT
     is_exact = not hand.rules & NEGATES  # or the tables hold more than the rules allow
-    return is_exact and hand.count <= _SIX and largest < _LIMIT and target_count >= _MIN_TARGETS
+    return is_exact and is_small and hand.count <= _SIX and target_count >= _MIN_TARGETS
 
 
 @compiled

@@ -13,10 +13,11 @@ SUBTRACTS = 1 << MINUS | 1 << TAKEN_FROM
 MULTIPLIES = 1 << TIMES
 DIVIDES = 1 << OVER | 1 << INTO
 OPERATIONS = ADDS | SUBTRACTS | MULTIPLIES | DIVIDES
-NEGATES = 1 << 6  # there is no +, but subtracting a negative step adds
+NEGATES = 1 << 6  # negative steps are needed: there is no +, or a number is negative
 POSITIVE = 1 << 7
 FRACTIONS = 1 << 8
 USE_ALL = 1 << 9
+POSITION = 1 << 10  # the numbers need not be cards, and come as numerators and denominators in turn
 
 
 @inlined

@@ -1,22 +1,13 @@
 """Expression trees, as nodes in one array that point at each other by index."""
 
-import math
 from typing import Annotated
 
 from .compiling import compiled, inlined, recursive
+from .ratios import ADD, SUBTRACT, Ratio, calculate
 from .records import Array, Record
 
-# An operator is its own character. A node without one is a card.
-ADD, SUBTRACT, MULTIPLY, DIVIDE = b"+-*/"
-CARD = 0
-OPERATOR_OF = (ADD, SUBTRACT, SUBTRACT, MULTIPLY, DIVIDE, DIVIDE)  # each of arithmetic.py's six
-
-# Every expression on five numbers: 5 + 10 * 5 + 10 * 75 + 5 * 1875 + 65,625.
-MAX_NODES = 75_805
-_NODES_FOR_WRITING = 100
-
-# A numerator and a positive denominator, not always in lowest terms.
-Ratio = tuple[int, int]
+CARD = 0  # the operator of a node that has none
+_MAX_NODES = 128  # one solution, and the copies that are made to write it
 
 
 class Node(Record):
@@ -29,41 +20,7 @@ class Node(Record):
 
 class Tree(Record):
     count: int
-    nodes: Annotated[Array[Node], MAX_NODES + _NODES_FOR_WRITING]
-
-
-@inlined
-def calculate(left: Ratio, operator: int, right: Ratio) -> Ratio:
-    (top, bottom), (other_top, other_bottom) = left, right
-    if operator == ADD:
-        return top * other_bottom + other_top * bottom, bottom * other_bottom
-    if operator == SUBTRACT:
-        return top * other_bottom - other_top * bottom, bottom * other_bottom
-    if operator == MULTIPLY:
-        return top * other_top, bottom * other_bottom
-    return top * other_bottom, bottom * other_top
-
-
-@inlined
-def lowest_terms(numerator: int, denominator: int) -> Ratio:
-    """The ratio in lowest terms. Its denominator may be negative, but not zero."""
-    if denominator == 1:
-        return numerator, 1
-    if numerator % denominator == 0:
-        return numerator // denominator, 1
-    return _reduced(numerator, denominator)
-
-
-@compiled
-def _reduced(numerator: int, denominator: int) -> Ratio:
-    common = math.gcd(numerator, denominator) * (1 if denominator > 0 else -1)
-    return numerator // common, denominator // common
-
-
-@inlined
-def magnitude(value: Ratio) -> float:
-    numerator, denominator = value
-    return abs(float(numerator) if denominator == 1 else numerator / denominator)
+    nodes: Annotated[Array[Node], _MAX_NODES]
 
 
 @inlined
@@ -118,12 +75,12 @@ def add_node(tree: Tree, left: int, operator: int, right: int, value: Ratio) -> 
     return tree.count - 1
 
 
-@inlined
+@compiled
 def add_step(tree: Tree, left: int, operator: int, right: int) -> int:
-    numerator, denominator = calculate(value_of(tree, left), operator, value_of(tree, right))
-    return add_node(tree, left, operator, right, lowest_terms(numerator, denominator))
+    value = calculate(value_of(tree, left), operator, value_of(tree, right), True)
+    return add_node(tree, left, operator, right, value)
 
 
 @inlined
-def add_card(tree: Tree, number: int) -> int:
-    return add_node(tree, 0, CARD, 0, (number, 1))
+def add_card(tree: Tree, value: Ratio) -> int:
+    return add_node(tree, 0, CARD, 0, value)

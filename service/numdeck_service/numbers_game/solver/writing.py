@@ -11,8 +11,9 @@ import numpy as np
 
 from .arithmetic import quotient
 from .compiling import compiled, inlined, recursive
+from .ratios import DIVIDE, SUBTRACT, Ratio
 from .records import Array, Byte, Record
-from .tree import CARD, DIVIDE, SUBTRACT, Ratio, Tree, needs_brackets, value_of
+from .tree import CARD, Tree, needs_brackets, value_of
 
 FIELD_END, LINE_END = ",", "\n"
 _FIELD_END, _LINE_END = ord(FIELD_END), ord(LINE_END)
@@ -83,12 +84,12 @@ def _write_node(output: Output, tree: Tree, index: int) -> None:
 def write_postfix(output: Output, tree: Tree, index: int) -> None:
     node = tree.nodes[index]
     if node.operator == CARD:
-        _put_number(output.lines, node.numerator)
+        _put_field(output.lines, value_of(tree, index))
         return
     for operand in (node.left, node.right):
         write_postfix(output, tree, operand)
-        put(output.lines, _FIELD_END)
     put(output.lines, node.operator)
+    put(output.lines, _FIELD_END)
 
 
 @compiled

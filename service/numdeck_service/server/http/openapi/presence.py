@@ -22,6 +22,7 @@ class Form(Enum):
 _NEEDED = {
     "ExploreHandRequest": {"cards"},
     "GetHintRequest": {"numbers", "target"},
+    "PlayMovesRequest": {"numbers", "target"},
     "RatePuzzleRequest": {"numbers", "targets"},
     "ScoreGameRequest": {"players"},
     "ScoreRoundRequest": {"numbers", "targets", "players"},
@@ -32,6 +33,7 @@ _NEEDED = {
     "Pile": {"name", "cards"},
     "PileConfig": {"name", "cards"},
     "PointBand": {"within", "points"},
+    "Step": {"left", "operator", "right"},
 }
 """A request is refused without these, so a response that repeats the message has them too."""
 
@@ -43,6 +45,7 @@ _NEEDED_IN_ITEMS = {
 _ALWAYS_SET = {
     "Arrangement": {"hand"},
     "ClaimCheck": {"number", "display", "combination", "points"},
+    "PlayMovesResponse": {"position"},
     "RetryInfo": {"retry_delay"},
     "ScoreHandResponse": {"hand"},
     "ValidateExpressionResponse": {"verdict"},
