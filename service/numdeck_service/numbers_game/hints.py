@@ -7,6 +7,7 @@ from numdeck_service import messages
 from numdeck_service.budget import Budget
 from numdeck_service.numbers_game import scoring, way_on
 from numdeck_service.numbers_game.answers.pool import largest_first
+from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
 from numdeck_service.numbers_game.answers.progress import line_at
 from numdeck_service.numbers_game.models import Hint, TakeBack
 from numdeck_service.numbers_game.operations import Number
@@ -178,5 +179,5 @@ def _spaced(numbers: Iterable[Number]) -> str:
 
 def _quoted(written: str) -> str:
     """The pupil's own text, fit to stand in a sentence."""
-    text = "".join(filter(str.isprintable, " ".join(written.split())))
+    text = "".join(filter(str.isprintable, " ".join(written[:MAX_CHARACTERS].split())))
     return text if len(text) <= _LONGEST_QUOTATION else text[: _LONGEST_QUOTATION - 3] + "..."

@@ -76,7 +76,7 @@ def find(
 
     if not working.strip():
         best = best_from(hand)
-        return WayOn(best, best, len(hand), len(working)) if best else None
+        return WayOn(best, best, len(hand), 0) if best else None
     if answer := answer_in(working):
         return WayOn(card(answer.value), answer, 1, len(working), is_done=True)
 

@@ -39,9 +39,10 @@ class Progress:
     """One text, read as working that may go on."""
 
     def __init__(self, text: str, numbers: Sequence[int], rules: StepRules) -> None:
-        self._text, self._numbers = text, numbers
+        self._text = text[: problems.MAX_CHARACTERS + 1]  # no point lies past the limit
+        self._numbers = numbers
         self._rules = rules._replace(use_all=False)  # the other cards may be still to come
-        self._whole = self._read(len(text))
+        self._whole = read_leniently(text, numbers, self._rules)
         self._tokens = _placed_tokens(self._whole)
         faults = (each for each in self._whole.marking.problems if not self._is_open_end(each))
         self.mistake: Problem | None = next(faults, None)
