@@ -140,6 +140,9 @@ def check(
 @_hand_argument
 @_targets_option("The target.")
 @click.option("--level", type=int, help="From 1, which gives away least, to 4; 1 if absent.")
+@click.option(
+    "--working", "-w", help="What the pupil has written so far; - reads it from standard input."
+)
 @_deal_option
 @language_option
 @rules_options
@@ -150,6 +153,7 @@ def hint(
     numbers: list[int],
     targets: list[int],
     level: int | None,
+    working: str | None,
     deal: str | None,
     language: str | None,
 ) -> None:
@@ -157,9 +161,13 @@ def hint(
 
     \b
     numdeck hint 75 10 7 6 4 2 --target 274 --level 2
+    numdeck hint 75 10 7 6 4 2 --target 274 --level 3 --working "75*4=300"
     """
+    if working == deal == "-":
+        raise click.UsageError("only one of --working and --deal can be standard input")
     numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
     fields = {"numbers": numbers, "target": _only(targets), "level": level, "language": language}
+    fields["working"] = read_text("-").rstrip("\r\n") if working == "-" else working
     backend.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
 
 

@@ -129,6 +129,10 @@ def validate_expression(
 
 def get_hint(request: v1.GetHintRequest, response: v1.GetHintResponse) -> Parts:
     yield f"Hint {request.level or 1} of {response.levels}: {response.text}"
+    if response.take_back.HasField("problem"):
+        yield ""
+        yield response.take_back.problem.message
+        yield from _underlined(request.working, response.take_back.problem)
 
 
 def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) -> Parts:
