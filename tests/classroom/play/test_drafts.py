@@ -101,6 +101,8 @@ def test_a_reload_keeps_the_hints_and_the_place(page, course):
     sit(page, course, "ordinals")
     players.turn_numbers(page)
     players.write_answers(page, ["1+", "50*9"])
+    box = page.locator("#answer-12")
+    box.fill("50+9")
     page.locator("#answer-2").focus()
     expect(page.locator("#feedback-1")).not_to_be_empty()  # or it would push a hint down later
     hints = page.locator(".hints p")
@@ -109,8 +111,6 @@ def test_a_reload_keeps_the_hints_and_the_place(page, course):
         expect(hints).to_have_count(count)
         expect(hints.last).to_be_in_viewport(ratio=0.98)
     given = hints.all_inner_texts()
-    box = page.locator("#answer-12")
-    box.fill("50+9")
     box.press("Enter")
     expect(page.locator("#feedback-12")).not_to_be_empty()
     box.press("ArrowLeft")

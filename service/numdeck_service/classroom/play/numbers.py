@@ -127,9 +127,13 @@ class NumbersController(Controller[NumbersGame]):
         most = hints.LEVELS if self.attempt.shows_solutions else hints.LEVELS_WITHOUT_STEPS
         if not self.attempt.has_hints or asked.level > most:
             raise PageError(403, "error.no_hint.title", "error.no_hint")
-        target = round_.targets[asked.index]
-        hint = self.game.hint(round_.numbers, target, asked.level, budget=self.budget)
-        return {"hint": hint.text, "is_last": hint.is_last or asked.level == most}
+        target, working = round_.targets[asked.index], self._written[asked.index]
+        hint = self.game.hint(
+            round_.numbers, target, asked.level, working=working, budget=self.budget
+        )
+        problem = hint.take_back and hint.take_back.problem
+        text = f"{hint.text} {problem.message}" if problem else hint.text
+        return {"hint": text, "is_last": hint.is_last or asked.level == most}
 
     def _next_round(self) -> None:
         points = self._score(self._turned).players[0].total

@@ -2,7 +2,7 @@
 
 import { askFirst } from "./confirm.js";
 import { hideError, showError } from "./errors.js";
-import { setUpHints } from "./hints.js";
+import { noteChange, setUpHints } from "./hints.js";
 import { dimSpentCards, offerResults, pressKey, setUpKeyboardToggle } from "./keys.js";
 import { word } from "./messages.js";
 import { form, saveField, send } from "./moves.js";
@@ -53,6 +53,7 @@ export async function setUpAnswers(list, { isTimed }) {
   function changed(box) {
     showFeedback(box, "");
     showWorking(box);
+    noteChange(box);
     dimSpentCards(dock, box.value);
     // Against the clock, the server seals the answers as they come, in case the hand-in is late.
     if (isTimed && !saving) {
