@@ -19,6 +19,7 @@ RUN = [
     ROOT / "README.md",
     *(ROOT / "docs" / f"{name}.md" for name in ("api", "connect", "dealing", "effort", "library")),
     ROOT / "docs" / "clients.md",
+    ROOT / "docs" / "hints.md",
 ]
 
 
