@@ -19,6 +19,7 @@ COMMANDS = {
     "solve": ("numbers:solve", "Find the simplest way to each target."),
     "check": ("numbers:check", "Mark one answer of the numbers game."),
     "hint": ("numbers:hint", "Give a hint for a target."),
+    "play": ("numbers:play", "Play moves, and say what can still be made."),
     "rate": ("numbers:rate", "Rate how hard a person finds each target."),
     "score-round": ("numbers:score_round", "Mark every player's answers to a numbers round."),
     "mark": ("mark:mark", "Mark a class's answers from a form's CSV or .xlsx."),

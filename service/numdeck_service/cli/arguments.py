@@ -1,4 +1,4 @@
-"""Numbers and cards as people type them on a command line."""
+"""Numbers, cards and moves as people type them on a command line."""
 
 import math
 import re
@@ -13,6 +13,17 @@ from numdeck_service.numbers_game.limits import MAX_TARGETS
 _WHOLE = re.compile(r"\d{1,9}")
 _THOUSANDS = re.compile(r"(?<!\S)\d{1,2},\d{3}(?!\S)")
 _SPAN = re.compile(r"(\d{1,9})(?:-|\.\.)(\d{1,9})")
+_MOVE = re.compile(
+    r"""
+    (?! -?\d+/\d+/ )  # 8/1/3 could be two different moves
+    \(? (?P<left> -?\d+(?:/\d+)? ) \)? \s*
+    (?P<operator> [-+*/x×÷:−] ) \s*
+    \(? (?P<right> -?\d+(?:/\d+)? ) \)?
+    (?: \s* = \s* (?P<result> -?\d+(?:/\d+)? ) )?
+    """,
+    re.VERBOSE,
+)
+_PLAIN_SIGNS = str.maketrans("x:", "*/")
 _LARGEST_AMOUNT = 1_000_000
 
 
@@ -46,6 +57,17 @@ def words(typed: Iterable[str]) -> list[str]:
 
 def whole_numbers(ctx: click.Context, param: click.Parameter, typed: Iterable[str]) -> list[int]:
     return [_whole(word) for word in words(typed)]
+
+
+def moves(ctx: click.Context, param: click.Parameter, typed: Iterable[str]) -> list[dict[str, str]]:
+    """The fields of each move's Step."""
+    listed = []
+    for move in typed:
+        if not (found := _MOVE.fullmatch(move.strip())):
+            examples = '75*4, 300-6=294 or "8 / 1/3"'
+            raise click.BadParameter(f"{echo(move)} is not one clear move, such as {examples}")
+        listed.append(found.groupdict("") | {"operator": found["operator"].translate(_PLAIN_SIGNS)})
+    return listed
 
 
 def spans(ctx: click.Context, param: click.Parameter, typed: Iterable[str]) -> list[int]:

@@ -1,4 +1,4 @@
-"""The commands of the numbers game: solve, rate, check, hint and score-round."""
+"""The commands of the numbers game: solve, rate, check, hint, play and score-round."""
 
 from collections.abc import Callable
 
@@ -169,6 +169,44 @@ def hint(
     fields = {"numbers": numbers, "target": _only(targets), "level": level, "language": language}
     fields["working"] = read_text("-").rstrip("\r\n") if working == "-" else working
     backend.answer(rules.request(v1.GetHintRequest, fields, saved), views.get_hint)
+
+
+@click.command()
+@_hand_argument
+@_targets_option("The target.")
+@click.option(
+    "--move",
+    "-m",
+    "moves",
+    metavar="MOVE",
+    multiple=True,
+    callback=arguments.moves,
+    help='A move, such as 75*4, 300-6=294 or "8 / 1/3". Repeat it for each, in order.',
+)
+@click.option("--hint", is_flag=True, help="Suggest the next move.")
+@_deal_option
+@language_option
+@rules_options
+@backend_options
+def play(
+    backend: Backend,
+    rules: Rules,
+    numbers: list[int],
+    targets: list[int],
+    moves: list[dict[str, str]],
+    hint: bool,
+    deal: str | None,
+    language: str | None,
+) -> None:
+    """Play moves on NUMBERS. An illegal move is a result, so it exits with 0.
+
+    \b
+    numdeck play 75 10 7 6 4 2 --target 274 --move "75*4" --move "10*2" --hint
+    """
+    numbers, targets, saved = _round(backend, rules, numbers, targets, deal)
+    fields = {"numbers": numbers, "target": _only(targets), "moves": moves, "hint": hint}
+    request = rules.request(v1.PlayMovesRequest, fields | {"language": language}, saved)
+    backend.answer(request, views.play_moves)
 
 
 @click.command("score-round")

@@ -135,6 +135,19 @@ def get_hint(request: v1.GetHintRequest, response: v1.GetHintResponse) -> Parts:
         yield from _underlined(request.working, response.take_back.problem)
 
 
+def play_moves(request: v1.PlayMovesRequest, response: v1.PlayMovesResponse) -> Parts:
+    position = response.position
+    yield from _working(position.steps)
+    if position.HasField("problem"):
+        yield _coloured(f"Move {len(position.steps) + 1} is not legal.", False)
+        yield position.problem.message
+    about = [("On the table", spaced(position.remaining)), ("Points", f"{position.points}")]
+    if position.HasField("next_move"):
+        about.append(("Next move", _working([position.next_move])[0].strip()))
+    yield facts(about)
+    yield _coloured(_outlook(request.target, position), position.reachable)
+
+
 def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) -> Parts:
     for name, sent, sheet in zip(
         _names(response.players), request.players, response.players, strict=True
@@ -200,6 +213,16 @@ def _standings(response: v1.ScoreGameResponse | v1.ScoreRoundResponse, title: st
 def _equation(solution: v1.Solution) -> str:
     nearest = f" = {solution.value}, the nearest" if solution.value else "none"
     return solution.expression + ("" if solution.exact else nearest)
+
+
+def _outlook(target: int, position: v1.Position) -> str:
+    if position.solved:
+        return f"{target} is made."
+    if position.reachable:
+        return f"{target} can be made in {counted(position.moves_left, 'move')}."
+    if position.HasField("undo_count"):
+        return f"{target} can no longer be made. Take back {counted(position.undo_count, 'move')}."
+    return f"{target} cannot be made from this hand."
 
 
 def _working(steps: Sequence[v1.Step]) -> list[str]:
