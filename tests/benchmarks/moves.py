@@ -1,0 +1,87 @@
+"""PlayMoves over whole Countdown games, against a one-target SolveTarget.
+
+    python -m tests.benchmarks.moves
+
+Both are timed from the request's bytes to the response's, on one core, with no server. Each round
+has deals of its own, which nothing has seen.
+"""
+
+import math
+import random
+import time
+from statistics import median
+
+from numdeck import v1
+from numdeck_service import load_game
+from numdeck_service.api.budgets import CallBudget
+from numdeck_service.api.codecs import PROTOBUF
+from numdeck_service.api.rpcs import rpc_for
+from numdeck_service.api.service import Service
+from numdeck_service.numbers_game.hands import build_tables
+from numdeck_service.variants import load_catalogue
+from tests.benchmarks.kernel_timing import stay_on_one_core
+
+ROUNDS, DEALS = 15, 200
+GOAL = 2
+GAME, SERVICE = load_game("countdown"), Service(load_catalogue(None))
+
+
+def microseconds(requests):
+    rpc, sent = rpc_for(requests[0]), [request.SerializeToString() for request in requests]
+    started = time.process_time()
+    for each in sent:
+        SERVICE.answer(rpc, PROTOBUF, each, CallBudget(math.inf))
+    return (time.process_time() - started) * 1e6 / len(sent)
+
+
+def to_the_target(deal, _chance):
+    return [step[:3] for step in GAME.solve(deal.numbers, deal.targets, gentle=True)[0].steps]
+
+
+def at_random(deal, chance):
+    """Four legal moves, which mostly lead to a dead end."""
+    moves = []
+    while len(moves) < 4:
+        left, right = chance.sample(GAME.play(deal.numbers, 1, moves).remaining, 2)
+        move = left, chance.choice("+-*/"), right
+        moves += [move] * (not GAME.play(deal.numbers, 1, [*moves, move]).problem)
+    return moves
+
+
+def calls_of_a_game(deal, moves, hint):
+    """One call at the start, and one after each move."""
+    steps = [v1.Step(left=left, operator=sign, right=right) for left, sign, right in moves]
+    puzzle = {"variant": "countdown", "numbers": deal.numbers, "target": deal.targets[0]}
+    return [
+        v1.PlayMovesRequest(**puzzle, moves=steps[:count], hint=hint)
+        for count in range(len(steps) + 1)
+    ]
+
+
+def time_round(name, player, hint):
+    chance = random.Random(name)
+    deals = [GAME.deal(f"{name}/{number}") for number in range(DEALS)]
+    plays = [call for deal in deals for call in calls_of_a_game(deal, player(deal, chance), hint)]
+    solves = [
+        v1.SolveTargetRequest(variant="countdown", numbers=d.numbers, targets=d.targets, gentle=hint)
+        for d in deals
+    ]
+    play, solve = microseconds(plays), microseconds(solves)
+    return play, solve, play / solve
+
+
+def main():
+    stay_on_one_core()
+    build_tables(GAME.options)  # as a server does
+    print(f"{'µs a call':46}{'PlayMoves':>10}{'solving':>9}{'ratio':>8}{'goal':>6}")
+    for hint in (False, True):
+        for moves, player in (("to the target", to_the_target), ("at random", at_random)):
+            name = f"moves {moves}" + ", hints against gentle" * hint
+            rounds = [time_round(f"{name}/{number}", player, hint) for number in range(ROUNDS)]
+            play, solve, ratio = map(median, zip(*rounds, strict=True))
+            verdict = "" if ratio <= GOAL else "  MISSED"
+            print(f"{name:46}{play:10.1f}{solve:9.1f}{ratio:7.2f}x{GOAL:5}x{verdict}")
+
+
+if __name__ == "__main__":
+    main()
