@@ -20,6 +20,7 @@ from tests.transports import over_rest
 NUMBERS, POKER = load_game("ordinals"), load_game("calculator-poker")
 HAND = [75, 10, 7, 6, 4, 2]
 ROUND, PUZZLE = {"numbers": HAND, "targets": [274, 99_999]}, {"numbers": HAND, "target": 294}
+MOVE = {"left": "75", "operator": "*", "right": "4"}
 CLAIM = {"display": "1.5", "combination": "COMBINATION_RUN", "points": 31}
 SHEETS = [{"name": "Zoë", "expressions": ["75*4-10*2-6", "75/10"]}, {}]
 SEATS = [{"name": "Zoë", "hands": [{"cards": [1, 4, 2], "claim": CLAIM}]}, {"hands": [{}]}]
@@ -37,6 +38,14 @@ CALLS = [
     ),
     (NUMBERS.mark, PUZZLE | {"answer": "75+4*6", "target": 474}, "ValidateExpression", "verdict"),
     *((NUMBERS.hint, PUZZLE | {"level": level}, "GetHint", None) for level in (1, 2, 3, 4)),
+    *(
+        (NUMBERS.hint, PUZZLE | {"level": 4, "working": working}, "GetHint", None)
+        for working in ("75*4=300", "75*4=301")
+    ),
+    *(
+        (NUMBERS.play, PUZZLE | {"moves": moves, "hint": True}, "PlayMoves", "position")
+        for moves in ([], [MOVE], [MOVE, MOVE], [MOVE, MOVE | {"left": "300", "right": "10"}])
+    ),
     (NUMBERS.score_round, ROUND | {"players": SHEETS}, "ScoreRound", None),
     (POKER.deal, {"seed": "a"}, "Deal", "pokerDeal"),
     (POKER.deal, {"seed": "a", "seat": 0}, "Deal", "pokerDeal"),
