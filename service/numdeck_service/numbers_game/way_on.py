@@ -56,6 +56,7 @@ def find(
 
     There is none if the hand makes no value at all.
     """
+    solving.check_within_limits(numbers, rules)
     hand = largest_first(numbers)
 
     @cache

@@ -129,6 +129,4 @@ def _is_complete(reading: Reading, following: Token) -> bool:
 
 
 def _position(reading: Reading) -> tuple[Number, ...]:
-    pool = reading.pools[-1]
-    results = [result.value for result in pool.results if result.value is not None]
-    return largest_first([*pool.cards, *results])
+    return largest_first(reading.pools[-1].on_table())
