@@ -8,7 +8,7 @@ def test_hints_give_away_more_at_each_level(client):
     assert {hint.levels for hint in hints} == {4}
     assert hints[0].text == "103 can be made exactly, with 3 numbers."
     assert hints[1].text == "Use 25, 4 and 3."
-    assert hints[2].text == "The last step is 100 + 3 = 103."
+    assert hints[2].text == "The first step is 25 × 4 = 100."
     assert hints[3].text.startswith("25 × 4 = 100; 100 + 3 = 103.")
 
 
@@ -25,10 +25,13 @@ def test_a_hint_holds_only_the_parts_that_its_level_gives_away(call):
     parts = {"levels": 4, "exact": False, "value": 290, "numbersUsed": 3}
     parts |= {"numbers": [], "steps": [], "expression": ""}
     parts |= {"lastOperator": "", "firstNumbers": [], "isLast": False}
+    parts |= {"numbersAsText": [], "firstNumbersAsText": [], "solved": False}
+    named = {"numbers": [75, 10, 4], "numbersAsText": ["75", "10", "4"]}
+    named |= {"firstNumbers": [75, 4], "firstNumbersAsText": ["75", "4"]}
     for level, message_id, more in [
         (1, "hint.nearest", {}),
-        (2, "hint.first_numbers", {"numbers": [75, 10, 4], "firstNumbers": [75, 4]}),
-        (3, "hint.last_step", {"lastStep": last}),
+        (2, "hint.first_numbers", named),
+        (3, "hint.first_step", {"nextStep": first, "lastStep": last}),
         (4, "hint.working", {"steps": [first, last], "expression": "75 * 4 - 10", "isLast": True}),
     ]:
         parts |= more | {"level": level, "messageId": message_id}
@@ -43,7 +46,7 @@ def test_where_all_cards_are_used_the_first_hints_do_not_count_or_name_them(clie
     assert [hint.text for hint in hints] == [
         "24 can be made exactly. The last step is a division.",
         "Start with 8 and 3.",
-        "The last step is 8 ÷ (1/3) = 24.",
+        "The first step is 8 ÷ 3 = 8/3.",
     ]
     assert (hints[0].last_operator, hints[0].first_numbers) == ("/", [])
     assert (hints[1].first_numbers, hints[1].numbers) == ([8, 3], [8, 8, 3, 3])
@@ -57,3 +60,46 @@ def test_the_hint_that_gives_the_solution_away_says_so(client, target, last):
 
 def test_a_hint_shows_the_gentle_solution(client):
     assert client.get_hint(numbers=[25, 7, 4], target=700, level=4).expression == "25 * 4 * 7"
+
+
+def test_a_hint_goes_on_from_the_working(client):
+    asked = {"numbers": [75, 10, 7, 6, 4, 2], "target": 274, "working": "75*4=300\n300 -"}
+    hints = [client.get_hint(**asked, level=level) for level in (1, 2, 3, 4)]
+    assert [hint.text for hint in hints] == [
+        "274 can be made exactly from here, in 3 more steps.",
+        "Use 300, 10, 6 and 2.",
+        "The next step is 10 × 2 = 20.",
+        "10 × 2 = 20; 300 − 20 = 280; 280 − 6 = 274. On one line: 75 × 4 − 10 × 2 − 6 = 274.",
+    ]
+    assert (hints[2].next_step.result, hints[2].last_step.result) == ("20", "274")
+
+
+def test_a_line_to_take_back_comes_with_its_place_and_the_markers_problem(call):
+    asked = {"numbers": [75, 10, 7, 6, 4, 2], "target": 274, "language": "de"}
+    working = "75·4=300 👍\n10·2=21"
+    hint = call("GetHint", asked | {"working": working})
+    [problem] = call("ValidateExpression", asked | {"expression": working})["verdict"]["problems"]
+    assert hint["takeBack"] == {"line": 2, "start": 11, "end": 18, "problem": problem}
+    assert hint["text"] == "In Zeile 2 ist ein Fehler. Nimm „10·2=21“ und alles danach zurück."
+
+
+@pytest.mark.parametrize(
+    ("variant", "numbers", "working", "named", "whole"),
+    [
+        ("twenty-four", [3, 3, 8, 8], "3-8/3", ["8", "1/3"], []),
+        ("ordinals", [2, 7, 29], "2-7=-5", ["29", "-5"], [29, -5]),
+        (
+            "ordinals",
+            [10_000] * 6 + [24],
+            "10000*10000*10000*24; 10000*10000*10000",
+            ["24000000000000", "1000000000000"],
+            [],
+        ),
+    ],
+)
+def test_results_that_no_card_could_be_are_named_as_text(
+    client, variant, numbers, working, named, whole
+):
+    hint = client.get_hint(variant=variant, numbers=numbers, target=24, working=working, level=2)
+    assert (hint.numbers_as_text, hint.numbers) == (named, whole)
+    assert hint.text == f"Use {named[0]} and {named[1]}.".replace("-", "−")

@@ -47,6 +47,7 @@ ALONE = [
     ("ScoreRound", {"numbers": [7], "targets": [7], "players": [{}]}),
     ("SolveTarget", {"numbers": [1, 2, 3], "targets": [6], "maxAlternatives": 2}),
     ("ValidateExpression", ONE_CARD),
+    ("GetHint", {"numbers": [7, 2], "target": 14, "working": "7+2"}),
     ("GetHint", ONE_CARD),
 ]
 CALLS = {name: {name[0].lower() + name[1:]: request} for name, request in ALONE}

@@ -73,7 +73,7 @@ def test_the_numbers_game_by_keyboard_alone(page, server, client):
     expect(page.locator("#feedback-0")).to_contain_text(f"{solution.points} point")
     expect(page.locator("#feedback-1 mark")).to_have_text("13")
     for level in range(1, 5):
-        enter(page, f"Hint for {targets[1]}")
+        enter(page, f"Hint for {targets[2]}")
         expect(page.locator(".hints p")).to_have_count(level)
     assert_accessible(page)
 
