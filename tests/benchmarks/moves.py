@@ -63,7 +63,9 @@ def time_round(name, player, hint):
     deals = [GAME.deal(f"{name}/{number}") for number in range(DEALS)]
     plays = [call for deal in deals for call in calls_of_a_game(deal, player(deal, chance), hint)]
     solves = [
-        v1.SolveTargetRequest(variant="countdown", numbers=d.numbers, targets=d.targets, gentle=hint)
+        v1.SolveTargetRequest(
+            variant="countdown", numbers=d.numbers, targets=d.targets, gentle=hint
+        )
         for d in deals
     ]
     play, solve = microseconds(plays), microseconds(solves)

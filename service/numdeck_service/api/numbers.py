@@ -7,7 +7,7 @@ from numdeck_service.api.context import Context
 from numdeck_service.api.errors import CallError
 from numdeck_service.api.language import in_requested_language
 from numdeck_service.api.limits import MAX_MESSAGE_BYTES
-from numdeck_service.api.requests import LazyList, keywords, listed
+from numdeck_service.api.requests import converted, keywords, listed
 from numdeck_service.api.responses import fill
 from numdeck_service.numbers_game import NumbersGame, Step
 from numdeck_service.numbers_game.limits import MAX_ALTERNATIVES
@@ -56,7 +56,7 @@ def validate_expression(
 @in_requested_language
 def play_moves(request: v1.PlayMovesRequest, context: Context) -> v1.PlayMovesResponse:
     game, response = context.game(request, NumbersGame), v1.PlayMovesResponse()
-    numbers, moves = listed(request.numbers), LazyList(_fields_of_step, request.moves)
+    numbers, moves = listed(request.numbers), converted(_fields_of_step, request.moves)
     position = game.play(numbers, request.target, moves, hint=request.hint, budget=context.budget)
     fill(response.position, position)
     return response

@@ -1,6 +1,6 @@
 """A request's fields as arguments of the library, which bear the same names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -29,6 +29,11 @@ def keywords(request: Message) -> dict[str, Any]:
 def listed(items: Sequence[Item]) -> Sequence[Item]:
     """A repeated field as a list, which is quicker to read, unless it is too long to be taken."""
     return items[:] if len(items) <= LONGEST_LIST else items
+
+
+def converted(read: Callable[[Any], Item], items: Sequence[Any]) -> Iterable[Item]:
+    """`listed`, with each item converted."""
+    return [*map(read, items[:])] if len(items) <= LONGEST_LIST else LazyList(read, items)
 
 
 class LazyList:

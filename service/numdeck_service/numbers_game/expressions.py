@@ -84,11 +84,17 @@ def card(number: Number) -> Expression:
     return made
 
 
-def combine(left: Expression, operation: Operation, right: Expression) -> Expression:
-    """The expression `left operation right`. Raises ZeroDivisionError for a division by zero."""
+def combine(
+    left: Expression, operation: Operation, right: Expression, value: Number | None = None
+) -> Expression:
+    """The expression `left operation right`, whose value the caller may already know.
+
+    Raises ZeroDivisionError for a division by zero.
+    """
     made = Expression()
     made._left, made._operation, made._right = left, operation, right
-    made._value, made._text = operation.calculate(left._value, right._value), ""
+    made._value = operation.calculate(left._value, right._value) if value is None else value
+    made._text = ""
     return made
 
 

@@ -34,7 +34,7 @@ from numdeck_service.numbers_game.models import (
     Solution,
     Verdict,
 )
-from numdeck_service.numbers_game.moves import GivenMove, check_moves
+from numdeck_service.numbers_game.moves import GivenMove, read_moves
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
 
 
@@ -141,9 +141,10 @@ class NumbersGame(Game[NumbersOptions]):
         A move is a Step, a tuple such as (75, "*", 4), or a dict of a Step's fields. Its result
         may be left out. With `hint`, the position has the next move.
         """
-        numbers, target, checked = _check_hand(numbers), _check_target(target), check_moves(moves)
+        numbers, target = _check_hand(numbers), _check_target(target)
+        read = read_moves(moves, self.options.step_rules)
         hint, budget = check_flag("hint", hint), check_budget(budget)
-        return positions.play(self.options, numbers, target, checked, hint, budget)
+        return positions.play(self.options, numbers, target, read, hint, budget)
 
     def score_round(
         self,

@@ -30,4 +30,4 @@ def check_results(field: str, count: int) -> None:
 
 def can_solve(count: int, rules: StepRules) -> bool:
     """Whether the solver takes so many numbers, in a hand that is otherwise within the limits."""
-    return not rules.makes_fractions or count <= MAX_FRACTION_NUMBERS
+    return count <= MAX_FRACTION_NUMBERS or not rules.makes_fractions

@@ -65,7 +65,7 @@ def expressions(
     return list(_solver(budget).expressions(position, targets, rules, budget, gentle))
 
 
-def way_on(
+def look_ahead(
     position: Sequence[Number],
     target: int,
     rules: StepRules,
@@ -74,7 +74,7 @@ def way_on(
     wants_move: bool,
 ) -> tuple[int, Step | None]:
     """`numbers_needed`, and if it is wanted the next move. So many `cards` were dealt."""
-    way: tuple[int, Step | None] = _solver(budget).way_on(
+    way: tuple[int, Step | None] = _solver(budget).look_ahead(
         position, target, rules, budget, cards, wants_move
     )
     return way
@@ -85,7 +85,8 @@ def numbers_needed(
 ) -> int:
     """The fewest of a position's numbers that make the target, or 0 if it cannot be made."""
     check_within_limits(position, rules)
-    return way_on(position, target, rules, budget, len(position), False)[0]
+    needed: int = _solver(budget).look_ahead(position, target, rules, budget)[0]
+    return needed
 
 
 def efforts(

@@ -1,11 +1,11 @@
 """Working out one side exactly, step by step, under a variant's rules."""
 
-from numdeck_service.numbers_game.answers import problems
+from numdeck_service.numbers_game.answers.legality import step_problem, work_step
 from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.problems import Problem
 from numdeck_service.numbers_game.answers.terms import Term, Unwritten
 from numdeck_service.numbers_game.expressions import Expression, card, combine
-from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT, Number, Operation
+from numdeck_service.numbers_game.operations import OPERATIONS, SUBTRACT, Number
 from numdeck_service.numbers_game.steps import StepRules
 
 _SIGNS_OF_A_SUM = {SUBTRACT.sign, SUBTRACT.inverse_sign}
@@ -63,47 +63,20 @@ class Evaluator:
         self, left: Expression | None, sign: str, right: Expression | None, start: int, end: int
     ) -> Expression | None:
         """Take one step, written between `start` and `end`."""
-        operation = OPERATIONS.get(sign)
-        if operation and sign not in self.rules.operations:
-            allowed = tuple(self.rules.operations)
-            self.problems.append(problems.SWITCHED_OFF[sign].at(start, end, allowed))
+        if not (operation := OPERATIONS.get(sign)):
             return None
-        if operation is DIVIDE and right and right.value == 0:
-            self.problems.append(problems.BY_ZERO.at(start, end))
+        operands = left and left.value, right and right.value
+        value, fault = work_step(self.rules, operation, *operands)
+        # Of steps that go too low, only the first is at fault.
+        if fault and (value is None or (self._is_sound(left) and self._is_sound(right))):
+            self.problems.append(step_problem(fault, self.rules, *operands, value, start, end))
+        if value is None or not (left and right):
             return None
-        if not (left and operation and right):
-            return None
-        made = combine(left, operation, right)
-        value = made.value
-        if operation is DIVIDE and not (self.rules.allow_fractions or isinstance(value, int)):
-            self.problems.append(problems.INEXACT.at(start, end, left.value, right.value))
-            return None
-        if value.numerator <= 0:
-            self._check_sign(left, operation, right, value, start, end)
-        self.worked.append(made)
+        self.worked.append(made := combine(left, operation, right, value))
         return made
 
-    def _check_sign(
-        self,
-        left: Expression,
-        operation: Operation,
-        right: Expression,
-        value: Number,
-        start: int,
-        end: int,
-    ) -> None:
-        """Check a step that gives zero or less. Only the first to go so low is at fault."""
-        rules, values = self.rules, (left.value, right.value, value)
-        if not rules.positive_steps:
-            if operation is SUBTRACT and value < 0 <= left.value and not rules.allow_negatives:
-                self.problems.append(problems.NEGATIVE.at(start, end, *values))
-        elif _is_sound(left) and _is_sound(right):
-            if operation is SUBTRACT:
-                self.problems.append(problems.NOT_POSITIVE.at(start, end, *values))
-            else:
-                self.problems.append(problems.MAKES_ZERO.at(start, end))
-
-
-def _is_sound(operand: Expression) -> bool:
-    """Whether it is legal where steps must be positive. A card may be zero even there."""
-    return operand.value > 0 or (operand.value == 0 and not operand.operation)
+    def _is_sound(self, operand: Expression | None) -> bool:
+        """Whether it has not gone too low itself. A card may be zero where a step may not."""
+        if not operand or operand.value < 0:
+            return False
+        return operand.value > 0 or not (operand.operation and self.rules.positive_steps)

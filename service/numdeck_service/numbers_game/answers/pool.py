@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from numdeck_service.numbers_game.answers import problems
 from numdeck_service.numbers_game.answers.arithmetic import Evaluator
+from numdeck_service.numbers_game.answers.legality import why_missing
 from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.terms import (
     Side,
@@ -65,24 +66,6 @@ class Pool(Evaluator):
         self.results.append(Intermediate(value, expression, self.taken))
         return value
 
-    def play(self, left: Number, sign: str, right: Number, stated: Value) -> bool:
-        """Make one move, and say whether it was legal. A move has no place in any text."""
-        self.taken = []
-        one, other = self.take(left, 0, 0), self.take(right, 0, 0)
-        if not (one and other) and self.problems[0].code is problems.LEADING_MINUS.code:
-            # In a move, a minus sign is plainly part of its number.
-            self.problems[0] = problems.NOT_DEALT.at(0, 0, right if one else left)
-        if self.problems or not (made := self.apply(one, sign, other, 0, 0)):
-            return False
-        if stated is not None and stated != made.value:
-            self.problems.append(problems.WRONG_RESULT.at(0, 0, made.value, stated))
-        self.results.append(Intermediate(made.value, made, self.taken))
-        return not self.problems
-
-    def on_table(self) -> list[Number]:
-        """The cards and the results that are still unused."""
-        return self.cards + [each.value for each in self.results if each.value is not None]
-
     def restate(self, value: Value) -> None:
         """Go on from the pupil's own value for the last result, so a mistake is reported once."""
         expression = None if value is None else card(value)
@@ -103,15 +86,13 @@ class Pool(Evaluator):
             self.cards.remove(number)
         elif self.take_result(None):
             return card(number)
-        elif any(result.value == number for result in self.used_results):
-            self.problems.append(problems.RESULT_REUSED.at(start, end, number))
-        elif number < 0:
-            self.problems.append(problems.LEADING_MINUS.at(start, start + 1))
-            self.taken.append(-number)
-            return None
         else:
-            kind = problems.CARD_REUSED if number in self.dealt else problems.NOT_DEALT
-            self.problems.append(kind.at(start, end, number))
+            fault = why_missing(number, self.dealt, [used.value for used in self.used_results])
+            if number < 0 and fault is problems.NOT_DEALT:
+                self.problems.append(problems.LEADING_MINUS.at(start, start + 1))
+                self.taken.append(-number)
+                return None
+            self.problems.append(fault.at(start, end, number))
         self.taken.append(number)
         return card(number)
 

@@ -11,10 +11,10 @@ from .calls import (
     encoded,
     expressions,
     fewest_numbers,
+    look_ahead,
     solve,
     sweep,
     warm_up,
-    way_on,
 )
 from .exact_values import values
 from .workspaces import reserve
@@ -27,10 +27,10 @@ __all__ = [
     "encoded",
     "expressions",
     "fewest_numbers",
+    "look_ahead",
     "reserve",
     "solve",
     "sweep",
     "values",
     "warm_up",
-    "way_on",
 ]

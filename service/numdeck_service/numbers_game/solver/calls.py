@@ -76,7 +76,7 @@ def expressions(
     return [_read_postfix(line, position) if line else None for line in lines]
 
 
-def way_on(
+def look_ahead(
     position: Sequence[Number],
     target: int,
     rules: StepRules,
@@ -169,7 +169,8 @@ def _ratios(position: Sequence[Number]) -> Integers:
     """Each number's numerator and denominator, as the kernel takes a position."""
     parts: list[int] = []
     for number in position:
-        parts += _stand_in(number).as_integer_ratio()
+        is_plain = type(number) is int and abs(number) < BEYOND_REACH
+        parts += (number, 1) if is_plain else _stand_in(number).as_integer_ratio()
     return np.array(parts, np.int64)
 
 
@@ -270,6 +271,6 @@ def warm_up() -> None:
 
 def _load_kernel() -> None:
     solve([1], [1], StepRules())
-    way_on([1], 1, StepRules())
+    look_ahead([1], 1, StepRules())
     fewest_numbers([1], [1], StepRules())
     efforts([1], [1], StepRules())

@@ -12,8 +12,8 @@ from .compiling import compiled, inlined, recursive
 from .effort import EASIEST_STEP, step_effort
 from .hand import SortedHand
 from .ordering import Runs, can_stand
-from .ratio_tables import RatioTables, effort_of, entries_of, look_up, sought_value
-from .ratios import NO_RATIO, OPERATOR_OF, Ratio
+from .ratio_tables import RatioTables, effort_of, entries_of, look_up, may_reach, sought_value
+from .ratios import OPERATOR_OF, Ratio
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
 from .tree import CARD, Node, Tree, add_card, needs_brackets, value_of
@@ -85,7 +85,7 @@ def _expand(
             known = entry.numerator, entry.denominator
             for operation in range(OPERATION_COUNT):
                 sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if sought == NO_RATIO or (
+                if not may_reach(tables, rest, sought) or (
                     SIZE[rest] <= tables.table_numbers and not look_up(tables, rest, sought)
                 ):
                     continue

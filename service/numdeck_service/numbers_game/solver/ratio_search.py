@@ -7,7 +7,15 @@ side, with each operation, leaves one value that the other side must make.
 from .arithmetic import OPERATION_COUNT
 from .compiling import compiled, inlined, recursive
 from .hand import SortedHand
-from .ratio_tables import RatioTables, build_table, entries_of, has_table, look_up, sought_value
+from .ratio_tables import (
+    RatioTables,
+    build_table,
+    entries_of,
+    has_table,
+    look_up,
+    may_reach,
+    sought_value,
+)
 from .ratios import NO_RATIO, Ratio, whole
 from .records import Record
 from .search import EXACT, NEAR
@@ -69,6 +77,8 @@ def _try_distance(
 @inlined
 def makes(tables: RatioTables, hand: SortedHand, subset: int, value: Ratio) -> bool:
     """Whether exactly these numbers make a value."""
+    if not may_reach(tables, subset, value):
+        return False
     if has_table(tables, subset):
         return look_up(tables, subset, value) != 0
     return last_ratio_step(tables, hand, subset, value)[0] != 0
@@ -95,7 +105,7 @@ def last_ratio_step(
             known = entry.numerator, entry.denominator
             for operation in range(OPERATION_COUNT):
                 sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if sought == NO_RATIO:
+                if not may_reach(tables, rest, sought):
                     continue
                 if has_table(tables, rest) or _builds_table(tables, hand, rest):
                     if look_up(tables, rest, sought):

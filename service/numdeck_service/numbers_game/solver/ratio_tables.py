@@ -4,6 +4,7 @@ They serve the search in any position, the gentle search and the rating of effor
 regrouped, so each value can carry the weight of all the expressions that make it.
 """
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -26,6 +27,7 @@ VALUES_OF_FIVE = 27_142
 MAX_ENTRIES = 8 + 28 * 6 + 56 * 68 + 70 * 1_170
 _SLOTS_BY_SIZE = (0, 2, 32, 256, 2_048, 32_768, 2_048)  # six numbers keep only the targets
 _SLOTS = 6 * 2 + 15 * 32 + 20 * 256 + 15 * 2_048 + 6 * 32_768 + 2_048
+_ROUNDED_UP = 1 + 2**-40  # more than a product of floats can lose
 
 
 class Entry(Record):
@@ -43,6 +45,7 @@ class RatioTable(Record):
     end: int
     first_slot: int
     slot_mask: int  # 0 until the table is built
+    ceiling: float  # the subset makes nothing further from zero
     times_missed: int  # how often the search has had to do without it
 
 
@@ -64,9 +67,13 @@ def start_tables(tables: RatioTables, hand: SortedHand, weighing: int) -> None:
     """Forget the last position. Only single numbers have tables at first."""
     tables.table_numbers, tables.weighing = 1, weighing
     tables.entry_count = tables.slot_count = tables.work = 0
-    for subset in range(everything(hand) + 1):
-        tables.of[subset].slot_mask = tables.of[subset].times_missed = 0
+    tables.of[0].ceiling = math.inf if hand.rules & FRACTIONS else 1.0
     for index in range(hand.count):
+        factor = max(abs(hand.numbers[index]), 2) * _ROUNDED_UP
+        for earlier in range(1 << index):
+            table = tables.of[earlier | 1 << index]
+            table.ceiling = tables.of[earlier].ceiling * factor
+            table.slot_mask = table.times_missed = 0
         add_entry(tables, open_table(tables, 1 << index), number_at(hand, index), 1)
 
 
@@ -92,6 +99,12 @@ def build_table(tables: RatioTables, hand: SortedHand, subset: int) -> None:
 @inlined
 def has_table(tables: RatioTables, subset: int) -> bool:
     return tables.of[subset].slot_mask != 0
+
+
+@inlined
+def may_reach(tables: RatioTables, subset: int, value: Ratio) -> bool:
+    """False only if the value is none, or is too large for the subset to make."""
+    return value != NO_RATIO and abs(value[0]) <= tables.of[subset].ceiling
 
 
 @inlined

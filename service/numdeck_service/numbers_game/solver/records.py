@@ -26,7 +26,7 @@ class Array(Protocol[Item]):
 
 
 class Record:
-    """A structure whose fields are `int` (64 bits), `bool`, `Byte`, arrays and other records."""
+    """A structure whose fields are `int` (64 bits), `float`, `bool`, `Byte`, arrays or records."""
 
 
 def layout(annotation: Any) -> np.dtype[Any]:

@@ -19,10 +19,11 @@ from .ratio_tables import (
     entries_of,
     fill_table,
     look_up,
+    may_reach,
     open_table,
     sought_value,
 )
-from .ratios import NO_RATIO, Ratio, whole
+from .ratios import Ratio, whole
 from .records import Array
 from .subsets import PARTS, SIZE, splits
 
@@ -62,7 +63,7 @@ def weigh(
             known = entry.numerator, entry.denominator
             for operation in range(OPERATION_COUNT):
                 sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if sought == NO_RATIO:
+                if not may_reach(tables, rest, sought):
                     continue
                 if SIZE[rest] <= tables.table_numbers:
                     weight = look_up(tables, rest, sought)
