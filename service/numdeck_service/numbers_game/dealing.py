@@ -158,13 +158,16 @@ def _turn_from_deck(
     options: NumbersOptions, deck: Cards, numbers: Sequence[int], chosen: Sequence[int]
 ) -> tuple[Sequence[int], Cards]:
     """The next cards as targets, unless some are chosen, and the deck with them underneath."""
-    if not chosen:
-        # A hand that has stayed for many rounds is back at the top, but is still on the table.
-        splits = legal_splits(options.piles, options.hand_size, {})
-        held = sort_into_piles(options.piles, splits, numbers)[-1]
-        off_the_table = reversed(without(deck[::-1], held) or ())
-        chosen = deck_targets(off_the_table)[: options.targets_in_round]
-    return chosen, put_under(deck, chosen)
+    if chosen:
+        return chosen, put_under(deck, chosen)
+    # A hand that has stayed for many rounds is back at the top, but is still on the table.
+    splits = legal_splits(options.piles, options.hand_size, {})
+    held = sort_into_piles(options.piles, splits, numbers)[-1]
+    rest = (without(deck[::-1], held) or ())[::-1]
+    # A 0 that is passed over goes under too, or the zeros would gather in one hand.
+    last = [at for at, card in enumerate(rest) if card][options.targets_in_round - 1]
+    turned = rest[: last + 1]
+    return deck_targets(turned), put_under(deck, turned)
 
 
 def _turn_targets(
