@@ -73,13 +73,14 @@ def _deal(order: PrintOrder, seed: str, met: Hands, budget: Budget) -> tuple[She
     frames: list[Frame] = []
     round_ = None
     for number in range(1, order.frames + _MOST_REPEATS):
-        deal = partial(dealing.deal_round, order.activity, seed, number, budget, after=round_)
+        deal = partial(dealing.deal_round, order.activity, seed, number, budget)
         try:
-            round_ = deal(avoid_hands=met)
+            round_ = deal(after=round_, avoid_hands=met)
         except PageError:
-            if not met:
+            if not (met or round_):
                 raise
-            round_, met = deal(avoid_hands=[]), []  # the hands have run out, and come round again
+            # The hands have run out, or the piles go round without one that scores: start afresh.
+            round_, met = deal(avoid_hands=[]), []
         if level in STAR_LEVELS:
             met = [*met, round_.numbers]
         frame = Frame(round_.numbers, round_.targets[: order.targets_in_frame])
