@@ -26,6 +26,7 @@ from numdeck_service.variants import load_catalogue
 _HARDEST = 10
 _LARGEST_SAMPLE = 1_000_000
 _RATED_PUZZLES, _RATED_SLOW_PUZZLES = 2_000, 100
+_MOST_NUMBERS_RATED_QUICKLY = 6
 
 
 @click.command()
@@ -88,11 +89,10 @@ def stats(
 def _numbers(
     options: NumbersOptions, seed: str, sample: int | None, advance: Callable[[float], None]
 ) -> Document:
-    from numdeck_service.numbers_game.stats import has_quick_hands, numbers_stats  # loads Numba
+    from numdeck_service.numbers_game.stats import numbers_stats  # loads Numba
 
     found = numbers_stats(options, seed, sample, advance)
     hands, targets = found.targets_made, found.hands_making
-    puzzles = _RATED_PUZZLES if has_quick_hands(options) else _RATED_SLOW_PUZZLES
     label = {"seed": seed, "ofHands": found.all_hands, "ofTargets": found.all_targets}
     return {
         "sample": label if found.is_sample else None,
@@ -111,12 +111,13 @@ def _numbers(
             for hand in nsmallest(_HARDEST, hands, key=hands.__getitem__)
         ],
         "seconds": round(found.seconds, 4),
-    } | _stars(options, seed, sample, puzzles)
+    } | _stars(options, seed, sample)
 
 
-def _stars(options: NumbersOptions, seed: str, sample: int | None, puzzles: int) -> Document:
-    """The stars of about so many dealt puzzles, in fewer rounds where each has more to rate."""
-    rounds = puzzles // options.targets_in_round + 1
+def _stars(options: NumbersOptions, seed: str, sample: int | None) -> Document:
+    """The stars of dealt puzzles, in fewer rounds where each has more to rate."""
+    is_quick = options.hand_size <= _MOST_NUMBERS_RATED_QUICKLY
+    rounds = (_RATED_PUZZLES if is_quick else _RATED_SLOW_PUZZLES) // options.targets_in_round + 1
     efforts = dealt_efforts(options, seed, min(rounds, sample or rounds))
     stars = Counter(map(options.stars, efforts))
     return {

@@ -52,7 +52,9 @@ def numbers_stats(
 ) -> NumbersStats:
     """Try every target on every distinct hand, or on a sample where there are too many."""
     options.check_whole_game()
-    most_hands = most_hands or (_MOST_QUICK_HANDS if has_quick_hands(options) else _MOST_SLOW_HANDS)
+    most_hands = most_hands or (
+        _MOST_QUICK_HANDS if _has_quick_hands(options) else _MOST_SLOW_HANDS
+    )
     rng = random.Random(seed)
     draws = _Draws(options)
     hands = sorted({draws.nth(index) for index in _indexes(draws.count, most_hands, rng)})
@@ -82,7 +84,7 @@ def numbers_stats(
     )
 
 
-def has_quick_hands(options: NumbersOptions) -> bool:
+def _has_quick_hands(options: NumbersOptions) -> bool:
     """Whether thousands of the variant's hands can be solved while someone waits."""
     if options.step_rules.makes_fractions:
         return options.hand_size <= _MOST_QUICK_NUMBERS_WITH_FRACTIONS
