@@ -93,6 +93,7 @@ generate: setup
 bench: setup
 	$(BIN)/python -m tests.benchmarks.kernel
 	$(BIN)/python -m tests.benchmarks.operations
+	$(BIN)/python -m tests.benchmarks.moves
 	$(BIN)/python -m tests.benchmarks.serving
 	$(BIN)/python -m tests.benchmarks.first_hands
 	$(BIN)/python -m tests.benchmarks.parts

@@ -30,6 +30,13 @@ AWKWARD_SIX = [120, 240, 360, 720, 840, 2520]
 AWKWARD_EIGHT = [*AWKWARD_SIX, 5040, 8640]
 DEAR_SOLVE = {"numbers": AWKWARD_SIX, "targets": list(range(700_001, 1_000_000, 2500))}
 DEAR_LIGHT_SOLVE = v1.SolveTargetRequest(**DEAR_SOLVE)
+SEVEN_LEFT = {
+    "numbers": [9973, 9967, 9949, 9941, 7919, 6997, 5987, 4999],
+    "target": 555_557,
+    "moves": [{"left": "4999", "operator": "-", "right": "5987"}],
+    "hint": True,
+    "config": {"numbers": {"useAll": True}},
+}
 ALL_OF_EIGHT = {
     "numbers": AWKWARD_EIGHT,
     "targets": list(range(1, 1001)),
@@ -98,6 +105,8 @@ def costly_calls():
             {"numbers": AWKWARD_EIGHT, "targets": list(range(1, 100)), "maxAlternatives": 100},
         ),
         both("hard hints", "GetHint", 34, {"numbers": AWKWARD_EIGHT, "target": 425_216}),
+        both("hard moves", "PlayMoves", 34, SEVEN_LEFT),
+        both("far targets with fractions", "SolveTarget", 34, DEAR_SOLVE | FRACTIONS),
         both("hard ratings", "RatePuzzle", 34, ALL_OF_EIGHT),
         both("gentle solutions", "SolveTarget", 34, ALL_OF_EIGHT | {"gentle": True}),
         both("light ratings", "RatePuzzle", 300, DEAR_SOLVE),

@@ -18,8 +18,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN = [
     ROOT / "README.md",
     *(ROOT / "docs" / f"{name}.md" for name in ("api", "connect", "dealing", "effort", "library")),
-    *(ROOT / "docs" / f"{name}.md" for name in ("apps", "clients")),
-    ROOT / "docs" / "hints.md",
+    *(ROOT / "docs" / f"{name}.md" for name in ("apps", "clients", "hints", "moves")),
 ]
 
 

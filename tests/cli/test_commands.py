@@ -66,6 +66,19 @@ CALLS = {
         {"numbers": NUMBERS, "targets": [300, 953, 999_999]},
         "953 121 *****",
     ),
+    "play-moves": (
+        f"play {HAND} --target 274 --move 75x4 --move '10 * 2 = 20' --hint",
+        {
+            "numbers": NUMBERS,
+            "target": 274,
+            "moves": [
+                {"left": "75", "operator": "*", "right": "4"},
+                {"left": "10", "operator": "*", "right": "2", "result": "20"},
+            ],
+            "hint": True,
+        },
+        "274 can be made in 2 moves.",
+    ),
     "score-game": ("score-game -", GAME, "Leader: Ada"),
     "score-round": ("score-round -", ROUND, "274 75*4-10*2-6 10 makes 274 exactly"),
     "batch": ("batch -", BATCH, "Call 10: score round"),

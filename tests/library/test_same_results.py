@@ -86,3 +86,6 @@ def test_two_rounds_of_the_numbers_game(call, variant):
         for level in range(1, 5):
             hint = game.hint(numbers, targets[0], level)
             assert_same(call("GetHint", request | {"level": level}), hint)
+        moves = [step._asdict() for step in solutions[0].steps[:2] * 2]  # the last are illegal
+        played = call("PlayMoves", request | {"moves": moves, "hint": True})
+        assert_same(played["position"], game.play(numbers, targets[0], moves, hint=True))

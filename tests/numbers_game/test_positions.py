@@ -77,7 +77,8 @@ def check_position(game, moves, tables, target):
         assert ((solution.value, len(solution.cards)) if solution else (0, 0)) == (value, needed)
         if solution:
             finished = game.play(tables[0], 1, [*moves, *solution.steps])
-            assert not finished.problem and str(value) in finished.remaining, about
+            assert finished.problem is None, about
+            assert str(value) in finished.remaining, about
     if needed < 2:
         assert position.next_move is None, about
         return

@@ -49,6 +49,7 @@ ALONE = [
     ("ValidateExpression", ONE_CARD),
     ("GetHint", {"numbers": [7, 2], "target": 14, "working": "7+2"}),
     ("GetHint", ONE_CARD),
+    ("PlayMoves", ONE_CARD),
 ]
 CALLS = {name: {name[0].lower() + name[1:]: request} for name, request in ALONE}
 ACCEPTED = [
@@ -270,7 +271,7 @@ def test_each_kind_of_error_fits(document, rest, narrow):
 
 def test_a_message_keeps_its_own_name_and_in_a_request_has_no_other(document):
     both_ways = {"Config", "NumbersConfig", "PokerConfig", "ChartRow", "PokerPlayer", "PlayedHand"}
-    both_ways |= {"Claim", "Difficulty", "PileConfig"}
+    both_ways |= {"Claim", "Difficulty", "PileConfig", "Step"}
     sent = document.reachable(*map(document.request, BY_NAME))
     assert both_ways <= sent
     renamed = {name for name in document.schemas if name.endswith(("Output", "Complete"))}

@@ -16,7 +16,7 @@ from numdeck_service.numbers_game.way_on import Obstacle, WayBack, WayOn
 
 LEVELS = 4
 LEVELS_WITHOUT_STEPS = 2
-"""The levels that show no step but the pupil's own."""
+"""The levels that show no step."""
 
 _LONGEST_QUOTATION = 40
 _INT32 = range(-(2**31), 2**31)

@@ -19,9 +19,8 @@ Move: TypeAlias = tuple[Number, Number, Number, Step | Problem]
 """The two numbers that it takes, the one that it gives, and its step or why it is illegal."""
 
 _BY_SIGN = {sign: each for each in OPERATIONS.values() for sign in (each.sign, each.school_sign)}
-_is_exact_text = re.compile(
-    rf"-?[0-9]{{1,{MAX_DIGITS}}}(?:/(?!0)[0-9]{{1,{MAX_DIGITS}}})?"
-).fullmatch
+_DIGITS = f"[0-9]{{1,{MAX_DIGITS}}}"
+_is_exact_text = re.compile(f"-?{_DIGITS}(?:/(?!0){_DIGITS})?").fullmatch
 _ALLOWED = f'must be an exact number of up to {MAX_DIGITS} digits, such as "75", "-6" or "8/3"'
 
 

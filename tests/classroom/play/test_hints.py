@@ -64,14 +64,12 @@ def test_a_hint_that_arrives_after_the_working_has_changed_is_stale(page, course
     expect(button).to_be_enabled()
 
 
-def test_working_unlocks_no_step_while_solutions_are_hidden(course):
+def test_working_unlocks_nothing_while_solutions_are_hidden(course):
     seat = course.launch(variant="ordinals", **PUZZLE)
     seat.move("turn")
     written = answers("75*4=300\n10*2=20")
-    replies = [seat.move("hint", written | {"level": level}) for level in (1, 2)]
-    assert [(reply["hint"], reply["is_last"]) for reply in replies] == [
-        ("274 can be made exactly from here, in 2 more steps.", False),
-        ("Use 300, 20 and 6.", True),
-    ]
+    for level in (1, 2):
+        hint = seat.move("hint", {"level": level})["hint"]
+        assert seat.move("hint", written | {"level": level})["hint"] == hint
     with pytest.raises(RefusedError, match="403 No hint"):
         seat.move("hint", written | {"level": 3})

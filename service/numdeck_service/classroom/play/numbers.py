@@ -127,7 +127,9 @@ class NumbersController(Controller[NumbersGame]):
         most = hints.LEVELS if self.attempt.shows_solutions else hints.LEVELS_WITHOUT_STEPS
         if not self.attempt.has_hints or asked.level > most:
             raise PageError(403, "error.no_hint.title", "error.no_hint")
-        target, working = round_.targets[asked.index], self._written[asked.index]
+        # A hint after each line would give away a whole solution, a step at a time.
+        working = self._written[asked.index] if self.attempt.shows_solutions else ""
+        target = round_.targets[asked.index]
         hint = self.game.hint(
             round_.numbers, target, asked.level, working=working, budget=self.budget
         )

@@ -103,8 +103,9 @@ class Hints {
     if (this.level) this.#save();
   }
 
+  /** While solutions are hidden, hints take no notice of the working. */
   get #written() {
-    return this.box.value.trimEnd();
+    return this.button.dataset.hint ? this.box.value.trimEnd() : "";
   }
 
   get #shown() {

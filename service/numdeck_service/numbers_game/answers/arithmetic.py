@@ -65,7 +65,7 @@ class Evaluator:
         """Take one step, written between `start` and `end`."""
         if not (operation := OPERATIONS.get(sign)):
             return None
-        operands = left and left.value, right and right.value
+        operands = left.value if left else None, right.value if right else None
         value, fault = work_step(self.rules, operation, *operands)
         # Of steps that go too low, only the first is at fault.
         if fault and (value is None or (self._is_sound(left) and self._is_sound(right))):

@@ -66,6 +66,10 @@ class Pool(Evaluator):
         self.results.append(Intermediate(value, expression, self.taken))
         return value
 
+    def on_table(self) -> list[Number]:
+        """The cards and the results that are still unused."""
+        return self.cards + [each.value for each in self.results if each.value is not None]
+
     def restate(self, value: Value) -> None:
         """Go on from the pupil's own value for the last result, so a mistake is reported once."""
         expression = None if value is None else card(value)

@@ -169,8 +169,10 @@ def _ratios(position: Sequence[Number]) -> Integers:
     """Each number's numerator and denominator, as the kernel takes a position."""
     parts: list[int] = []
     for number in position:
-        is_plain = type(number) is int and abs(number) < BEYOND_REACH
-        parts += (number, 1) if is_plain else _stand_in(number).as_integer_ratio()
+        if type(number) is int and abs(number) < BEYOND_REACH:
+            parts += number, 1
+        else:
+            parts += _stand_in(number).as_integer_ratio()
     return np.array(parts, np.int64)
 
 
