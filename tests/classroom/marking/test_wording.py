@@ -1,11 +1,14 @@
 """Questions as teachers word them."""
 
+from pathlib import Path
+
 import pytest
 
 from numdeck_service.classroom.marking.wording import read_wording
-from tests.classroom.marking.command import NO_HAND, totals
+from tests.classroom.marking.command import NO_HAND, refusal, totals
 from tests.classroom.marking.exports import TOTALS, as_csv, plain
 
+EXAMPLES = Path(__file__).parents[3] / "examples" / "variants"
 HAND = (75, 10, 7, 6, 4, 2)
 WITH_A_HAND = [
     "Make {} from 75, 10, 7, 6, 4, 2",
@@ -73,7 +76,7 @@ def test_such_questions_need_no_flags(text):
     ],
 )
 def test_a_hand_may_hold_a_zero(text):
-    wording = read_wording(text, 4)
+    wording = read_wording(text, 4, has_zeros=True)
     assert (wording.target, wording.hand) == (10, (8, 5, 3, 0))
 
 
@@ -82,8 +85,36 @@ def test_a_hand_may_hold_a_zero(text):
     ["Sheet 1.0 75 10 7 6 4 2 → 274", "274 from 75 10 7 6 4 2 0.5", "274 (or 0) 75 10 7 6 4 2"],
 )
 def test_a_zero_outside_the_list_is_neither_a_card_nor_the_target(text):
-    wording = read_wording(text, len(HAND))
+    wording = read_wording(text, len(HAND), has_zeros=True)
     assert (wording.target, wording.hand) == (274, HAND)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "answer"),
+    [
+        ("Make 274 from 75, 10, 7, 6, 4, 2; 0 is not allowed as a step", "", "10*7*4-6"),
+        ("Make 24 from 3, 4, 6, 8. You score 10, 7, 5, 0", "--variant twenty-four", "(8-6)*3*4"),
+        ("Make 274 (0, 5, 7 or 10 points)", "--numbers 75,10,7,6,4,2", "10*7*4-6"),
+        ("Make 10 from 3, 0, 5, 8", f"--variant make-ten --variants '{EXAMPLES}'", "8+5-3+0"),
+        ("Make 24 from 3, 0, 1, 8", "--variant twenty-four --numbers 0,1,3,8", "8*3*1+0"),
+    ],
+)
+def test_a_zero_is_a_card_only_if_the_variant_or_the_given_hand_has_one(text, flags, answer):
+    assert totals([["Name", text], ["A", answer]], flags, NO_HAND) == {"A": 10}
+
+
+@pytest.mark.parametrize(
+    ("texts", "flags"),
+    [
+        (["Make 10 from 0, 3, 5, 8"], ""),
+        (["Make 10 from 0, 3, 5, 8"], "--numbers 10,3,5,8"),
+        (["Make 10 from 3, 0, 5, 8"], "--numbers 75,10,7,6,4,2"),
+        (["Make 24 from 3, 0, 5, 8", "Make 21 from 1, 2, 3, 4, 5, 6"], ""),
+    ],
+)
+def test_a_hand_with_a_zero_that_the_variant_lacks_is_doubted(texts, flags):
+    rows = [["Name", *texts], ["A", *["8+5-3"] * len(texts)]]
+    assert "lists 8, 5, 3 and 0, but this variant has no card" in refusal(rows, flags, NO_HAND)
 
 
 @pytest.mark.parametrize("written", ["1,050", "1.050", "1 050", "1\u202f050", "1050"])

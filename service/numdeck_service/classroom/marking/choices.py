@@ -47,8 +47,16 @@ class Choices:
 
     @property
     def hand_size(self) -> int:
-        given = self.source if isinstance(self.source, Round) else self.source.activity
-        return len(given.numbers) or self.game.options.hand_size
+        return len(self._given_hand) or self.game.options.hand_size
+
+    @property
+    def has_zeros(self) -> bool:
+        """Whether a card may be 0."""
+        return 0 in self._given_hand or any(0 in pile.cards for pile in self.game.options.piles)
+
+    @property
+    def _given_hand(self) -> Sequence[int]:
+        return (self.source if isinstance(self.source, Round) else self.source.activity).numbers
 
     def rounds(self, budget: Budget) -> Iterator[Round]:
         """The one round that was given, or those of a link from its `round` on."""

@@ -12,7 +12,7 @@ from numdeck_service.classroom.marking.layouts import Attempt, Question
 from numdeck_service.classroom.marking.lists import first_few
 from numdeck_service.classroom.marking.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.marking.puzzles import Quiz
-from numdeck_service.classroom.marking.wording import LARGE, Wording
+from numdeck_service.classroom.marking.wording import LARGE, Wording, read_wording
 from numdeck_service.messages import word
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.answers import problems
@@ -20,6 +20,8 @@ from numdeck_service.numbers_game.answers import problems
 _SAMPLE = 40
 _A_PATTERN = 3
 """So many answers, or pupils, that do the same are taken to be no accident."""
+_A_TICKET = 4
+"""A shorter list with a 0 is likelier to be of points than of cards."""
 
 Answers = Mapping[Question, Sequence[MarkedAnswer]]
 
@@ -45,6 +47,7 @@ def find_doubts(
     loose = {q: each for q, each in aimless.items() if not _is_plain(quiz.wordings[q])}
     return [
         *_about_the_variant(quiz, choices),
+        *_about_zeros(quiz, choices, budget),
         *_about_missing_working({} if choices.answer_columns else written),
         *_about_the_hand(handless, choices.game, budget),
         *_about_the_targets(aimless, quiz, choices.game, budget),
@@ -70,6 +73,20 @@ def _about_the_variant(quiz: Quiz, choices: Choices) -> Iterator[str]:
     for other in others:
         if other.name in said and other.name != choices.game.name:
             yield word("mark.doubt.variant_named", named=wording.variant(other), variant=variant)
+
+
+def _about_zeros(quiz: Quiz, choices: Choices, budget: Budget) -> Iterator[str]:
+    """Where no card is 0, a hand that has one is not read, and another may take its place."""
+    size = choices.hand_size
+    for column, said in quiz.wordings.items():
+        if choices.has_zeros or len(said.hand) == size:
+            continue
+        budget.check()
+        listed = read_wording(column.text, size, *column.part, has_zeros=True).hand
+        if 0 in listed and len(listed) >= min(size, _A_TICKET):
+            hand = first_few(quiz.puzzles[column].numbers)
+            yield word("mark.doubt.zero", column=column, listed=first_few(listed), hand=hand)
+            return
 
 
 def _about_missing_working(answers: Answers) -> Iterator[str]:

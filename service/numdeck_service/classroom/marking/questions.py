@@ -22,7 +22,9 @@ def read_questions(attempts: Iterable[Attempt], choices: Choices, budget: Budget
     wordings = {}
     for question in answers:
         budget.check()
-        wordings[question] = read_wording(question.text, choices.hand_size, *question.part)
+        wordings[question] = read_wording(
+            question.text, choices.hand_size, *question.part, has_zeros=choices.has_zeros
+        )
     if choices.answer_columns:
         return wordings
     clear = {q for q, w in wordings.items() if _is_of_the_game(q, w, answers[q], choices)}

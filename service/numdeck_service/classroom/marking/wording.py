@@ -21,13 +21,11 @@ LARGE = 100
 
 _N = r"(?<!\w)(?:1000000|[1-9]\d{0,5})(?!\w)"
 _CARD = rf"(?:{_N}|(?<!\w)(?<!\d\.)0(?!\w|\.\d))"
-"""A card may also be 0, though not the 0 of 1.0 or 0.5."""
+"""In some games a card may also be 0, though not the 0 of 1.0 or 0.5."""
 _GAP = "¦"
 """Stands where something was taken out, so that no list runs across it."""
-_NUMBER = re.compile(_CARD)
 _THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})[,.'](\d{3})(?![,.]?\d)")
 _BOXED = re.compile(r"[(\[](\d+)[)\]](?= ?,? ?[(\[]\d)|(?<=\d[)\]] )[(\[](\d+)[)\]]")
-_LABELLED = re.compile(rf": ?{_CARD}(?:,? {_CARD})?(?! [a-z])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -49,7 +47,10 @@ class Wording(NamedTuple):
 class _Patterns:
     """The expressions that are made of the catalogues' words."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_zeros: bool) -> None:
+        card = _CARD if has_zeros else _N
+        self._card = re.compile(card)
+        self.labelled = re.compile(rf": ?{card}(?:,? {card})?(?! [a-z])")
         nouns = words("header.question") & words("header.target")
         question = _any_of((words("header.question") - nouns) | words("header.response"))
         verb, month = _any_of(words("header.target")), _any_of(words("header.month"))
@@ -66,9 +67,9 @@ class _Patterns:
             r"|(?<![\d/.:-])(?:\d\d?|(?:19|20)\d\d)(?:[/.:-](?:\d\d?|(?:19|20)\d\d)){1,2}"
             r"(?![/.:-]?\d)"  # 4/3/2030, 9:30 and 1-5, but not the hand 3-3-8-8
         )
-        last = rf",? {_any_of(words('header.and'))} {_CARD}"
+        last = rf",? {_any_of(words('header.and'))} {card}"
         lists = (
-            rf"{_CARD}(?:{comma}{_CARD})+(?:{last}|{comma}{_CARD})"
+            rf"{card}(?:{comma}{card})+(?:{last}|{comma}{card})"
             for comma in (" ?[,;] ?", " ?[-–/|·•] ?", " ")
         )
         self.list = re.compile("|".join(lists))
@@ -78,23 +79,29 @@ class _Patterns:
         self.may_count = re.compile(rf"\b{_any_of(nouns)} ?\d\d?\b|\b{verb} \d [a-z]")
         self.target = re.compile(rf"\b{verb}{gap}({_N}(?:{last})?)")
 
+    def numbers(self, text: str) -> list[int]:
+        return list(map(int, self._card.findall(text)))
+
 
 _patterns = cache(_Patterns)
 
 
-def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wording:
+def read_wording(
+    text: str, hand_size: int, part: int = 0, parts: int = 1, has_zeros: bool = False
+) -> Wording:
     """Read a question, or one part of a question that has several blanks to fill."""
-    patterns, written = _patterns(), plain(text)
+    patterns, written = _patterns(has_zeros), plain(text)
     text = _THOUSANDS.sub(r"\1\2", patterns.spaced_thousands.sub(r"\1\2", written))
     text = _BOXED.sub(r"\1\2", text)  # [75] [10] [7]
-    hands, text = _take_lists(text, hand_size)  # first, or "4 and 2 may" would hold a date
+    hands, text = _take_lists(patterns, text, hand_size)  # first, or "2 may" would be a date
     round_, text = _take_number(patterns.round, text)
     number, text = _take_number(patterns.number, text)
-    later, text = _take_lists(_part_the_target(patterns.aside.sub(_GAP, text), hand_size))
+    text = _part_the_target(patterns, patterns.aside.sub(_GAP, text), hand_size)
+    later, text = _take_lists(patterns, text)
     hands = hands or [each for each in later if len(each) == hand_size] or later
     text = patterns.counted_target.sub(r"\1:", text)
-    called = [each for found in patterns.target.findall(text) for each in _numbers(found)]
-    loose = filter(None, _numbers(text))  # no target is 0
+    called = [each for found in patterns.target.findall(text) for each in patterns.numbers(found)]
+    loose = filter(None, patterns.numbers(text))  # no target is 0
     others = [each for each in loose if each in called or not _YEAR.fullmatch(str(each))]
     if parts > 1:
         target, is_sure = _of_part(called, part, parts) or _of_part(others, part, parts), False
@@ -106,7 +113,9 @@ def read_wording(text: str, hand_size: int, part: int = 0, parts: int = 1) -> Wo
         target = _only(others) or _only([each for each in others if each >= LARGE])
         is_sure = text == str(target) and int(text) >= LARGE
     hand = _only(hands) or _of_part(hands, part, parts) or sum(hands, ())
-    labelled = [each for found in _LABELLED.findall(text) for each in _numbers(found)]
+    labelled = [
+        each for found in patterns.labelled.findall(text) for each in patterns.numbers(found)
+    ]
     rest = [each for each in labelled if each != target]  # "large: 75; small: 10, 7, 6, 4, 2"
     if hand and rest and len(hand) + len(rest) == hand_size:
         hand, others = (*hand, *rest), [each for each in others if each not in rest]
@@ -120,31 +129,29 @@ def _take_number(numbering: re.Pattern[str], text: str) -> tuple[int, str]:
     return int(found[found.lastindex or 0]) if found else 0, numbering.sub(_GAP, text)
 
 
-def _take_lists(text: str, size: int | None = None) -> tuple[list[tuple[int, ...]], str]:
+def _take_lists(
+    patterns: _Patterns, text: str, size: int | None = None
+) -> tuple[list[tuple[int, ...]], str]:
     """The lists of this size, or of any that a hand may have, and the text without them."""
     lists = []
 
     def take(found: re.Match[str]) -> str:
-        numbers = _numbers(found[0])
+        numbers = patterns.numbers(found[0])
         if len(numbers) > MAX_NUMBERS or size not in (None, len(numbers)):
             return found[0]
         lists.append(descending(numbers))
         return _GAP
 
-    return lists, _patterns().list.sub(take, text)
+    return lists, patterns.list.sub(take, text)
 
 
-def _part_the_target(text: str, size: int) -> str:
+def _part_the_target(patterns: _Patterns, text: str, size: int) -> str:
     """A lone list with one number too many has the target at an end: "Make 274 75 10 7 6 4 2"."""
-    found, numbers = _patterns().list.search(text), _numbers(text)
-    if not found or len(numbers) != size + 1 or numbers != _numbers(found[0]):
+    found, numbers = patterns.list.search(text), patterns.numbers(text)
+    if not found or len(numbers) != size + 1 or numbers != patterns.numbers(found[0]):
         return text
     target = numbers.pop(0 if numbers[0] > numbers[-1] else -1)
     return text.replace(found[0], f"{target} {_GAP} {' '.join(map(str, numbers))} {_GAP}")
-
-
-def _numbers(text: str) -> list[int]:
-    return list(map(int, _NUMBER.findall(text)))
 
 
 def _only(found: Sequence[Item]) -> Item | None:
