@@ -79,8 +79,8 @@ def test_a_line_to_take_back_comes_with_its_place_and_the_markers_problem(call):
     working = "75·4=300 👍\n10·2=21"
     hint = call("GetHint", asked | {"working": working})
     [problem] = call("ValidateExpression", asked | {"expression": working})["verdict"]["problems"]
-    assert hint["takeBack"] == {"line": 2, "start": 11, "end": 18, "problem": problem}
-    assert hint["text"] == "In Zeile 2 ist ein Fehler. Nimm „10·2=21“ und alles danach zurück."
+    assert hint["takeBack"] == {"line": 2, "start": 16, "end": 18, "problem": problem}
+    assert hint["text"] == "In Zeile 2 stimmt ein Ergebnis nicht. Verbessere „21“."
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.errors import InvalidError, OutOfTimeError
 from numdeck_service.messages.languages import TAGS
 from numdeck_service.numbers_game import Step
+from numdeck_service.numbers_game.answers.progress import without_opening
 from numdeck_service.numbers_game.hints import LEVELS, LEVELS_WITHOUT_STEPS
 from numdeck_service.numbers_game.options import OPERATION_NAMES
 from numdeck_service.numbers_game.steps import StepRules
@@ -57,9 +58,14 @@ def play(chance, hand, rules):
     return steps, tables
 
 
-def followed(working, hint):
-    """The working of a pupil who does as the last hint says."""
-    return "\n".join([working[: hint.kept], *map(str, hint.steps or [hint.value])])
+def followed(game, hand, target, working, hint):
+    """What a pupil may write who does as the last hint says, less more and more unfinished text."""
+    if hint.solved:
+        yield working
+        return
+    working = without_opening(working, hand, game.options.step_rules, target)
+    for end in range(len(working), -1, -1):
+        yield "\n".join([working[:end], *map(str, hint.steps or [hint.value])])
 
 
 def assert_leads_to_its_value(game, hand, target, working):
@@ -68,11 +74,14 @@ def assert_leads_to_its_value(game, hand, target, working):
         working = working[: hint.take_back.start]
         hint = game.hint(hand, target, LEVELS, working=working)
         assert not hint.take_back, working
-    written = game.mark(working if hint.solved else followed(working, hint), hand, target)
+    written = (
+        game.mark(text, hand, target) for text in followed(game, hand, target, working, hint)
+    )
     on_one_line = game.mark(hint.expression, hand, target)
-    assert written.result == on_one_line.result == str(hint.value), working
-    assert sorted(written.steps) == sorted(on_one_line.steps), working
-    assert written.distance == game.solve(hand, [target])[0].distance
+    assert on_one_line.result == str(hint.value), working
+    steps = sorted(on_one_line.steps)
+    assert any(each.valid and sorted(each.steps) == steps for each in written), working
+    assert on_one_line.distance == game.solve(hand, [target])[0].distance
 
 
 @pytest.mark.parametrize("operations", OPERATION_SETS)
@@ -107,7 +116,7 @@ def test_hints_agree_with_brute_force_and_the_marker(operations):
                 )
                 assert (hint.take_back.problem, hint.steps, hint.is_last) == (None, (), True)
             else:
-                assert (hint.take_back, hint.kept) == (None, len(working)), (case, working)
+                assert hint.take_back is None, (case, working)
                 assert len(hint.steps) == counts[-1] == hint.numbers_used - 1, (case, working)
                 assert hint.value in replay(hint.steps, tables[-1])
                 assert hint.solved == (game.mark(working, hand, target).result in map(str, goals))
@@ -130,36 +139,50 @@ def test_any_way_of_writing_that_is_cut_off_or_damaged_gets_a_hint_that_can_be_f
 
 
 @pytest.mark.parametrize(
-    ("working", "kept", "first"),
+    ("working", "first"),
     [
-        ("", "", "10 * 7 = 70"),
-        (" \n" * 999, "", "10 * 7 = 70"),
-        ("no idea", "no idea", "10 * 7 = 70"),
-        ("Target: 274", "Target: 274", "10 * 7 = 70"),
-        ("75+4*", "", "10 * 7 = 70"),
-        ("75*(4+", "", "10 * 7 = 70"),
-        ("75*4", "75*4", "10 * 2 = 20"),
-        ("75*4-", "75*4", "10 * 2 = 20"),
-        ("75*4-(10+", "75*4", "10 * 2 = 20"),
-        ("75*4=300-", "75*4=300", "10 * 2 = 20"),
-        ("75*4=300\n300 -", "75*4=300\n", "10 * 2 = 20"),
-        ("I did 75 × 4 = 300 (too big)\n", "I did 75 × 4 = 300 (too big)\n", "10 * 2 = 20"),
-        ("75*4=300\nAnswer: 300", "75*4=300\nAnswer: 300", "10 * 2 = 20"),
-        ("75*4=300-6=294", "75*4=300-6=294", "10 * 2 = 20"),
-        ("75*4=300; 10*2=20; 300-20=", "75*4=300; 10*2=20; 300-20=", "280 - 6 = 274"),
+        ("", "10 * 7 = 70"),
+        (" \n" * 999, "10 * 7 = 70"),
+        ("no idea", "10 * 7 = 70"),
+        ("Target: 274", "10 * 7 = 70"),
+        ("75+4*", "10 * 7 = 70"),
+        ("75*(4+", "10 * 7 = 70"),
+        ("75*4", "10 * 2 = 20"),
+        ("75*4-", "10 * 2 = 20"),
+        ("75*4-(10+", "10 * 2 = 20"),
+        ("75*4=300-", "10 * 2 = 20"),
+        ("75*4=300\n300 -", "10 * 2 = 20"),
+        ("I did 75 × 4 = 300 (too big)\n", "10 * 2 = 20"),
+        ("75*4=300\nAnswer: 300", "10 * 2 = 20"),
+        ("75*4=300-6=294", "10 * 2 = 20"),
+        ("75*4=300; 10*2=20; 300-20=", "280 - 6 = 274"),
+        ("274 =", "10 * 7 = 70"),
+        ("274 = 75*4", "10 * 2 = 20"),
+        ("Answer: ２７４ = 75*4", "10 * 2 = 20"),
+        ("274 = 75*4 - 10*2 -", "280 - 6 = 274"),
+        ("274 = 75*4 - 10*2 = 280", "280 - 6 = 274"),
+        ("(75*4-10*2", "280 - 6 = 274"),
+        ("[((75*4)-10*2", "280 - 6 = 274"),
+        ("75*4=300\n274 = (300-10*2\n", "280 - 6 = 274"),
     ],
     ids=lambda value: value[:30],
 )
-def test_the_way_on_follows_all_but_an_unfinished_end(working, kept, first):
+def test_the_way_on_follows_all_but_an_unfinished_end(working, first):
     hint = GAME.hint(HAND, 274, 3, working=working)
-    assert (working[: hint.kept], str(hint.next_step), hint.take_back) == (kept, first, None)
+    assert (str(hint.next_step), hint.take_back) == (first, None)
     assert_leads_to_its_value(GAME, HAND, 274, working)
 
 
 @pytest.mark.parametrize(
     ("working", "line", "place", "message_id", "problem"),
     [
-        ("75*4=301", 1, "75*4=301", "hint.mistake", "answer.wrong_result"),
+        ("75*4=301", 1, "301", "hint.wrong_result", "answer.wrong_result"),
+        ("75*4-10*2-6=247", 1, "247", "hint.wrong_result", "answer.wrong_result"),
+        ("247=75*4-10*2-6", 1, "247", "hint.wrong_result", "answer.wrong_result"),
+        ("10*2=20\n75*4=301-20=281", 2, "301", "hint.wrong_result", "answer.wrong_result"),
+        ("75*4-10*2 = 300-21", 1, "300-21", "hint.wrong_result", "answer.unequal_sides"),
+        ("75*4-10*2-7=274", 1, "-7=274", "hint.mistake", "answer.wrong_result"),
+        ("274 = 75*4-10*2-7", 1, "-7", "hint.dead_end", None),
         ("75*4=300\r\n\r\nso 10*3=30 \n1", 3, "so 10*3=30", "hint.mistake", "answer.not_dealt"),
         ("\x00", 1, "\x00", "hint.mistake", "answer.stray_character"),
         ("75*4=300\n13 -", 2, "13 -", "hint.mistake", "answer.not_dealt"),
@@ -210,6 +233,37 @@ def test_where_all_must_be_used_the_target_is_not_yet_the_answer():
     hint = TWENTY_FOUR.hint([6, 4, 3, 3], 24, LEVELS, working="6*4=24")
     assert (hint.solved, len(hint.steps)) == (False, 2)
     assert_leads_to_its_value(TWENTY_FOUR, [6, 4, 3, 3], 24, "6*4=24")
+
+
+@pytest.mark.parametrize(
+    ("hand", "working", "value", "message_id"),
+    [
+        ([1, 2, 4, 6], "6*4=24", 24, "hint.use_all"),
+        ([1, 2, 4, 6], "24 = 6*4", 24, "hint.use_all"),
+        ([3, 3, 8, 8], "8*3=24", 24, "hint.use_all_take_back"),
+        ([3, 3, 8, 8], "8*3=24\n24+8=32", 24, "hint.use_all_take_back"),
+        ([12, 12, 13], "12+12=24", 14, "hint.use_all_take_back"),
+    ],
+)
+def test_a_target_made_with_cards_left_over_is_told_to_use_all(hand, working, value, message_id):
+    hint = TWENTY_FOUR.hint(hand, 24, working=working)
+    assert (hint.message_id, hint.value) == (message_id, value)
+    assert hint.text.startswith("You have made 24, but every number must be used.")
+
+
+def test_a_target_made_inside_an_open_bracket_is_written_out():
+    hint = GAME.hint(HAND, 274, working="(75*4-10*2-6")
+    assert (hint.message_id, hint.solved) == ("hint.write_strictly", False)
+    assert GAME.hint(HAND, 274, working=hint.text.partition(": ")[2]).solved
+
+
+@pytest.mark.parametrize(
+    ("tag", "all_"), [("en", "all"), ("de", "all"), ("es", "todos"), ("fr", "tous")]
+)
+def test_a_hand_of_zeros_is_not_told_that_all_must_be_used(tag, all_):
+    hint = GAME.hint([0, 0], 10)
+    with messages.in_language(tag):
+        assert (hint.message_id, all_ in hint.text.split()) == ("hint.no_value", False)
 
 
 @pytest.mark.parametrize(

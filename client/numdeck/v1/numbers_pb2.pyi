@@ -917,7 +917,7 @@ global___GetHintResponse = GetHintResponse
 
 @typing.final
 class TakeBack(google.protobuf.message.Message):
-    """Where a working goes astray. All that follows this place must go too."""
+    """Where a working goes astray. All that comes before this place can stay."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -932,7 +932,7 @@ class TakeBack(google.protobuf.message.Message):
     points of the text as sent.
     """
     end: builtins.int
-    """The end of that line, exclusive."""
+    """The end of that line, or of the stated result if only that is wrong. Exclusive."""
     @property
     def problem(self) -> global___Problem:
         """What the marker finds wrong there. Absent if it is legal, and only leads nowhere."""

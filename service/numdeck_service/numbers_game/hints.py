@@ -64,7 +64,10 @@ def _going_on(way: WayOn, target: int, level: int, use_all: bool, has_begun: boo
     if level >= 2 and len(numbers) == way.position_size > 2:
         first = next(part for part in way.rest.parts() if part.operation)
         first_numbers = largest_first(first.cards)
-    if level == 1:
+    message: _Message
+    if level == 1 and way.is_early:
+        message = "hint.use_all", {"target": target, "value": value}
+    elif level == 1:
         message = _opening(target, value, len(numbers), last_operator, has_begun)
     elif level == 2:
         message = _naming(numbers, first_numbers, has_begun)
@@ -83,16 +86,16 @@ def _going_on(way: WayOn, target: int, level: int, use_all: bool, has_begun: boo
         steps=steps if level >= 4 else (),
         expression=way.answer.text if level >= 4 else "",
         is_last=level >= min(len(steps) + 2, LEVELS),
-        kept=way.kept,
     )
 
 
 def _going_back(way: WayBack, working: str, target: int, level: int) -> Hint:
     line, _, end = line_at(working, way.at)
+    end = way.problem.end if way.problem and way.obstacle is Obstacle.WRONG_RESULT else end
     end = max(end, way.at)
     message = _obstacle(way, target, line, _quoted(working[way.at : end]))
     take_back = TakeBack(line, way.at, end, way.problem)
-    return _hint(level, message, target, way.value)._replace(take_back=take_back, kept=way.at)
+    return _hint(level, message, target, way.value)._replace(take_back=take_back)
 
 
 def _opening(target: int, value: int, count: int, last_operator: str, has_begun: bool) -> _Message:
@@ -145,7 +148,7 @@ def _closing(way: WayOn, target: int, solved: bool, is_strict: bool) -> _Message
         return "hint.solved", {"target": target}
     if solved:
         return "hint.solved_nearest", {"target": target, "value": value}
-    if is_strict:
+    if is_strict or way.is_done:  # done, yet not legal as it is written
         return "hint.write_strictly", {"value": value, "answer": way.answer}
     return "hint.write_last", {"value": value}
 
@@ -154,6 +157,15 @@ def _obstacle(way: WayBack, target: int, line: int, text: str) -> _Message:
     match way.obstacle:
         case Obstacle.MISTAKE:
             return "hint.mistake", {"line": line, "text": text}
+        case Obstacle.WRONG_RESULT:
+            return "hint.wrong_result", {"line": line, "text": text}
+        case _ if way.is_early:
+            return "hint.use_all_take_back", {
+                "target": target,
+                "value": way.value,
+                "line": line,
+                "text": text,
+            }
         case Obstacle.CLOSED:
             return "hint.closed", {"line": line, "text": text}
         case _ if way.value == target:

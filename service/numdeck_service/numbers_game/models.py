@@ -154,14 +154,14 @@ class ScoredRound(NamedTuple):
 
 
 class TakeBack(NamedTuple):
-    """Where a working goes astray: `working[start:end]` must go, and all that follows it."""
+    """Where a working goes astray: at `working[start:end]`. All before that can stay."""
 
     line: int
     """The line as the pupil sees it, counted from 1."""
     start: int
     """The start of that line, or a place within it if the steps before that can stay."""
     end: int
-    """The end of that line."""
+    """The end of that line, or of the stated result if only that is wrong."""
     problem: Problem | None = None
     """What the marker finds wrong there, unless it is legal and only leads nowhere."""
 
@@ -201,8 +201,6 @@ class Hint(NamedTuple):
     """From level 2, if the way on uses every number that is left: the two to take first."""
     solved: bool = False
     """Whether the working is already a legal answer that makes `value`."""
-    kept: int = 0
-    """How much of the working stands: the way on follows `working[:kept]`."""
     take_back: TakeBack | None = None
     """What must go before the working can lead to `value`. The hint then gives no way on."""
 

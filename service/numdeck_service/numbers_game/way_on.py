@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from numdeck_service.budget import Budget
 from numdeck_service.numbers_game import solving
-from numdeck_service.numbers_game.answers import Problem
+from numdeck_service.numbers_game.answers import Problem, ProblemCode
 from numdeck_service.numbers_game.answers.marking import read_leniently
 from numdeck_service.numbers_game.answers.pool import largest_first
-from numdeck_service.numbers_game.answers.progress import Progress
+from numdeck_service.numbers_game.answers.progress import Progress, without_opening
 from numdeck_service.numbers_game.expressions import Expression, card
 from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import StepRules
@@ -24,16 +24,18 @@ class WayOn(NamedTuple):
     answer: Expression
     """The same from the dealt cards, so with the steps of the working that it needs."""
     position_size: int
-    kept: int
-    """How much of the text it follows: all but an unfinished end."""
     is_done: bool = False
-    """Whether the working is at the goal as it stands."""
+    """Whether the working's last line is at the goal."""
+    is_early: bool = False
+    """Whether the target is made while numbers that must be used are left."""
 
 
 class Obstacle(Enum):
     """Why there is no way on."""
 
     MISTAKE = auto()
+    WRONG_RESULT = auto()
+    """The steps before it can stay."""
     DEAD_END = auto()
     CLOSED = auto()
     """The marker takes no further line, as after a summary."""
@@ -47,6 +49,8 @@ class WayBack(NamedTuple):
     """That of what is written next."""
     problem: Problem | None
     value: int
+    is_early: bool = False
+    """Whether the working makes the target while numbers that must be used are left."""
 
 
 def find(
@@ -57,6 +61,19 @@ def find(
     There is none if the hand makes no value at all.
     """
     solving.check_within_limits(numbers, rules)
+    way = _follow(working, numbers, target, rules, budget)
+    problem = way.problem if isinstance(way, WayBack) else None
+    if problem and problem.code is ProblemCode.WRONG_ARITHMETIC:
+        before = _follow(working[: problem.start], numbers, target, rules, budget)
+        if isinstance(before, WayOn):
+            return WayBack(problem.start, Obstacle.WRONG_RESULT, problem, int(before.rest.value))
+    return way
+
+
+def _follow(
+    working: str, numbers: Sequence[int], target: int, rules: StepRules, budget: Budget
+) -> WayOn | WayBack | None:
+    """The same, but a step goes back together with its wrong result."""
     hand = largest_first(numbers)
 
     @cache
@@ -75,15 +92,19 @@ def find(
         answer = pools[-1].results[-1].expression if pools else None
         return answer if answer and is_goal(answer.value) else None
 
+    may_be_open = working.strip() and not answer_in(working)
+    working = without_opening(working, numbers, rules, target) if may_be_open else working
     if not working.strip():
         best = best_from(hand)
-        return WayOn(best, best, len(hand), 0) if best else None
+        return WayOn(best, best, len(hand)) if best else None
     if answer := answer_in(working):
-        return WayOn(card(answer.value), answer, 1, len(working), is_done=True)
+        return WayOn(card(answer.value), answer, 1, is_done=True)
 
     progress = Progress(working, numbers, rules)
-    obstacle = Obstacle.MISTAKE if progress.mistake else None
+    mistake, is_early = progress.mistake, False
+    obstacle = Obstacle.MISTAKE if mistake else None
     for gone_back, (at, position) in enumerate(progress.points(budget)):
+        is_early |= rules.use_all and target in position and 1 < len(position) < len(hand)
         rest = best_from(position)
         if not (rest and is_goal(rest.value)):
             obstacle = Obstacle.DEAD_END
@@ -92,17 +113,19 @@ def find(
         # a heading is a remark only above some working, and a summary is one only below it.
         lines = "\n" + ("\n".join(map(str, rest.steps)) or rest.text)
         if not gone_back and (answer := answer_in(working + lines)):
-            return WayOn(rest, answer, len(position), len(working))
+            return WayOn(rest, answer, len(position), is_early=is_early)
         if not (answer := answer_in(working[:at] + lines)):
             obstacle = Obstacle.CLOSED
         elif obstacle:
-            return _way_back(at, obstacle, progress, rest)
+            return _way_back(at, obstacle, mistake, rest, is_early)
         else:
-            return WayOn(rest, answer, len(position), at)
+            return WayOn(rest, answer, len(position), is_early=is_early)
     best = best_from(hand)
-    return _way_back(0, obstacle or Obstacle.CLOSED, progress, best) if best else None
+    return _way_back(0, obstacle or Obstacle.CLOSED, mistake, best, is_early) if best else None
 
 
-def _way_back(at: int, obstacle: Obstacle, progress: Progress, rest: Expression) -> WayBack:
-    problem = progress.mistake if obstacle is Obstacle.MISTAKE else None
-    return WayBack(at, obstacle, problem, int(rest.value))
+def _way_back(
+    at: int, obstacle: Obstacle, mistake: Problem | None, rest: Expression, is_early: bool
+) -> WayBack:
+    problem = mistake if obstacle is Obstacle.MISTAKE else None
+    return WayBack(at, obstacle, problem, int(rest.value), is_early)

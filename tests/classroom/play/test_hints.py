@@ -20,7 +20,7 @@ def test_hints_follow_the_working_and_are_marked_when_it_changes(page, course):
 
     box.fill("75*4=301")
     button.click()
-    expect(hints).to_contain_text(["Take back “75*4=301”"])
+    expect(hints).to_contain_text(["Correct “301”"])
     expect(hints).to_contain_text(["300"])  # the marker's own words
     expect(button).to_be_disabled()
 

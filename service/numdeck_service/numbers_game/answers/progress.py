@@ -4,7 +4,7 @@ Nothing is parsed here. Each beginning of the text is read by `marking`, as an a
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from numdeck_service.budget import Budget
@@ -95,6 +95,24 @@ class Progress:
     def _is_in_last_side(self, at: int) -> bool:
         later = {token.kind for token in self._tokens if token.start >= at}
         return later.isdisjoint(_ENDS | BEFORE_A_RESULT)
+
+
+def without_opening(text: str, numbers: Sequence[int], rules: StepRules, target: int) -> str:
+    """The text with spaces for what opens its last line and is still to be borne out.
+
+    That is "274 =" for the target, and the brackets at its head that are not closed yet.
+    """
+    tokens = _placed_tokens(read_leniently(text, numbers, rules))
+    line = [*takewhile(lambda token: token.kind not in _ENDS, reversed(tokens))][::-1]
+    line = [*dropwhile(lambda token: token.kind in BEFORE_A_RESULT, line)]  # "Answer:"
+    is_claim = line[1:] and line[0].text == str(target) and line[1].kind == "EQUALS"
+    opening, line = (line[:2], line[2:]) if is_claim else ([], line)
+    if all(token.kind not in BEFORE_A_RESULT for token in line):
+        depths = [*accumulate((each.kind == "OPENING") - (each.kind == "CLOSING") for each in line)]
+        opening += [token for at, token in enumerate(line) if min(depths[at:]) > at]
+    for token in opening:
+        text = text[: token.start] + " " * (token.end - token.start) + text[token.end :]
+    return text
 
 
 def line_at(text: str, at: int) -> WrittenLine:
