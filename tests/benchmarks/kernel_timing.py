@@ -8,7 +8,8 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from numdeck_service.numbers_game.solver.kernel import TEXT, Workspace, count_slice, solve_slice
+from numdeck_service.numbers_game.solver.job import Workspace
+from numdeck_service.numbers_game.solver.kernel import TEXT, count_slice, solve_slice
 from numdeck_service.numbers_game.solver.records import layout
 from numdeck_service.numbers_game.solver.rules import encode
 

@@ -1,4 +1,4 @@
-"""The compiled entry points, and the memory that they work in.
+"""The compiled entry points.
 
 Each does one time slice of a job, a few milliseconds, and returns whether the job is finished, so
 that Python can check the budget in between. A job that is dropped part-way harms nothing: tables
@@ -8,71 +8,45 @@ are never left half built, and the next job starts its own search.
 import numpy as np
 from numpy.typing import NDArray
 
-from .bounds import MAX_NUMBERS, MAX_NUMBERS_WITH_FRACTIONS, MAX_SUM, MAX_TARGET
-from .compiling import compiled, entry_point, inlined
+from .compiling import compiled, entry_point
 from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
 from .encoding import encode_line
-from .first_move import Moves, list_moves, try_next_move
-from .gentle import Gentlest, gentlest
-from .hand import FIVE, SortedHand, count_of, find_tables, largest_answer, take_numbers
-from .ordering import Runs, in_order
-from .ratio_search import Found, search_ratios
+from .first_move import list_moves, try_next_move
+from .gentle import gentlest
+from .hand import FIVE, largest_answer
+from .job import (
+    WORK_OF_A_POSITION,
+    WORK_PER_SLICE,
+    Workspace,
+    check_target,
+    choose_search,
+    count_work,
+    find,
+    largest_target,
+    start_hand,
+    take_hand,
+)
+from .ordering import in_order
 from .ratio_tables import (
     COARSE,
     FINE,
     UNWEIGHED,
-    RatioTables,
     build_small_tables,
     look_up,
     start_tables,
 )
 from .ratios import whole
-from .reach import Reach, find_reach, numbers_needed, suits_reach
-from .records import Array, Record
+from .reach import find_reach, numbers_needed, suits_reach
+from .records import Array
 from .retrace import retrace, retrace_ratio
-from .rules import FRACTIONS, POSITION
-from .search import EXACT, NEAR, Search, continue_search, start_search
 from .subsets import SIZE, splits
-from .tree import Tree
 from .weights import build_for_targets, weigh
-from .wholes import Wholes, forget_wholes
-from .writing import Output, end_line, has_room, write_postfix, write_solution
+from .writing import end_line, has_room, write_postfix, write_solution
 
-# Values tried in one slice. Each takes between 3 and 60 ns.
-_WORK_PER_SLICE = 100_000
-_WORK_OF_A_TABLE = 300
 _WORK_OF_A_REACH = 1_000
-_WORK_OF_A_MOVE = 100
-# From so many targets on, it is quicker to list all the whole values of a position first.
-_MANY_TARGETS = 100
 UNFINISHED = -1
 TEXT, POSTFIX, ENCODED = range(3)
 """The forms of a solution: see writing.py and encoding.py."""
-
-
-class Workspace(Record):
-    """All that one thread needs. Only the tables in `hand.store` outlive a job."""
-
-    largest_target: int
-    hands_done: int
-    targets_done: int
-    choices_done: int
-    splits_done: int
-    is_in_ratios: bool  # the search is that of any position, and not that of whole numbers
-    value: int  # the best for the last target
-    numbers_used: int  # by that value, or 0 if there is none
-    numbers_needed: int  # for the target of a move
-    hand: SortedHand
-    search: Search
-    reach: Reach
-    ratio_tables: RatioTables
-    found: Found
-    wholes: Wholes
-    moves: Moves
-    gentlest: Gentlest
-    tree: Tree
-    runs: Runs
-    output: Output
 
 
 @entry_point
@@ -90,16 +64,16 @@ def solve_slice(
     space = memory[0]
     space.output.lines.length = space.search.work = 0
     if is_first_slice:
-        space.largest_target = _largest_target(targets)
-        _start_hand(space, numbers, rules, len(targets))
+        space.largest_target = largest_target(targets)
+        start_hand(space, numbers, rules, len(targets))
         if is_gentle:
             start_tables(space.ratio_tables, space.hand, UNWEIGHED)
             build_small_tables(space.ratio_tables, space.hand)
     while space.targets_done < len(targets):
-        if not has_room(space.output) or space.search.work >= _WORK_PER_SLICE:
+        if not has_room(space.output) or space.search.work >= WORK_PER_SLICE:
             return False
         target, start = targets[space.targets_done], space.output.lines.length
-        if not _find(space, target, wants_nearest=True):
+        if not find(space, target, wants_nearest=True):
             return False
         if space.numbers_used:
             _write(space, is_gentle, form == POSTFIX)
@@ -123,7 +97,7 @@ def _write(space: Workspace, is_gentle: bool, as_postfix: bool) -> None:
     root = in_order(space.runs, tree, root, hand.rules)
     if is_gentle:
         root = gentlest(space.gentlest, tables, hand, space.runs, tree, root)
-    _count_work(space)
+    count_work(space)
     if as_postfix:
         write_postfix(space.output, tree, root)
     else:
@@ -147,12 +121,12 @@ def move_slice(
     space = memory[0]
     space.output.lines.length = space.search.work = 0
     if is_first_slice:
-        _check_target(target)
-        _take_hand(space, numbers, rules)
+        check_target(target)
+        take_hand(space, numbers, rules)
         # Results are seldom seen twice, so their tables would only push the cards' out of store.
-        _start_search(space, space.hand.count <= FIVE, 1)
+        choose_search(space, space.hand.count <= FIVE, 1)
     if not space.targets_done:
-        if not _find(space, target, wants_move):
+        if not find(space, target, wants_move):
             return UNFINISHED
         space.targets_done = 1
         space.numbers_needed = space.numbers_used if space.value == target else 0
@@ -160,9 +134,9 @@ def move_slice(
             return space.numbers_needed
         list_moves(space.moves, space.hand, space.value, space.numbers_used)
     while not try_next_move(space.moves, space.ratio_tables, space.hand, space.tree):
-        _count_work(space)
-        space.search.work += _WORK_OF_A_MOVE
-        if space.search.work >= _WORK_PER_SLICE:
+        count_work(space)
+        space.search.work += WORK_OF_A_POSITION
+        if space.search.work >= WORK_PER_SLICE:
             return UNFINISHED
     write_postfix(space.output, space.tree, space.tree.count - 1)
     return space.numbers_needed
@@ -181,12 +155,12 @@ def count_slice(
     space = memory[0]
     space.search.work = 0
     if is_first_slice:
-        space.largest_target = _largest_target(targets)
+        space.largest_target = largest_target(targets)
         space.hands_done = 0
     is_new_hand = is_first_slice
     while space.hands_done < len(hands):
         if is_new_hand:
-            _start_hand(space, hands[space.hands_done], rules, len(targets))
+            start_hand(space, hands[space.hands_done], rules, len(targets))
         if not _count_hand(space, targets, fewest[space.hands_done]):
             return False
         space.hands_done += 1
@@ -197,7 +171,7 @@ def count_slice(
 @compiled
 def _count_hand(space: Workspace, targets: Array[int], fewest: Array[int]) -> bool:
     search = space.search
-    if search.work >= _WORK_PER_SLICE:
+    if search.work >= WORK_PER_SLICE:
         return False
     if not space.is_in_ratios and suits_reach(space.hand, len(targets), space.largest_target):
         find_reach(space.reach, space.hand, space.largest_target)
@@ -207,7 +181,7 @@ def _count_hand(space: Workspace, targets: Array[int], fewest: Array[int]) -> bo
         return True
     while space.targets_done < len(targets):
         target = targets[space.targets_done]
-        if search.work >= _WORK_PER_SLICE or not _find(space, target, wants_nearest=False):
+        if search.work >= WORK_PER_SLICE or not find(space, target, wants_nearest=False):
             return False
         fewest[space.targets_done] = space.numbers_used
         space.targets_done += 1
@@ -231,8 +205,8 @@ def weigh_slice(
     space = memory[0]
     hand, tables, is_coarse = space.hand, space.ratio_tables, most_numbers > FINE_NUMBERS
     if is_first_slice:
-        space.largest_target = _largest_target(targets)
-        _take_hand(space, numbers, rules)
+        space.largest_target = largest_target(targets)
+        take_hand(space, numbers, rules)
         start_tables(tables, hand, COARSE if is_coarse else FINE)
         build_small_tables(tables, hand)
         build_for_targets(tables, hand, targets)
@@ -256,7 +230,7 @@ def _weigh_subset(
     shift = STEP_BITS * (most_numbers - SIZE[subset])
     first, end = splits(subset)
     while space.targets_done < len(targets):
-        if tables.work >= _WORK_PER_SLICE:
+        if tables.work >= WORK_PER_SLICE:
             return False
         index, split = space.targets_done, first + space.splits_done
         target = whole(targets[index])
@@ -270,87 +244,3 @@ def _weigh_subset(
         space.targets_done += split == end
         space.splits_done = split - first if split < end else 0
     return True
-
-
-@compiled
-def _find(space: Workspace, target: int, wants_nearest: bool) -> bool:
-    """Start or go on with finding a target's best value. False if the slice ends first."""
-    hand, found, best = space.hand, space.found, space.search.best
-    if space.is_in_ratios:
-        tables, wholes = space.ratio_tables, space.wholes
-        is_done = search_ratios(found, tables, wholes, hand, target, wants_nearest, _WORK_PER_SLICE)
-        value, space.numbers_used = found.value, SIZE[found.subset]
-        _count_work(space)
-    else:
-        is_done = _search(space.search, hand, target, wants_nearest)
-        value, space.numbers_used = best.value, best.numbers_used
-    space.value = value if space.numbers_used else 0
-    return is_done
-
-
-@inlined
-def _count_work(space: Workspace) -> None:
-    space.search.work += space.ratio_tables.work
-    space.ratio_tables.work = 0
-
-
-@compiled
-def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) -> bool:
-    """Start or go on with the search for a target. False if the slice ends first."""
-    if search.goal_count == 0:
-        start_search(search, hand, target, EXACT)
-    while True:
-        continue_search(search, hand, _WORK_PER_SLICE)
-        if search.goal_count > 0:
-            return False
-        farthest = largest_answer(hand.count) - target + 1
-        if search.best.numbers_used > 0 or not wants_nearest or search.radius == farthest:
-            return True
-        usual = max(target, MAX_SUM)
-        radius = NEAR if search.radius == EXACT else usual if search.radius == NEAR else farthest
-        start_search(search, hand, target, radius)
-
-
-@inlined
-def _start_hand(space: Workspace, numbers: Array[int], rules: int, target_count: int) -> None:
-    _take_hand(space, numbers, rules)
-    _start_search(space, False, target_count)
-
-
-@compiled
-def _start_search(space: Workspace, prefers_ratios: bool, target_count: int) -> None:
-    hand = space.hand
-    space.is_in_ratios = prefers_ratios or hand.rules & FRACTIONS != 0 or not hand.has_only_cards
-    if space.is_in_ratios:
-        start_tables(space.ratio_tables, hand, UNWEIGHED)
-        forget_wholes(space.wholes, target_count >= _MANY_TARGETS)
-        space.search.work += _WORK_OF_A_MOVE
-    else:
-        space.search.work += _WORK_OF_A_TABLE * find_tables(hand)
-
-
-# Callers refuse bad input in their own words. These checks keep a bug from corrupting memory.
-@compiled
-def _take_hand(space: Workspace, numbers: Array[int], rules: int) -> None:
-    hand, most = space.hand, MAX_NUMBERS_WITH_FRACTIONS if rules & FRACTIONS else MAX_NUMBERS
-    if not 1 <= count_of(numbers, rules) <= most:
-        raise ValueError("the count of numbers is outside the solver's limits")
-    space.targets_done = space.search.goal_count = space.ratio_tables.work = 0
-    take_numbers(hand, numbers, rules)
-    if not (hand.has_only_cards or (rules & POSITION and hand.count < MAX_NUMBERS)):
-        raise ValueError("a number is outside the solver's limits")
-
-
-@compiled
-def _largest_target(targets: Array[int]) -> int:
-    largest = 0
-    for index in range(len(targets)):
-        _check_target(targets[index])
-        largest = max(largest, targets[index])
-    return largest
-
-
-@inlined
-def _check_target(target: int) -> None:
-    if not 1 <= target <= MAX_TARGET:
-        raise ValueError("a target is outside the solver's limits")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .kernel import Workspace
+from .job import Workspace
 from .records import layout
 
 _LAYOUT = layout(Workspace)
