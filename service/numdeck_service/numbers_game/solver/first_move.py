@@ -10,7 +10,7 @@ from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined
 from .hand import SortedHand, number_at, take_numbers
 from .ratio_search import makes
-from .ratio_tables import UNWEIGHED, RatioTables, effort_of, result_of, start_tables
+from .ratio_tables import UNWEIGHED, RatioTables, effort_of, is_step, results_of, start_tables
 from .ratios import NO_RATIO, OPERATOR_OF, Ratio, whole
 from .records import Array, Record
 from .rules import POSITION
@@ -54,9 +54,8 @@ def list_moves(moves: Moves, hand: SortedHand, value: int, numbers_needed: int) 
             if is_repeat(hand.repeats, pair, ~pair):
                 continue
             one, other = number_at(hand, known), number_at(hand, sought)
-            for operation in range(OPERATION_COUNT):
-                result = result_of(hand.rules, operation, 1 << known, one, other)
-                if result != NO_RATIO:
+            for operation, result in enumerate(results_of(hand.rules, one, other)):
+                if result != NO_RATIO and is_step(hand.rules, operation, 1 << known, one, other):
                     move = moves.moves[moves.count]
                     move.known, move.operation, move.sought = known, operation, sought
                     move.effort = effort_of(operation, one, other, result)

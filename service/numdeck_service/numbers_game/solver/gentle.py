@@ -6,13 +6,21 @@ best so far.
 
 from typing import Annotated
 
-from .arithmetic import OPERATION_COUNT, left_and_right
+from .arithmetic import left_and_right
 from .bounds import MAX_NUMBERS
 from .compiling import compiled, inlined, recursive
 from .effort import EASIEST_STEP, step_effort
 from .hand import SortedHand
 from .ordering import Runs, can_stand
-from .ratio_tables import RatioTables, effort_of, entries_of, look_up, may_reach, sought_value
+from .ratio_tables import (
+    RatioTables,
+    effort_of,
+    entries_of,
+    is_step,
+    look_up,
+    may_reach,
+    sought_values,
+)
 from .ratios import OPERATOR_OF, Ratio
 from .records import Array, Record
 from .subsets import PARTS, SIZE, is_repeat, splits
@@ -83,10 +91,11 @@ def _expand(
         tables.work += len(entries)
         for entry in entries:
             known = entry.numerator, entry.denominator
-            for operation in range(OPERATION_COUNT):
-                sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if not may_reach(tables, rest, sought) or (
-                    SIZE[rest] <= tables.table_numbers and not look_up(tables, rest, sought)
+            for operation, sought in enumerate(sought_values(hand.rules, rest, known, value)):
+                if not (
+                    may_reach(tables, rest, sought)
+                    and is_step(hand.rules, operation, part, known, sought)
+                    and (SIZE[rest] > tables.table_numbers or look_up(tables, rest, sought))
                 ):
                     continue
                 effort = least_effort + effort_of(operation, known, sought, value) - EASIEST_STEP

@@ -4,7 +4,6 @@ It works backward from a value. A subset is split every way in two, and each val
 side, with each operation, leaves one value that the other side must make.
 """
 
-from .arithmetic import OPERATION_COUNT
 from .compiling import compiled, inlined, recursive
 from .hand import SortedHand
 from .ratio_tables import (
@@ -12,9 +11,10 @@ from .ratio_tables import (
     build_table,
     entries_of,
     has_table,
+    is_step,
     look_up,
     may_reach,
-    sought_value,
+    sought_values,
 )
 from .ratios import NO_RATIO, Ratio, whole
 from .records import Record
@@ -92,6 +92,7 @@ def last_ratio_step(
 
     Tables only say whether a value is made, so which are built cannot change the result.
     """
+    rules = hand.rules
     for split in range(*splits(subset)):
         part = PARTS[split]
         rest = subset ^ part
@@ -103,9 +104,11 @@ def last_ratio_step(
         tables.work += len(entries)
         for entry in entries:
             known = entry.numerator, entry.denominator
-            for operation in range(OPERATION_COUNT):
-                sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if not may_reach(tables, rest, sought):
+            for operation, sought in enumerate(sought_values(rules, rest, known, value)):
+                if not (
+                    may_reach(tables, rest, sought)
+                    and is_step(rules, operation, part, known, sought)
+                ):
                     continue
                 if has_table(tables, rest) or _builds_table(tables, hand, rest):
                     if look_up(tables, rest, sought):

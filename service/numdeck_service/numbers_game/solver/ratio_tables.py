@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from .arithmetic import INTO, MINUS, OPERATION_COUNT, OVER, PLUS, TAKEN_FROM, TIMES, left_and_right
+from .arithmetic import INTO, TAKEN_FROM, TIMES, left_and_right
 from .compiling import compiled, inlined, recursive
 from .effort import step_effort, step_weight
 from .hand import FIVE, SortedHand, everything, number_at
@@ -102,12 +102,6 @@ def has_table(tables: RatioTables, subset: int) -> bool:
 
 
 @inlined
-def may_reach(tables: RatioTables, subset: int, value: Ratio) -> bool:
-    """False only if the value is none, or is too large for the subset to make."""
-    return value != NO_RATIO and abs(value[0]) <= tables.of[subset].ceiling
-
-
-@inlined
 def entries_of(tables: RatioTables, subset: int) -> Array[Entry]:
     return tables.entries[tables.of[subset].start : tables.of[subset].end]
 
@@ -121,36 +115,37 @@ def look_up(tables: RatioTables, subset: int, value: Ratio) -> int:
 
 
 @inlined
-def result_of(rules: int, operation: int, part: int, known: Ratio, sought: Ratio) -> Ratio:
-    """What an operation makes of the part's known value and another, or NO_RATIO."""
-    if not (allows(rules, operation) and _counts(operation, part, known, sought)):
-        return NO_RATIO
-    left, right = left_and_right(operation, known, sought)
-    return _step(rules, left, OPERATOR_OF[operation], right)
+def results_of(rules: int, known: Ratio, sought: Ratio) -> tuple[Ratio, ...]:
+    """What each operation makes of two values. Check each with `is_step`."""
+    return (
+        _step(rules, sought, ADD, known),
+        _step(rules, sought, SUBTRACT, known),
+        _step(rules, known, SUBTRACT, sought),
+        _step(rules, sought, MULTIPLY, known),
+        _step(rules, sought, DIVIDE, known),
+        _step(rules, known, DIVIDE, sought),
+    )
 
 
 @inlined
-def sought_value(
-    rules: int, operation: int, part: int, rest: int, known: Ratio, result: Ratio
-) -> Ratio:
-    """What the rest must make, for an operation with the known value to give the result."""
-    if not allows(rules, operation):
-        return NO_RATIO
+def sought_values(rules: int, rest: int, known: Ratio, result: Ratio) -> tuple[Ratio, ...]:
+    """What the rest must make, for each operation with the known value to give the result."""
     if SIZE[rest] == 1:
         rules &= ~POSITIVE  # a card may be zero where a step may not
-    if operation == PLUS:
-        sought = _step(rules, result, SUBTRACT, known)
-    elif operation == MINUS:
-        sought = _step(rules, result, ADD, known)
-    elif operation == TAKEN_FROM:
-        sought = _step(rules, known, SUBTRACT, result)
-    elif operation == TIMES:
-        sought = result if result[0] == 0 else _step(rules, result, DIVIDE, known)
-    elif operation == OVER:
-        sought = _step(rules, result, MULTIPLY, known)
-    else:
-        sought = _step(rules, known, DIVIDE, result)
-    return sought if _counts(operation, part, known, sought) else NO_RATIO
+    return (
+        _step(rules, result, SUBTRACT, known),
+        _step(rules, result, ADD, known),
+        _step(rules, known, SUBTRACT, result),
+        result if result[0] == 0 else _step(rules, result, DIVIDE, known),
+        _step(rules, result, MULTIPLY, known),
+        _step(rules, known, DIVIDE, result),
+    )
+
+
+@inlined
+def may_reach(tables: RatioTables, subset: int, value: Ratio) -> bool:
+    """False only if the value is none, or is too large for the subset to make."""
+    return value[1] != 0 and abs(value[0]) <= tables.of[subset].ceiling
 
 
 @inlined
@@ -160,9 +155,12 @@ def effort_of(operation: int, known: Ratio, sought: Ratio, result: Ratio) -> int
 
 
 @inlined
-def _counts(operation: int, part: int, known: Ratio, sought: Ratio) -> bool:
-    """Equal values make one difference and one quotient. Only a card multiplies or divides zero."""
-    if operation in (TAKEN_FROM, INTO) and known == sought:
+def is_step(rules: int, operation: int, part: int, known: Ratio, sought: Ratio) -> bool:
+    """Whether an operation on a part's known value and another is allowed, and is worth taking.
+
+    Equal values make one difference and one quotient. Only a card multiplies or divides zero.
+    """
+    if not allows(rules, operation) or (operation in (TAKEN_FROM, INTO) and known == sought):
         return False
     if operation < TIMES:
         return True
@@ -204,11 +202,10 @@ def fill_table(tables: RatioTables, hand: SortedHand, subset: int) -> None:
             known = entry.numerator, entry.denominator
             for other in others:
                 sought = other.numerator, other.denominator
-                for operation in range(OPERATION_COUNT):
-                    value = result_of(rules, operation, part, known, sought)
-                    if value != NO_RATIO and (
-                        SIZE[subset] <= FIVE or tables.slots[_slot_for(tables, table, value)]
-                    ):
+                for operation, value in enumerate(results_of(rules, known, sought)):
+                    if value == NO_RATIO or not is_step(rules, operation, part, known, sought):
+                        continue
+                    if SIZE[subset] <= FIVE or tables.slots[_slot_for(tables, table, value)]:
                         weight = 1
                         if weighing != UNWEIGHED:
                             effort = effort_of(operation, known, sought, value)

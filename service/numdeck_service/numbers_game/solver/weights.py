@@ -4,7 +4,6 @@ Every expression counts. Small subsets have tables, worked forward. A larger one
 from its value, through each possible last step.
 """
 
-from .arithmetic import OPERATION_COUNT
 from .compiling import compiled, recursive
 from .effort import FINE_NUMBERS, step_weight
 from .hand import SortedHand, everything
@@ -18,10 +17,11 @@ from .ratio_tables import (
     effort_of,
     entries_of,
     fill_table,
+    is_step,
     look_up,
     may_reach,
     open_table,
-    sought_value,
+    sought_values,
 )
 from .ratios import Ratio, whole
 from .records import Array
@@ -53,7 +53,7 @@ def weigh(
     tables: RatioTables, hand: SortedHand, subset: int, value: Ratio, first: int, end: int
 ) -> int:
     """The weight of a value's expressions whose last step is at one of these splits of a subset."""
-    total = 0
+    total, rules = 0, hand.rules
     for split in range(first, end):
         part = PARTS[split]
         rest = subset ^ part
@@ -61,9 +61,11 @@ def weigh(
         tables.work += len(entries)
         for entry in entries:
             known = entry.numerator, entry.denominator
-            for operation in range(OPERATION_COUNT):
-                sought = sought_value(hand.rules, operation, part, rest, known, value)
-                if not may_reach(tables, rest, sought):
+            for operation, sought in enumerate(sought_values(rules, rest, known, value)):
+                if not (
+                    may_reach(tables, rest, sought)
+                    and is_step(rules, operation, part, known, sought)
+                ):
                     continue
                 if SIZE[rest] <= tables.table_numbers:
                     weight = look_up(tables, rest, sought)

@@ -5,11 +5,10 @@ The values of the tables are grown forward, a part at a time, until no number is
 
 from typing import Annotated
 
-from .arithmetic import OPERATION_COUNT
 from .bounds import MAX_ANSWER, MAX_FAR_ANSWER
 from .compiling import compiled, inlined, recursive
 from .hand import SortedHand, everything
-from .ratio_tables import RatioTables, build_small_tables, entries_of, result_of
+from .ratio_tables import RatioTables, build_small_tables, entries_of, is_step, results_of
 from .ratios import NO_RATIO, Ratio
 from .records import Array, Record
 from .rules import FRACTIONS, USE_ALL
@@ -67,11 +66,12 @@ def _grow(wholes: Wholes, tables: RatioTables, hand: SortedHand, subset: int, va
             tables.work += len(entries)
             for entry in entries:
                 known = entry.numerator, entry.denominator
-                for operation in range(OPERATION_COUNT):
-                    result = result_of(rules, operation, part, known, value)
+                for operation, result in enumerate(results_of(rules, known, value)):
+                    if result == NO_RATIO or not is_step(rules, operation, part, known, value):
+                        continue
                     if part == unused:
                         _add(wholes, result)
-                    elif result != NO_RATIO:
+                    else:
                         _grow(wholes, tables, hand, subset | part, result)
         part = (part - 1) & unused
 
