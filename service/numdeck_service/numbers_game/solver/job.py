@@ -37,6 +37,7 @@ class Workspace(Record):
     targets_done: int
     choices_done: int
     splits_done: int
+    wants_nearest: bool  # where a target cannot be made
     is_in_ratios: bool  # the search is that of any position, and not that of whole numbers
     value: int  # the best for the last target
     numbers_used: int  # by that value, or 0 if there is none
@@ -55,9 +56,10 @@ class Workspace(Record):
 
 
 @compiled
-def find(space: Workspace, target: int, wants_nearest: bool) -> bool:
+def find(space: Workspace, target: int) -> bool:
     """Start or go on with finding a target's best value. False if the slice ends first."""
     hand, found, best = space.hand, space.found, space.search.best
+    wants_nearest = space.wants_nearest
     if space.is_in_ratios:
         tables, wholes = space.ratio_tables, space.wholes
         is_done = search_ratios(found, tables, wholes, hand, target, wants_nearest, WORK_PER_SLICE)

@@ -65,6 +65,7 @@ def solve_slice(
     space.output.lines.length = space.search.work = 0
     if is_first_slice:
         space.largest_target = largest_target(targets)
+        space.wants_nearest = True
         start_hand(space, numbers, rules, len(targets))
         if is_gentle:
             start_tables(space.ratio_tables, space.hand, UNWEIGHED)
@@ -73,7 +74,7 @@ def solve_slice(
         if not has_room(space.output) or space.search.work >= WORK_PER_SLICE:
             return False
         target, start = targets[space.targets_done], space.output.lines.length
-        if not find(space, target, wants_nearest=True):
+        if not find(space, target):
             return False
         if space.numbers_used:
             _write(space, is_gentle, form == POSTFIX)
@@ -122,11 +123,12 @@ def move_slice(
     space.output.lines.length = space.search.work = 0
     if is_first_slice:
         check_target(target)
+        space.wants_nearest = wants_move
         take_hand(space, numbers, rules)
         # Results are seldom seen twice, so their tables would only push the cards' out of store.
         choose_search(space, space.hand.count <= FIVE, 1)
     if not space.targets_done:
-        if not find(space, target, wants_move):
+        if not find(space, target):
             return UNFINISHED
         space.targets_done = 1
         space.numbers_needed = space.numbers_used if space.value == target else 0
@@ -156,7 +158,7 @@ def count_slice(
     space.search.work = 0
     if is_first_slice:
         space.largest_target = largest_target(targets)
-        space.hands_done = 0
+        space.wants_nearest, space.hands_done = False, 0
     is_new_hand = is_first_slice
     while space.hands_done < len(hands):
         if is_new_hand:
@@ -181,7 +183,7 @@ def _count_hand(space: Workspace, targets: Array[int], fewest: Array[int]) -> bo
         return True
     while space.targets_done < len(targets):
         target = targets[space.targets_done]
-        if search.work >= WORK_PER_SLICE or not find(space, target, wants_nearest=False):
+        if search.work >= WORK_PER_SLICE or not find(space, target):
             return False
         fewest[space.targets_done] = space.numbers_used
         space.targets_done += 1
