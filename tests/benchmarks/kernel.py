@@ -62,9 +62,8 @@ def measure_ratios():
             compare("one unreachable target", 12, _solving_rounds(_unreachable_target, chance)),
             compare("Countdown sweep, empty tables", 12, _sweep_rounds()),
             compare("one 24-game hand", 1, _twenty_four_rounds(chance)),
-            compare("five numbers with fractions", 1, _fraction_rounds(5, True, chance)),
-            compare("six numbers with fractions", 1 / 10, _fraction_rounds(6, True, chance)),
-            compare("the same, nearest value proved", 0, _fraction_rounds(6, False, chance)),
+            compare("five numbers with fractions", 1, _fraction_rounds(5, chance)),
+            compare("six numbers with fractions", 1 / 10, _fraction_rounds(6, chance)),
             compare("rating eighteen, from Python", 1 / 20, _rating_rounds(chance)),
         ]
 
@@ -106,14 +105,14 @@ def _twenty_four_rounds(chance):
         yield six_numbers, timing.time_solving([], calls, TWENTY_FOUR)
 
 
-def _fraction_rounds(size, is_reachable, chance):
-    """New hands of numbers up to 100 that must all be used, each with a target up to 999."""
+def _fraction_rounds(size, chance):
+    """New hands of numbers up to 100 that must all be used, each with a target that it makes."""
     for _ in range(ROUNDS):
         calls = []
         while len(calls) < FRACTION_HANDS:
             hand = chance.choices(range(1, 101), k=size)
-            is_made = solver.sweep([hand], range(1, 1000), TWENTY_FOUR)[0] > 0
-            if len(targets := np.flatnonzero(is_made == is_reachable) + 1):
+            fewest = solver.sweep([hand], range(1, 1000), TWENTY_FOUR)[0]
+            if len(targets := np.flatnonzero(fewest) + 1):
                 calls.append((hand, [chance.choice(targets)]))
         yield ordinals_hands(), timing.time_solving([], calls, TWENTY_FOUR)
 

@@ -8,12 +8,10 @@ def test_it_prints_one_seats_cards_and_no_seed():
     first, second = (" ".join(map(str, hand["cards"])) for hand in hands)
     assert printed(f"{DEAL} --seed evening --seat 1").splitlines() == [
         "Variant  poker-third-round-sum",
-        "Seat     1",
         "",
-        "Round  Presses  Cards",
-        f"    1        1  {first}",
-        f"    2        2  {second}",
-        "    3        3  the sum",
+        "          Round 1  Round 2  Round 3",
+        "Presses   1        2        3",
+        f"Player 2  {first}    {second}    the sum",
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from numdeck_service.errors import echo
+from numdeck_service.numbers_game.answers.notation import make_plain
 from numdeck_service.numbers_game.limits import MAX_TARGETS
 
 _WHOLE = re.compile(r"\d{1,9}")
@@ -16,14 +17,14 @@ _SPAN = re.compile(r"(\d{1,9})(?:-|\.\.)(\d{1,9})")
 _MOVE = re.compile(
     r"""
     (?! -?\d+/\d+/ )  # 8/1/3 could be two different moves
-    \(? (?P<left> -?\d+(?:/\d+)? ) \)? \s*
-    (?P<operator> [-+*/x×÷:−] ) \s*
-    \(? (?P<right> -?\d+(?:/\d+)? ) \)?
-    (?: \s* = \s* (?P<result> -?\d+(?:/\d+)? ) )?
+    \(? (?P<left> -?\d{1,40}(?:/\d{1,40})? ) \)? \s*
+    (?P<operator> [-+*/] ) \s*
+    \(? (?P<right> -?\d{1,40}(?:/\d{1,40})? ) \)?
+    (?: \s* = \s* (?P<result> -?\d{1,40}(?:/\d{1,40})? ) )?
     """,
     re.VERBOSE,
 )
-_PLAIN_SIGNS = str.maketrans("x:", "*/")
+_PLAIN_SIGNS = str.maketrans("xX:", "**/")
 _LARGEST_AMOUNT = 1_000_000
 
 
@@ -63,11 +64,18 @@ def moves(ctx: click.Context, param: click.Parameter, typed: Iterable[str]) -> l
     """The fields of each move's Step."""
     listed = []
     for move in typed:
-        if not (found := _MOVE.fullmatch(move.strip())):
+        found = _MOVE.fullmatch(make_plain(move).text.translate(_PLAIN_SIGNS).strip())
+        if not found or _is_division(found["left"]) or _is_division(found["right"]):
             examples = '75*4, 300-6=294 or "8 / 1/3"'
             raise click.BadParameter(f"{echo(move)} is not one clear move, such as {examples}")
-        listed.append(found.groupdict("") | {"operator": found["operator"].translate(_PLAIN_SIGNS)})
+        listed.append(found.groupdict(""))
     return listed
+
+
+def _is_division(number: str) -> bool:
+    """Whether it is a second step, as in 10+6/2. A fraction on the table is in lowest terms."""
+    top, _, bottom = number.partition("/")
+    return bool(bottom) and (int(bottom) < 2 or math.gcd(int(top), int(bottom)) > 1)
 
 
 def spans(ctx: click.Context, param: click.Parameter, typed: Iterable[str]) -> list[int]:

@@ -1,6 +1,5 @@
 """`numdeck deal`."""
 
-from itertools import zip_longest
 from typing import Any
 
 import click
@@ -10,7 +9,6 @@ from numdeck_service.api.json_out import to_dict
 from numdeck_service.cli import arguments, views
 from numdeck_service.cli.backend import Backend, backend_options
 from numdeck_service.cli.requests import Document, Rules, read_numbers_deal, rules_options
-from numdeck_service.cli.terminal import facts, spaced, table
 
 
 @click.command()
@@ -126,14 +124,4 @@ def deal(
         if keep_numbers:
             fields["numbers"] = last.numbers[:]
 
-    request = rules.request(v1.DealRequest, fields, saved)
-    backend.answer(request, views.deal if seat is None else _one_seat)
-
-
-def _one_seat(request: v1.DealRequest, response: v1.DealResponse) -> views.Parts:
-    dealt = response.poker_deal
-    yield facts([("Variant", request.variant), ("Seat", dealt.seat)])
-    yield ""
-    rounds = zip_longest(dealt.presses, (spaced(hand.cards) for hand in dealt.players[0].hands))
-    rows = [(at, presses, cards or "the sum") for at, (presses, cards) in enumerate(rounds, 1)]
-    yield table([">Round", ">Presses", "Cards"], rows)
+    backend.answer(rules.request(v1.DealRequest, fields, saved), views.deal)

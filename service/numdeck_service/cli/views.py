@@ -141,9 +141,10 @@ def play_moves(request: v1.PlayMovesRequest, response: v1.PlayMovesResponse) -> 
     if position.HasField("problem"):
         yield _coloured(f"Move {len(position.steps) + 1} is not legal.", False)
         yield position.problem.message
-    about = [("On the table", spaced(position.remaining)), ("Points", f"{position.points}")]
+    about = [("On the table", ", ".join(position.remaining)), ("Points", f"{position.points}")]
     if position.HasField("next_move"):
-        about.append(("Next move", _working([position.next_move])[0].strip()))
+        label = "Next move" if position.reachable else "To come nearest"
+        about.append((label, _working([position.next_move])[0].strip()))
     yield facts(about)
     yield _coloured(_outlook(request.target, position), position.reachable)
 
@@ -170,7 +171,7 @@ def score_round(request: v1.ScoreRoundRequest, response: v1.ScoreRoundResponse) 
 def _seats(dealt: v1.PokerDeal) -> RenderableType:
     rounds = range(1, len(dealt.presses) + 1)
     rows: list[list[object]] = [["Presses", *dealt.presses]]
-    for seat, player in enumerate(dealt.players, start=1):
+    for seat, player in enumerate(dealt.players, start=dealt.seat + 1):
         hands = [spaced(hand.cards) for hand in player.hands]
         hands += [""] * (len(rounds) - len(hands))
         rows.append([f"Player {seat}", *(cards or "the sum" for cards in hands)])

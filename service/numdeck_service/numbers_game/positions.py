@@ -54,7 +54,7 @@ def _follow(
         table = table[:]
         for number in (left, right):
             if number not in table:
-                made = [move[2] for move in moves[: len(steps)]]
+                made = [earlier for _, _, earlier, _ in moves[: len(steps)]]
                 return tables, steps, why_missing(number, numbers, made).at(0, 0, number)
             table.remove(number)
         if not isinstance(outcome, Step):
@@ -68,7 +68,7 @@ def _follow(
 def _undo_count(earlier: list[Table], target: int, rules: StepRules, budget: Budget) -> int | None:
     """How far back among the earlier tables the target can be made, if it can on any."""
     for count, table in enumerate(reversed(earlier), start=1):
-        if solving.numbers_needed(table, target, rules, budget):
+        if solving.look_ahead(table, target, rules, budget)[0]:
             return count
     return None
 

@@ -70,23 +70,17 @@ def look_ahead(
     target: int,
     rules: StepRules,
     budget: Budget,
-    cards: int,
-    wants_move: bool,
+    cards: int = 0,
+    wants_move: bool = False,
 ) -> tuple[int, Step | None]:
-    """`numbers_needed`, and if it is wanted the next move. So many `cards` were dealt."""
+    """The fewest of a position's numbers that make the target, or 0, and any move that is wanted.
+
+    So many `cards` were dealt, and they must be within the solver's limits.
+    """
     way: tuple[int, Step | None] = _solver(budget).look_ahead(
         position, target, rules, budget, cards, wants_move
     )
     return way
-
-
-def numbers_needed(
-    position: Sequence[Number], target: int, rules: StepRules, budget: Budget
-) -> int:
-    """The fewest of a position's numbers that make the target, or 0 if it cannot be made."""
-    check_within_limits(position, rules)
-    needed: int = _solver(budget).look_ahead(position, target, rules, budget)[0]
-    return needed
 
 
 def efforts(
