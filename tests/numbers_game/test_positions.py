@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 from itertools import combinations
+from math import prod
 
 import pytest
 
@@ -118,6 +119,10 @@ def test_the_ends_of_the_largest_games_match_brute_force(operations):
         _, tables = random_game(numbers, rules, size - chance.randint(2, 4), chance)
         if len(table := tables[-1]) <= 4:
             fewest = fewest_by_value(table, rules)
+            if prod(abs(n.numerator) + n.denominator for n in table) * 2**31 > 25 * 10**36:
+                # Only eight cards leave so much, and from eight a far value counts as none.
+                assert size == 8
+                fewest = {value: count for value, count in fewest.items() if value <= 2 * 10**6}
             targets = [1, 10_000, 10**6, *(value for value in fewest if value <= 10**6)]
             found = solver.expressions(table, targets, rules, gentle=True)
             got = [(each.value, len(each.cards)) if each else (0, 0) for each in found]
@@ -263,3 +268,16 @@ def test_seven_numbers_with_fractions_are_refused_even_after_a_move():
 def test_play_stops_with_its_budget():
     with pytest.raises(OutOfTimeError):
         COUNTDOWN.play(HAND, 274, budget=Budget(0))
+
+
+def test_a_number_past_64_bits_gives_no_false_nearest_value():
+    game = COUNTDOWN.with_options(use_all=True)
+    hint = game.hint([10_000] * 8, 10, working="10000*10000*10000*10000*10000")
+    assert hint.take_back.line == 1
+    assert solver.expressions([10**20, *[10_000] * 3], [10], game.options.step_rules) == [None]
+
+
+def test_a_hint_heads_for_a_nearest_value_that_is_far_away():
+    game = COUNTDOWN.with_options(use_all=True, operations=["*"])
+    position = game.play([1000, 1000, 1000], 1, [(1000, "*", 1000)], hint=True)
+    assert position.next_move.result == str(10**9)

@@ -34,7 +34,7 @@ def play(
     tables, steps, problem = _follow(numbers, moves)
     table = tables.pop()
     table.sort(reverse=True)
-    needed, next_move = solving.look_ahead(table, target, rules, budget, len(numbers), hint)
+    needed, next_move = solving.look_ahead(table, target, rules, budget, hint)
     remaining, points = tuple([f"{number}" for number in table]), _points(options, table, target)
     if needed:
         outlook: tuple[object, ...] = True, needed - 1, None, next_move

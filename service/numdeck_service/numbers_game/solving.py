@@ -70,15 +70,14 @@ def look_ahead(
     target: int,
     rules: StepRules,
     budget: Budget,
-    cards: int = 0,
     wants_move: bool = False,
 ) -> tuple[int, Step | None]:
     """The fewest of a position's numbers that make the target, or 0, and any move that is wanted.
 
-    So many `cards` were dealt, and they must be within the solver's limits.
+    The hand that was dealt must be within the solver's limits.
     """
     way: tuple[int, Step | None] = _solver(budget).look_ahead(
-        position, target, rules, budget, cards, wants_move
+        position, target, rules, budget, wants_move
     )
     return way
 

@@ -1,5 +1,7 @@
 """Working out one side exactly, step by step, under a variant's rules."""
 
+from collections.abc import Sequence
+
 from numdeck_service.numbers_game.answers.legality import step_problem, work_step
 from numdeck_service.numbers_game.answers.numerals import Numeral
 from numdeck_service.numbers_game.answers.problems import Problem
@@ -16,6 +18,8 @@ class Evaluator:
 
     None stands for an expression that a problem, already reported, has made unknown.
     """
+
+    dealt: Sequence[int] = ()
 
     def __init__(self, rules: StepRules) -> None:
         self.rules = rules
@@ -79,4 +83,6 @@ class Evaluator:
         """Whether it has not gone too low itself. A card may be zero where a step may not."""
         if not operand or operand.value < 0:
             return False
-        return operand.value > 0 or not (operand.operation and self.rules.positive_steps)
+        if operand.value > 0 or not self.rules.positive_steps:
+            return True
+        return 0 in self.dealt and not operand.operation

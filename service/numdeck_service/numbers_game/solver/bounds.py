@@ -11,5 +11,5 @@ MAX_SUM = MAX_NUMBERS * MAX_NUMBER
 MAX_ANSWER = 2 * MAX_TARGET
 # Where there is none, up to seven numbers are searched as far as the API's integers go.
 MAX_FAR_ANSWER = 2**31 - 1
-# No step on the way to an answer is this large, and two such still add up within 64 bits.
-BEYOND_REACH = 4 * 10**18
+# No step on the way to an answer is this large. Two that come near it would need ten cards.
+BEYOND_REACH = 5 * 10**18

@@ -81,22 +81,18 @@ def look_ahead(
     target: int,
     rules: StepRules,
     budget: Budget = UNLIMITED,
-    cards: int = 0,
     wants_move: bool = False,
 ) -> tuple[int, Step | None]:
     """The fewest of a position's numbers that make a target, or 0, and a move if one is wanted.
 
     It is the gentlest first move of a shortest way to the target, or else to the nearest value.
-    How far that may be depends on how many `cards` were dealt.
     """
     numbers, bits, workspace = _ratios(position), encode(rules) | POSITION, WORKSPACES.borrow()
     try:
         is_first, needed = True, UNFINISHED
         while needed == UNFINISHED:
             budget.check()
-            needed = move_slice(
-                workspace.memory, is_first, numbers, target, bits, cards, wants_move
-            )
+            needed = move_slice(workspace.memory, is_first, numbers, target, bits, wants_move)
             is_first = False
         move = wants_move and workspace.read_output()
     finally:

@@ -20,8 +20,8 @@ from .tree import Tree, add_card, add_step
 _TRIED = 1 << 62
 
 
-class Move(Record):
-    """An operation on the numbers at two places."""
+class Candidate(Record):
+    """A move: an operation on the numbers at two places."""
 
     known: int
     operation: int
@@ -39,7 +39,7 @@ class Moves(Record):
     numbers: Annotated[Array[int], 2 * MAX_NUMBERS]  # numerators and denominators in turn
     after: Annotated[Array[int], 2 * MAX_NUMBERS]  # the same, after the move being tried
     count: int
-    moves: Annotated[Array[Move], OPERATION_COUNT * MAX_NUMBERS * (MAX_NUMBERS - 1) // 2]
+    moves: Annotated[Array[Candidate], OPERATION_COUNT * MAX_NUMBERS * (MAX_NUMBERS - 1) // 2]
 
 
 @compiled

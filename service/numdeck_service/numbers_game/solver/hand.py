@@ -120,9 +120,14 @@ def number_at(hand: SortedHand, index: int) -> Ratio:
     return hand.numbers[index], hand.denominators[index]
 
 
-@inlined
-def largest_answer(cards: int) -> int:
-    return MAX_FAR_ANSWER if cards < MAX_NUMBERS else MAX_ANSWER
+@compiled
+def largest_answer(hand: SortedHand) -> int:
+    """A far answer counts only if no way to it can pass BEYOND_REACH: see docs/solver.md."""
+    height = 1.0
+    for index in range(hand.count):
+        height *= abs(hand.numbers[index]) + hand.denominators[index]
+    is_sure = hand.count < MAX_NUMBERS and height * MAX_FAR_ANSWER < float(BEYOND_REACH) ** 2
+    return MAX_FAR_ANSWER if is_sure else MAX_ANSWER
 
 
 @inlined

@@ -87,8 +87,10 @@ def _search(search: Search, hand: SortedHand, target: int, wants_nearest: bool) 
         continue_search(search, hand, WORK_PER_SLICE)
         if search.goal_count > 0:
             return False
-        farthest = largest_answer(hand.count) - target + 1
-        if search.best.numbers_used > 0 or not wants_nearest or search.radius == farthest:
+        if search.best.numbers_used > 0 or not wants_nearest:
+            return True
+        farthest = largest_answer(hand) - target + 1
+        if search.radius == farthest:
             return True
         usual = max(target, MAX_SUM)
         radius = NEAR if search.radius == EXACT else usual if search.radius == NEAR else farthest

@@ -13,7 +13,7 @@ from .effort import FINE_NUMBERS, ONE_CARD, STEP_BITS
 from .encoding import encode_line
 from .first_move import list_moves, try_next_move
 from .gentle import gentlest
-from .hand import FIVE, largest_answer
+from .hand import FIVE
 from .job import (
     WORK_OF_A_POSITION,
     WORK_PER_SLICE,
@@ -112,12 +112,11 @@ def move_slice(
     numbers: Array[int],
     target: int,
     rules: int,
-    cards: int,
     wants_move: bool,
 ) -> int:
     """The numbers that a position needs for a target: 0 if it cannot be made, or UNFINISHED.
 
-    The output is the move that is wanted, if there is one, in postfix. `cards` were dealt.
+    The output is the move that is wanted, if there is one, in postfix.
     """
     space = memory[0]
     space.output.lines.length = space.search.work = 0
@@ -127,12 +126,12 @@ def move_slice(
         take_hand(space, numbers, rules)
         # Results are seldom seen twice, so their tables would only push the cards' out of store.
         choose_search(space, space.hand.count <= FIVE, 1)
-    if not space.targets_done:
+    if not space.targets_done:  # once the value is found, only the move is left
         if not find(space, target):
             return UNFINISHED
         space.targets_done = 1
         space.numbers_needed = space.numbers_used if space.value == target else 0
-        if not wants_move or space.numbers_used < 2 or space.value > largest_answer(cards):
+        if not wants_move or space.numbers_used < 2:
             return space.numbers_needed
         list_moves(space.moves, space.hand, space.value, space.numbers_used)
     while not try_next_move(space.moves, space.ratio_tables, space.hand, space.tree):

@@ -23,8 +23,8 @@ UNWEIGHED, FINE, COARSE = range(3)
 """How a table's values are weighed: see effort.py."""
 
 # Two numbers have 6 expressions that differ, three 68, four 1,170 and five 27,142.
-VALUES_OF_FIVE = 27_142
-MAX_ENTRIES = 8 + 28 * 6 + 56 * 68 + 70 * 1_170
+MOST_TARGETS = 1_000
+_ENTRIES = 6 + 15 * 6 + 20 * 68 + 15 * 1_170 + 6 * 27_142 + MOST_TARGETS  # eight need fewer
 _SLOTS_BY_SIZE = (0, 2, 32, 256, 2_048, 32_768, 2_048)  # six numbers keep only the targets
 _SLOTS = 6 * 2 + 15 * 32 + 20 * 256 + 15 * 2_048 + 6 * 32_768 + 2_048
 _ROUNDED_UP = 1 + 2**-40  # more than a product of floats can lose
@@ -58,7 +58,7 @@ class RatioTables(Record):
     entry_count: int
     slot_count: int
     of: Annotated[Array[RatioTable], SUBSETS]
-    entries: Annotated[Array[Entry], MAX_ENTRIES]
+    entries: Annotated[Array[Entry], _ENTRIES]
     slots: Annotated[Array[Annotated[int, np.uint16]], _SLOTS]  # 1 for a table's first entry
 
 
@@ -195,6 +195,8 @@ def open_table(tables: RatioTables, subset: int) -> RatioTable:
 def fill_table(tables: RatioTables, hand: SortedHand, subset: int) -> None:
     """Add all that a subset makes to its table. That of six numbers takes no new value."""
     table, rules, weighing = tables.of[subset], hand.rules, tables.weighing
+    if SIZE[subset] > FIVE:
+        rules &= ~FRACTIONS  # the targets are whole
     for split in range(*splits(subset)):
         part = PARTS[split]
         others = entries_of(tables, subset ^ part)

@@ -45,6 +45,8 @@ def retrace_ratio(
     if SIZE[subset] == 1:
         return add_card(tree, value)
     part, operation, known, sought = last_ratio_step(tables, hand, subset, value)
+    if not part:
+        raise RuntimeError("a value that was found has no last step")
     known_node = retrace_ratio(tree, tables, hand, part, known)
     sought_node = retrace_ratio(tree, tables, hand, subset ^ part, sought)
     return _add_step(tree, hand, operation, known_node, sought_node, value)

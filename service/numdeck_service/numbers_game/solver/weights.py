@@ -9,8 +9,7 @@ from .effort import FINE_NUMBERS, step_weight
 from .hand import SortedHand, everything
 from .ratio_tables import (
     COARSE,
-    MAX_ENTRIES,
-    VALUES_OF_FIVE,
+    MOST_TARGETS,
     RatioTables,
     add_entry,
     build_table,
@@ -28,18 +27,16 @@ from .records import Array
 from .subsets import PARTS, SIZE, splits
 
 # From so many targets on, it is quicker to work all six numbers forward.
-_MANY_TARGETS, _MOST_TARGETS = 40, 1_000
+_MANY_TARGETS = 40
 
 
 @compiled
 def build_for_targets(tables: RatioTables, hand: SortedHand, targets: Array[int]) -> None:
-    """Give five and six numbers tables too, where that pays and there is room."""
-    if hand.count != FINE_NUMBERS or not _MANY_TARGETS <= len(targets) <= _MOST_TARGETS:
+    """Give five and six numbers tables too, where that pays."""
+    if hand.count != FINE_NUMBERS or not _MANY_TARGETS <= len(targets) <= MOST_TARGETS:
         return
     six = everything(hand)
     for index in range(FINE_NUMBERS):
-        if tables.entry_count + VALUES_OF_FIVE + _MOST_TARGETS > MAX_ENTRIES:
-            return
         build_table(tables, hand, six ^ 1 << index)
     table = open_table(tables, six)
     for index in range(len(targets)):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from .bounds import MAX_ANSWER, MAX_FAR_ANSWER
 from .compiling import compiled, inlined, recursive
-from .hand import SortedHand, everything
+from .hand import SortedHand, everything, largest_answer
 from .ratio_tables import RatioTables, build_small_tables, entries_of, is_step, results_of
 from .ratios import NO_RATIO, Ratio
 from .records import Array, Record
@@ -47,6 +47,8 @@ def list_wholes(wholes: Wholes, tables: RatioTables, hand: SortedHand, work_limi
                 _grow(wholes, tables, hand, subset, (entry.numerator, entry.denominator))
             if tables.work >= work_limit:
                 return False
+    if wholes.lowest_far > largest_answer(hand):
+        wholes.lowest_far = _NONE
     return True
 
 
