@@ -37,6 +37,13 @@ def test_a_tag_chooses_the_sentence_and_nothing_else(call, language, answered_in
     assert problem(call, language) == problem(call, "") | {"message": INEXACT[answered_in]}
 
 
+@pytest.mark.parametrize("language", INEXACT)
+def test_an_illegal_move_has_the_markers_sentence(call, language):
+    moves = [{"left": "75", "operator": "/", "right": "10"}]
+    played = call("PlayMoves", {**HAND, "moves": moves, "language": language})
+    assert played["position"]["problem"]["message"] == INEXACT[language]
+
+
 def test_a_tag_has_a_limit(call):
     with pytest.raises(RefusedError, match="language: must be at most 200 characters"):
         problem(call, "x" * 201)

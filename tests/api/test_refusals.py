@@ -7,6 +7,7 @@ from tests.transports import RefusedError
 HAND = [75, 10, 7, 6, 4, 2]
 SOLVE = {"numbers": HAND, "targets": [274]}
 MARK = {"numbers": HAND, "target": 274}
+MOVE = {"left": "75", "operator": "*", "right": "4"}
 POKER = {"variant": "calculator-poker"}
 PILE = {"name": "a", "cards": [1] * 6}
 CARDS = {"cards": [1, 4, 2]}
@@ -85,6 +86,10 @@ REFUSALS = [
     ("ValidateExpression", {"numbers": HAND}, "target"),
     ("GetHint", MARK | {"level": 0}, "level"),
     ("GetHint", MARK | {"level": 5}, "level"),
+    ("PlayMoves", {"numbers": HAND}, "target"),
+    ("PlayMoves", MARK | {"moves": [MOVE] * 101}, "moves"),
+    ("PlayMoves", MARK | {"moves": [MOVE, MOVE | {"operator": "^"}]}, "moves[1].operator"),
+    ("PlayMoves", MARK | {"moves": [MOVE | {"right": "4/0"}]}, "moves[0].right"),
     ("ScoreGame", {}, "players"),
     ("ScoreGame", {"players": [{}] * 501}, "players"),
     ("ScoreGame", {"players": [{"name": "n" * 201}]}, "players[0].name"),
