@@ -19,7 +19,7 @@ class Evaluator:
     None stands for an expression that a problem, already reported, has made unknown.
     """
 
-    dealt: Sequence[int] = ()
+    dealt: Sequence[int] = ()  # none where a side is worked out apart from any hand
 
     def __init__(self, rules: StepRules) -> None:
         self.rules = rules

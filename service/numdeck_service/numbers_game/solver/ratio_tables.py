@@ -22,8 +22,8 @@ from .tables import GOLDEN_RATIO, TABLE_NUMBERS
 UNWEIGHED, FINE, COARSE = range(3)
 """How a table's values are weighed: see effort.py."""
 
-# Two numbers have 6 expressions that differ, three 68, four 1,170 and five 27,142.
 MOST_TARGETS = 1_000
+# Two numbers have 6 expressions that differ, three 68, four 1,170 and five 27,142.
 _ENTRIES = 6 + 15 * 6 + 20 * 68 + 15 * 1_170 + 6 * 27_142 + MOST_TARGETS  # eight need fewer
 _SLOTS_BY_SIZE = (0, 2, 32, 256, 2_048, 32_768, 2_048)  # six numbers keep only the targets
 _SLOTS = 6 * 2 + 15 * 32 + 20 * 256 + 15 * 2_048 + 6 * 32_768 + 2_048
