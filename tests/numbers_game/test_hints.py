@@ -11,7 +11,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.errors import InvalidError, OutOfTimeError
 from numdeck_service.messages.languages import TAGS
 from numdeck_service.numbers_game import Step
-from numdeck_service.numbers_game.answers.progress import without_opening
+from numdeck_service.numbers_game.answers.progress import without_aim, without_open_brackets
 from numdeck_service.numbers_game.hints import LEVELS, LEVELS_WITHOUT_STEPS
 from numdeck_service.numbers_game.options import OPERATION_NAMES
 from numdeck_service.numbers_game.steps import StepRules
@@ -63,7 +63,8 @@ def followed(game, hand, target, working, hint):
     if hint.solved:
         yield working
         return
-    working = without_opening(working, hand, game.options.step_rules, target)
+    rules = game.options.step_rules
+    working = without_open_brackets(without_aim(working, hand, rules, target), hand, rules)
     for end in range(len(working), -1, -1):
         yield "\n".join([working[:end], *map(str, hint.steps or [hint.value])])
 
@@ -158,6 +159,7 @@ def test_any_way_of_writing_that_is_cut_off_or_damaged_gets_a_hint_that_can_be_f
         ("75*4=300; 10*2=20; 300-20=", "280 - 6 = 274"),
         ("274 =", "10 * 7 = 70"),
         ("274 = 75*4", "10 * 2 = 20"),
+        ("0274 = 75*4", "10 * 2 = 20"),
         ("Answer: ２７４ = 75*4", "10 * 2 = 20"),
         ("274 = 75*4 - 10*2 -", "280 - 6 = 274"),
         ("274 = 75*4 - 10*2 = 280", "280 - 6 = 274"),
@@ -182,6 +184,9 @@ def test_the_way_on_follows_all_but_an_unfinished_end(working, first):
         ("10*2=20\n75*4=301-20=281", 2, "301", "hint.wrong_result", "answer.wrong_result"),
         ("75*4-10*2 = 300-21", 1, "300-21", "hint.wrong_result", "answer.unequal_sides"),
         ("75*4-10*2-7=274", 1, "-7=274", "hint.mistake", "answer.wrong_result"),
+        ("740=75*10", 1, "740=75*10", "hint.mistake", "answer.wrong_result"),
+        ("10*2=20; 310=75*4; 7*6*20", 1, "310", "hint.wrong_result", "answer.wrong_result"),
+        ("75*4=300\n310=300*10", 2, "310=300*10", "hint.mistake", "answer.wrong_result"),
         ("274 = 75*4-10*2-7", 1, "-7", "hint.dead_end", None),
         ("75*4=300\r\n\r\nso 10*3=30 \n1", 3, "so 10*3=30", "hint.mistake", "answer.not_dealt"),
         ("\x00", 1, "\x00", "hint.mistake", "answer.stray_character"),
@@ -249,6 +254,21 @@ def test_a_target_made_with_cards_left_over_is_told_to_use_all(hand, working, va
     hint = TWENTY_FOUR.hint(hand, 24, working=working)
     assert (hint.message_id, hint.value) == (message_id, value)
     assert hint.text.startswith("You have made 24, but every number must be used.")
+
+
+@pytest.mark.parametrize(
+    ("working", "message_id"),
+    [("3*8=24", "hint.ends_"), ("75*8=600\n600*5=3000\n3000*3=9000", "hint.dead_end")],
+)
+def test_a_card_that_equals_the_target_has_not_been_made(working, message_id):
+    game = load_game("countdown", use_all=True)
+    assert game.hint([100, 75, 3, 2, 5, 8], 100, working=working).message_id.startswith(message_id)
+
+
+@pytest.mark.parametrize("working", ["101=(1+2)*(1+2)*3*3", "(1+2)*(1+2)*3*3=101"])
+def test_the_nearest_value_that_is_called_the_target_is_a_wrong_result(working):
+    hint = GAME.hint([1, 1, 2, 2, 3, 3], 101, working=working)
+    assert (hint.message_id, hint.arguments["text"]) == ("hint.wrong_result", "101")
 
 
 def test_a_target_made_inside_an_open_bracket_is_written_out():

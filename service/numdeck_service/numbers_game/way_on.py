@@ -1,8 +1,8 @@
 """Where a pupil's working leads: the best way on from it, or how much of it must be taken back."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
 from typing import NamedTuple
 
 from numdeck_service.budget import Budget
@@ -10,7 +10,12 @@ from numdeck_service.numbers_game import solving
 from numdeck_service.numbers_game.answers import Problem, ProblemCode
 from numdeck_service.numbers_game.answers.marking import read_leniently
 from numdeck_service.numbers_game.answers.pool import largest_first
-from numdeck_service.numbers_game.answers.progress import Progress, without_opening
+from numdeck_service.numbers_game.answers.progress import (
+    Progress,
+    without_aim,
+    without_open_brackets,
+    without_result,
+)
 from numdeck_service.numbers_game.expressions import Expression, card
 from numdeck_service.numbers_game.operations import Number
 from numdeck_service.numbers_game.steps import StepRules
@@ -61,66 +66,81 @@ def find(
     There is none if the hand makes no value at all.
     """
     solving.check_within_limits(numbers, rules)
-    way = _follow(working, numbers, target, rules, budget)
+    puzzle = _Puzzle(tuple(numbers), target, rules, budget)
+    way = _follow(working, puzzle)
     problem = way.problem if isinstance(way, WayBack) else None
     if problem and problem.code is ProblemCode.WRONG_ARITHMETIC:
-        before = _follow(working[: problem.start], numbers, target, rules, budget)
+        before = _follow(without_result(working, numbers, rules, problem), puzzle)
         if isinstance(before, WayOn):
             return WayBack(problem.start, Obstacle.WRONG_RESULT, problem, int(before.rest.value))
     return way
 
 
-def _follow(
-    working: str, numbers: Sequence[int], target: int, rules: StepRules, budget: Budget
-) -> WayOn | WayBack | None:
-    """The same, but a step goes back together with its wrong result."""
-    hand = largest_first(numbers)
+@dataclass
+class _Puzzle:
+    """A hand and its target, with the positions that have been solved so far."""
 
-    @cache
-    def best_from(position: tuple[Number, ...]) -> Expression | None:
-        return solving.expressions(position, [target], rules, budget, gentle=True)[0]
+    hand: tuple[int, ...]
+    target: int
+    rules: StepRules
+    budget: Budget
+    solved: dict[tuple[Number, ...], Expression | None] = field(default_factory=dict)
 
-    def is_goal(value: Number) -> bool:
-        if value == target:
+    def best_from(self, position: tuple[Number, ...]) -> Expression | None:
+        position = largest_first(position)
+        if position not in self.solved:
+            [self.solved[position]] = solving.expressions(
+                position, [self.target], self.rules, self.budget, gentle=True
+            )
+        return self.solved[position]
+
+    def is_goal(self, value: Number) -> bool:
+        if value == self.target:
             return True  # which spares solving the whole hand
-        best = best_from(hand)
-        return bool(best and value > 0 and abs(value - target) == abs(best.value - target))
+        best, distance = self.best_from(self.hand), abs(value - self.target)
+        return bool(best and value > 0 and distance == abs(best.value - self.target))
 
-    def answer_in(text: str) -> Expression | None:
+    def answer_in(self, text: str) -> Expression | None:
         """What a text makes, if the marker finds that it reaches the goal."""
-        pools = read_leniently(text, numbers, rules).pools
+        pools = read_leniently(text, self.hand, self.rules).pools
         answer = pools[-1].results[-1].expression if pools else None
-        return answer if answer and is_goal(answer.value) else None
+        return answer if answer and self.is_goal(answer.value) else None
 
-    may_be_open = working.strip() and not answer_in(working)
-    working = without_opening(working, numbers, rules, target) if may_be_open else working
+
+def _follow(working: str, puzzle: _Puzzle) -> WayOn | WayBack | None:
+    """The way on from the working's end, or else back to its latest point that has one."""
+    hand, target, rules = puzzle.hand, puzzle.target, puzzle.rules
+    if working.strip() and not puzzle.answer_in(working):
+        opened = without_aim(working, hand, rules, target)
+        if not puzzle.answer_in(opened):  # or else the line is finished, and its "274 =" is false
+            working = without_open_brackets(opened, hand, rules)
     if not working.strip():
-        best = best_from(hand)
+        best = puzzle.best_from(hand)
         return WayOn(best, best, len(hand)) if best else None
-    if answer := answer_in(working):
+    if answer := puzzle.answer_in(working):
         return WayOn(card(answer.value), answer, 1, is_done=True)
 
-    progress = Progress(working, numbers, rules)
+    progress = Progress(working, hand, rules)
     mistake, is_early = progress.mistake, False
     obstacle = Obstacle.MISTAKE if mistake else None
-    for gone_back, (at, position) in enumerate(progress.points(budget)):
-        is_early |= rules.use_all and target in position and 1 < len(position) < len(hand)
-        rest = best_from(position)
-        if not (rest and is_goal(rest.value)):
+    for gone_back, (at, position, results) in enumerate(progress.points(puzzle.budget)):
+        is_early |= rules.use_all and target in results and 1 < len(position) < len(hand)
+        rest = puzzle.best_from(position)
+        if not (rest and puzzle.is_goal(rest.value)):
             obstacle = Obstacle.DEAD_END
             continue
         # The marker has the last word, since a further line can change how it reads the others:
         # a heading is a remark only above some working, and a summary is one only below it.
         lines = "\n" + ("\n".join(map(str, rest.steps)) or rest.text)
-        if not gone_back and (answer := answer_in(working + lines)):
+        if not gone_back and (answer := puzzle.answer_in(working + lines)):
             return WayOn(rest, answer, len(position), is_early=is_early)
-        if not (answer := answer_in(working[:at] + lines)):
+        if not (answer := puzzle.answer_in(working[:at] + lines)):
             obstacle = Obstacle.CLOSED
         elif obstacle:
             return _way_back(at, obstacle, mistake, rest, is_early)
         else:
             return WayOn(rest, answer, len(position), is_early=is_early)
-    best = best_from(hand)
+    best = puzzle.best_from(hand)
     return _way_back(0, obstacle or Obstacle.CLOSED, mistake, best, is_early) if best else None
 
 

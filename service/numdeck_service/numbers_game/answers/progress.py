@@ -12,6 +12,7 @@ from numdeck_service.numbers_game.answers import joins, problems
 from numdeck_service.numbers_game.answers.marking import Reading, read_leniently
 from numdeck_service.numbers_game.answers.pool import largest_first
 from numdeck_service.numbers_game.answers.problems import Problem
+from numdeck_service.numbers_game.answers.terms import Value
 from numdeck_service.numbers_game.answers.tokens import BEFORE_A_RESULT, Token, tokenize
 from numdeck_service.numbers_game.operations import OPERATIONS, Number
 from numdeck_service.numbers_game.steps import StepRules
@@ -25,6 +26,8 @@ class Point(NamedTuple):
     at: int
     position: tuple[Number, ...]
     """The unspent cards and results there, largest first."""
+    results: tuple[Value, ...] = ()
+    """Those of them that the pupil has made."""
 
 
 class WrittenLine(NamedTuple):
@@ -52,12 +55,12 @@ class Progress:
         """Each point from which the working could go on, latest first. The last is the hand."""
         tokens = self._tokens
         if self._whole.pools and tokens[-1].kind not in BEFORE_A_RESULT:
-            yield Point(len(self._text), _position(self._whole))
+            yield _point(len(self._text), self._whole)
         elif self.mistake and tokens and self.mistake.start >= tokens[-1].end:
             # The text passes the limit on length in a remark, which has no token.
             at = max(line_at(self._text, self.mistake.start).start, tokens[-1].end)
             if (reading := self._read(at)).pools:
-                yield Point(at, _position(reading))
+                yield _point(at, reading)
         limit = self.mistake.end if self.mistake else len(self._text)
         for before, token in reversed([*pairwise(tokens)]):
             starts_line = before.kind in _ENDS and token.kind not in _ENDS
@@ -71,7 +74,7 @@ class Progress:
             if not reading.pools:
                 limit = min([limit, *(problem.end for problem in reading.marking.problems)])
             elif starts_line or _is_complete(reading, token):
-                yield Point(at, _position(reading))
+                yield _point(at, reading)
         start = line_at(self._text, tokens[0].start).start if tokens else 0
         yield Point(start, largest_first(self._numbers))
 
@@ -97,22 +100,32 @@ class Progress:
         return later.isdisjoint(_ENDS | BEFORE_A_RESULT)
 
 
-def without_opening(text: str, numbers: Sequence[int], rules: StepRules, target: int) -> str:
-    """The text with spaces for what opens its last line and is still to be borne out.
-
-    That is "274 =" for the target, and the brackets at its head that are not closed yet.
-    """
-    tokens = _placed_tokens(read_leniently(text, numbers, rules))
-    line = [*takewhile(lambda token: token.kind not in _ENDS, reversed(tokens))][::-1]
-    line = [*dropwhile(lambda token: token.kind in BEFORE_A_RESULT, line)]  # "Answer:"
-    is_claim = line[1:] and line[0].text == str(target) and line[1].kind == "EQUALS"
-    opening, line = (line[:2], line[2:]) if is_claim else ([], line)
-    if all(token.kind not in BEFORE_A_RESULT for token in line):
-        depths = [*accumulate((each.kind == "OPENING") - (each.kind == "CLOSING") for each in line)]
-        opening += [token for at, token in enumerate(line) if min(depths[at:]) > at]
-    for token in opening:
-        text = text[: token.start] + " " * (token.end - token.start) + text[token.end :]
+def without_aim(text: str, numbers: Sequence[int], rules: StepRules, target: int) -> str:
+    """The text with spaces for the target and its "=", if they head the last line."""
+    match _last_line(_placed_tokens(read_leniently(text, numbers, rules))):
+        case [aim, equals, *_] if aim.text.lstrip("0") == str(target) and equals.kind == "EQUALS":
+            return _blanked(text, [aim, equals])
     return text
+
+
+def without_open_brackets(text: str, numbers: Sequence[int], rules: StepRules) -> str:
+    """The text with spaces for the brackets at the head of its last line that are still open."""
+    line = _last_line(_placed_tokens(read_leniently(text, numbers, rules)))
+    if any(token.kind in BEFORE_A_RESULT for token in line):
+        return text
+    depths = [*accumulate((each.kind == "OPENING") - (each.kind == "CLOSING") for each in line)]
+    # Only a leading bracket makes the depth exceed its own index, and it stays so until closed.
+    return _blanked(text, [token for at, token in enumerate(line) if min(depths[at:]) > at])
+
+
+def without_result(text: str, numbers: Sequence[int], rules: StepRules, wrong: Problem) -> str:
+    """The text up to a wrong result. One that heads its line gives way to its calculation."""
+    tokens = _placed_tokens(read_leniently(text, numbers, rules))
+    if _last_line([token for token in tokens if token.start < wrong.start]):
+        return text[: wrong.start]
+    later = _past_labels([token for token in tokens if token.start >= wrong.end])
+    side = [*takewhile(lambda token: token.kind not in _ENDS | BEFORE_A_RESULT, later)]
+    return text[: wrong.start] + (text[side[0].start : side[-1].end] if side else "")
 
 
 def line_at(text: str, at: int) -> WrittenLine:
@@ -134,6 +147,23 @@ def _placed_tokens(reading: Reading) -> list[Token]:
     return tokens
 
 
+def _last_line(tokens: list[Token]) -> list[Token]:
+    """The tokens after the last line end, less any label."""
+    return _past_labels([*takewhile(lambda token: token.kind not in _ENDS, reversed(tokens))][::-1])
+
+
+def _past_labels(tokens: list[Token]) -> list[Token]:
+    """The tokens less any "=" or "Answer:" at their head."""
+    return [*dropwhile(lambda token: token.kind in BEFORE_A_RESULT, tokens)]
+
+
+def _blanked(text: str, tokens: list[Token]) -> str:
+    """The text with spaces for these tokens, so that every other place stays where it is."""
+    for token in tokens:
+        text = text[: token.start] + " " * (token.end - token.start) + text[token.end :]
+    return text
+
+
 def _is_complete(reading: Reading, following: Token) -> bool:
     """Whether the last line has taken steps that stand, whatever comes after the next token.
 
@@ -146,5 +176,6 @@ def _is_complete(reading: Reading, following: Token) -> bool:
     return has_step and all(OPERATIONS[sign].precedence >= binding for sign in signs)
 
 
-def _position(reading: Reading) -> tuple[Number, ...]:
-    return largest_first(reading.pools[-1].on_table())
+def _point(at: int, reading: Reading) -> Point:
+    pool = reading.pools[-1]
+    return Point(at, largest_first(pool.on_table()), tuple(each.value for each in pool.results))
