@@ -10,6 +10,7 @@ import math
 import random
 import time
 from statistics import median
+from unittest.mock import patch
 
 from numdeck import v1
 from numdeck_service import load_game
@@ -17,6 +18,7 @@ from numdeck_service.api.budgets import CallBudget
 from numdeck_service.api.codecs import PROTOBUF
 from numdeck_service.api.rpcs import rpc_for
 from numdeck_service.api.service import Service
+from numdeck_service.numbers_game import positions, solving
 from numdeck_service.numbers_game.hands import build_tables
 from numdeck_service.variants import load_catalogue
 from tests.benchmarks.kernel_timing import stay_on_one_core
@@ -58,10 +60,15 @@ def calls_of_a_game(deal, moves, hint):
     ]
 
 
-def time_round(name, player, hint):
+def new_games(name, player, hint=False):
+    """Deals, and the calls that play them."""
     chance = random.Random(name)
     deals = [GAME.deal(f"{name}/{number}") for number in range(DEALS)]
-    plays = [call for deal in deals for call in calls_of_a_game(deal, player(deal, chance), hint)]
+    return deals, [call for d in deals for call in calls_of_a_game(d, player(d, chance), hint)]
+
+
+def time_round(name, player, hint):
+    deals, plays = new_games(name, player, hint)
     solves = [
         v1.SolveTargetRequest(
             variant="countdown", numbers=d.numbers, targets=d.targets, gentle=hint
@@ -70,6 +77,17 @@ def time_round(name, player, hint):
     ]
     play, solve = microseconds(plays), microseconds(solves)
     return play, solve, play / solve
+
+
+def profile_round(number):
+    """The share of each part in calls of random moves, found by leaving the searches out."""
+    games = [new_games(f"profile/{number}/{part}", at_random)[1] for part in range(3)]
+    whole = microseconds(games[0])
+    with patch.object(positions, "_undo_count", lambda *_: None):
+        without_undo = microseconds(games[1])
+    with patch.object(solving, "look_ahead", lambda *_: (2, None)):
+        rest = microseconds(games[2])
+    return rest / whole, (without_undo - rest) / whole, 1 - without_undo / whole
 
 
 def main():
@@ -83,6 +101,8 @@ def main():
             play, solve, ratio = map(median, zip(*rounds, strict=True))
             verdict = "" if ratio <= GOAL else "  MISSED"
             print(f"{name:46}{play:10.1f}{solve:9.1f}{ratio:7.2f}x{GOAL:5}x{verdict}")
+    rest, search, undo = map(median, zip(*map(profile_round, range(ROUNDS)), strict=True))
+    print(f"At random: search {search:.0%}, earlier positions {undo:.0%}, all else {rest:.0%}")
 
 
 if __name__ == "__main__":
