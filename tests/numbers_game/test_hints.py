@@ -184,6 +184,9 @@ def test_the_way_on_follows_all_but_an_unfinished_end(working, first):
         ("10*2=20\n75*4=301-20=281", 2, "301", "hint.wrong_result", "answer.wrong_result"),
         ("75*4-10*2 = 300-21", 1, "300-21", "hint.wrong_result", "answer.unequal_sides"),
         ("75*4-10*2-7=274", 1, "-7=274", "hint.mistake", "answer.wrong_result"),
+        ("75*4-10*2-6\n=300-21-6=273", 2, "300-21-6", "hint.wrong_result", "answer.unequal_sides"),
+        ("75*4=300 21=10*2", 1, "21", "hint.wrong_result", "answer.wrong_result"),
+        ("740=\n75*10", 1, "740=", "hint.mistake", "answer.wrong_result"),
         ("740=75*10", 1, "740=75*10", "hint.mistake", "answer.wrong_result"),
         ("10*2=20; 310=75*4; 7*6*20", 1, "310", "hint.wrong_result", "answer.wrong_result"),
         ("75*4=300\n310=300*10", 2, "310=300*10", "hint.mistake", "answer.wrong_result"),
@@ -258,7 +261,11 @@ def test_a_target_made_with_cards_left_over_is_told_to_use_all(hand, working, va
 
 @pytest.mark.parametrize(
     ("working", "message_id"),
-    [("3*8=24", "hint.ends_"), ("75*8=600\n600*5=3000\n3000*3=9000", "hint.dead_end")],
+    [
+        ("3*8=24", "hint.ends_"),
+        ("3*8=24\n100", "hint.ends_"),
+        ("75*8=600\n600*5=3000\n3000*3=9000", "hint.dead_end"),
+    ],
 )
 def test_a_card_that_equals_the_target_has_not_been_made(working, message_id):
     game = load_game("countdown", use_all=True)

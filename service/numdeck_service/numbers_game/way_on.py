@@ -14,7 +14,6 @@ from numdeck_service.numbers_game.answers.progress import (
     Progress,
     without_aim,
     without_open_brackets,
-    without_result,
 )
 from numdeck_service.numbers_game.expressions import Expression, card
 from numdeck_service.numbers_game.operations import Number
@@ -68,11 +67,8 @@ def find(
     solving.check_within_limits(numbers, rules)
     puzzle = _Puzzle(tuple(numbers), target, rules, budget)
     way = _follow(working, puzzle)
-    problem = way.problem if isinstance(way, WayBack) else None
-    if problem and problem.code is ProblemCode.WRONG_ARITHMETIC:
-        before = _follow(without_result(working, numbers, rules, problem), puzzle)
-        if isinstance(before, WayOn):
-            return WayBack(problem.start, Obstacle.WRONG_RESULT, problem, int(before.rest.value))
+    if isinstance(way, WayBack) and way.problem and _can_be_corrected(working, way.problem, puzzle):
+        return WayBack(way.problem.start, Obstacle.WRONG_RESULT, way.problem, way.value)
     return way
 
 
@@ -142,6 +138,21 @@ def _follow(working: str, puzzle: _Puzzle) -> WayOn | WayBack | None:
             return WayOn(rest, answer, len(position), is_early=is_early)
     best = puzzle.best_from(hand)
     return _way_back(0, obstacle or Obstacle.CLOSED, mistake, best, is_early) if best else None
+
+
+def _can_be_corrected(working: str, problem: Problem, puzzle: _Puzzle) -> bool:
+    """Whether a problem is only a wrong result, of steps that can stay."""
+    if problem.code is not ProblemCode.WRONG_ARITHMETIC:
+        return False
+    before, after = working[: problem.start], working[problem.end :]
+    if not isinstance(_follow(before, puzzle), WayOn):
+        return False
+    # Its steps may also come after it, as in 740 = 75*10.
+    right = problem.arguments.get("previous", problem.arguments["result"])
+    way = _follow(before + right + after, puzzle)
+    if isinstance(way, WayBack) and way.obstacle is Obstacle.DEAD_END:
+        return way.at > problem.start
+    return True
 
 
 def _way_back(

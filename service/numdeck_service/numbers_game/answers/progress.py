@@ -102,7 +102,7 @@ class Progress:
 
 def without_aim(text: str, numbers: Sequence[int], rules: StepRules, target: int) -> str:
     """The text with spaces for the target and its "=", if they head the last line."""
-    match _last_line(_placed_tokens(read_leniently(text, numbers, rules))):
+    match _last_line(read_leniently(text, numbers, rules)):
         case [aim, equals, *_] if aim.text.lstrip("0") == str(target) and equals.kind == "EQUALS":
             return _blanked(text, [aim, equals])
     return text
@@ -110,22 +110,12 @@ def without_aim(text: str, numbers: Sequence[int], rules: StepRules, target: int
 
 def without_open_brackets(text: str, numbers: Sequence[int], rules: StepRules) -> str:
     """The text with spaces for the brackets at the head of its last line that are still open."""
-    line = _last_line(_placed_tokens(read_leniently(text, numbers, rules)))
+    line = _last_line(read_leniently(text, numbers, rules))
     if any(token.kind in BEFORE_A_RESULT for token in line):
         return text
     depths = [*accumulate((each.kind == "OPENING") - (each.kind == "CLOSING") for each in line)]
     # Only a leading bracket makes the depth exceed its own index, and it stays so until closed.
     return _blanked(text, [token for at, token in enumerate(line) if min(depths[at:]) > at])
-
-
-def without_result(text: str, numbers: Sequence[int], rules: StepRules, wrong: Problem) -> str:
-    """The text up to a wrong result. One that heads its line gives way to its calculation."""
-    tokens = _placed_tokens(read_leniently(text, numbers, rules))
-    if _last_line([token for token in tokens if token.start < wrong.start]):
-        return text[: wrong.start]
-    later = _past_labels([token for token in tokens if token.start >= wrong.end])
-    side = [*takewhile(lambda token: token.kind not in _ENDS | BEFORE_A_RESULT, later)]
-    return text[: wrong.start] + (text[side[0].start : side[-1].end] if side else "")
 
 
 def line_at(text: str, at: int) -> WrittenLine:
@@ -147,14 +137,10 @@ def _placed_tokens(reading: Reading) -> list[Token]:
     return tokens
 
 
-def _last_line(tokens: list[Token]) -> list[Token]:
-    """The tokens after the last line end, less any label."""
-    return _past_labels([*takewhile(lambda token: token.kind not in _ENDS, reversed(tokens))][::-1])
-
-
-def _past_labels(tokens: list[Token]) -> list[Token]:
-    """The tokens less any "=" or "Answer:" at their head."""
-    return [*dropwhile(lambda token: token.kind in BEFORE_A_RESULT, tokens)]
+def _last_line(reading: Reading) -> list[Token]:
+    """The tokens after the last line end, less any label such as "Answer:"."""
+    line = takewhile(lambda token: token.kind not in _ENDS, reversed(_placed_tokens(reading)))
+    return [*dropwhile(lambda token: token.kind in BEFORE_A_RESULT, [*line][::-1])]
 
 
 def _blanked(text: str, tokens: list[Token]) -> str:
@@ -178,4 +164,5 @@ def _is_complete(reading: Reading, following: Token) -> bool:
 
 def _point(at: int, reading: Reading) -> Point:
     pool = reading.pools[-1]
-    return Point(at, largest_first(pool.on_table()), tuple(each.value for each in pool.results))
+    made = (each.value for each in pool.results if each.expression and each.expression.operation)
+    return Point(at, largest_first(pool.on_table()), tuple(made))
