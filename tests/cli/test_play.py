@@ -22,6 +22,7 @@ def test_an_unclear_move_is_refused(move):
     [
         ("--target 274 -m 2-7 -m -5*-1", "Move 2 is not legal."),
         ("--target 274 -m 75*10 -m 750*7 -m 6-4", "Take back 3 moves."),
+        ("--target 70 -m 2−7 -m '75 + (−5) = 70'", "70 is made."),
         ("--target 70 -m 2−7=\\(−5\\) -m '75 + (−5) = 70'", "70 is made."),
         ("--target 274 -m 75X4 -m '300 · 10' --hint", "To come nearest"),
         ("--target 999999 --hint", "999999 cannot be made from this hand."),
