@@ -11,6 +11,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.errors import InvalidError, OutOfTimeError
 from numdeck_service.messages.languages import TAGS
 from numdeck_service.numbers_game import Step
+from numdeck_service.numbers_game.answers.marking import read_leniently
 from numdeck_service.numbers_game.answers.progress import without_aim, without_open_brackets
 from numdeck_service.numbers_game.hints import LEVELS, LEVELS_WITHOUT_STEPS
 from numdeck_service.numbers_game.options import OPERATION_NAMES
@@ -64,7 +65,8 @@ def followed(game, hand, target, working, hint):
         yield working
         return
     rules = game.options.step_rules
-    working = without_open_brackets(without_aim(working, hand, rules, target), hand, rules)
+    working = without_aim(working, read_leniently(working, hand, rules), target)
+    working = without_open_brackets(working, read_leniently(working, hand, rules))
     for end in range(len(working), -1, -1):
         yield "\n".join([working[:end], *map(str, hint.steps or [hint.value])])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from numdeck_service.budget import Budget
 from numdeck_service.numbers_game import solving
 from numdeck_service.numbers_game.answers import Problem, ProblemCode
-from numdeck_service.numbers_game.answers.marking import read_leniently
+from numdeck_service.numbers_game.answers.marking import Reading, read_leniently
 from numdeck_service.numbers_game.answers.pool import largest_first
 from numdeck_service.numbers_game.answers.progress import (
     Progress,
@@ -74,13 +74,19 @@ def find(
 
 @dataclass
 class _Puzzle:
-    """A hand and its target, with the positions that have been solved so far."""
+    """A hand and its target, with the texts and positions that have been worked out so far."""
 
     hand: tuple[int, ...]
     target: int
     rules: StepRules
     budget: Budget
+    readings: dict[str, Reading] = field(default_factory=dict)
     solved: dict[tuple[Number, ...], Expression | None] = field(default_factory=dict)
+
+    def read(self, text: str) -> Reading:
+        if text not in self.readings:
+            self.readings[text] = read_leniently(text, self.hand, self.rules)
+        return self.readings[text]
 
     def best_from(self, position: tuple[Number, ...]) -> Expression | None:
         position = largest_first(position)
@@ -98,7 +104,7 @@ class _Puzzle:
 
     def answer_in(self, text: str) -> Expression | None:
         """What a text makes, if the marker finds that it reaches the goal."""
-        pools = read_leniently(text, self.hand, self.rules).pools
+        pools = self.read(text).pools
         answer = pools[-1].results[-1].expression if pools else None
         return answer if answer and self.is_goal(answer.value) else None
 
@@ -107,9 +113,9 @@ def _follow(working: str, puzzle: _Puzzle) -> WayOn | WayBack | None:
     """The way on from the working's end, or else back to its latest point that has one."""
     hand, target, rules = puzzle.hand, puzzle.target, puzzle.rules
     if working.strip() and not puzzle.answer_in(working):
-        opened = without_aim(working, hand, rules, target)
+        opened = without_aim(working, puzzle.read(working), target)
         if not puzzle.answer_in(opened):  # or else the line is finished, and its "274 =" is false
-            working = without_open_brackets(opened, hand, rules)
+            working = without_open_brackets(opened, puzzle.read(opened))
     if not working.strip():
         best = puzzle.best_from(hand)
         return WayOn(best, best, len(hand)) if best else None

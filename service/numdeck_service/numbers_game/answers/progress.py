@@ -100,17 +100,17 @@ class Progress:
         return later.isdisjoint(_ENDS | BEFORE_A_RESULT)
 
 
-def without_aim(text: str, numbers: Sequence[int], rules: StepRules, target: int) -> str:
+def without_aim(text: str, reading: Reading, target: int) -> str:
     """The text with spaces for the target and its "=", if they head the last line."""
-    match _last_line(read_leniently(text, numbers, rules)):
+    match _last_line(reading):
         case [aim, equals, *_] if aim.text.lstrip("0") == str(target) and equals.kind == "EQUALS":
             return _blanked(text, [aim, equals])
     return text
 
 
-def without_open_brackets(text: str, numbers: Sequence[int], rules: StepRules) -> str:
+def without_open_brackets(text: str, reading: Reading) -> str:
     """The text with spaces for the brackets at the head of its last line that are still open."""
-    line = _last_line(read_leniently(text, numbers, rules))
+    line = _last_line(reading)
     if any(token.kind in BEFORE_A_RESULT for token in line):
         return text
     depths = [*accumulate((each.kind == "OPENING") - (each.kind == "CLOSING") for each in line)]
