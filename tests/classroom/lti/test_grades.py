@@ -1,6 +1,7 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -288,8 +289,11 @@ def test_a_failure_that_keeps_coming_is_named_and_still_tried(
         # Until three tries have ended. The third may post twice, to leave out its comment.
         await until(lambda: platform.gradebook.calls.count(service) > 4)
         assert await desk.record(six) is outcome
-        platform.gradebook.mishaps[service].clear()
+        # Between two tries, or the post without the comment could be the first to succeed.
+        async with desk.outbox.lock(*desk.outbox.names()):
+            platform.gradebook.mishaps[service].clear()
         await until(lambda: desk.grade == 0.6)
+        await desk.courier.finish(time.monotonic() + 60)  # or its reading back is cut off mid-call
 
     asyncio.run(wait_for_the_teacher())
     assert caplog.text.count(f"HTTP {status}") == 1

@@ -227,6 +227,7 @@ def test_full_storage_drops_only_finished_drafts(page, course):
     players.turn_numbers(page)
     players.write_answers(page, ["2+2"])
     players.write_answers(page, ["2+" * 500])  # too much for the room that was made
+    wait_until(lambda: "numdeck_draft_" in page.evaluate("document.cookie"))  # compressed first
 
     for seed, answer in [("newest", "2+" * 500), ("begun", "1+1")]:
         launch(seed)
