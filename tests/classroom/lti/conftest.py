@@ -48,6 +48,9 @@ def school(district):
 def _watched(platform):
     platform.reset()
     yield platform
+    # A test may end in the middle of a call, which must not count in the next test.
+    for server in platform.servers:
+        server.settle()
     assert not platform.faults
 
 

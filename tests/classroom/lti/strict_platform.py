@@ -26,7 +26,7 @@ from tests.classroom.lti.courses import (
 )
 from tests.classroom.lti.strict_gradebook import RefusalError, StrictGradebook, require
 from tests.classroom.lti.strict_roster import StrictRoster
-from tests.classroom.lti.web import Response, as_html, as_json, frame, sending_form, serving
+from tests.classroom.lti.web import Response, WebServer, as_html, as_json, frame, sending_form
 
 TOOL_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 _CLOCK_BEHIND = 5
@@ -55,10 +55,15 @@ def strict_platform(tool, *, hosted=False, issuer=None, token_audience=None):
     """On one origin, like Moodle; or `hosted` like Canvas, with three, and postMessage storage."""
     platform = StrictPlatform(tool, hosted, token_audience)
     with ExitStack() as stack:
-        platform.site = platform.sso = platform.issuer = stack.enter_context(serving(platform))
+
+        def new_origin():
+            platform.servers.append(server := stack.enter_context(WebServer(platform)))
+            return server.origin
+
+        platform.site = platform.sso = platform.issuer = new_origin()
         if hosted:
-            platform.sso = stack.enter_context(serving(platform))
-            platform.issuer = issuer or stack.enter_context(serving(platform))
+            platform.sso = new_origin()
+            platform.issuer = issuer or new_origin()
         yield platform
 
 
@@ -69,7 +74,7 @@ class StrictPlatform:
         self.token_audience = token_audience
         self.client_id, self.deployment_id = new_id(), new_id()
         self.links, self.users, self.visits = {}, {}, {}
-        self.keys = {}
+        self.servers, self.keys = [], {}
         self.rotate_key()
         self.gradebook = StrictGradebook(self)
         self.reset()

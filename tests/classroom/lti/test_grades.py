@@ -1,7 +1,6 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
-import time
 
 import pytest
 
@@ -293,7 +292,6 @@ def test_a_failure_that_keeps_coming_is_named_and_still_tried(
         async with desk.outbox.lock(*desk.outbox.names()):
             platform.gradebook.mishaps[service].clear()
         await until(lambda: desk.grade == 0.6)
-        await desk.courier.finish(time.monotonic() + 60)  # or its reading back is cut off mid-call
 
     asyncio.run(wait_for_the_teacher())
     assert caplog.text.count(f"HTTP {status}") == 1

@@ -3,6 +3,7 @@
 import http.client
 import itertools
 import json
+import socket
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from email.message import Message
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.servers import wait_until
 
 
 @dataclass
@@ -67,37 +70,67 @@ def frame(address="about:blank"):
     return f'<iframe name="tool" title="Tool" src="{escape(address)}" style="{style}"></iframe>'
 
 
-class _Server(ThreadingHTTPServer):
+class _Handler(BaseHTTPRequestHandler):
+    def handle_any(self):
+        length = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(length)) < length:
+            return  # its caller hung up, and a real server would not act on a part either
+        request = Request(self.server.origin, self.command, self.path, self.headers, body)
+        response = self.server.answer(request)
+        with suppress(OSError):  # the caller may have given up
+            self.send_response_only(response.status)
+            for name, value in response.headers:
+                self.send_header(name, value)
+            self.end_headers()
+            for chunk in [response.body] if isinstance(response.body, bytes) else response.body:
+                self.wfile.write(chunk)
+
+    do_GET = do_POST = handle_any  # noqa: N815 (http.server's names)
+
+
+class WebServer(ThreadingHTTPServer):
+    """Answers each Request with a Response until its block ends."""
+
     request_queue_size = 256
+
+    def __init__(self, answer, tls=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.answer = answer
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self._connections = []
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def process_request(self, request, client_address):
+        self._connections.append(request)
+        super().process_request(request, client_address)
+
+    def settle(self):
+        """Finish with every connection so far, so that none of them is acted on later."""
+        # Connections are accepted in order, so once this one has ended all earlier ones are known.
+        with socket.create_connection(self.server_address, timeout=60) as last:
+            last.shutdown(socket.SHUT_WR)
+            last.recv(1)
+        earlier, self._connections = self._connections, []
+        for connection in earlier:
+            with suppress(OSError):  # most are closed already
+                connection.shutdown(socket.SHUT_RD)  # a browser keeps idle ones open
+        wait_until(lambda: all(connection.fileno() < 0 for connection in earlier), 60)
 
 
 @contextmanager
 def serving(answer, tls=None):
-    """Answer each Request with a Response until the block ends. Gives the server's origin."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def handle_any(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            response = answer(Request(origin, self.command, self.path, self.headers, body))
-            with suppress(OSError):  # the caller may have given up
-                self.send_response_only(response.status)
-                for name, value in response.headers:
-                    self.send_header(name, value)
-                self.end_headers()
-                for chunk in [response.body] if isinstance(response.body, bytes) else response.body:
-                    self.wfile.write(chunk)
-
-        do_GET = do_POST = handle_any  # noqa: N815 (http.server's names)
-
-    with _Server(("127.0.0.1", 0), Handler) as server:
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        origin = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield origin
-        finally:
-            server.shutdown()
+    """Run a WebServer until the block ends, and give its origin."""
+    with WebServer(answer, tls) as server:
+        yield server.origin
 
 
 class Balancer:
