@@ -140,6 +140,20 @@ def test_workers_share_the_ports_are_replaced_and_leave_no_orphans():
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+def test_after_sigterm_healthz_is_off_and_calls_are_still_answered(workers):
+    # A drain that no stall of this test can outlast.
+    with start_server("--workers", workers, "--drain-seconds", 600) as server:
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.terminate()
+        try:
+            wait_until(lambda: httpx.get(server.http + "/healthz").status_code == 503)
+            assert httpx.post(server.http + "/v1/deal", json={}).status_code == 200
+        finally:
+            for process in server.process, *family:
+                process.kill()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
 def test_sigterm_turns_health_off_drains_and_exits_0(workers):
     with (
         start_server("--workers", workers, "--drain-seconds", 1, "--work-seconds", 3) as server,
@@ -156,7 +170,6 @@ def test_sigterm_turns_health_off_drains_and_exits_0(workers):
 
         server.process.terminate()
         assert next(watch).status == Health.NOT_SERVING
-        wait_until(lambda: httpx.get(server.http + "/healthz").status_code == 503)
         assert len(through.result().results) == len(over_rest.result().json()["results"]) == 1000
         assert server.process.wait(30) == 0
         wait_until(lambda: have_ended(family))
