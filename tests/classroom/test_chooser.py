@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
+from tests.servers import wait_until
 
 
 def test_the_note_on_the_link_is_true_of_the_choices(course, page):
@@ -24,6 +25,29 @@ def test_by_default_the_dealer_calls_the_split(course, page):
     press(page, "Play")
     expect(page.get_by_role("button", name="Turn the cards over")).to_be_visible()
     assert "caller=dealer" in page.url
+
+
+@pytest.mark.parametrize("path", ["/", "/print"])
+def test_no_game_is_offered_before_the_script_that_makes_the_choice(course, page, path):
+    held = []
+    page.route("**/choose.js", lambda route: held.append(route))
+    page.goto(course.url + path, wait_until="commit")
+    page.locator("button.primary").wait_for(state="attached")
+    expect(page.locator("h1")).to_be_visible()
+    expect(page.locator("form :is(label, input, select, button):visible")).to_have_count(0)
+
+    wait_until(lambda: page.title() and held)  # routes run only during a call to the page
+    held.pop().continue_()
+    page.get_by_role("radio", name="Calculator Poker").check()
+    expect(page.locator("#variant :checked")).to_have_attribute("data-game", "poker")
+
+
+def test_without_scripts_sheets_can_still_be_chosen(browser, course):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(course.url + "/print")
+        page.locator("button.primary").click()
+        expect(page.locator(".papers")).to_be_visible()
 
 
 @pytest.mark.parametrize("lang", ["en", "de", "es", "fr"])

@@ -306,6 +306,20 @@ def test_a_failed_request_keeps_the_teachers_choices(page, platform):
     assert (link.title, link.custom["closes_at"]) == ("Friday's test", in_utc)
 
 
+def test_the_form_cannot_be_sent_before_the_script_that_sends_it(page, platform):
+    held = []
+    page.route("**/link.js", lambda route: held.append(route))
+    page.goto(platform.visit(teacher()), wait_until="commit")
+    tool = page.frame_locator("[name=tool]")
+    tool.locator(".languages button").last.wait_for(state="attached")
+    expect(tool.locator(":is(label, input, select, button):visible")).to_have_count(0)
+
+    wait_until(lambda: page.title() and held)  # routes run only during a call to the page
+    held.pop().continue_()
+    players.press(tool, "Add to the course")
+    assert tool.locator("#added").text_content() in platform.links
+
+
 def test_an_admin_registers_the_tool(page, hosted):
     tool = open_tool(page, f"{hosted.site}/admin")
     tool.get_by_label("Registration secret").fill(SECRET)

@@ -65,3 +65,4 @@ form.addEventListener("change", ({ target }) => {
 addEventListener("pageshow", showFields);
 // The choices that the server has refused are in the address.
 refill("refused" in form.dataset ? new URLSearchParams(location.search) : []);
+form.classList.remove("awaits-script");
