@@ -156,9 +156,11 @@ def _can_be_corrected(working: str, problem: Problem, puzzle: _Puzzle) -> bool:
     # Its steps may also come after it, as in 740 = 75*10.
     right = problem.arguments.get("previous", problem.arguments["result"])
     way = _follow(before + right + after, puzzle)
-    if isinstance(way, WayBack) and way.obstacle is Obstacle.DEAD_END:
-        return way.at > problem.start
-    return True
+    if not isinstance(way, WayBack) or way.at > problem.start:
+        return True
+    if way.problem:
+        return way.problem.code is ProblemCode.WRONG_ARITHMETIC  # the next to be corrected
+    return way.obstacle is not Obstacle.DEAD_END
 
 
 def _way_back(
