@@ -19,6 +19,13 @@ def send(page, path, request=None):
     return operation
 
 
+def test_sending_before_the_script_has_come_loses_nothing(page, server):
+    page.route("**/try-it.js", lambda route: route.abort())
+    page.goto(server.http + "/docs")
+    operation = send(page, "/v1/deal", '{"seed": "mine"}')
+    expect(operation.get_by_label("Request")).to_have_value('{"seed": "mine"}')
+
+
 def test_every_example_is_answered_with_nothing_from_elsewhere(page, server):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
