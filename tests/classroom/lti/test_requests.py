@@ -74,3 +74,4 @@ def test_a_grade_is_sent_although_the_pupil_hangs_up(visitor, platform, school):
         browser.sendall((head + body).encode())
         wait_until(lambda: "scores" in platform.gradebook.calls)
     wait_until(lambda: user.id in link.grades)
+    wait_until(lambda: "lineitem" in platform.gradebook.calls)  # the last call, to read it back

@@ -8,7 +8,7 @@ from tests.classroom.lti.web import Response, WebServer
 HEAD = b"POST /token HTTP/1.1\r\nContent-Length: 5\r\n\r\n"
 
 
-def test_only_whole_requests_are_acted_on_and_none_after_settling():
+def test_only_whole_bodies_are_acted_on_and_none_after_settling():
     bodies = []
 
     def answer_slowly(request):
