@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from numdeck_service.variants import DEFAULTS
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
 from tests.servers import wait_until
@@ -33,21 +34,24 @@ def test_no_game_is_offered_before_the_script_that_makes_the_choice(course, page
     page.route("**/choose.js", lambda route: held.append(route))
     page.goto(course.url + path, wait_until="commit")
     page.locator("button.primary").wait_for(state="attached")
-    expect(page.locator("h1")).to_be_visible()
+    expect(page.get_by_text("Loading…")).to_be_visible()
     expect(page.locator("form :is(label, input, select, button):visible")).to_have_count(0)
 
     wait_until(lambda: page.title() and held)  # routes run only during a call to the page
     held.pop().continue_()
     page.get_by_role("radio", name="Calculator Poker").check()
     expect(page.locator("#variant :checked")).to_have_attribute("data-game", "poker")
+    expect(page.get_by_text("Loading…")).to_be_hidden()
 
 
-def test_without_scripts_sheets_can_still_be_chosen(browser, course):
+def test_without_scripts_the_variant_alone_chooses_the_game(browser, course):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(course.url + "/print")
+        expect(page.locator("[name=game]:visible")).to_have_count(0)
+        page.get_by_label("Variant").select_option(DEFAULTS["poker"])
         page.locator("button.primary").click()
-        expect(page.locator(".papers")).to_be_visible()
+        expect(page.locator(".papers")).to_contain_text("poker: recording sheet")
 
 
 @pytest.mark.parametrize("lang", ["en", "de", "es", "fr"])

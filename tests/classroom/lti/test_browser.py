@@ -320,6 +320,13 @@ def test_the_form_cannot_be_sent_before_the_script_that_sends_it(page, platform)
     assert tool.locator("#added").text_content() in platform.links
 
 
+def test_nor_if_that_script_never_comes(page, platform):
+    page.route("**/post.js", lambda route: route.abort())
+    tool = open_tool(page, platform.visit(teacher()))
+    expect(tool.get_by_text("reload the page")).to_be_visible()
+    expect(tool.locator("button:visible")).to_have_count(0)
+
+
 def test_an_admin_registers_the_tool(page, hosted):
     tool = open_tool(page, f"{hosted.site}/admin")
     tool.get_by_label("Registration secret").fill(SECRET)
