@@ -162,6 +162,18 @@ def test_a_decimal_or_mixed_number_is_only_ever_a_result(text, code, place):
     assert faults(text, FIFTHS, TWENTY_FOUR) == [(code, place)]
 
 
+@pytest.mark.parametrize(
+    ("text", "slips"),
+    [
+        ("310=75*4=301", ["300, not 310.", "300, not 301."]),
+        ("294=75*4=300-6=295", ["294, not 295."]),
+    ],
+)
+def test_a_leading_result_is_held_to_the_calculation_and_not_to_a_later_slip(text, slips):
+    problems = mark(text, [75, 4, 6], StepRules()).problems
+    assert [problem.message.partition("it makes ")[2] for problem in problems] == slips
+
+
 def test_a_rounded_decimal_is_one_slip():
     [problem] = mark("8/3=2.67; 3-2.67=0.33; 8/0.33=24", [3, 3, 8, 8], TWENTY_FOUR).problems
     assert problem.message == "Check your working: it makes 8/3, not 2.67."

@@ -91,14 +91,18 @@ def _is_negative(number: Value | Numeral) -> bool:
 
 def _read(pool: Pool, sides: list[Side], stated: int, go_on: Callable[[Pool, Side], None]) -> Pool:
     """One reading: so many stated results, then a calculation, then sides that go on from it."""
-    pool = pool.fork()
+    pool, steps_before = pool.fork(), len(pool.worked)
     first = pool.work_out(sides[stated])
     for side in sides[stated + 1 :]:
         go_on(pool, side)
-    last = pool.last
+    last = made = pool.last
+    if last is not None and len(pool.worked) > steps_before:
+        made = pool.worked[-1].value  # after a slip, the last result is the pupil's own
     for side in sides[:stated]:
         claim = bare_number(side)
-        if last is None or _value(claim) not in (first, last):
+        if last is None or _value(claim) not in (first, made, last):
+            if made != last:
+                pool.restate(made)
             _check(pool, claim, side[0].start, side[-1].end)
     return pool
 
