@@ -32,7 +32,13 @@ class Firefox:
         return self.driver.find_elements("css selector", selector)
 
     def find(self, selector):
-        return self.until(lambda: [each for each in self.all(selector) if each.is_displayed()])[0]
+        def shown():
+            found = self.all(selector)
+            # Selenium does not wait for a frame's styles and scripts, which decide what is shown.
+            is_loaded = self.driver.execute_script("return document.readyState") == "complete"
+            return is_loaded and [each for each in found if each.is_displayed()]
+
+        return self.until(shown)[0]
 
     def click(self, selector):
         self.until(lambda: self.find(selector).click() or True)
