@@ -160,6 +160,8 @@ def test_cookies_keep_the_answers_of_a_class(page, course):
     players.turn_numbers(table)
     players.write_answers(table, ["75 × 4 = 300\n300 − 6 = 294"])
     assert "you will find your work" in finish(table)
+    # On another page, since the pupil's may save its draft again as it closes.
+    table = course.open_in_frame(page, variant="countdown")
     draw = Random(1).randrange
     sheets = [
         {
