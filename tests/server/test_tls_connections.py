@@ -74,10 +74,11 @@ def test_with_no_client_to_drop_one_that_has_called_is_told_to_close(flags):
     with with_files("-n 256", *flags, "--work-seconds", 3) as server, ExitStack() as stack:
         calling = stack.enter_context(shake_hands(connect(server)))
         calling.sendall(Rest.encode(v1.BatchRequest(calls=ENDLESS_CALLS)))
-        with shake_hands(connect(server)):  # which gives the server time to read the call
-            pass
+        # The limit is 144. A busy server may drop a client whose byte it has not yet seen.
+        stall(142)
+        stack.enter_context(begin_handshake(server, connect(server)))  # so all have been seen
         with paused(server.process.pid):
-            stall(150)
+            stall(20)
         with HTTPResponse(calling) as response:
             response.begin()
             assert response.getheader("connection") == "close"
