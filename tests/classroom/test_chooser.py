@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from numdeck_service.variants import DEFAULTS
 from tests.accessibility import assert_accessible
 from tests.classroom.players import press
-from tests.servers import wait_until
+from tests.routes import hold
 
 
 def test_the_note_on_the_link_is_true_of_the_choices(course, page):
@@ -30,15 +30,13 @@ def test_by_default_the_dealer_calls_the_split(course, page):
 
 @pytest.mark.parametrize("path", ["/", "/print"])
 def test_no_game_is_offered_before_the_script_that_makes_the_choice(course, page, path):
-    held = []
-    page.route("**/choose.js", lambda route: held.append(route))
+    held = hold(page, "**/choose.js")
     page.goto(course.url + path, wait_until="commit")
     page.locator("button.primary").wait_for(state="attached")
     expect(page.get_by_text("Loading…")).to_be_visible()
     expect(page.locator("form :is(label, input, select, button):visible")).to_have_count(0)
 
-    wait_until(lambda: page.title() and held)  # routes run only during a call to the page
-    held.pop().continue_()
+    held().continue_()
     page.get_by_role("radio", name="Calculator Poker").check()
     expect(page.locator("#variant :checked")).to_have_attribute("data-game", "poker")
     expect(page.get_by_text("Loading…")).to_be_hidden()

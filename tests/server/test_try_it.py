@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from numdeck_service.api import RPCS
 from numdeck_service.server.http import openapi, try_it
 from tests.accessibility import assert_accessible
-from tests.servers import wait_until
+from tests.routes import hold
 
 
 def send(page, path, request=None):
@@ -96,14 +96,11 @@ def test_an_old_answer_goes_as_soon_as_another_call_is_sent(page, server):
     page.goto(server.http + "/docs")
     operation = send(page, "/v1/score-hand")
     expect(operation.locator("pre")).to_contain_text("11.916375")
-    held = []
-    page.route("**/v1/score-hand", lambda route: held.append(route))
+    held = hold(page, "**/v1/score-hand")
     send(page, "/v1/score-hand")
     expect(operation.get_by_role("status")).to_have_text("Sending…")
     expect(operation.locator("pre")).to_be_hidden()
-    wait_until(lambda: page.title() and held)[
-        0
-    ].abort()  # routes run only during a call to the page
+    held().abort()
     expect(operation.get_by_role("status")).to_contain_text("No answer")
     expect(operation.locator("pre")).to_be_empty()
 

@@ -12,6 +12,7 @@ from tests.classroom.lti.courses import PUZZLE, pupil, teacher
 from tests.classroom.lti.school import API_KEY, SECRET
 from tests.classroom.lti.visitor import altered
 from tests.classroom.seat import answers
+from tests.routes import hold
 from tests.servers import wait_until
 
 pytestmark = pytest.mark.whole_browser
@@ -307,15 +308,13 @@ def test_a_failed_request_keeps_the_teachers_choices(page, platform):
 
 
 def test_the_form_cannot_be_sent_before_the_script_that_sends_it(page, platform):
-    held = []
-    page.route("**/link.js", lambda route: held.append(route))
+    held = hold(page, "**/link.js")
     page.goto(platform.visit(teacher()), wait_until="commit")
     tool = page.frame_locator("[name=tool]")
     tool.locator(".languages button").last.wait_for(state="attached")
     expect(tool.locator(":is(label, input, select, button):visible")).to_have_count(0)
 
-    wait_until(lambda: page.title() and held)  # routes run only during a call to the page
-    held.pop().continue_()
+    held().continue_()
     players.press(tool, "Add to the course")
     assert tool.locator("#added").text_content() in platform.links
 

@@ -7,7 +7,7 @@ from tests.accessibility import assert_accessible
 from tests.classroom import players
 from tests.classroom.players import press, sit
 from tests.classroom.seat import RefusedError, answers
-from tests.servers import wait_until
+from tests.routes import hold
 
 PUZZLE = {"numbers": "75,10,7,6,4,2", "targets": "274,85"}
 
@@ -55,12 +55,11 @@ def test_a_hint_that_arrives_after_the_working_has_changed_is_stale(page, course
     players.turn_numbers(page)
     box, button = page.locator("#answer-0"), page.locator("[data-hint]").first
     box.fill("75*4=301")
-    held = []
-    page.route("**/play/move", lambda route: held.append(route), times=1)
+    held = hold(page, "**/play/move", times=1)
     button.click()
-    wait_until(lambda: page.title() and held)  # routes run only during a call to the page
+    route = held()
     box.fill("75*4=300")
-    held[0].continue_()
+    route.continue_()
     expect(page.locator(".stale")).to_be_visible()
     expect(button).to_be_enabled()
 
