@@ -12,16 +12,16 @@ from jinja2 import nodes
 
 import numdeck_service
 from numdeck_service import messages
-from numdeck_service.classroom.board.page import BoardLink
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.games.numbers.marked import UNREADABLE
+from numdeck_service.classroom.games.numbers.play import HintForm, PileForm
+from numdeck_service.classroom.games.poker.play import MultiplierForm, OrderForm, RootForm
+from numdeck_service.classroom.games.poker.progress import SheetRow
 from numdeck_service.classroom.gradebook import CountedAttempt, Outcome
 from numdeck_service.classroom.lti.assignment import Assignment
 from numdeck_service.classroom.marking.form import MarkForm
-from numdeck_service.classroom.marking.marked import UNREADABLE
 from numdeck_service.classroom.marking.register import ID_KINDS
-from numdeck_service.classroom.play.attempt import SheetRow
-from numdeck_service.classroom.play.numbers import HintForm, PileForm
-from numdeck_service.classroom.play.poker import MultiplierForm, OrderForm, RootForm
+from numdeck_service.classroom.play.open import Link
 from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.messages.languages import TAGS, read_catalogue
 from numdeck_service.numbers_game.answers import ProblemCode
@@ -147,7 +147,7 @@ def form_uses():
     games = Catalogue.load()
     contexts = {
         PrintOrder: games,
-        BoardLink: games,
+        Link: games,
         Assignment: games,
         PileForm: games.find("countdown"),
         HintForm: SimpleNamespace(targets=[24]),

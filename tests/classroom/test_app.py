@@ -103,7 +103,9 @@ def test_a_files_type_does_not_depend_on_the_system(monkeypatch):
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     assert mimetypes.guess_type("play.js")[0] == "text/plain"
     with sealed_play() as course:
-        files = [course.http.get(f"/static/{name}") for name in ["play.js", "site.css", "owl.svg"]]
+        files = [
+            course.http.get(f"/static/{name}") for name in ["play.js", "site.css", "poker/owl.svg"]
+        ]
     types = [file.headers["content-type"] for file in files]
     assert types == ["text/javascript; charset=utf-8", "text/css; charset=utf-8", "image/svg+xml"]
 

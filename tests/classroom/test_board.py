@@ -11,7 +11,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from numdeck_service.classroom.board.page import MAX_ROUNDS
+from numdeck_service.classroom.play.open import MAX_ROUNDS
 from tests.accessibility import DESK, PHONE, assert_accessible
 from tests.classroom.fitting import (
     FULLEST_BOARDS,

@@ -6,11 +6,16 @@ from urllib.parse import parse_qsl
 import pytest
 
 from numdeck_service.budget import UNLIMITED
-from numdeck_service.classroom.activity import Activity, levels
-from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, check_puzzle, deal_round
+from numdeck_service.classroom.activity import Activity, Offer
+from numdeck_service.classroom.games.numbers.dealing import (
+    MAX_HANDS_MET,
+    NumbersRound,
+    check_puzzle,
+    deal_round,
+)
+from numdeck_service.classroom.games.numbers.progress import NumbersProgress
 from numdeck_service.classroom.limits import check_json
 from numdeck_service.classroom.marking.choices import Choices, read_link
-from numdeck_service.classroom.play.attempt import Progress
 from numdeck_service.variants import Catalogue
 from tests.classroom.seat import RefusedError, Seat, answers, text_of
 
@@ -44,7 +49,7 @@ def play_on(seat, **fields):
 
 @pytest.mark.parametrize(
     ("variant", "level"),
-    [(game.name, level) for game in NUMBERS_GAMES for level in ["", *levels(game)]],
+    [(game.name, level) for game in NUMBERS_GAMES for level in ["", *Offer.of(game).levels]],
 )
 def test_no_hand_repeats(variant, level):
     count = 15 if level else 60
@@ -102,8 +107,11 @@ def test_the_largest_progress_is_within_the_limits_of_a_move():
         piles={str(pile): [10_000] * 200 for pile in range(9)},
         hands_met=[(10_000,) * 8] * MAX_HANDS_MET,
     )
-    progress = Progress(last_round=largest, turned=largest, answers=["1"] * 1000)
-    assert Progress.model_validate_json(check_json(progress.model_dump_json().encode())) == progress
+    progress = NumbersProgress(last_round=largest, turned=largest, answers=["1"] * 1000)
+    assert (
+        NumbersProgress.model_validate_json(check_json(progress.model_dump_json().encode()))
+        == progress
+    )
 
 
 def test_progress_may_not_hold_more_hands(course):

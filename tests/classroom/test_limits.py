@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from numdeck_service.classroom import limits
-from numdeck_service.classroom.play.attempt import Progress
+from numdeck_service.classroom.games.numbers.progress import NumbersProgress
 from tests.classroom.seat import RefusedError, Seat, answers, text_of
 from tests.servers import start_server
 from tests.soak.costly_pages import COSTLY_PAGES, move, sheet, turned
@@ -69,7 +69,8 @@ def test_a_costly_request_gets_a_small_reply_and_is_no_fault(rest, method, path,
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_progress_past_a_limit_is_refused_by_name(rest, progress, place):
-    said = refusal(rest, *move("look", progress))
+    variant = "calculator-poker" if place.startswith(("orders", "rows")) else "ordinals"
+    said = refusal(rest, *move("look", progress, variant=variant))
     assert said.startswith("400")
     assert f"Technical detail: {place}" in said
 
@@ -100,7 +101,7 @@ def test_a_request_past_a_limit_is_told_the_limit(rest, sent, status, words):
 
 def test_a_list_or_dict_of_wrong_items_makes_one_error():
     with pytest.raises(ValidationError) as refused:
-        Progress.model_validate_json(json.dumps(turned(piles={"a": [-1] * 200, "b": [-1]})))
+        NumbersProgress.model_validate_json(json.dumps(turned(piles={"a": [-1] * 200, "b": [-1]})))
     assert refused.value.error_count() == 1
 
 

@@ -11,20 +11,18 @@ from typing import Annotated, Self
 
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.adapters import GamePart, GameType
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, FormChoice, between, not_allowed, whole_numbers
 from numdeck_service.errors import InvalidError
-from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import (
-    MAX_FRACTION_NUMBERS,
     MAX_NUMBER,
     MAX_NUMBERS,
     MAX_SECONDS,
     MAX_STARS,
     MAX_TARGET,
-    can_solve,
 )
-from numdeck_service.poker import PokerGame
 from numdeck_service.poker.options import MAX_MULTIPLIER
 from numdeck_service.variants import AnyGame, Catalogue
 
@@ -57,35 +55,43 @@ class SplitChooser(FormChoice):
     DEALER = "dealer"
 
 
-def levels(game: AnyGame) -> list[str]:
-    """The difficulties that a game offers, as a link spells them: "1-star" and so on, "easy"."""
-    if not isinstance(game, NumbersGame):
+class Offer(GamePart[GameType]):
+    """The choices that a variant offers a teacher. By default there are none."""
+
+    @property
+    def levels(self) -> list[str]:
+        """The difficulties, as a link spells them: "1-star" and so on, "easy"."""
         return []
-    named = [each.level.name.lower() for each in game.options.difficulties if each.level]
-    return [*STAR_LEVELS, *named]
 
+    @property
+    def has_split(self) -> bool:
+        """Whether there is more than one way to draw a hand from the piles."""
+        return False
 
-def has_split(game: AnyGame) -> bool:
-    """Whether there is more than one way to draw a hand from the piles."""
-    choices = game.draw_choices() if isinstance(game, NumbersGame) else {}
-    return any(len(counts) > 1 for counts in choices.values())
+    @property
+    def multiplies(self) -> bool:
+        return False
 
+    @property
+    def has_fixed_targets(self) -> bool:
+        return False
 
-def usual_time_limit(game: AnyGame) -> int:
-    """The whole seconds on a variant's clock in competition, or 0 if it has none."""
-    if not isinstance(game, NumbersGame):
+    @property
+    def usual_time_limit(self) -> int:
+        """The whole seconds on the clock in competition, or 0 if there is none."""
         return 0
-    options = game.options
-    if options.duration:
-        return int(options.duration.total_seconds())
-    # At a table, a game that uses every card is a race, and a pupil alone races the clock:
-    # a minute for four cards, and another for each further one.
-    is_race = options.use_all and options.targets_in_round == 1
-    return 60 * max(1, options.hand_size - 3) if is_race else 0
 
+    @property
+    def most_answers(self) -> int:
+        """The long answers that a sheet may hold."""
+        return 0
 
-def multiplies(game: AnyGame) -> bool:
-    return isinstance(game, PokerGame) and game.options.multiples
+    def check_own_puzzle(self, activity: "Activity") -> None:
+        """Refuse a teacher's numbers or targets for any fault that is quick to see."""
+        raise PageError(400, "form.title", "form.own.poker", variant=self.game.name)
+
+    def check_playable(self, activity: "Activity", budget: Budget) -> None:
+        """Refuse an activity that pupils could not play. This may be slow, so it is asked once."""
 
 
 def new_seed() -> str:
@@ -120,9 +126,13 @@ class Activity(Form):
     """The teacher's own targets. If absent, they are the variant's or are dealt."""
 
     @property
+    def offer(self) -> Offer[AnyGame]:
+        return Offer.of(self.game)
+
+    @property
     def seconds_allowed(self) -> int | None:
         """The chosen time limit, or else the variant's own in competition."""
-        usual = usual_time_limit(self.game) if self.mode is Mode.COMPETITION else 0
+        usual = self.offer.usual_time_limit if self.mode is Mode.COMPETITION else 0
         return self.time_limit or usual or None
 
     @property
@@ -133,8 +143,7 @@ class Activity(Form):
     @property
     def is_whole_puzzle(self) -> bool:
         """Whether the teacher's numbers and targets leave nothing to deal in the first round."""
-        has_fixed_targets = isinstance(self.game, NumbersGame) and self.game.options.fixed_targets
-        return bool(self.numbers and (self.targets or has_fixed_targets))
+        return bool(self.numbers and (self.targets or self.offer.has_fixed_targets))
 
     @property
     def is_half_puzzle(self) -> bool:
@@ -144,7 +153,10 @@ class Activity(Form):
     @property
     def players_call(self) -> bool:
         """Whether the cards depend on a split that each player calls."""
-        return self.caller is SplitChooser.PLAYER and not self.numbers and has_split(self.game)
+        return self.caller is SplitChooser.PLAYER and not self.numbers and self.offer.has_split
+
+    def check_playable(self, budget: Budget) -> None:
+        self.offer.check_playable(self, budget)
 
     def to_fields(self) -> dict[str, str]:
         closes_at = self.closes_at and self.closes_at.isoformat()
@@ -172,7 +184,7 @@ class Activity(Form):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        variant, offered = self.game.name, levels(self.game)
+        variant, offered = self.game.name, self.offer.levels
         if self.level and not offered:
             raise PageError(400, "form.title", "form.no_level", variant=variant, sent=self.level)
         if self.level and self.level not in offered:
@@ -185,35 +197,13 @@ class Activity(Form):
                 choices=choices,
                 sent=self.level,
             )
-        if self.multiplier and not multiplies(self.game):
+        if self.multiplier and not self.offer.multiplies:
             sent = self.multiplier
             raise PageError(400, "form.title", "form.no_multiplier", variant=variant, sent=sent)
         if self.solutions is ShowSolutions.AFTER_CLOSING and not self.closes_at:
             raise PageError(400, "form.title", "form.no_closing_date")
-        return self
-
-    @model_validator(mode="after")
-    def _check_own_puzzle(self) -> Self:
-        """What can be told without the solver. `dealing.check_puzzle` tells the rest."""
-        if not self.has_own_puzzle:
-            return self
-        game, numbers = self.game, self.numbers
-        if not isinstance(game, NumbersGame):
-            raise PageError(400, "form.title", "form.own.poker", variant=game.name)
-        if len(numbers) == 1:
-            raise PageError(400, "form.title", "form.own.one_number", sent=numbers[0])
-        if not can_solve(len(numbers), game.options.step_rules):
-            raise PageError(
-                400,
-                "form.title",
-                "form.own.fractions",
-                variant=game.name,
-                most=MAX_FRACTION_NUMBERS,
-            )
-        if repeated := [target for target in self.targets if self.targets.count(target) > 1]:
-            raise PageError(400, "form.title", "form.own.repeated_target", target=repeated[0])
-        if self.level and self.is_whole_puzzle:
-            raise PageError(400, "form.title", "form.own.level")
+        if self.has_own_puzzle:
+            self.offer.check_own_puzzle(self)
         return self
 
 

@@ -13,6 +13,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from numdeck_service.classroom import limits, page_language, static_files
+from numdeck_service.classroom.adapters import FOLDERS
 from numdeck_service.classroom.board.page import Board
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.marking.page import MarkingPage
@@ -44,6 +45,8 @@ def build_app(
     if has_api_keys or not settings.play:
         routes = _turned_off(routes, has_api_keys)
     routes += static_files.routes(site, "/static", FOLDER / "static")
+    for kind, folder in FOLDERS.items():
+        routes += static_files.routes(site, f"/static/{kind}", folder / "static")
     if settings.lti_enabled:
         # Imported here, so that a server without the tool never loads its cryptography.
         from numdeck_service.classroom.lti import endpoints

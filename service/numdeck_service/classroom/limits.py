@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 from starlette.requests import Request
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.errors import PageError, TooLargeError
+from numdeck_service.numbers_game.limits import MAX_TARGET
 
 KIB = 1024
 MAX_ADDRESS = 16 * KIB
@@ -23,6 +24,8 @@ _MOST_JSON_STRINGS = 4_000
 _MOST_BYTES_BETWEEN_STRINGS = 64 * KIB
 # The closing quote is optional, so that no match fails and is tried again from the next quote.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+
+BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 
 
 def at_most(items: int) -> Any:

@@ -16,6 +16,7 @@ from starlette.routing import Route
 from numdeck_service import messages
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import activity, limits, page_language, wording
+from numdeck_service.classroom.adapters import FOLDERS
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.numbers_game.options import Level
 from numdeck_service.poker import Combination, Mark
@@ -64,7 +65,7 @@ class Runner(Protocol):
 
 
 class Site:
-    """Renders pages from `templates/` and `lti/templates/`, with everything escaped.
+    """Renders pages from the `templates/` here, in `lti/` and in each game. All is escaped.
 
     A page extends `base.html`, and fills the blocks `title`, `main` and, for scripts, `head`.
     Its text comes from the catalogue: `{{ _("play.round", round=2) }}`.
@@ -141,8 +142,10 @@ def root_of(request: Request) -> str:
 
 
 def template_environment() -> jinja2.Environment:
+    shared = jinja2.FileSystemLoader([FOLDER / "templates", FOLDER / "lti" / "templates"])
+    by_game = {kind: jinja2.FileSystemLoader(each / "templates") for kind, each in FOLDERS.items()}
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER / "lti" / "templates"]),
+        loader=jinja2.ChoiceLoader([shared, jinja2.PrefixLoader(by_game)]),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -165,11 +168,9 @@ def template_environment() -> jinja2.Environment:
         messages=messages,
         wording=wording,
         switched=page_language.switched,
-        levels=activity.levels,
+        offer=activity.Offer.of,
+        KINDS=list(FOLDERS),
         STAR_LEVELS=activity.STAR_LEVELS,
-        multiplies=activity.multiplies,
-        has_split=activity.has_split,
-        usual_time_limit=activity.usual_time_limit,
         DEFAULTS=DEFAULTS,
         MAX_MULTIPLIER=MAX_MULTIPLIER,
         MAX_SEED=activity.MAX_SEED,

@@ -8,7 +8,6 @@ import click
 from numdeck import v1
 from numdeck_service.api.context import Context
 from numdeck_service.budget import UNLIMITED
-from numdeck_service.classroom.board.page import BoardLink
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking import gradebooks, report
@@ -17,6 +16,7 @@ from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.limits import ON_THE_COMMAND_LINE
 from numdeck_service.classroom.marking.marks import Marks, mark_table
 from numdeck_service.classroom.marking.table import read_table
+from numdeck_service.classroom.play.open import Link
 from numdeck_service.cli import arguments, mark_views, terminal
 from numdeck_service.cli.backend import variants_option
 from numdeck_service.cli.failures import escape_controls
@@ -171,12 +171,12 @@ def _check_outputs(inputs: Sequence[str | None], outputs: Sequence[Path | None])
 
 def _given(
     games: Catalogue, rules: Rules, numbers: list[int], deal: str | None, link: str | None
-) -> tuple[NumbersGame, Round | BoardLink]:
+) -> tuple[NumbersGame, Round | Link]:
     """The flags' rules win over those of the deal or the link."""
     if sum(map(bool, [numbers, deal, link])) > 1:
         raise click.UsageError("give one of --numbers, --deal and --link at most")
     dealt, stored = read_numbers_deal(deal) if deal else (v1.NumbersDeal(numbers=numbers), {})
-    source: Round | BoardLink = Round(tuple(dealt.numbers), tuple(dealt.targets))
+    source: Round | Link = Round(tuple(dealt.numbers), tuple(dealt.targets))
     if link:
         source = read_link(link, games)
         stored = {"variant": source.activity.game.name}

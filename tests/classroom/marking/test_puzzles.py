@@ -4,7 +4,7 @@ import pytest
 
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.dealing import deal_round
+from numdeck_service.classroom.games.numbers.dealing import deal_round
 from numdeck_service.variants import Catalogue
 from tests.classroom.marking.command import IN_ORDER, NO_HAND, refusal, report, scored, totals
 from tests.classroom.marking.exports import FOR_247, FOR_274, TOTALS, moodle, plain, quiz

@@ -1,9 +1,9 @@
 from itertools import zip_longest
 
 from numdeck_service import load_game
-from numdeck_service.classroom.marking import poker_summary
-from numdeck_service.classroom.marking.marked import MarkedAnswer
-from numdeck_service.classroom.marking.summary import summarise
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer
+from numdeck_service.classroom.games.numbers.summary import summarise
+from numdeck_service.classroom.games.poker import report as poker_report
 from numdeck_service.poker import Claim, PlayedHand, PokerPlayer
 
 
@@ -42,5 +42,5 @@ def test_a_missing_equals_is_one_mistake_however_many_columns_it_spoils():
     hands = [PlayedHand([6, 5, 7], claim=Claim("7", game.press_root("7", 1)))]
     [sheet] = game.score_game([PokerPlayer(multiplier=7, hands=hands)]).players
     assert all("no_equals" in column.message_id for column in sheet.claim_checks[0][:2])
-    summary = poker_summary.summarise([sheet.claim_checks] * 3)
+    summary = poker_report.summarise([sheet.claim_checks] * 3)
     assert [(each.rows, each.column) for each in summary.mistakes] == [(3, 0)]

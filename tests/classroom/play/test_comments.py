@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.dealing import deal_round
+from numdeck_service.classroom.games.numbers.dealing import deal_round
+from numdeck_service.classroom.games.poker.progress import SheetRow
 from numdeck_service.classroom.play import comments
-from numdeck_service.classroom.play.attempt import Attempt, Progress, SheetRow, Ticket
+from numdeck_service.classroom.play.attempt import Attempt, Ticket
 from numdeck_service.classroom.play.comment_text import plain
-from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.play.controller import controller_for
 from numdeck_service.classroom.play.stamps import Stamp
 from numdeck_service.classroom.site import Site
 from numdeck_service.messages import in_language
@@ -91,7 +92,7 @@ POKER = ticket(variant="poker-multiples")
 
 def graded(ticket, **progress):
     attempt = Attempt(
-        ticket, Progress(handed_in=True, handed_in_at=1908887405.12, **progress), now=0
+        ticket, ticket.begin(handed_in=True, handed_in_at=1908887405.12, **progress), now=0
     )
     return comments.graded(controller_for(SITE, attempt, {}, UNLIMITED))
 

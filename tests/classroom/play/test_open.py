@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from numdeck import v1
 from numdeck_service import messages
-from numdeck_service.classroom.play.attempt import Progress
 from tests.classroom.seat import ONE_LINE, WORKING, RefusedError, Seat, answers, right_row
 
 POKER = [
@@ -201,7 +200,7 @@ ROUND = st.fixed_dictionaries(
     {"numbers": SMALL, "targets": SMALL, "target_cards": st.just([]), "piles": st.just({})}
 )
 PROGRESS = st.builds(
-    Progress,
+    dict,
     round=st.integers(1, 4),
     started_at=st.none() | st.floats(-1e300, 1e300),
     handed_in=st.booleans(),
@@ -215,11 +214,11 @@ PROGRESS = st.builds(
 
 @given(
     st.sampled_from(["countdown", "poker-third-round-sum"]),
-    st.just(Progress()) | PROGRESS,
+    st.just({}) | PROGRESS,
     st.lists(st.tuples(st.sampled_from(MOVES), st.dictionaries(st.sampled_from(FIELDS), TEXT))),
 )
 def test_a_garbled_move_is_refused_and_is_never_a_fault(rest, variant, progress, moves):
-    sent = {"ticket": f"v=1&variant={variant}&seed=a", "progress": progress.model_dump_json()}
+    sent = {"ticket": f"v=1&variant={variant}&seed=a", "progress": json.dumps(progress)}
     for move, fields in moves:
         reply = rest.post("/play/move", json=sent | {"move": move, "fields": fields})
         assert reply.status_code in {200, 400, 403, 409}

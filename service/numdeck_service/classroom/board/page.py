@@ -17,26 +17,18 @@ from starlette.routing import Route
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_language
 from numdeck_service.classroom.board.joining import Invitation, SiteAddress, joining_query
-from numdeck_service.classroom.dealing import MAX_HANDS_MET, NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.forms import between
+from numdeck_service.classroom.games.numbers.dealing import NumbersRound, deal_round
 from numdeck_service.classroom.play.controller import MAX_REPLY
 from numdeck_service.classroom.play.moves import error_reply
-from numdeck_service.classroom.play.open import Link
+from numdeck_service.classroom.play.open import MAX_ROUNDS, Link
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
 from numdeck_service.errors import GameError
 from numdeck_service.numbers_game import NumbersGame
 
-MAX_ROUNDS = MAX_HANDS_MET
 MAX_BODY = 96 * limits.KIB
 
 Reply = dict[str, str]
-
-
-class BoardLink(Link):
-    """A play link, and the round at which the board opens."""
-
-    round: Annotated[int, between(1, MAX_ROUNDS)] = 1
 
 
 class _Dealt(BaseModel):
@@ -73,7 +65,7 @@ class Board:
         ]
 
     def _page(self, request: Request, budget: Budget) -> Response:
-        link = BoardLink.from_fields(request.query_params, self.site.games)
+        link = Link.from_fields(request.query_params, self.site.games)
         return self.site.page(
             request,
             "board/page.html",

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import zip_longest
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -16,14 +15,11 @@ from numdeck_service.classroom.lti import class_list
 from numdeck_service.classroom.lti.gradebook_client import Result
 from numdeck_service.classroom.lti.placement import Placement, posted_by_teacher
 from numdeck_service.classroom.lti.tool import Tool
-from numdeck_service.classroom.marking import poker_summary, summary
-from numdeck_service.classroom.marking.marked import MarkedAnswer
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Ticket
-from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.play.controller import controller_for
+from numdeck_service.classroom.play.report import Report
 from numdeck_service.errors import InvalidError, OutOfTimeError
-from numdeck_service.numbers_game import NumbersGame, NumbersPlayer
-from numdeck_service.numbers_game.hands import descending
 
 _BAND = 20
 
@@ -73,38 +69,14 @@ def _spread(results: Sequence[Result]) -> Spread:
 
 def _work(
     tool: Tool, placement: Placement, results: Sequence[Result], budget: Budget
-) -> tuple[int, summary.Summary | poker_summary.Summary]:
+) -> tuple[int, object]:
     """The count of sheets that the comments hold, and what they show."""
     activity = placement.assignment.activity
-    attempts = []
+    controllers = []
     for result in results:
         budget.check()
         ticket = Ticket(activity, placement.seed(tool.keys, result.user_id), key="")
         if sheet := comments.read(result.comment, ticket):
-            attempts.append(Attempt(ticket, sheet, now=0))
-    if isinstance(activity.game, NumbersGame):
-        return len(attempts), summary.summarise(_marked(activity.game, attempts, budget))
-    checks = []
-    for attempt in attempts:
-        budget.check()
-        scored = controller_for(tool.site, attempt, {}, budget).result().values["scored"]
-        checks.append(scored.players[0].claim_checks[: len(attempt.progress.rows)])
-    return len(attempts), poker_summary.summarise(checks)
-
-
-def _marked(
-    game: NumbersGame, attempts: Sequence[Attempt], budget: Budget
-) -> Iterator[tuple[str, MarkedAnswer]]:
-    """Every answer, with no name. All who played one deal are scored together."""
-    by_deal: dict[tuple[tuple[int, ...], tuple[int, ...]], list[Sequence[str]]] = {}
-    for attempt in attempts:
-        turned = attempt.progress.turned
-        assert turned
-        deal = descending(turned.numbers), tuple(turned.targets)
-        by_deal.setdefault(deal, []).append(attempt.progress.answers)
-    for (numbers, targets), sheets in by_deal.items():
-        players = [NumbersPlayer(expressions=answers) for answers in sheets]
-        scored = game.score_round(numbers, targets, players, budget=budget)
-        for answers, marked in zip(sheets, scored.players, strict=True):
-            for solution, text, verdict in zip_longest(scored.solutions, answers, marked.verdicts):
-                yield "", MarkedAnswer(numbers, solution, text or "", verdict)
+            attempt = Attempt(ticket, sheet, now=0)
+            controllers.append(controller_for(tool.site, attempt, {}, budget))
+    return len(controllers), Report.of(activity.game).summarise(controllers, budget)

@@ -12,7 +12,6 @@ from starlette.responses import PlainTextResponse, Response
 from numdeck_service import messages
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import wording
-from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.lti import groups
 from numdeck_service.classroom.lti.assignment import Assignment
@@ -91,7 +90,7 @@ def sign_link(tool: Tool, request: Request, fields: Fields, budget: Budget) -> R
     activity = assignment.activity
     if activity.closes_at and activity.closes_at <= datetime.now(UTC):
         raise PageError(400, "lti.past_closing_date.title", "lti.past_closing_date")
-    check_puzzle(activity, budget)
+    activity.check_playable(budget)
     title = _as_title(fields.get("title", "")) or asked["title"]
     return _signed(tool, asked, _link(tool, asked, assignment, title))
 

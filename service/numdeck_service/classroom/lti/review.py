@@ -16,9 +16,9 @@ from numdeck_service.classroom.lti.gradebook_client import Result
 from numdeck_service.classroom.lti.placement import Placement, posted_by_teacher
 from numdeck_service.classroom.lti.tool import Tool
 from numdeck_service.classroom.play import comments
-from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
+from numdeck_service.classroom.play.attempt import Attempt, Ticket
 from numdeck_service.classroom.play.comment_text import plain
-from numdeck_service.classroom.play.moves import controller_for
+from numdeck_service.classroom.play.controller import controller_for
 
 _LONGEST_ID = 255
 
@@ -83,7 +83,7 @@ def _sheet(
     activity = assignment.preview if is_teacher else assignment.activity
     ticket = Ticket(activity, placement.seed(tool.keys, user_id), key="", context={})
     sheet = comments.read(result.comment, ticket) if result else None
-    progress = (sheet or Progress()).model_copy(update={"outcome": Outcome.SAVED})
+    progress = (sheet or ticket.begin()).model_copy(update={"outcome": Outcome.SAVED})
     attempt = Attempt(ticket, progress, time())
     controller = controller_for(tool.site, attempt, {}, budget)
     # Without a sheet, a pupil might be looking at a deal that they have still to play.

@@ -8,10 +8,10 @@ from starlette.datastructures import QueryParams
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
-from numdeck_service.classroom.board.page import MAX_ROUNDS, BoardLink
-from numdeck_service.classroom.dealing import deal_round
+from numdeck_service.classroom.games.numbers.dealing import deal_round
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
+from numdeck_service.classroom.play.open import MAX_ROUNDS, Link
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.variants import AnyGame, Catalogue
 
@@ -30,7 +30,7 @@ class Choices:
     """How to mark the file. A column is its letter or its header. What is empty is found."""
 
     game: NumbersGame
-    source: Round | BoardLink
+    source: Round | Link
     other_games: Sequence[AnyGame] = ()
     """The variants that may have been meant, where none was chosen."""
     targets: Sequence[int] = ()
@@ -66,15 +66,15 @@ class Choices:
         dealt = None
         for number in range(1, MAX_ROUNDS + 1):
             dealt = deal_round(given.activity, given.seed, number, budget, after=dealt)
-            if number >= given.round:
+            if number >= (given.round or 1):
                 yield Round(tuple(dealt.numbers), tuple(dealt.targets), number)
 
 
-def read_link(address: str, games: Catalogue) -> BoardLink:
+def read_link(address: str, games: Catalogue) -> Link:
     """A link to play, or to the board. It is only read, and never followed."""
     query = address.strip().partition("#")[0].split("?", 1)[-1]
     limits.check_address(query.encode(errors="replace"))
-    link = BoardLink.from_fields(QueryParams(query), games)
+    link = Link.from_fields(QueryParams(query), games)
     game = numbers_game(link.activity.game)
     if link.activity.players_call:
         raise UnclearError(Choice.NUMBERS, "mark.hand.players_call", variant=game.name)

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import wording
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.marking.cells import may_hold_working
 from numdeck_service.classroom.marking.choices import Choices, Round
 from numdeck_service.classroom.marking.layouts import Attempt, Question
 from numdeck_service.classroom.marking.lists import first_few
-from numdeck_service.classroom.marking.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.marking.puzzles import Quiz
 from numdeck_service.classroom.marking.wording import LARGE, Wording, read_wording
 from numdeck_service.messages import word

@@ -10,17 +10,17 @@ from pydantic import BaseModel, Field
 
 from numdeck_service import files as documents
 from numdeck_service.classroom import limits
-from numdeck_service.classroom.board.page import BoardLink
-from numdeck_service.classroom.dealing import BoundedInt
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, FormChoice, whole_numbers
 from numdeck_service.classroom.gradebook import CountedAttempt
+from numdeck_service.classroom.limits import BoundedInt
 from numdeck_service.classroom.marking import cells, files
 from numdeck_service.classroom.marking.choices import Choices, Round, numbers_game, read_link
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
 from numdeck_service.classroom.marking.files.sheets import MAX_COLUMNS
 from numdeck_service.classroom.marking.limits import ON_THE_PAGE
 from numdeck_service.classroom.multipart import Parts, Upload
+from numdeck_service.classroom.play.open import Link
 from numdeck_service.numbers_game.limits import MAX_NUMBER, MAX_NUMBERS, MAX_TARGET, MAX_TARGETS
 from numdeck_service.variants import DEFAULTS, Catalogue
 from numdeck_service.variants.catalogue import overridden
@@ -65,7 +65,7 @@ class MarkForm(Form):
         if sum(map(bool, [self.numbers, self.link, deal])) > 1:
             raise UnclearError(Choice.NUMBERS, "mark.hand.one_source")
         variant = self.variant or DEFAULTS["numbers"]
-        source: Round | BoardLink = Round(self.numbers)
+        source: Round | Link = Round(self.numbers)
         if self.link:
             source = read_link(self.link, games)
             game = source.activity.game

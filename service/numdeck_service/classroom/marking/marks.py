@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from numdeck_service.budget import Budget
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer
+from numdeck_service.classroom.games.numbers.summary import Summary, summarise
 from numdeck_service.classroom.marking import cells, pupils, submissions
 from numdeck_service.classroom.marking.choices import Choices
 from numdeck_service.classroom.marking.doubts import find_doubts
@@ -13,11 +15,9 @@ from numdeck_service.classroom.marking.headers import Kind
 from numdeck_service.classroom.marking.layouts import Attempt, Question, read_attempts
 from numdeck_service.classroom.marking.limits import Limits
 from numdeck_service.classroom.marking.lists import first_few
-from numdeck_service.classroom.marking.marked import MarkedAnswer
 from numdeck_service.classroom.marking.puzzles import Quiz, settle
 from numdeck_service.classroom.marking.questions import read_questions
 from numdeck_service.classroom.marking.register import Register
-from numdeck_service.classroom.marking.summary import Summary, summarise
 from numdeck_service.classroom.marking.table import Table
 
 _READ_FOR_EACH_MARKED = 5  # a form may ask other things too

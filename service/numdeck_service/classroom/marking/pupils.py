@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking import submissions
 from numdeck_service.classroom.marking.choices import Choices
 from numdeck_service.classroom.marking.headers import Kind
 from numdeck_service.classroom.marking.layouts import Attempt, Question
-from numdeck_service.classroom.marking.marked import MarkedAnswer, Sheet
 from numdeck_service.classroom.marking.register import Register, Rows
 from numdeck_service.classroom.marking.table import Table
 from numdeck_service.messages import word

@@ -7,12 +7,12 @@ from itertools import zip_longest
 from babel.numbers import format_decimal
 
 from numdeck_service.classroom import wording
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer
+from numdeck_service.classroom.games.numbers.summary import Mistake, TargetResult
 from numdeck_service.classroom.marking.cells import as_label, looks_converted
 from numdeck_service.classroom.marking.lists import MOST_LISTED, first_few
-from numdeck_service.classroom.marking.marked import MarkedAnswer
 from numdeck_service.classroom.marking.marks import Marks
 from numdeck_service.classroom.marking.pupils import Pupil
-from numdeck_service.classroom.marking.summary import Mistake, TargetResult
 from numdeck_service.messages import language, listed, school_notation, word
 
 _MOST_FAULTS = 3

@@ -1,59 +1,27 @@
 """One player's attempt at an activity. The page holds it all, and sends it with every move."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
-from numdeck_service.classroom.dealing import BoundedInt, NumbersRound, PileName
-from numdeck_service.classroom.forms import Form, not_allowed
+from numdeck_service.classroom.adapters import Part
 from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome, Standing
-from numdeck_service.classroom.limits import at_most
-from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
-from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
-from numdeck_service.options import MAX_POINTS
-from numdeck_service.poker import Combination
 
 GRACE_SECONDS = 5
 """How long a move that was sent in time may take to arrive."""
-KEPT_OF_AN_ANSWER = MAX_CHARACTERS + 1
-"""One past the longest answer, so that a longer one is still marked as too long."""
-_KEPT_OF_A_COLUMN = 40
-_MOST_ROUNDS = 1_000_000
-_MOST_POKER_ROUNDS = 10
-_MOST_CARDS = 6
-
-_Answer = Annotated[str, Field(max_length=KEPT_OF_AN_ANSWER)]
-_Column = Annotated[str, AfterValidator(lambda text: text[:_KEPT_OF_A_COLUMN])]
-_Order = Annotated[list[Annotated[int, Field(ge=0, lt=_MOST_CARDS)]], at_most(_MOST_CARDS)]
+MAX_ROUND = 1_000_000
 
 
-class SheetRow(Form):
-    """A row of the recording sheet, as written."""
-
-    unstripped = frozenset({"number", "root", "combination", "points"})
-
-    number: _Column = ""
-    root: _Column = ""
-    combination: _Column = ""
-    points: _Column = ""
-
-    @field_validator("combination")
-    @classmethod
-    def _is_on_the_chart(cls, combination: str) -> str:
-        if combination not in ("", *Combination):
-            raise not_allowed()
-        return combination
-
-
-class Progress(BaseModel):
+class Progress(BaseModel, Part):
     """How far the player has got. It never holds a card that is still face down.
 
+    Each game adds its own fields.
     A move may be begun again from a shallow copy, so it replaces a list and never changes one.
     """
 
-    round: Annotated[int, Field(ge=1, le=_MOST_ROUNDS)] = 1
+    round: Annotated[int, Field(ge=1, le=MAX_ROUND)] = 1
     started_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
     handed_in: bool = False
     late: bool = False
@@ -71,21 +39,6 @@ class Progress(BaseModel):
     aided: bool = False
     """Whether it had when this sheet was last written on."""
 
-    # The numbers game
-    last_round: NumbersRound | None = None
-    keep_numbers: bool = False
-    split: Annotated[dict[PileName, BoundedInt], at_most(MAX_PILES)] | None = None
-    turned: NumbersRound | None = None
-    answers: Annotated[list[_Answer], at_most(MAX_TARGETS)] = []
-    """As they last arrived in time."""
-    earlier_points: Annotated[int, Field(ge=0, le=_MOST_ROUNDS * MAX_TARGETS * MAX_POINTS)] = 0
-
-    # Calculator Poker
-    multiplier: BoundedInt | None = None
-    orders: Annotated[list[_Order], at_most(_MOST_POKER_ROUNDS)] = []
-    """For each hand turned over: where each card lay when it was dealt."""
-    rows: Annotated[list[SheetRow], at_most(_MOST_POKER_ROUNDS)] = []
-
 
 @dataclass(frozen=True)
 class Ticket:
@@ -101,6 +54,14 @@ class Ticket:
     counts: CountedAttempt | None = None
     return_url: str = ""
     """The way back to the course."""
+
+    @property
+    def progress_class(self) -> type[Progress]:
+        return Progress.class_for(self.activity.game)
+
+    def begin(self, **fields: Any) -> Progress:
+        """The progress of a new attempt."""
+        return self.progress_class(**fields)
 
 
 @dataclass

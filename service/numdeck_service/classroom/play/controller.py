@@ -1,11 +1,12 @@
-"""The base of the two games' controllers, which turn moves into progress and views."""
+"""The base of the games' controllers, which turn moves into progress and views."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from numdeck_service.budget import Budget
+from numdeck_service.classroom.adapters import GameType, Part
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.attempt import Attempt, Progress
 from numdeck_service.classroom.site import Site
@@ -14,7 +15,7 @@ from numdeck_service.variants import AnyGame
 MAX_REPLY = 2_000_000
 """Characters of HTML in the reply to a move."""
 
-GameType = TypeVar("GameType", bound=AnyGame, covariant=True)
+ProgressType = TypeVar("ProgressType", bound=Progress, covariant=True)
 
 PartialReply = Mapping[str, Any]
 """A reply that changes one part of the page, and leaves the rest as it is."""
@@ -24,14 +25,14 @@ Move = Callable[[], PartialReply | None]
 
 @dataclass(frozen=True)
 class View:
-    """A template under `templates/`, and its values."""
+    """A template and its values."""
 
     template: str
     values: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Controller(ABC, Generic[GameType]):
+class Controller(ABC, Part, Generic[GameType, ProgressType]):
     """Handles one request in one attempt at a game."""
 
     site: Site
@@ -42,8 +43,8 @@ class Controller(ABC, Generic[GameType]):
     budget: Budget
 
     @property
-    def progress(self) -> Progress:
-        return self.attempt.progress
+    def progress(self) -> ProgressType:
+        return cast("ProgressType", self.attempt.progress)
 
     @abstractmethod
     def moves(self) -> Mapping[str, Move]:
@@ -63,6 +64,17 @@ class Controller(ABC, Generic[GameType]):
 
         Once there is a deal, its value `marks` is the sheet's grade and the most that it could be.
         """
+
+
+AnyController = Controller[AnyGame, Progress]
+
+
+def controller_for(
+    site: Site, attempt: Attempt, fields: Mapping[str, str], budget: Budget
+) -> AnyController:
+    game = attempt.activity.game
+    controller: type[AnyController] = Controller.class_for(game)
+    return controller(site, game, attempt, fields, budget)
 
 
 def require(condition: object) -> None:

@@ -15,32 +15,29 @@ from starlette.responses import Response
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
+from numdeck_service.classroom.activity import Offer
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.gradebook import Gradebook, Score
 from numdeck_service.classroom.play import comments
 from numdeck_service.classroom.play.attempt import Attempt, Progress, Ticket
 from numdeck_service.classroom.play.controller import (
     MAX_REPLY,
-    Controller,
+    AnyController,
     PartialReply,
     View,
+    controller_for,
     require,
 )
-from numdeck_service.classroom.play.numbers import NumbersController
-from numdeck_service.classroom.play.poker import PokerController
 from numdeck_service.classroom.shielding import shielded
 from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
 from numdeck_service.errors import GameError, clip
-from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_TARGETS
-from numdeck_service.poker import PokerGame
-from numdeck_service.variants import AnyGame
 
 _CHOICES_OF_DEAL = ("call", "multiply")
 """A pupil may repeat these after closing, to see the solutions of the cards that they played."""
 _OUTLASTS_AN_ATTEMPT = {"standing", "saw_solutions", "unlocked_solutions"}
 _BYTES_FOR_A_MOVE = 256 * limits.KIB
-_BYTES_FOR_A_TARGET = 16 * limits.KIB
+_BYTES_FOR_AN_ANSWER = 16 * limits.KIB
 """Room for the longest answer in both the form and the progress, with every character escaped."""
 _LAST_SECOND = 1
 _TRIES_WHEN_BUSY = 15
@@ -81,7 +78,7 @@ class _PendingMove:
     fields: Mapping[str, str]
     sends_grade: bool = False
 
-    def controller(self, budget: Budget) -> Controller[AnyGame]:
+    def controller(self, budget: Budget) -> AnyController:
         """A controller with its own copy of the progress, so that its work can be repeated."""
         attempt = replace(self.attempt, progress=self.attempt.progress.model_copy())
         return controller_for(self.site, attempt, self.fields, budget)
@@ -103,9 +100,8 @@ class MoveEndpoint:
 
     @cached_property
     def _most_bytes(self) -> int:
-        games = [game for game in self.site.games if isinstance(game, NumbersGame)]
-        targets = max((game.options.targets_in_round for game in games), default=0)
-        return _BYTES_FOR_A_MOVE + _BYTES_FOR_A_TARGET * targets
+        answers = max((Offer.of(game).most_answers for game in self.site.games), default=0)
+        return _BYTES_FOR_A_MOVE + _BYTES_FOR_AN_ANSWER * answers
 
     async def _receive(self, body: bytes, now: float) -> _PendingMove:
         """Read a move, and make any call to the gradebook. Time in a queue makes no move late."""
@@ -142,7 +138,9 @@ class MoveEndpoint:
         sent = MoveRequest.model_validate_json(limits.check_json(body))
         limits.check_address(sent.ticket.encode())
         ticket = self.play.read_ticket(sent.ticket)
-        progress = self.play.read_progress(ticket, sent.progress) if sent.progress else Progress()
+        progress = (
+            self.play.read_progress(ticket, sent.progress) if sent.progress else ticket.begin()
+        )
         progress.saw_solutions |= sent.saw_solutions
         move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
         controller = move.controller(budget)
@@ -177,15 +175,6 @@ async def _when_there_is_room(run: Callable[[], Awaitable[Result]]) -> Result:
     return await run()
 
 
-def controller_for(
-    site: Site, attempt: Attempt, fields: Mapping[str, str], budget: Budget
-) -> Controller[AnyGame]:
-    game = attempt.activity.game
-    if isinstance(game, PokerGame):
-        return PokerController(site, game, attempt, fields, budget)
-    return NumbersController(site, game, attempt, fields, budget)
-
-
 def error_reply(cause: ValidationError | PageError | GameError) -> Response:
     """An error as JSON, for the page's script to show."""
     error = _unreadable(cause) if isinstance(cause, ValidationError) else as_page_error(cause)
@@ -194,7 +183,7 @@ def error_reply(cause: ValidationError | PageError | GameError) -> Response:
     return reply
 
 
-def _hand_in(controller: Controller[AnyGame]) -> None:
+def _hand_in(controller: AnyController) -> None:
     attempt, progress = controller.attempt, controller.progress
     require(not progress.handed_in)
     progress.late = attempt.too_late or attempt.closed
@@ -207,7 +196,7 @@ def _hand_in(controller: Controller[AnyGame]) -> None:
     progress.handed_in_at = attempt.now if attempt.graded else None
 
 
-def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | None:
+def _make_move(controller: AnyController, move: str) -> PartialReply | None:
     attempt, progress = controller.attempt, controller.progress
     if move == "look":
         return None
@@ -215,7 +204,7 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
         raise PageError(403, "play.closed.title", "play.closed")
     if move == "again":
         require(progress.handed_in and not (progress.outcome and progress.outcome.is_pending))
-        attempt.progress = Progress(**progress.model_dump(include=_OUTLASTS_AN_ATTEMPT))
+        attempt.progress = attempt.ticket.begin(**progress.model_dump(include=_OUTLASTS_AN_ATTEMPT))
         return None
     if attempt.too_late:
         raise PageError(403, "error.time_up.title", "error.time_up")
@@ -224,7 +213,7 @@ def _make_move(controller: Controller[AnyGame], move: str) -> PartialReply | Non
     return controller.moves()[move]()
 
 
-def _draw(controller: Controller[AnyGame]) -> str:
+def _draw(controller: AnyController) -> str:
     attempt, progress = controller.attempt, controller.progress
     if progress.handed_in or (attempt.closed and attempt.shows_solutions):
         view = controller.result()

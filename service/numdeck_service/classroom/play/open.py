@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
+from typing import Annotated
 from urllib.parse import urlencode
 
 from pydantic import model_validator
@@ -20,13 +21,14 @@ from starlette.routing import Route
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_language
 from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
-from numdeck_service.classroom.dealing import check_puzzle
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
+from numdeck_service.classroom.forms import between
 from numdeck_service.classroom.play.attempt import Progress, Ticket
 from numdeck_service.classroom.play.moves import MoveEndpoint
 from numdeck_service.classroom.site import Site
 from numdeck_service.errors import GameError
 
+MAX_ROUNDS = 200
 _LINK_VERSION = "1"
 
 
@@ -34,6 +36,9 @@ class Link(SeededActivity):
     """The query of a link to play, which must have its version and its seed."""
 
     unstripped = frozenset({"v"})
+
+    round: Annotated[int | None, between(1, MAX_ROUNDS)] = None
+    """The round that is on the board, if the link is from there."""
 
     @model_validator(mode="before")
     @classmethod
@@ -68,7 +73,7 @@ class OpenPlay:
         return Ticket(link.activity, link.seed, key)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
-        return Progress.model_validate_json(limits.check_json(text.encode()))
+        return ticket.progress_class.model_validate_json(limits.check_json(text.encode()))
 
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         return progress.model_dump_json(exclude_defaults=True)
@@ -91,7 +96,7 @@ class OpenPlay:
 
     def _read_choices(self, request: Request, budget: Budget) -> SeededActivity:
         chosen = SeededActivity.from_fields(request.query_params, self.site.games)
-        check_puzzle(chosen.activity, budget)
+        chosen.activity.check_playable(budget)
         return chosen
 
     def _play(self, request: Request, budget: Budget) -> Response:

@@ -110,7 +110,7 @@ class SealedPlay:
         sealed = self.progress.unseal(text)
         if sealed.get("key") != ticket.key:
             raise _mismatch()
-        return Progress.model_validate(sealed["progress"])
+        return ticket.progress_class.model_validate(sealed["progress"])
 
     def write_progress(self, ticket: Ticket, progress: Progress) -> str:
         written = progress.model_dump(mode="json", exclude_defaults=True)

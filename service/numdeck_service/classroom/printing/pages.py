@@ -21,7 +21,7 @@ from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
 from numdeck_service.classroom.activity import new_seed
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.printing.deals import deal_sheets, solve_sheets
+from numdeck_service.classroom.printing.deals import Printer, deal_sheets, solve_sheets
 from numdeck_service.classroom.printing.order import (
     MAX_PUPILS,
     USUAL_PUPILS,
@@ -30,6 +30,7 @@ from numdeck_service.classroom.printing.order import (
     PrintOrder,
 )
 from numdeck_service.classroom.site import Site
+from numdeck_service.variants import AnyGame
 
 _WORK_SECONDS = 45
 
@@ -59,29 +60,32 @@ class Printing:
             reopen = partial(self.site.page, request, "print/reopen.html")
             return await self.site.run(lambda _: reopen())
         try:
-            order = await self._read_order(fields)
+            printer = await self._read_order(fields)
+            order = printer.order
             if order.needs_seed and not order.seed:
                 # The fields must hold the seed, or a reload and the key would each deal anew.
                 return RedirectResponse(f"sheets?{urlencode({**fields, 'seed': new_seed()})}", 303)
             async with _in_time():
-                sheets = [None] if order.fill is Fill.BLANK else await deal_sheets(self.site, order)
+                is_blank = order.fill is Fill.BLANK
+                sheets = [None] if is_blank else await deal_sheets(self.site, printer)
         except PageError as error:
             if error.status != 400:
                 raise
             # The form comes back with what is wrong, and its script refills it.
             refuse = partial(self._choose, request, error=error)
             return await self.site.run(refuse, own_budget=True)
-        return await self._page(request, fields, order, "sheets", sheets)
+        return await self._page(request, fields, printer, "sheets", sheets)
 
     async def _key(self, request: Request) -> Response:
         fields = await self._read_fields(request)
-        order = await self._read_order(fields)
+        printer = await self._read_order(fields)
+        order = printer.order
         lacks_seed = order.needs_seed and not order.seed
         if order.fill is Fill.BLANK or lacks_seed or order.lacks_multiplier:
             raise PageError(400, "error.no_key.title", "error.no_key")
         async with _in_time():
-            keys = await solve_sheets(self.site, order)
-        return await self._page(request, fields, order, "key", keys)
+            keys = await solve_sheets(self.site, printer)
+        return await self._page(request, fields, printer, "key", keys)
 
     async def _read_fields(self, request: Request) -> QueryParams:
         """The fields of the address, or of the form that stands for it and has its limits."""
@@ -91,25 +95,27 @@ class Printing:
             limits.check_address(query)
         return await self.site.run(lambda _: QueryParams(query))
 
-    async def _read_order(self, fields: QueryParams) -> PrintOrder:
-        return await self.site.run(lambda _: PrintOrder.from_fields(fields, self.site.games))
+    async def _read_order(self, fields: QueryParams) -> Printer[AnyGame]:
+        games = self.site.games
+        return await self.site.run(lambda _: Printer.of(PrintOrder.from_fields(fields, games)))
 
     async def _page(
         self,
         request: Request,
         fields: QueryParams,
-        order: PrintOrder,
+        printer: Printer[AnyGame],
         kind: str,
         sheets: Sequence[object],
     ) -> Response:
-        game = order.game
+        game, order = printer.game, printer.order
         names_a_deal = bool(order.seed) or order.fill is not Fill.BLANK
         page = partial(
             self.site.page,
             request,
-            f"print/{game.kind}_{kind}.html",
+            f"{game.kind}/{kind}.html",
             game=game,
             order=order,
+            printer=printer,
             sheets=sheets,
             here=fields,
             address_opens_key=kind == "sheets" and names_a_deal and request.method != "POST",

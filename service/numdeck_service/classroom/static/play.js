@@ -1,7 +1,5 @@
 // Sets up each stage that the server sends, and makes the moves between them.
 
-import { setUpAnswers } from "./answers.js";
-import { setUpCalculator } from "./calculator.js";
 import { runClock } from "./clock.js";
 import { askFirst, dropQuestion } from "./confirm.js";
 import "./double_click.js";
@@ -10,18 +8,10 @@ import { date, word } from "./messages.js";
 import {
   advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, redraw, ticket,
 } from "./moves.js";
+import { addParts, setUpParts } from "./parts.js";
 import { returnToPlace, startAtTop } from "./place.js";
-import { setUpOrdering, setUpRow } from "./poker.js";
 
 const FOLLOW_UP_MS = 10_000;
-const PARTS = {
-  ".answers": setUpAnswers,
-  ".ordering": setUpOrdering,
-  ".calculator": setUpCalculator,
-  ".row-fields": setUpRow,
-  ".loses-points": (button) => askFirst(button, () => word("script.start_again")),
-  ".loses-sheet": (button) => askFirst(button, () => word("script.again.unsent")),
-};
 let isFollowingUp = false;
 
 /** Settles when each part has fetched what it shows. */
@@ -30,12 +20,9 @@ function setUpStage({ seconds_left: secondsLeft }) {
   hideError();
   dropQuestion();
   for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
-  const parts = Object.entries(PARTS).map(([selector, setUp]) => {
-    const part = form.querySelector(selector);
-    return part && setUp(part, { isTimed: secondsLeft !== null });
-  });
+  const parts = setUpParts({ isTimed: secondsLeft !== null });
   runClock(secondsLeft, timeUp);
-  return Promise.all(parts);
+  return parts;
 }
 
 async function play(move) {
@@ -86,6 +73,7 @@ async function catchUp() {
   announce(form.querySelector("#result .notice").textContent);
 }
 
+addParts({ ".loses-sheet": (button) => askFirst(button, () => word("script.again.unsent")) });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   play(event.submitter.value);

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from numdeck_service.classroom.marking.summary import MOST_LISTED
-from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark
+from numdeck_service.budget import Budget
+from numdeck_service.classroom.games.poker.progress import PokerProgress
+from numdeck_service.classroom.play.controller import Controller
+from numdeck_service.classroom.play.report import MOST_LISTED, Report
+from numdeck_service.poker import ClaimCheck, ColumnCheck, Mark, PokerGame
 
 _NO_EQUALS = "no_equals"
 _FOLLOWS = (".follows", ".points.not_best")
@@ -36,6 +39,18 @@ class Summary(NamedTuple):
 
     hardest: Sequence[ColumnResult]
     mistakes: Sequence[Mistake]
+
+
+class PokerReport(Report[PokerGame]):
+    def summarise(
+        self, sheets: Sequence[Controller[PokerGame, PokerProgress]], budget: Budget
+    ) -> Summary:
+        checks = []
+        for sheet in sheets:
+            budget.check()
+            scored = sheet.result().values["scored"]
+            checks.append(scored.players[0].claim_checks[: len(sheet.progress.rows)])
+        return summarise(checks)
 
 
 def summarise(sheets: Sequence[Sequence[ClaimCheck]]) -> Summary:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from numdeck_service.classroom import limits
-from numdeck_service.classroom.dealing import NumbersRound, deal_round
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between
-from numdeck_service.classroom.play.attempt import KEPT_OF_AN_ANSWER, Progress
+from numdeck_service.classroom.games.numbers.dealing import NumbersRound, deal_round
+from numdeck_service.classroom.games.numbers.progress import KEPT_OF_AN_ANSWER, NumbersProgress
 from numdeck_service.classroom.play.controller import (
     MAX_REPLY,
     Controller,
@@ -35,7 +35,7 @@ class HintForm(Form):
     index: Annotated[int, between(0, lambda round_: len(round_.targets) - 1)] = 0
 
 
-class NumbersController(Controller[NumbersGame]):
+class NumbersController(Controller[NumbersGame, NumbersProgress]):
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {} if self.attempt.graded else {"next": self._next_round}
@@ -139,7 +139,7 @@ class NumbersController(Controller[NumbersGame]):
 
     def _next_round(self) -> None:
         points = self._score(self._turned).players[0].total
-        self.attempt.progress = Progress(
+        self.attempt.progress = NumbersProgress(
             round=self.progress.round + 1,
             last_round=self.progress.turned,
             keep_numbers=bool(self.fields.get("keep_numbers")),

@@ -1,12 +1,12 @@
 // The numbers game's answer sheet: which answer is being written, and the feedback on each.
 
-import { askFirst } from "./confirm.js";
-import { hideError, showError } from "./errors.js";
+import { askFirst } from "../confirm.js";
+import { hideError, showError } from "../errors.js";
 import { noteChange, setUpHints } from "./hints.js";
 import { dimSpentCards, offerResults, pressKey, setUpKeyboardToggle } from "./keys.js";
-import { word } from "./messages.js";
-import { form, saveField, send } from "./moves.js";
-import { keepInView, lastField, noteField } from "./place.js";
+import { word } from "../messages.js";
+import { form, saveField, send } from "../moves.js";
+import { keepInView, lastField, noteField } from "../place.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
 const SAVE_EVERY_MS = 2000;

@@ -1,10 +1,10 @@
 // Hints, which go on from what is in their target's box. Only their levels are saved, as a digit
 // for each target; a reload asks for them again.
 
-import { showError } from "./errors.js";
-import { word } from "./messages.js";
-import { form, saveField, send } from "./moves.js";
-import { keepInView } from "./place.js";
+import { showError } from "../errors.js";
+import { word } from "../messages.js";
+import { form, saveField, send } from "../moves.js";
+import { keepInView } from "../place.js";
 
 const hintsByBox = new WeakMap();
 

@@ -1,10 +1,10 @@
 // The drawn calculator. Its whole state is the keys pressed since C, which a reload plays again.
 // Sums are exact fractions of BigInts; roots come from the server, which also scores them.
 
-import { calculate, isSign } from "./fractions.js";
-import { word } from "./messages.js";
-import { form, saveField, send } from "./moves.js";
-import { hideError, showError } from "./errors.js";
+import { calculate, isSign } from "../fractions.js";
+import { word } from "../messages.js";
+import { form, saveField, send } from "../moves.js";
+import { hideError, showError } from "../errors.js";
 
 const DIGITS = 8;
 const MOST_PRESSES = 6; // in one request

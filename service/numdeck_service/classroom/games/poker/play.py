@@ -6,12 +6,17 @@ from typing import Annotated
 from pydantic import ValidationInfo, field_validator
 
 from numdeck_service.classroom.activity import Multiplier
-from numdeck_service.classroom.dealing import Seats, deal_poker, neighbor_seat, score_poker
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.forms import Form, between, not_allowed
-from numdeck_service.classroom.play.attempt import SheetRow
+from numdeck_service.classroom.games.poker.dealing import (
+    Seats,
+    deal_poker,
+    neighbor_seat,
+    score_poker,
+)
+from numdeck_service.classroom.games.poker.progress import PokerProgress, SheetRow
+from numdeck_service.classroom.games.poker.recording_sheet import claim_in, tally
 from numdeck_service.classroom.play.controller import Controller, Move, PartialReply, View, require
-from numdeck_service.classroom.play.recording_sheet import claim_in, tally
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import Arrangement, Claim, Mark, PokerGame, ScoredGame
 from numdeck_service.poker.options import MAX_PRESSES
@@ -47,7 +52,7 @@ class RootForm(Form):
     presses: Annotated[int, between(1, MAX_PRESSES)] = 1
 
 
-class PokerController(Controller[PokerGame]):
+class PokerController(Controller[PokerGame, PokerProgress]):
     def moves(self) -> Mapping[str, Move]:
         if self.progress.handed_in:
             return {}

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from numdeck_service.classroom.marking.marked import MarkedAnswer
+from numdeck_service.classroom.games.numbers.marked import MarkedAnswer
+from numdeck_service.classroom.play.report import MOST_LISTED
 from numdeck_service.messages import word
 from numdeck_service.numbers_game import Advice, Solution
 from numdeck_service.numbers_game.answers import Problem
-
-MOST_LISTED = 5
 
 
 class TargetResult(NamedTuple):

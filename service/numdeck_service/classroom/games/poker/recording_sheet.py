@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from numdeck_service import messages, standings
-from numdeck_service.classroom.play.attempt import SheetRow
+from numdeck_service.classroom.games.poker.progress import SheetRow
 from numdeck_service.poker import Claim, ScoredGame
 from numdeck_service.poker.playing_number import tidy
 

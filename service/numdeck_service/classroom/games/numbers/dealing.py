@@ -1,38 +1,31 @@
 """The deals behind a seed. Links and printed keys rely on them, so each step here is fixed."""
 
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field
 
 from numdeck_service.budget import Budget
-from numdeck_service.cards import Cards
 from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.dealer import Dealer, NoDealError, can_score
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.limits import at_most
+from numdeck_service.classroom.games.numbers.dealer import Dealer, NoDealError, can_score
+from numdeck_service.classroom.limits import BoundedInt, at_most
 from numdeck_service.numbers_game import NumbersDeal, NumbersGame, Pile, TargetSet
 from numdeck_service.numbers_game.hands import descending
-from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES, MAX_TARGET, MAX_TARGETS
+from numdeck_service.numbers_game.limits import MAX_NUMBERS, MAX_PILES, MAX_TARGETS
 from numdeck_service.numbers_game.options import TargetSource
 from numdeck_service.numbers_game.targets import CARDS_IN_SET, MAX_SETS, targets_of
-from numdeck_service.poker import Claim, PlayedHand, PokerGame, PokerPlayer, ScoredGame
 
-SEATS = 3
 MAX_HANDS_MET = 200
 _CHECKED_SEED = "checked"
 _MOST_CARDS_IN_A_PILE = 200
 
 Met = TypeVar("Met")
-BoundedInt = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 PileName = Annotated[str, Field(max_length=40)]
 _PileCards = Annotated[list[BoundedInt], at_most(_MOST_CARDS_IN_A_PILE)]
 _Hand = Annotated[tuple[BoundedInt, ...], at_most(MAX_NUMBERS)]
 _Digit = Annotated[int, Field(ge=0, le=9)]
 _TargetCards = Annotated[list[_Digit], at_most(CARDS_IN_SET), Field(min_length=CARDS_IN_SET)]
-Seats = list[list[Cards]]
-"""Each seat's cards in each round of poker. The player is seat 0, and a sum has no cards."""
 
 
 class NumbersRound(BaseModel):
@@ -100,6 +93,14 @@ def deal_round(
     return round_
 
 
+def round_at(activity: Activity, seed: str, number: int, budget: Budget) -> NumbersRound:
+    """Round `number` of a seed, where the dealer calls every split and no hand is kept."""
+    round_ = deal_round(activity, seed, 1, budget)
+    for later in range(2, number + 1):
+        round_ = deal_round(activity, seed, later, budget, after=round_)
+    return round_
+
+
 def check_puzzle(activity: Activity, budget: Budget) -> None:
     """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
 
@@ -109,37 +110,6 @@ def check_puzzle(activity: Activity, budget: Budget) -> None:
         assert isinstance(activity.game, NumbersGame)
         dealt = (_whole_puzzle if activity.is_whole_puzzle else _checked_deal)(activity, budget)
         activity.game.solve(dealt.numbers, dealt.targets, gentle=True, budget=budget)
-
-
-def deal_poker(game: PokerGame, seed: str) -> Seats:
-    """Deal every round to the player and the computer's seats. So few seats are never heavy."""
-    dealt = game.deal(seed, player_count=min(SEATS, game.options.most_players))
-    return [
-        [tuple(hand.cards) for hand in player.hands]
-        + [()] * (game.options.rounds - len(player.hands))
-        for player in dealt.players
-    ]
-
-
-def score_poker(
-    game: PokerGame,
-    seats: Seats,
-    multiplier: int | None,
-    budget: Budget,
-    claims: Sequence[Claim] = (),
-) -> ScoredGame:
-    """Score seats that all have the same multiplier, and check the player's claims."""
-    players = []
-    for seat, hands in enumerate(seats):
-        claimed = zip_longest(hands, () if seat else claims[: len(hands)])
-        played = [PlayedHand(cards, claim=claim) for cards, claim in claimed]
-        players.append(PokerPlayer(multiplier=multiplier, hands=played))
-    return game.score_game(players, budget=budget)
-
-
-def neighbor_seat(game: PokerGame, seats: Seats) -> int | None:
-    """The seat whose number the player adds, if the variant has one."""
-    return next(game.options.neighbors_of(0, len(seats)), None)
 
 
 def _ending_with(met: Sequence[Met], latest: Met) -> list[Met]:

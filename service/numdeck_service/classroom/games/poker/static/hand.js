@@ -1,8 +1,8 @@
 // Ordering the face-down cards, and filling in the recording sheet's row.
 
-import { askFirst } from "./confirm.js";
-import { listed, word } from "./messages.js";
-import { form, saveField, announce } from "./moves.js";
+import { askFirst } from "../confirm.js";
+import { listed, word } from "../messages.js";
+import { form, saveField, announce } from "../moves.js";
 
 export function setUpOrdering(hand) {
   const cards = [...hand.children];

@@ -1,6 +1,6 @@
 // Reads working in lines, as far as the keys need it. Only the server marks an answer.
 
-import { calculate } from "./fractions.js";
+import { calculate } from "../fractions.js";
 
 const SCHOOL_SIGNS = { "+": "+", "-": "−", "*": "×", "/": "÷" };
 const SIGNS = { "×": "*", x: "*", X: "*", "·": "*", "÷": "/", ":": "/", "−": "-", "–": "-" };

@@ -1,0 +1,1 @@
+"""Calculator Poker in the classroom."""

@@ -1,0 +1,17 @@
+"""All that the pages need to know of Calculator Poker."""
+
+from numdeck_service.classroom.games.poker.comment import PokerComment
+from numdeck_service.classroom.games.poker.offer import PokerOffer
+from numdeck_service.classroom.games.poker.play import PokerController
+from numdeck_service.classroom.games.poker.printing import PokerPrinter
+from numdeck_service.classroom.games.poker.progress import PokerProgress
+from numdeck_service.classroom.games.poker.report import PokerReport
+
+PARTS = (
+    PokerOffer,
+    PokerProgress,
+    PokerController,
+    PokerComment,
+    PokerReport,
+    PokerPrinter,
+)
