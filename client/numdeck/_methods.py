@@ -77,6 +77,59 @@ class Methods(ABC):
         response: v1.DealResponse = self.call(request, timeout=timeout)
         return response
 
+    def deal_round(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        seed: str | None = None,
+        round: int | None = None,
+        after: v1.DealtRound | Mapping[str, Any] | None = None,
+        draw: Mapping[str, int] | None = None,
+        keep_numbers: bool | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        for_players: bool | None = None,
+        timeout: float | None = None,
+    ) -> v1.DealRoundResponse:
+        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
+
+        variant: A numbers variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        seed: Any text, 1 to 200 characters. A play link with this seed deals the same rounds.
+        round: The round to give, at most 200 on from the start or from `after`; the next one if
+            absent.
+        after: The round to go on from, as the last response gave it.
+        draw: The split, as pile name to count. Piles left out make up the rest at random.
+        keep_numbers: Whether the hand of the round before stays, and gets targets that it has not
+            had.
+        numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
+            round, unless the caller or the variant fixes the targets too: then it is only the first
+            round's.
+        targets: The caller's own targets. They stay in every round, or with `numbers` are only the
+            first's.
+        difficulty: Deal only rounds that are this hard. The piles are then shuffled for each round.
+        for_players: Whether to leave out `piles`, `seenHands` and `seenTargets`, so that the
+            response may go straight to the players. Such a round cannot be sent as `after`.
+        """
+        request = build(
+            v1.DealRoundRequest,
+            variant=variant,
+            config=config,
+            seed=seed,
+            round=round,
+            after=after,
+            draw=draw,
+            keep_numbers=keep_numbers,
+            numbers=numbers,
+            targets=targets,
+            difficulty=difficulty,
+            for_players=for_players,
+        )
+        response: v1.DealRoundResponse = self.call(request, timeout=timeout)
+        return response
+
     def score_hand(
         self,
         *,
@@ -463,6 +516,59 @@ class AsyncMethods(ABC):
             seat=seat,
         )
         response: v1.DealResponse = await self.call(request, timeout=timeout)
+        return response
+
+    async def deal_round(
+        self,
+        *,
+        variant: str | None = None,
+        config: v1.Config | Mapping[str, Any] | None = None,
+        seed: str | None = None,
+        round: int | None = None,
+        after: v1.DealtRound | Mapping[str, Any] | None = None,
+        draw: Mapping[str, int] | None = None,
+        keep_numbers: bool | None = None,
+        numbers: Iterable[int] | None = None,
+        targets: Iterable[int] | None = None,
+        difficulty: v1.Difficulty | Mapping[str, Any] | None = None,
+        for_players: bool | None = None,
+        timeout: float | None = None,
+    ) -> v1.DealRoundResponse:
+        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
+
+        variant: A numbers variant's name; `ordinals` if absent.
+        config: Options that override the variant's.
+        seed: Any text, 1 to 200 characters. A play link with this seed deals the same rounds.
+        round: The round to give, at most 200 on from the start or from `after`; the next one if
+            absent.
+        after: The round to go on from, as the last response gave it.
+        draw: The split, as pile name to count. Piles left out make up the rest at random.
+        keep_numbers: Whether the hand of the round before stays, and gets targets that it has not
+            had.
+        numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
+            round, unless the caller or the variant fixes the targets too: then it is only the first
+            round's.
+        targets: The caller's own targets. They stay in every round, or with `numbers` are only the
+            first's.
+        difficulty: Deal only rounds that are this hard. The piles are then shuffled for each round.
+        for_players: Whether to leave out `piles`, `seenHands` and `seenTargets`, so that the
+            response may go straight to the players. Such a round cannot be sent as `after`.
+        """
+        request = build(
+            v1.DealRoundRequest,
+            variant=variant,
+            config=config,
+            seed=seed,
+            round=round,
+            after=after,
+            draw=draw,
+            keep_numbers=keep_numbers,
+            numbers=numbers,
+            targets=targets,
+            difficulty=difficulty,
+            for_players=for_players,
+        )
+        response: v1.DealRoundResponse = await self.call(request, timeout=timeout)
         return response
 
     async def score_hand(

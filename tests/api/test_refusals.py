@@ -11,6 +11,7 @@ MOVE = {"left": "75", "operator": "*", "right": "4"}
 POKER = {"variant": "calculator-poker"}
 PILE = {"name": "a", "cards": [1] * 6}
 CARDS = {"cards": [1, 4, 2]}
+SEEDED = {"seed": "a"}
 
 
 def poker(**options):
@@ -19,6 +20,11 @@ def poker(**options):
 
 def numbers(**options):
     return {"config": {"numbers": options}}
+
+
+def after(**fields):
+    dealt = {"round": 5, "numbers": HAND, "targets": [274], "seenHands": [{"numbers": HAND}]}
+    return SEEDED | {"after": dealt | fields}
 
 
 def game(*hands, **request):
@@ -51,6 +57,30 @@ REFUSALS = [
     ("Deal", numbers(piles=[PILE | {"cards": [0, -1]}]), "config.numbers.piles[0].cards[1]"),
     ("Deal", numbers(timeLimit="-1s"), "config.numbers.timeLimit"),
     ("Deal", numbers(piles=[PILE | {"cards": [9999] * 1000}] * 20), "config"),
+    ("DealRound", {}, "seed"),
+    ("DealRound", {"seed": "é" * 201}, "seed"),
+    ("DealRound", SEEDED | POKER, "variant"),
+    ("DealRound", SEEDED | {"round": 0}, "round"),
+    ("DealRound", SEEDED | {"round": 201}, "round"),
+    ("DealRound", SEEDED | {"numbers": [1] * 9}, "numbers"),
+    ("DealRound", SEEDED | {"numbers": [1, 10_001]}, "numbers[1]"),
+    ("DealRound", SEEDED | {"variant": "twenty-four", "numbers": [1] * 7}, "numbers"),
+    ("DealRound", SEEDED | {"targets": [0]}, "targets[0]"),
+    ("DealRound", SEEDED | {"targets": [1] * 1001}, "targets"),
+    ("DealRound", SEEDED | {"draw": {"large": 9}}, "draw.large"),
+    ("DealRound", SEEDED | {"draw": {"large": 1}, "numbers": HAND}, "draw"),
+    ("DealRound", SEEDED | {"difficulty": {"minTargets": 19}}, "difficulty.minTargets"),
+    ("DealRound", SEEDED | numbers(allowFractions=True, handSize=7), "allowFractions"),
+    ("DealRound", after() | {"round": 5}, "round"),
+    ("DealRound", after() | {"round": 206}, "round"),
+    ("DealRound", after(round=0), "after.round"),
+    ("DealRound", after(targets=[]), "after.targets"),
+    ("DealRound", after(targetSets=[{}]), "after.targetSets[0].cards"),
+    ("DealRound", after(piles=[PILE]), "after.piles"),
+    ("DealRound", after(numbers=[75] * 6) | {"keepNumbers": True}, "after.numbers"),
+    ("DealRound", after(seenHands=[{"numbers": HAND}] * 201), "after.seenHands"),
+    ("DealRound", after(seenHands=[{}]), "after.seenHands[0].numbers"),
+    ("DealRound", after(seenTargets=[1] * 201), "after.seenTargets"),
     ("ScoreHand", {}, "cards"),
     ("ScoreHand", CARDS | {"number": "142"}, "number"),
     ("ScoreHand", {"number": "1" * 33}, "number"),

@@ -117,6 +117,7 @@ def test_a_batch_answers_each_call_as_it_would_be_alone(call):
         "GetHint": {"numbers": HAND, "target": 274},
         "RatePuzzle": {"numbers": HAND, "targets": [274]},
         "PlayMoves": {"numbers": HAND, "target": 274, "hint": True},
+        "DealRound": {"seed": "batch", "round": 2},
     }
     keys = [field.json_name for field in v1.Call.DESCRIPTOR.fields]
     batch = [{key: request} for key, request in zip(keys, calls.values(), strict=True)]

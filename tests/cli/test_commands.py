@@ -31,6 +31,7 @@ BATCH = {
         {"getHint": {"numbers": [1], "target": 1}},
         {"scoreGame": GAME},
         {"scoreRound": ROUND},
+        {"dealRound": {"seed": "a"}},
     ]
 }
 # Route: (the command, the same request over REST, a line of the readable page).
@@ -39,6 +40,17 @@ CALLS = {
         "deal --seed a --numbers 75,10,7,6,4,2 --target-cards 274",
         {"seed": "a", "numbers": NUMBERS, "targetCards": [2, 7, 4]},
         "Cards 2 7 4 274 247 724 742 427 472",
+    ),
+    "deal-round": (
+        "deal-round --variant countdown --seed a --round 3 --draw large=2 --difficulty easy",
+        {
+            "variant": "countdown",
+            "seed": "a",
+            "round": 3,
+            "draw": {"large": 2},
+            "difficulty": {"level": "LEVEL_EASY"},
+        },
+        "Round 3",
     ),
     "score-hand": (
         "score 1 4 2 --claim-points 31 --claim-combination 'three of a kind'",

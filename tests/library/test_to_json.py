@@ -29,6 +29,12 @@ CALLS = [
     # The library's method and its arguments, the RPC, and the field that holds the result.
     (NUMBERS.deal, {"seed": "a"}, "Deal", "numbersDeal"),
     (load_game("twenty-four").deal, {"seed": "a"}, "Deal", "numbersDeal"),
+    (
+        NUMBERS.deal_round,
+        {"seed": "a", "round": 2, "keep_numbers": True},
+        "DealRound",
+        "dealtRound",
+    ),
     (NUMBERS.solve, ROUND, "SolveTarget", "solutions"),
     (NUMBERS.solve, ROUND | {"max_alternatives": 2}, "SolveTarget", "solutions"),
     (NUMBERS.rate, ROUND, "RatePuzzle", "ratings"),

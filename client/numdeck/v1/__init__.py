@@ -60,6 +60,7 @@ from numdeck.v1.poker_pb2 import (
     ScoreHandRequest,
     ScoreHandResponse,
 )
+from numdeck.v1.rounds_pb2 import DealRoundRequest, DealRoundResponse, DealtRound
 from numdeck.v1.service_pb2 import BatchRequest, BatchResponse, Call, Result
 from numdeck.v1.variants_pb2 import (
     Calculator,
@@ -99,6 +100,9 @@ __all__ = [
     "Config",
     "DealRequest",
     "DealResponse",
+    "DealRoundRequest",
+    "DealRoundResponse",
+    "DealtRound",
     "Difficulty",
     "Error",
     "ErrorInfo",

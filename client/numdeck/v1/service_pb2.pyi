@@ -13,6 +13,7 @@ import numdeck.v1.errors_pb2
 import numdeck.v1.moves_pb2
 import numdeck.v1.numbers_pb2
 import numdeck.v1.poker_pb2
+import numdeck.v1.rounds_pb2
 import typing
 
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
@@ -73,6 +74,7 @@ class Call(google.protobuf.message.Message):
     GET_HINT_FIELD_NUMBER: builtins.int
     RATE_PUZZLE_FIELD_NUMBER: builtins.int
     PLAY_MOVES_FIELD_NUMBER: builtins.int
+    DEAL_ROUND_FIELD_NUMBER: builtins.int
     @property
     def deal(self) -> numdeck.v1.deal_pb2.DealRequest:
         """A call of Deal."""
@@ -113,6 +115,10 @@ class Call(google.protobuf.message.Message):
     def play_moves(self) -> numdeck.v1.moves_pb2.PlayMovesRequest:
         """A call of PlayMoves."""
 
+    @property
+    def deal_round(self) -> numdeck.v1.rounds_pb2.DealRoundRequest:
+        """A call of DealRound."""
+
     def __init__(
         self,
         *,
@@ -126,10 +132,11 @@ class Call(google.protobuf.message.Message):
         get_hint: numdeck.v1.numbers_pb2.GetHintRequest | None = ...,
         rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleRequest | None = ...,
         play_moves: numdeck.v1.moves_pb2.PlayMovesRequest | None = ...,
+        deal_round: numdeck.v1.rounds_pb2.DealRoundRequest | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "deal_round", b"deal_round", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "deal_round", b"deal_round", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "request", b"request", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["request", b"request"]) -> typing.Literal["deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves", "deal_round"] | None: ...
 
 global___Call = Call
 
@@ -150,6 +157,7 @@ class Result(google.protobuf.message.Message):
     GET_HINT_FIELD_NUMBER: builtins.int
     RATE_PUZZLE_FIELD_NUMBER: builtins.int
     PLAY_MOVES_FIELD_NUMBER: builtins.int
+    DEAL_ROUND_FIELD_NUMBER: builtins.int
     @property
     def error(self) -> numdeck.v1.errors_pb2.Error:
         """Why this call failed. It spoils no other."""
@@ -194,6 +202,10 @@ class Result(google.protobuf.message.Message):
     def play_moves(self) -> numdeck.v1.moves_pb2.PlayMovesResponse:
         """The response of PlayMoves."""
 
+    @property
+    def deal_round(self) -> numdeck.v1.rounds_pb2.DealRoundResponse:
+        """The response of DealRound."""
+
     def __init__(
         self,
         *,
@@ -208,9 +220,10 @@ class Result(google.protobuf.message.Message):
         get_hint: numdeck.v1.numbers_pb2.GetHintResponse | None = ...,
         rate_puzzle: numdeck.v1.numbers_pb2.RatePuzzleResponse | None = ...,
         play_moves: numdeck.v1.moves_pb2.PlayMovesResponse | None = ...,
+        deal_round: numdeck.v1.rounds_pb2.DealRoundResponse | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deal", b"deal", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves"] | None: ...
+    def HasField(self, field_name: typing.Literal["deal", b"deal", "deal_round", b"deal_round", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deal", b"deal", "deal_round", b"deal_round", "error", b"error", "explore_hand", b"explore_hand", "get_hint", b"get_hint", "play_moves", b"play_moves", "rate_puzzle", b"rate_puzzle", "response", b"response", "score_game", b"score_game", "score_hand", b"score_hand", "score_round", b"score_round", "solve_target", b"solve_target", "validate_expression", b"validate_expression"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["response", b"response"]) -> typing.Literal["error", "deal", "score_hand", "solve_target", "validate_expression", "score_game", "score_round", "explore_hand", "get_hint", "rate_puzzle", "play_moves", "deal_round"] | None: ...
 
 global___Result = Result

@@ -6,6 +6,7 @@ from numdeck.v1 import deal_pb2 as numdeck_dot_v1_dot_deal__pb2
 from numdeck.v1 import moves_pb2 as numdeck_dot_v1_dot_moves__pb2
 from numdeck.v1 import numbers_pb2 as numdeck_dot_v1_dot_numbers__pb2
 from numdeck.v1 import poker_pb2 as numdeck_dot_v1_dot_poker__pb2
+from numdeck.v1 import rounds_pb2 as numdeck_dot_v1_dot_rounds__pb2
 from numdeck.v1 import service_pb2 as numdeck_dot_v1_dot_service__pb2
 from numdeck.v1 import variants_pb2 as numdeck_dot_v1_dot_variants__pb2
 
@@ -25,6 +26,11 @@ class ScoringServiceStub(object):
                 '/numdeck.v1.ScoringService/Deal',
                 request_serializer=numdeck_dot_v1_dot_deal__pb2.DealRequest.SerializeToString,
                 response_deserializer=numdeck_dot_v1_dot_deal__pb2.DealResponse.FromString,
+                )
+        self.DealRound = channel.unary_unary(
+                '/numdeck.v1.ScoringService/DealRound',
+                request_serializer=numdeck_dot_v1_dot_rounds__pb2.DealRoundRequest.SerializeToString,
+                response_deserializer=numdeck_dot_v1_dot_rounds__pb2.DealRoundResponse.FromString,
                 )
         self.ScoreHand = channel.unary_unary(
                 '/numdeck.v1.ScoringService/ScoreHand',
@@ -90,6 +96,13 @@ class ScoringServiceServicer(object):
 
     def Deal(self, request, context):
         """Deals a game of Calculator Poker or a round of the numbers game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DealRound(self, request, context):
+        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,6 +193,11 @@ def add_ScoringServiceServicer_to_server(servicer, server):
                     request_deserializer=numdeck_dot_v1_dot_deal__pb2.DealRequest.FromString,
                     response_serializer=numdeck_dot_v1_dot_deal__pb2.DealResponse.SerializeToString,
             ),
+            'DealRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.DealRound,
+                    request_deserializer=numdeck_dot_v1_dot_rounds__pb2.DealRoundRequest.FromString,
+                    response_serializer=numdeck_dot_v1_dot_rounds__pb2.DealRoundResponse.SerializeToString,
+            ),
             'ScoreHand': grpc.unary_unary_rpc_method_handler(
                     servicer.ScoreHand,
                     request_deserializer=numdeck_dot_v1_dot_poker__pb2.ScoreHandRequest.FromString,
@@ -261,6 +279,23 @@ class ScoringService(object):
         return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/Deal',
             numdeck_dot_v1_dot_deal__pb2.DealRequest.SerializeToString,
             numdeck_dot_v1_dot_deal__pb2.DealResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def DealRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/numdeck.v1.ScoringService/DealRound',
+            numdeck_dot_v1_dot_rounds__pb2.DealRoundRequest.SerializeToString,
+            numdeck_dot_v1_dot_rounds__pb2.DealRoundResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -73,6 +73,13 @@ RPCS = (
         {"variant": "ordinals", "seed": "7b/week-3"},
         lambda request: request.HasField("difficulty") or request.player_count > 100,
     ),
+    Rpc(
+        "DealRound",
+        "/v1/deal-round",
+        deal.deal_round,
+        {"variant": "countdown", "seed": "7b/week-3", "round": 3},
+        lambda request: request.HasField("difficulty") or request.round - request.after.round > 50,
+    ),
     Rpc("ScoreHand", "/v1/score-hand", poker.score_hand, {"cards": [1, 4, 2]}),
     Rpc(
         "SolveTarget",

@@ -13,6 +13,7 @@ from numdeck_service.errors import echo, one_of
 COMMANDS = {
     "serve": ("serve:serve", "Serve gRPC, REST and Connect."),
     "deal": ("deal:deal", "Deal a poker game or a numbers round."),
+    "deal-round": ("deal:deal_round", "Deal a seed's round, as a play link does."),
     "score": ("poker:score", "Score one poker hand, and check a claim."),
     "explore": ("poker:explore", "Score a poker hand's cards in every order."),
     "score-game": ("poker:score_game", "Score a whole poker table."),

@@ -125,9 +125,19 @@ def deal_of(document: Document, game: str) -> Document | None:
     return part
 
 
+def dealt_round_of(document: Document) -> Document | None:
+    """The round in what `deal-round --json` or REST gave; None if this is no such thing."""
+    part = document.get("dealtRound", document.get("dealt_round"))
+    return part if isinstance(part, dict) else None
+
+
 def read_numbers_deal(name: str) -> tuple[v1.NumbersDeal, Document]:
     """A saved round, and the whole document, which may name its rules."""
     document = read_document(name)
+    if part := dealt_round_of(document):
+        dealt = build(v1.DealtRound, part)
+        deal = v1.NumbersDeal(numbers=dealt.numbers, targets=dealt.targets, piles=dealt.piles)
+        return deal, document
     part = deal_of(document, "numbers")
     if part is None:
         raise file_error(name, "must be a deal, as `numdeck deal --json` prints it")

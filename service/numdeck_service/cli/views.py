@@ -30,15 +30,12 @@ def deal(request: v1.DealRequest, response: v1.DealResponse) -> Parts:
         yield ""
         yield _seats(response.poker_deal)
         return
-    dealt = response.numbers_deal
-    about.append(("Numbers", spaced(dealt.numbers)))
-    about += [(f"Cards {spaced(s.cards)}", spaced(s.targets)) for s in dealt.target_sets]
-    if not dealt.target_sets:
-        about.append(("Targets" if dealt.targets[1:] else "Target", spaced(dealt.targets)))
-    if dealt.HasField("time_limit"):
-        minutes, seconds = divmod(dealt.time_limit.ToSeconds(), 60)
-        about.append(("Time", f"{minutes}:{seconds:02}"))
-    yield facts(about)
+    yield facts([*about, *_on_the_table(response.numbers_deal)])
+
+
+def deal_round(request: v1.DealRoundRequest, response: v1.DealRoundResponse) -> Parts:
+    dealt, variant = response.dealt_round, request.variant or DEFAULTS["numbers"]
+    yield facts([("Variant", variant), ("Round", f"{dealt.round}"), *_on_the_table(dealt)])
 
 
 def score_hand(request: v1.ScoreHandRequest, response: v1.ScoreHandResponse) -> Parts:
@@ -228,6 +225,16 @@ def _outlook(target: int, position: v1.Position) -> str:
 
 def _working(steps: Sequence[v1.Step]) -> list[str]:
     return [f"  {Step(step.left, step.operator, step.right, step.result)}" for step in steps]
+
+
+def _on_the_table(dealt: v1.NumbersDeal | v1.DealtRound) -> Iterator[tuple[str, str]]:
+    yield "Numbers", spaced(dealt.numbers)
+    yield from ((f"Cards {spaced(s.cards)}", spaced(s.targets)) for s in dealt.target_sets)
+    if not dealt.target_sets:
+        yield "Targets" if dealt.targets[1:] else "Target", spaced(dealt.targets)
+    if dealt.HasField("time_limit"):
+        minutes, seconds = divmod(dealt.time_limit.ToSeconds(), 60)
+        yield "Time", f"{minutes}:{seconds:02}"
 
 
 def _faults(verdict: v1.Verdict) -> list[v1.Problem | v1.Advice]:

@@ -4,6 +4,7 @@ from numdeck_service.numbers_game.answers import Advice, Problem, ProblemCode
 from numdeck_service.numbers_game.game import NumbersGame
 from numdeck_service.numbers_game.models import (
     Alternative,
+    DealtRound,
     Hint,
     MarkedSheet,
     NumbersDeal,
@@ -24,6 +25,7 @@ from numdeck_service.numbers_game.steps import Step
 __all__ = [
     "Advice",
     "Alternative",
+    "DealtRound",
     "Difficulty",
     "Hint",
     "MarkedSheet",

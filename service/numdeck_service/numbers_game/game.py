@@ -1,7 +1,7 @@
 """The numbers game, as callers see it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +22,9 @@ from numdeck_service.errors import InvalidError, echo_name, inside
 from numdeck_service.game import Game
 from numdeck_service.numbers_game import dealing, hints, limits, positions, rating, scoring, solving
 from numdeck_service.numbers_game.draw import legal_splits
+from numdeck_service.numbers_game.hands import descending
 from numdeck_service.numbers_game.models import (
+    DealtRound,
     Hint,
     NumbersDeal,
     NumbersHand,
@@ -32,10 +34,13 @@ from numdeck_service.numbers_game.models import (
     Rating,
     ScoredRound,
     Solution,
+    TargetSet,
     Verdict,
 )
 from numdeck_service.numbers_game.moves import GivenMove, read_moves
 from numdeck_service.numbers_game.options import Difficulty, NumbersOptions
+from numdeck_service.numbers_game.rounds import Rounds
+from numdeck_service.numbers_game.targets import CARDS_IN_SET, MAX_SETS
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +79,55 @@ class NumbersGame(Game[NumbersOptions]):
             check_cards("numbers", numbers, limits.MAX_NUMBERS),
             check_cards("targetCards", target_cards),
             _check_piles(piles),
-            _check_avoided(avoid_hands),
+            frozenset(_check_hands("avoidHands", avoid_hands, limits.MAX_AVOIDED)),
         )
-        if isinstance(difficulty, str):
-            difficulty = {"level": difficulty}
-        with inside("difficulty"):
-            wanted = None if difficulty is None else Difficulty.read(difficulty)
+        wanted = _check_difficulty(difficulty)
         return dealing.deal(self.options, check_seed(seed), given, wanted, check_budget(budget))
+
+    def deal_round(
+        self,
+        seed: str,
+        round: int | None = None,  # noqa: A002 (the API's name)
+        *,
+        after: DealtRound | Mapping[str, Any] | None = None,
+        draw: Mapping[str, int] | None = None,
+        keep_numbers: bool = False,
+        numbers: Iterable[int] = (),
+        targets: Iterable[int] = (),
+        difficulty: Difficulty | Mapping[str, Any] | str | None = None,
+        budget: Budget = UNLIMITED,
+    ) -> DealtRound:
+        """Deal one of a seed's rounds, which are those that a play link with the seed deals.
+
+        It deals on from the start, or from `after`, up to `round` or else for one round. Something
+        can be scored in every round, and no hand comes again while another is left.
+
+        `draw` and `difficulty` are as in `deal`. With `keep_numbers` the hand stays and gets new
+        targets. The caller's own `numbers`, or `targets`, stay in every round. Both together are
+        only the first round.
+
+        Raises NoSuchDealError if no round meets all of these.
+        """
+        if not check_text("seed", seed):
+            raise InvalidError("seed", "is needed, since the rounds follow from it")
+        self.options.check_whole_game()
+        rounds = Rounds(
+            self.options,
+            seed,
+            check_budget(budget),
+            _check_own(_check_hand, check_cards("numbers", numbers, limits.MAX_NUMBERS)),
+            _check_own(_check_targets, check_cards("targets", targets, limits.MAX_TARGETS)),
+            _check_difficulty(difficulty),
+            _check_draw({} if draw is None else draw),
+            check_flag("keepNumbers", keep_numbers),
+        )
+        rounds.check_arguments()
+        with inside("after"):
+            last = None if after is None else _check_dealt_round(after)
+        first = last.round + 1 if last else 1
+        furthest = min(first + limits.MAX_ROUNDS_AT_ONCE - 1, limits.MAX_ROUND)
+        number = first if round is None else check_range("round", round, first, furthest)
+        return rounds.deal(number, last)
 
     def draw_choices(self) -> dict[str, range]:
         """For each pile, the counts that a player may call from it."""
@@ -201,6 +248,18 @@ def _check_target(target: int) -> int:
     return check_range("target", target, 1, limits.MAX_TARGET)
 
 
+def _check_own(check: Callable[[Cards], list[int]], cards: Cards) -> Cards:
+    """The caller's own numbers or targets, which may be left out."""
+    return tuple(check(cards)) if cards else ()
+
+
+def _check_difficulty(difficulty: Difficulty | Mapping[str, Any] | str | None) -> Difficulty | None:
+    if isinstance(difficulty, str):
+        difficulty = {"level": difficulty}
+    with inside("difficulty"):
+        return None if difficulty is None else Difficulty.read(difficulty)
+
+
 def _check_draw(draw: Mapping[str, int]) -> dict[str, int]:
     if not isinstance(draw, Mapping):
         raise InvalidError("draw", "must be a dict of pile names and counts", draw)
@@ -217,15 +276,41 @@ def _check_piles(piles: Iterable[Pile | Mapping[str, Any]]) -> list[Pile]:
     return checked
 
 
-def _check_avoided(hands: Iterable[Any]) -> frozenset[Cards]:
+def _check_target_sets(sets: Iterable[TargetSet | Mapping[str, Any]]) -> list[TargetSet]:
+    checked = []
+    for index, each in enumerate(check_list("targetSets", sets, 0, MAX_SETS)):
+        with inside(f"targetSets[{index}]"):
+            cards, targets = check_record("", TargetSet, each)
+            digits = check_numbers("cards", cards, CARDS_IN_SET, 0, 9)
+            checked.append(TargetSet(tuple(digits), tuple(_check_targets(targets))))
+    return checked
+
+
+def _check_hands(field: str, hands: Iterable[Any], most: int) -> list[Cards]:
     """Each hand in descending order. It may be given as a plain list of its numbers."""
-    checked = set()
-    for index, hand in enumerate(check_list("avoidHands", hands, 0, limits.MAX_AVOIDED)):
-        with inside(f"avoidHands[{index}]"):
+    checked = []
+    for index, hand in enumerate(check_list(field, hands, 0, most)):
+        with inside(f"{field}[{index}]"):
             if isinstance(hand, NumbersHand | Mapping):
                 hand = check_record("", NumbersHand, hand).numbers
-            checked.add(tuple(sorted(_check_hand(hand), reverse=True)))
-    return frozenset(checked)
+            checked.append(descending(_check_hand(hand)))
+    return checked
+
+
+def _check_dealt_round(dealt: DealtRound | Mapping[str, Any]) -> DealtRound:
+    """A round to go on from. Its time limit has no bearing, and is dropped."""
+    dealt = check_record("", DealtRound, dealt)
+    return DealtRound(
+        check_range("round", dealt.round, 1, limits.MAX_ROUND - 1),
+        tuple(_check_hand(dealt.numbers)),
+        tuple(_check_targets(dealt.targets)),
+        tuple(_check_target_sets(dealt.target_sets)),
+        tuple(_check_piles(dealt.piles)),
+        seen_hands=tuple(
+            map(NumbersHand, _check_hands("seenHands", dealt.seen_hands, limits.MAX_SEEN))
+        ),
+        seen_targets=check_cards("seenTargets", dealt.seen_targets, limits.MAX_SEEN),
+    )
 
 
 def _check_player(player: NumbersPlayer | Mapping[str, Any], targets: int) -> NumbersPlayer:

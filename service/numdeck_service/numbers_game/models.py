@@ -26,8 +26,8 @@ class NumbersHand(NamedTuple):
 class TargetSet(NamedTuple):
     """Three target cards, and the targets that they give."""
 
-    cards: Cards
-    targets: tuple[int, ...]
+    cards: Cards = ()
+    targets: tuple[int, ...] = ()
 
 
 class NumbersDeal(NamedTuple):
@@ -43,6 +43,26 @@ class NumbersDeal(NamedTuple):
     """For the next round, with the used cards already underneath."""
     time_limit: timedelta | None
     """The time for the round in competition, unless the variant is untimed."""
+
+
+class DealtRound(NamedTuple):
+    """One of a seed's rounds, with all that the next follows from. Its `piles` are secret."""
+
+    round: int = 0
+    """Its place among the seed's rounds, from 1."""
+    numbers: Cards = ()
+    """The hand: the caller's own as it was given, and any other in descending order."""
+    targets: tuple[int, ...] = ()
+    target_sets: tuple[TargetSet, ...] = ()
+    """Empty unless the targets come from cards."""
+    piles: tuple[Pile, ...] = ()
+    """With the used cards already underneath. Empty while the hand is the caller's own."""
+    time_limit: timedelta | None = None
+    """The time for the round in competition, unless the variant is untimed."""
+    seen_hands: tuple[NumbersHand, ...] = ()
+    """The latest different hands, ending with this one."""
+    seen_targets: tuple[int, ...] = ()
+    """If the hand has stayed: the latest different targets of its earlier rounds."""
 
 
 class Alternative(NamedTuple):
