@@ -8,14 +8,15 @@ import pytest
 from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Activity, Offer
 from numdeck_service.classroom.games.numbers.dealing import (
-    MAX_HANDS_MET,
     NumbersRound,
     check_puzzle,
     deal_round,
+    round_at,
 )
 from numdeck_service.classroom.games.numbers.progress import NumbersProgress
 from numdeck_service.classroom.limits import check_json
 from numdeck_service.classroom.marking.choices import Choices, read_link
+from numdeck_service.numbers_game.limits import MAX_SEEN
 from numdeck_service.variants import Catalogue
 from tests.classroom.seat import RefusedError, Seat, answers, text_of
 
@@ -56,32 +57,58 @@ def test_no_hand_repeats(variant, level):
     assert len(set(hands(f"{variant}&level={level}", count))) == count
 
 
-@pytest.mark.parametrize(
-    ("query", "split", "count"),
-    [
-        ("twenty-four&level=hard", None, 16),  # all that need a fraction, as rare as 5 5 5 1
-        ("countdown", {"large": 4}, 55),  # the pairs of small cards
-    ],
-)
-def test_a_hand_comes_again_only_after_every_other(query, split, count):
-    dealt = hands(query, count + 2, split=split)
-    assert len(set(dealt)) == count
-    assert dealt[count] not in dealt[count - 10 : count] + dealt[count + 1 :]
-
-
 def test_a_round_that_was_no_repeat_keeps_its_cards():
-    unchecked = hands("twenty-four&level=hard", 4, avoid_hands=())
+    game = GAMES.find("twenty-four")
+    seeds = ["2", "2#2.0", "2#3.0", "2#4.0"]
+    unchecked = [game.deal(seed, difficulty="hard").numbers for seed in seeds]
     assert unchecked[1:] == [(6, 5, 4, 1)] * 3
     assert hands("twenty-four&level=hard", 4)[:2] == unchecked[:2]
 
 
-def test_a_player_meets_no_hand_twice_unless_it_is_kept(course):
+def test_a_player_sees_no_hand_twice_unless_it_is_kept(course):
     seat = Seat.at_link(course.http, variant="twenty-four", level="hard", seed="2")
     seat.move("turn")
-    met = [seat.numbers, *(play_on(seat) for _ in range(4))]
-    assert len(set(map(tuple, met))) == 5
-    assert play_on(seat, keep_numbers="on") == met[-1]
-    assert play_on(seat) not in met
+    seen = [seat.numbers, *(play_on(seat) for _ in range(4))]
+    assert len(set(map(tuple, seen))) == 5
+    assert play_on(seat, keep_numbers="on") == seen[-1]
+    assert play_on(seat) not in seen
+
+
+@pytest.mark.parametrize(
+    ("link", "fields"),
+    [
+        ({"variant": "ordinals"}, {}),
+        ({"variant": "twenty-four", "level": "hard"}, {"difficulty": {"level": "LEVEL_HARD"}}),
+        ({"variant": "krypto", "level": "3-star"}, {"difficulty": {"minStars": 3, "maxStars": 3}}),
+        ({"variant": "countdown", "numbers": "9 40 17"}, {"numbers": [9, 40, 17]}),
+        ({"variant": "countdown", "targets": "347 611"}, {"targets": [347, 611]}),
+    ],
+    ids=str,
+)
+def test_an_app_deals_the_rounds_that_a_link_plays(course, rest, link, fields):
+    seat = Seat.at_link(course.http, seed="7b", **link)
+    seat.move("turn")
+    request = {"variant": link["variant"], "seed": "7b", **fields}
+    for number in range(1, 5):
+        dealt = rest.post("/v1/deal-round", json=request | {"round": number}).json()["dealtRound"]
+        assert (dealt["numbers"], dealt["targets"]) == (seat.numbers, seat.targets)
+        play_on(seat)
+
+
+def test_a_round_can_be_reached_at_once():
+    activity = activity_of("twenty-four&level=hard")
+    assert round_at(activity, "2", 20, UNLIMITED) == rounds("twenty-four&level=hard", 20)[-1]
+
+
+def test_kept_numbers_get_a_new_target_each_time(course):
+    seat = Seat.at_link(course.http, variant="krypto", level="3-star", seed="1")
+    seat.move("turn")
+    numbers, targets = seat.numbers, [*seat.targets]
+    assert targets == [20]
+    for _ in range(3):
+        assert play_on(seat, keep_numbers="on") == numbers
+        targets += seat.targets
+    assert len(set(targets)) == 4
 
 
 def test_piles_that_turn_up_nothing_more_are_shuffled(course):
@@ -91,12 +118,7 @@ def test_piles_that_turn_up_nothing_more_are_shuffled(course):
     )
     for number in range(1, 37):
         round_ = deal_round(activity, "2", number, UNLIMITED, after=round_)
-    assert len(round_.hands_met) == 36  # every two of its nine cards
-
-
-def test_only_the_latest_hands_are_remembered():
-    *earlier, last = rounds("twenty-four", MAX_HANDS_MET + 5)
-    assert last.hands_met == [tuple(each.numbers) for each in [*earlier[5:], last]]
+    assert len(round_.seen_hands) == 36  # every two of its nine cards
 
 
 def test_the_largest_progress_is_within_the_limits_of_a_move():
@@ -105,7 +127,8 @@ def test_the_largest_progress_is_within_the_limits_of_a_move():
         targets=[1_000_000] * 1000,
         target_cards=[],
         piles={str(pile): [10_000] * 200 for pile in range(9)},
-        hands_met=[(10_000,) * 8] * MAX_HANDS_MET,
+        seen_hands=[(10_000,) * 8] * MAX_SEEN,
+        seen_targets=[1_000_000] * MAX_SEEN,
     )
     progress = NumbersProgress(last_round=largest, turned=largest, answers=["1"] * 1000)
     assert (
@@ -118,9 +141,9 @@ def test_progress_may_not_hold_more_hands(course):
     seat = Seat.at_link(course.http, variant="countdown")
     seat.move("turn")
     progress = json.loads(seat.progress)
-    progress["turned"]["hands_met"] *= MAX_HANDS_MET + 1
+    progress["turned"]["seen_hands"] *= MAX_SEEN + 1
     seat.progress = json.dumps(progress)
-    with pytest.raises(RefusedError, match=r"400 .*hands_met"):
+    with pytest.raises(RefusedError, match=r"400 .*seen_hands"):
         seat.move("look")
 
 

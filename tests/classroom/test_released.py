@@ -20,8 +20,8 @@ def numbers_in(html):
 
 
 def as_released(progress):
-    """Progress without its clock, and without the hands met, which 1.0.0 did not keep."""
-    kept = json.loads(progress, object_hook=lambda part: part | {"hands_met": None})
+    """Progress without its clock, and without the hands seen, which 1.0.0 did not keep."""
+    kept = json.loads(progress, object_hook=lambda part: part | {"seen_hands": None})
     return kept | {"started_at": None}
 
 

@@ -77,30 +77,6 @@ class HandList:
         return Criteria.of(self._options, self._difficulty, (), frozenset())
 
 
-def every_hand(options: NumbersOptions, draw: Mapping[str, int]) -> list[Cards]:
-    """The hands that this call can be dealt, in a fixed order, or none if they are too many."""
-    hands = list(islice(_hands(options, draw), MAX_HANDS + 1))
-    return sorted(set(hands)) if len(hands) <= MAX_HANDS else []
-
-
-def may_suit(
-    options: NumbersOptions, difficulty: Difficulty | None, hands: Sequence[Cards], budget: Budget
-) -> Iterator[Cards]:
-    """The hands with enough targets that fit. A deal from any other would be slow to fail."""
-    criteria = Criteria.of(options, difficulty, (), frozenset())
-    max_card, targets = criteria.difficulty.max_card, options.possible_targets
-    for hand in hands:
-        budget.check()
-        if max_card and hand[0] > max_card:
-            continue
-        if len(targets) > _MOST_CANDIDATES:
-            yield hand
-            continue
-        fit, _ = criteria.classify(hand, targets, budget)
-        if sum(target in fit for target in targets) >= criteria.min_targets:
-            yield hand
-
-
 def build_tables(options: NumbersOptions) -> None:
     """Build the solver's tables for a preset's deck now, or its first hands would be slower."""
     deck = sorted(card for pile in options.piles for card in pile.cards)

@@ -1,26 +1,27 @@
 """The deal on each printed sheet, and its answers. A seed keeps its sheets in every release."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 from typing import Any, Generic, Self
 
 from numdeck_service.budget import Budget
+from numdeck_service.cards import Cards
 from numdeck_service.classroom.adapters import GameType, Part
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.printing.order import PrintOrder
 from numdeck_service.classroom.site import Site
 from numdeck_service.variants import AnyGame
 
-MOST_REPEATS = 20
+_MOST_REPEATS = 20
 
 Sheet = Sequence[Any]
 """The rounds on one pupil's paper."""
 Key = Sequence[tuple[object, object]]
 """Each round of a sheet, beside its answers."""
-Hands = list[Sequence[int]]
+Hands = Sequence[Cards]
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,12 @@ class Printer(ABC, Part, Generic[GameType]):
         return sha256("\n".join(map(str, made_from)).encode()).hexdigest()[:4].upper()
 
     @abstractmethod
-    def deal(self, seed: str, met: Hands, budget: Budget) -> tuple[Sheet, Hands]:
+    def deal(self, seed: str, seen: Hands, budget: Budget, /) -> tuple[Sheet, Hands]:
         """A sheet, and the hands that later sheets are to avoid."""
+
+    def work_on(self, sheet: Sheet) -> Hashable:
+        """What a sheet asks of a pupil. Two who have the same could copy from each other."""
+        return tuple(sheet)
 
     @abstractmethod
     def solve(self, seed: str, sheet: Sheet, budget: Budget) -> Key: ...
@@ -73,14 +78,42 @@ async def solve_sheets(site: Site, printer: Printer[AnyGame]) -> list[Key]:
 
 async def _deal_set(site: Site, printer: Printer[AnyGame]) -> list[tuple[str, Sheet]]:
     """Each pupil's seed and sheet. The first is the deal that a link with this seed plays."""
-    order = printer.order
+    sheet_count = printer.order.sheet_count
+    most_tries = sheet_count + _MOST_REPEATS
+    dealer = _SheetDealer(site, printer)
     dealt: list[tuple[str, Sheet]] = []
-    met: Hands = []
-    for tried in range(order.sheet_count + MOST_REPEATS):
-        seed = f"{order.seed}/{tried + 1}" if tried else order.seed
-        sheet, met = await site.run(partial(printer.deal, seed, met), own_budget=True)
+    while len(dealt) < sheet_count:
+        if dealer.tries == most_tries:
+            raise PageError(400, "error.few_deals.title", "error.few_deals", count=len(dealt))
+        seed, sheet = await dealer.deal()
         if all(sheet != other for _, other in dealt):
             dealt.append((seed, sheet))
-        if len(dealt) == order.sheet_count:
-            return dealt
-    raise PageError(400, "error.few_deals.title", "error.few_deals", count=len(dealt))
+
+    # A sheet that only reorders another is replaced in its place, so that the rest keep their
+    # numbers. Where the variant has too few deals for that, it stays.
+    work = [printer.work_on(sheet) for _, sheet in dealt]
+    places = [at for at, each in enumerate(work) if each in work[:at]]
+    while places and dealer.tries < 2 * most_tries:
+        seed, sheet = await dealer.deal()
+        if printer.work_on(sheet) not in work:
+            work.append(printer.work_on(sheet))
+            dealt[places.pop(0)] = seed, sheet
+    return dealt
+
+
+@dataclass
+class _SheetDealer:
+    """Deals a set's sheets in turn, each from a seed of its own."""
+
+    site: Site
+    printer: Printer[AnyGame]
+    tries: int = 0
+    seen: Hands = ()
+
+    async def deal(self) -> tuple[str, Sheet]:
+        self.tries += 1
+        first_seed = self.printer.order.seed
+        seed = first_seed if self.tries == 1 else f"{first_seed}/{self.tries}"
+        work = partial(self.printer.deal, seed, self.seen)
+        sheet, self.seen = await self.site.run(work, own_budget=True)
+        return seed, sheet

@@ -1,30 +1,21 @@
-"""The numbers game on paper: how many rounds go on a sheet, and which."""
+"""The numbers game on paper: how many rounds go on a sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 from functools import partial
-from typing import NamedTuple
 
 from numdeck_service.budget import Budget
-from numdeck_service.classroom.activity import STAR_LEVELS
-from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.games.numbers.dealing import deal_round
-from numdeck_service.classroom.printing.deals import MOST_REPEATS, Hands, Key, Printer, Sheet
+from numdeck_service.classroom.games.numbers.dealing import refusals_as_pages, rounds_of
+from numdeck_service.classroom.printing.deals import Hands, Key, Printer, Sheet
 from numdeck_service.classroom.printing.order import Fill, Layout
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.options import TargetSource
+from numdeck_service.numbers_game.sheets import deal_sheet
 from numdeck_service.numbers_game.targets import CARDS_IN_SET, TARGETS_IN_SET
 
 _PRACTICE_FRAMES = 4
 _TARGETS_IN_A_PRACTICE_FRAME = 6
 _LINES_ON_A_PAGE = 20
 _LINES_OF_A_FRAMES_HEAD = 2
-
-
-class Frame(NamedTuple):
-    """One round of the numbers game on paper."""
-
-    numbers: Sequence[int]
-    targets: Sequence[int]
 
 
 class NumbersPrinter(Printer[NumbersGame]):
@@ -65,28 +56,14 @@ class NumbersPrinter(Printer[NumbersGame]):
             return []
         return [CARDS_IN_SET] * (self.targets_in_frame // TARGETS_IN_SET)
 
-    def deal(self, seed: str, met: Hands, budget: Budget) -> tuple[Sheet, Hands]:
-        """By stars, a class meets no hand twice."""
+    def deal(self, seed: str, seen: Hands, budget: Budget) -> tuple[Sheet, Hands]:
         activity = self.order.activity
-        frames: list[Frame] = []
-        round_ = None
-        for number in range(1, self.frames + MOST_REPEATS):
-            deal = partial(deal_round, activity, seed, number, budget)
-            try:
-                round_ = deal(after=round_, avoid_hands=met)
-            except PageError:
-                if not (met or round_):
-                    raise
-                # The hands have run out, or the piles go round without one that scores.
-                round_, met = deal(avoid_hands=[]), []
-            if activity.level in STAR_LEVELS:
-                met = [*met, round_.numbers]
-            frame = Frame(round_.numbers, round_.targets[: self.targets_in_frame])
-            if frame not in frames:
-                frames.append(frame)
-            if len(frames) == self.frames:
-                break
-        return frames, met
+        with refusals_as_pages(activity):
+            rounds = rounds_of(activity, seed, budget)
+            return deal_sheet(rounds, self.frames, self.targets_in_frame, seen)
+
+    def work_on(self, sheet: Sheet) -> Hashable:
+        return frozenset(frame.puzzle for frame in sheet)
 
     def solve(self, seed: str, sheet: Sheet, budget: Budget) -> Key:
         # A key shows no steps, and they would be most of its memory.
