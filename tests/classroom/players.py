@@ -34,18 +34,31 @@ def turn_cards(table):
         button = at_rest.locator("button[value=again], button[value=call], button[value=turn]")
         move = button.get_attribute("value")
         button.click()
+        if move == "again":
+            press(table, "Yes, go on")
         expect(table.locator(f"button[value={move}]")).to_have_count(0)
         if move == "turn":
             return
 
 
 def turn_numbers(table):
-    """From the face-down cards to the answer sheet. Gives the numbers and the targets."""
+    """From the face-down cards to the sheet for typing. Gives the numbers and the targets."""
     turn_cards(table)
+    if table.locator(".tapping").count():
+        table.locator("button[value=type]").click()
     table.locator(".answer").first.wait_for()
     numbers = table.locator("[data-number]").all_text_contents()
     targets = table.locator(".answer .target").all_text_contents()
     return [int(number) for number in numbers], [int(target) for target in targets]
+
+
+def tap(table, *moves):
+    """Tap cards and signs: "75 * 4". Of equal cards, a move takes the first and then the last."""
+    for move in moves:
+        for at, word in enumerate(move.split()):
+            card = table.locator(".mat .cards").get_by_role("button", name=word, exact=True)
+            sign = table.locator(f'[data-sign="{word}"]')
+            [card.first, sign, card.last][at].click()
 
 
 def write_answers(table, expressions):

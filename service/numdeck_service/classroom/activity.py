@@ -55,6 +55,13 @@ class SplitChooser(FormChoice):
     DEALER = "dealer"
 
 
+class Entry(FormChoice):
+    """How a player gives an answer in the numbers game."""
+
+    TAP = "tap"
+    TYPE = "type"
+
+
 class Offer(GamePart[GameType]):
     """The choices that a variant offers a teacher. By default there are none."""
 
@@ -70,6 +77,16 @@ class Offer(GamePart[GameType]):
 
     @property
     def multiplies(self) -> bool:
+        return False
+
+    @property
+    def can_tap(self) -> bool:
+        """Whether answers can be tapped as well as typed."""
+        return False
+
+    @property
+    def is_for_young_children(self) -> bool:
+        """Whether the players may barely read."""
         return False
 
     @property
@@ -124,6 +141,8 @@ class Activity(Form):
     """The teacher's own hand, which need not be in the variant's piles. If absent, it is dealt."""
     targets: Annotated[tuple[int, ...], whole_numbers(MAX_OWN_TARGETS, 1, MAX_TARGET)] = ()
     """The teacher's own targets. If absent, they are the variant's or are dealt."""
+    entry: Entry | None = None
+    """If absent, each player may change between tapping and typing."""
 
     @property
     def offer(self) -> Offer[AnyGame]:
@@ -134,6 +153,10 @@ class Activity(Form):
         """The chosen time limit, or else the variant's own in competition."""
         usual = self.offer.usual_time_limit if self.mode is Mode.COMPETITION else 0
         return self.time_limit or usual or None
+
+    @property
+    def is_for_young_children(self) -> bool:
+        return self.offer.is_for_young_children and self.entry is not Entry.TYPE
 
     @property
     def has_own_puzzle(self) -> bool:
@@ -200,6 +223,8 @@ class Activity(Form):
         if self.multiplier and not self.offer.multiplies:
             sent = self.multiplier
             raise PageError(400, "form.title", "form.no_multiplier", variant=variant, sent=sent)
+        if self.entry is Entry.TAP and not self.offer.can_tap:
+            raise PageError(400, "form.title", "form.no_tapping", variant=variant)
         if self.solutions is ShowSolutions.AFTER_CLOSING and not self.closes_at:
             raise PageError(400, "form.title", "form.no_closing_date")
         if self.has_own_puzzle:

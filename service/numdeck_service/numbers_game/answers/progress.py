@@ -14,8 +14,9 @@ from numdeck_service.numbers_game.answers.pool import largest_first
 from numdeck_service.numbers_game.answers.problems import Problem
 from numdeck_service.numbers_game.answers.terms import Value
 from numdeck_service.numbers_game.answers.tokens import BEFORE_A_RESULT, Token, tokenize
+from numdeck_service.numbers_game.expressions import last_steps
 from numdeck_service.numbers_game.operations import OPERATIONS, Number
-from numdeck_service.numbers_game.steps import StepRules
+from numdeck_service.numbers_game.steps import Step, StepRules
 
 _ENDS = {"LINE_END", "END"}
 
@@ -77,6 +78,11 @@ class Progress:
                 yield _point(at, reading)
         start = line_at(self._text, tokens[0].start).start if tokens else 0
         yield Point(start, largest_first(self._numbers))
+
+    def steps_to(self, point: Point) -> tuple[Step, ...]:
+        """Every step before a point, whether or not the last line uses it."""
+        pools = self._read(point.at).pools
+        return last_steps(pools[-1].worked) if pools else ()
 
     def _read(self, end: int) -> Reading:
         return read_leniently(self._text[:end], self._numbers, self._rules)

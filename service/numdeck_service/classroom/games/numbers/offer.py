@@ -6,6 +6,7 @@ from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.games.numbers.dealing import check_puzzle
 from numdeck_service.numbers_game import NumbersGame
 from numdeck_service.numbers_game.limits import MAX_FRACTION_NUMBERS, can_solve
+from numdeck_service.numbers_game.options import Notation
 
 
 class NumbersOffer(Offer[NumbersGame]):
@@ -17,6 +18,17 @@ class NumbersOffer(Offer[NumbersGame]):
     @property
     def has_split(self) -> bool:
         return any(len(counts) > 1 for counts in self.game.draw_choices().values())
+
+    @property
+    def can_tap(self) -> bool:
+        # Tapping writes lines of working, and strict notation takes only one calculation.
+        return self.game.options.notation is not Notation.STRICT
+
+    @property
+    def is_for_young_children(self) -> bool:
+        options = self.game.options
+        adds_and_takes = set(options.step_rules.operations) <= set("+-")
+        return adds_and_takes and options.targets_in_round == 1 and self.can_tap
 
     @property
     def has_fixed_targets(self) -> bool:

@@ -1,5 +1,7 @@
 // Writing an answer by tapping: the cards, the signs, and the results of earlier lines.
 
+import { form } from "../moves.js";
+import { faultOf, withMinusSign } from "./steps.js";
 import { endsInResult, lastResult, readWorking } from "./working.js";
 
 const LAST_NUMBER_OR_SIGN = /\n$|(\d+|\S)? *$/u;
@@ -25,7 +27,7 @@ export function dimSpentCards(dock, working) {
 /** Put a key in `row` for each result that the next line could use. */
 export function offerResults(row, working) {
   const { results } = readWorking(working);
-  const keys = results.slice(-row.dataset.most).map((result) => {
+  const keys = results.filter(isLegal).slice(-row.dataset.most).map((result) => {
     const key = document.createElement("button");
     key.type = "button";
     key.textContent = key.dataset.result = withMinusSign(result);
@@ -54,7 +56,10 @@ function textOf(key, before) {
   if ("erase" in key) return "";
   if ("newLine" in key) return "\n";
   // There are no digit keys, so this one writes the result too.
-  if ("equals" in key) return endsInResult(before) ? "" : `=${withMinusSign(lastResult(before))}`;
+  if ("equals" in key) {
+    const result = lastResult(before);
+    return endsInResult(before) ? "" : `=${isLegal(result) ? withMinusSign(result) : ""}`;
+  }
 
   const text = key.result ?? key.write;
   const isOperand = "number" in key || "result" in key || text === "(";
@@ -64,6 +69,6 @@ function textOf(key, before) {
   return /\d$/.test(before) && /^\d/.test(text) ? ` ${text}` : text;
 }
 
-function withMinusSign(result) {
-  return result.replace("-", "−");
+function isLegal(result) {
+  return !faultOf(result, JSON.parse(form.querySelector(".dock").dataset.refused));
 }

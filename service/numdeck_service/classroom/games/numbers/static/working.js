@@ -1,8 +1,8 @@
 // Reads working in lines, as far as the keys need it. Only the server marks an answer.
 
 import { calculate } from "../fractions.js";
+import { SCHOOL_SIGNS, asText } from "./steps.js";
 
-const SCHOOL_SIGNS = { "+": "+", "-": "−", "*": "×", "/": "÷" };
 const SIGNS = { "×": "*", x: "*", X: "*", "·": "*", "÷": "/", ":": "/", "−": "-", "–": "-" };
 const VALUE = String.raw`-?\d+(?:/\d+)?`;
 const WHOLE_NUMBER = /^-?\d+$/;
@@ -83,8 +83,8 @@ function valueOf(calculation) {
   }
 
   try {
-    const [top, bottom] = sum();
-    return tokens.length ? "" : bottom === 1n ? `${top}` : `${top}/${bottom}`;
+    const value = sum();
+    return tokens.length ? "" : asText(value);
   } catch {
     return ""; // unfinished or faulty: Check will say which
   }

@@ -1,0 +1,102 @@
+"""Play by tapping two cards and a sign. Each move is kept as a line of working."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from numdeck_service.budget import Budget
+from numdeck_service.messages import word
+from numdeck_service.numbers_game import NumbersGame, Position, Step, hints
+from numdeck_service.numbers_game.answers.legality import work_step
+from numdeck_service.numbers_game.answers.progress import Point, Progress
+from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT
+
+_KINDS_OF_RESULT = {
+    "undefined": (DIVIDE, 1, 0),
+    "fraction": (DIVIDE, 1, 2),
+    "negative": (SUBTRACT, 1, 2),
+    "zero": (SUBTRACT, 1, 1),
+}
+"""Each kind of result that a variant may refuse, with a step that makes one."""
+
+
+def refused_results(game: NumbersGame) -> list[str]:
+    """The kinds of result that make a move illegal. With these, a page need not ask each time."""
+    rules = game.options.step_rules._replace(operations="".join(OPERATIONS))
+    return [kind for kind, step in _KINDS_OF_RESULT.items() if work_step(rules, *step)[1]]
+
+
+@dataclass(frozen=True)
+class TappedWorking:
+    """The working for one target, as moves. Typed working counts as far as it is legal."""
+
+    game: NumbersGame
+    numbers: list[int]
+    target: int
+    text: str
+    budget: Budget
+
+    def for_page(self) -> dict[str, Any]:
+        """What the page's script needs to lay out the cards."""
+        return {
+            "target": str(self.target),
+            "steps": self._moves,
+            "isMade": self.game.mark(self.text, self.numbers, self.target).exact,
+            "isCut": bool(self.text[self._legal_end.at :].strip()),
+        }
+
+    @cached_property
+    def answer(self) -> str:
+        """The working, ending in the number on the table that scores most.
+
+        An answer is its last line, but the last move need not have made the best number.
+        """
+        if not self.text.strip():
+            return self.text
+        endings = (f"{self.text}\n{number}" for number in self._play(self.target).remaining)
+        return max([self.text, *endings], key=self._points)
+
+    @property
+    def standing(self) -> str:
+        """What stopping here scores, if that is anything."""
+        verdict = self.game.mark(self.answer, self.numbers, self.target)
+        if not verdict.points:
+            return ""
+        result, distance = verdict.result, verdict.distance
+        return word("numbers.tap.standing", result=result, distance=distance, count=verdict.points)
+
+    def hint(self, shows_steps: bool) -> dict[str, Any]:
+        """The next move on the way to the most points, or the count of moves to undo."""
+        if not shows_steps:  # a hint after each move would give away a whole solution
+            level = hints.LEVELS_WITHOUT_STEPS
+            return {
+                "hint": self.game.hint(self.numbers, self.target, level, budget=self.budget).text
+            }
+        [best] = self.game.solve(self.numbers, [self.target], budget=self.budget)
+        if not best.exact and self._play(self.target).points >= best.points:
+            return {"hint": word("numbers.tap.hint.best")}
+        position = self._play(best.value, hint=True)
+        if count := position.undo_count:
+            return {"hint": word("numbers.tap.hint.undo", count=count), "undo": count}
+        if not (move := position.next_move):
+            return {"hint": word("numbers.tap.hint.card", number=best.value)}
+        step = str(move).partition(" = ")[0]
+        return {"hint": word("numbers.tap.hint.move", step=step), "move": [*move]}
+
+    @cached_property
+    def _reading(self) -> Progress:
+        return Progress(self.text, self.numbers, self.game.options.step_rules)
+
+    @cached_property
+    def _legal_end(self) -> Point:
+        return next(self._reading.points(self.budget))
+
+    @cached_property
+    def _moves(self) -> tuple[Step, ...]:
+        return self._reading.steps_to(self._legal_end)
+
+    def _play(self, target: int, hint: bool = False) -> Position:
+        return self.game.play(self.numbers, target, self._moves, hint=hint, budget=self.budget)
+
+    def _points(self, answer: str) -> int:
+        return self.game.mark(answer, self.numbers, self.target).points
