@@ -33,6 +33,29 @@ _STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll
     || (!part.matches(".target") && part.scrollHeight > part.clientHeight + 1)
 ).map((part) => part.id || part.className || part.tagName)"""
 
+_BROKEN_NUMBERS = r"""() => {
+    const signs = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const node = texts.currentNode;
+        let block = node.parentElement;
+        while (getComputedStyle(block).display === "inline") block = block.parentElement;
+        if (block !== signs.at(-1)?.block) signs.push({ text: " " });
+        node.data.split("").forEach((text, at) => signs.push({ text, node, at, block }));
+    }
+    const placeOf = ({ node, at }) => {
+        const range = new Range();
+        range.setStart(node, at);
+        range.setEnd(node, at + 1);
+        return range.getBoundingClientRect();
+    };
+    const numbers = signs.map(({ text }) => text).join("").matchAll(/\d[\d.,]*\d/g);
+    return [...numbers].filter(({ 0: number, index }) => {
+        const [first, last] = [signs[index], signs[index + number.length - 1]].map(placeOf);
+        return last.top > first.top + first.height / 2;
+    }).map(({ 0: number, index }) => `${number} in ${signs[index].block.cloneNode().outerHTML}`);
+}"""
+
 
 def link_of(choices):
     return f"v=1&seed=2&variant={choices}"
@@ -48,6 +71,11 @@ def open_board(course, page, choices):
 def sticking_out(board):
     """The parts that do not hold all that is in them."""
     return board.evaluate(_STICKING_OUT)
+
+
+def broken_numbers(page):
+    """The numbers that begin on one line and end on another."""
+    return page.evaluate(_BROKEN_NUMBERS)
 
 
 def assert_large_and_on_the_screen(course, page, choices, least_pixels):

@@ -20,6 +20,7 @@ OTHER_FONTS = {
     "wide and tall monospace": Fonts("Noto Sans Mono", "Noto Sans Mono"),
 }
 UPRIGHT, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
+LAPTOP = {"width": 1366, "height": 650}
 
 _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(
     "main :is(.panel, .card, .target, .clock, button, output)"
@@ -94,6 +95,14 @@ def test_the_longest_numbers_stay_on_pokers_sheet(course, page):
     assert page.evaluate(_TOO_WIDE) == []
 
 
+def test_on_a_phone_each_seats_fraction_takes_one_line(course, page):
+    page.set_viewport_size(UPRIGHT)
+    players.sit(page, course, "poker-fractions")
+    players.turn_poker_hand(page)
+    expect(page.locator(".seat .sign")).to_have_text(["/", "/"])
+    assert len({card.bounding_box()["y"] for card in page.locator(".seat .card").all()}) == 1
+
+
 def test_on_a_phone_the_keys_and_the_clock_stay_in_view(course, page):
     players.sit(page, course, "ordinals", time_limit=1800, lang="de")
     players.turn_numbers(page)
@@ -102,6 +111,36 @@ def test_on_a_phone_the_keys_and_the_clock_stay_in_view(course, page):
         page.locator(answer).click()
         for part in [".dock .cards", ".keys", ".clock", answer]:
             expect(page.locator(part)).to_be_in_viewport(ratio=0.98)
+
+
+def test_on_a_phone_the_header_takes_one_line(course, page):
+    page.set_viewport_size(UPRIGHT)
+    for tag in TAGS:
+        page.goto(f"{course.url}/?lang={tag}")
+        links = [link.bounding_box() for link in page.locator("header a").all()]
+        assert max(link["y"] for link in links) < min(link["y"] + link["height"] for link in links)
+        expect(page.get_by_role("link", name="numdeck", exact=True)).to_be_visible()
+
+
+def test_a_laptop_shows_all_eighteen_targets_above_hand_in(course, page):
+    page.set_viewport_size(LAPTOP)
+    players.sit(page, course, "ordinals", time_limit=1800, lang="fr")
+    players.turn_numbers(page)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Atteins les 18 cibles")
+    expect(page.locator("[value=hand-in]")).to_be_in_viewport(ratio=1)
+    last, bar = (page.locator(part).bounding_box() for part in ["#answer-17", ".hand-in"])
+    assert last["y"] + last["height"] <= bar["y"]
+
+
+def test_a_box_holds_a_calculation_with_six_cards_on_one_line(course, page):
+    """A browser would break it anywhere, even inside a number."""
+    players.sit(page, course, "ordinals", lang="de")
+    players.turn_numbers(page)
+    players.write_answers(page, ["((100+75)×(50−25)−10)÷10"])
+    for size in UPRIGHT, SIDEWAYS, LAPTOP:
+        page.set_viewport_size(size)
+        full, empty = (page.locator(f"#answer-{at}").bounding_box() for at in (0, 17))
+        assert full["height"] == pytest.approx(empty["height"], abs=1), size
 
 
 def test_the_form_fits_a_phone_and_shows_play_without_scrolling(course, page):

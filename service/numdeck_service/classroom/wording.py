@@ -1,7 +1,10 @@
-"""Names and lists as the pages show them."""
+"""Names, lists and working as the pages show them."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
+
+from markupsafe import Markup
 
 from numdeck_service import messages
 from numdeck_service.variants import AnyGame
@@ -9,6 +12,9 @@ from numdeck_service.variants import AnyGame
 _SHORTEST_RANGE = 5
 _MOST_LISTED = 8
 _SEAT_IDS = ("poker.seat.you", "poker.seat.owl", "poker.seat.fox")
+# A fraction's bar and a negative number's sign are parts of their numbers.
+_AFTER_A_SIGN = re.compile(r"(?<=[\d)\]][-+*:=xX−×·÷])")
+_SHORT_NUMBER = re.compile(r"(?<![\d.,/])(\d[\d.,/]{0,9})(?![\d.,/])")
 
 
 def variant(game: AnyGame) -> str:
@@ -56,6 +62,20 @@ def pile(cards: Iterable[int]) -> str:
     listed = ", ".join(map(str, parts))
     rest = sum(map(len, runs[_MOST_LISTED:]))
     return messages.word("numbers.pile.more", cards=listed, count=rest) if rest else listed
+
+
+def working(text: str) -> Markup:
+    """Working that may break after each sign. With no spaces, it would break inside a number."""
+    return Markup("<wbr>").join(_AFTER_A_SIGN.split(text))
+
+
+def cell(text: str) -> Markup:
+    """Working for a narrow column, which widens for any number that a calculator could show."""
+    unbroken = Markup('<span class="unbroken">{}</span>')
+    return Markup().join(
+        unbroken.format(piece) if at % 2 else Markup("{}<wbr>").format(piece)
+        for at, piece in enumerate(_SHORT_NUMBER.split(text))
+    )
 
 
 def _title(kind: str, name: str) -> str:
