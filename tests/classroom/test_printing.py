@@ -4,9 +4,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from numdeck_service import load_game
+from numdeck_service import load_game, messages
 from numdeck_service.messages import school_notation
 from numdeck_service.messages.languages import TAGS
+from numdeck_service.numbers_game.targets import targets_of
 from numdeck_service.variants import Catalogue
 from tests.accessibility import assert_accessible
 from tests.classroom.fitting import (
@@ -98,6 +99,55 @@ def test_a_blank_form_has_places_for_a_neighbours_cards(rest, variant, neighbour
     assert html.count("<small>Neighbour</small>") == neighbours
     assert html.count("<span></span>") == 3 * (3 + neighbours)
     assert ("Press = after each calculation" in html) == bool(neighbours)
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_a_blank_form_shows_by_true_examples_how_cards_give_targets(rest, tag):
+    def rule_on(sheet):
+        html = rest.get(f"/print/sheets?variant={sheet}&lang={tag}").text
+        return "".join(re.findall(r'six-targets">(.*)</p>', html))
+
+    for sheet in ["ordinals", "ordinals&form=competition"]:
+        lists = re.findall(r"\d+(?:, \d+)+", rule_on(sheet))
+        plain, of_plain, pair, of_pair = (tuple(map(int, each.split(","))) for each in lists)
+        assert (of_plain, of_pair) == (targets_of(plain), targets_of(pair))
+    assert rule_on("ordinals&fill=deal&seed=a") == rule_on("countdown") == ""
+
+
+@pytest.mark.parametrize(
+    ("sheet", "hand", "columns"),
+    [
+        ("poker-decimals", "##.#", 1),
+        ("poker-decimals&lang=de", "##,#", 1),
+        ("poker-fractions&lang=fr", "##/##", 1),
+        ("school-poker&multiplier=2", "##/##", 2),  # the second is a neighbour's
+        ("calculator-poker", "###", 1),
+    ],
+)
+def test_printed_cards_have_their_decimal_mark_or_fraction_bar(course, sheet, hand, columns):
+    def hands_in_first_row(paper, cells):
+        html = course.http.get(f"/print/{paper}&variant={sheet}").text
+        row = html.split("<tbody>")[1].replace("<span></span>", "0").split("<td>")
+        text = "|".join(map(text_of, row[1 : 1 + cells])).replace(" ", "")
+        return re.findall(r"[#.,/]+", re.sub(r"\d", "#", text))
+
+    assert hands_in_first_row("sheets?fill=blank", 1) == [hand] * columns
+    assert hands_in_first_row("sheets?fill=deal&seed=a", 1) == [hand] * columns
+    assert hands_in_first_row("key?fill=deal&seed=a", columns) == [hand] * columns
+
+
+def test_a_poker_sheet_pictures_each_press_of_the_root_key(page, course):
+    page.goto(f"{course.url}/print/sheets?variant=school-poker")
+    expect(page.locator(".rows tbody th")).to_have_text(["1 √", "2 √√", "3 √", "4 √√√√√√"])
+    expect(page.get_by_role("img", name="Press the √ key 6 times")).to_be_visible()
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_no_message_puts_a_number_after_the_root_sign(tag):
+    with messages.in_language(tag):
+        language = messages.language()
+        texts = map(language.translations.gettext, language.message_ids)
+        assert [text for text in texts if re.search(r"√\s*[%\d]", text)] == []
 
 
 def test_a_sheet_shows_how_near_misses_score(rest):
