@@ -20,6 +20,47 @@ def test_the_note_on_the_link_is_true_of_the_choices(course, page):
     expect(note).to_have_text("You get a link that gives everyone the same deal.")
 
 
+def test_competition_says_whether_it_has_a_clock(course, page):
+    page.goto(course.url)
+    note = page.locator("label:has([value=competition]) small")
+    for variant, told in [
+        ("calculator-poker", "No clock unless you choose one."),
+        ("countdown", "No hints. Against the clock."),
+        ("add-and-take", "No hints. No clock unless you choose one."),
+    ]:
+        page.locator("#variant").select_option(variant)
+        expect(note).to_have_text(told, use_inner_text=True)
+
+
+@pytest.mark.parametrize(
+    ("path", "choice", "next_page"),
+    [("/", "Competition", "**/play?*"), ("/print", "A class set", "**/print/sheets")],
+)
+def test_back_keeps_the_choices_and_the_deals_name(course, page, path, choice, next_page):
+    page.goto(course.url + path)
+    page.get_by_role("radio", name="Calculator Poker").check()
+    page.get_by_role("radio", name=choice).check()
+    for name in ["7b", "7b week 3"]:
+        page.get_by_label("Name this deal").fill(name)
+        page.keyboard.press("Enter")
+        page.wait_for_url(next_page)
+        page.go_back()
+        expect(page.get_by_label("Name this deal")).to_have_value(name)
+        expect(page.get_by_role("radio", name=choice)).to_be_checked()
+        expect(page.locator("#variant")).to_have_value(DEFAULTS["poker"])
+
+
+def test_back_keeps_the_choices_in_firefox(course, firefox):
+    firefox.open(course.url)
+    firefox.select("#variant", "countdown")
+    firefox.find("#seed").send_keys("7b")
+    firefox.click("button.primary")
+    firefox.find("[value=turn]")
+    firefox.driver.back()
+    chosen = [firefox.find(field).get_property("value") for field in ["#variant", "#seed"]]
+    assert chosen == ["countdown", "7b"]
+
+
 def test_by_default_the_dealer_calls_the_split(course, page):
     page.goto(course.url)
     page.get_by_label("Name this deal").fill("7b")

@@ -11,6 +11,7 @@ function showFields() {
   const hasOwnNumbers = fields.numbers.value.trim() !== "";
   const has = chosen.has.split(/\s+/).filter((part) => !(part === "split" && hasOwnNumbers));
   has.push(has.includes("split") && fields.caller?.value === "player" ? "calls" : "same-deal");
+  has.push(chosen.clock ? "clock" : "no-clock");
   const fill = fields.fill?.value ?? "blank"; // only the print form has one
   if (fill !== "blank") has.push("dealt", fill);
   fields.game.value = chosen.game;
@@ -60,9 +61,12 @@ form.addEventListener("change", ({ target }) => {
     (options.find((option) => option.defaultSelected) ?? options[0]).selected = true;
   }
   showFields();
+  // After Back, a browser refills no field that has autocomplete off, and Firefox none at all.
+  if (form.method === "get") history.replaceState({ choices: [...new FormData(form)] }, "");
 });
 // Going back to the page refills the form without a change event.
 addEventListener("pageshow", showFields);
 // The choices that the server has refused are in the address.
-refill("refused" in form.dataset ? new URLSearchParams(location.search) : []);
+const refused = "refused" in form.dataset ? new URLSearchParams(location.search) : [];
+refill(history.state?.choices ?? refused);
 form.classList.remove("awaits-script");
