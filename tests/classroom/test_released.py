@@ -55,3 +55,32 @@ def test_printed_sheets_keep_their_cards_their_mark_and_their_key(course, releas
     key = course.http.get(f"/print/key?{released['query']}").text
     key = re.sub(r"(?<=:</b> )[^=<]*", lambda solution: re.sub(r"\d+", ANY, solution[0]), key)
     assert re.fullmatch(numbers_in(key).replace(ANY, r"\d+"), released["key"])
+
+
+@pytest.mark.parametrize(
+    ("link", "last_round", "following"),
+    [
+        (
+            {"variant": "twenty-four", "level": "hard"},
+            {"numbers": [6, 4, 3, 1], "targets": [24]}
+            | {"hands_met": [[12, 5, 3, 2], [6, 5, 4, 1], [6, 4, 3, 1]]},
+            [([11, 7, 7, 5], [24]), ([11, 7, 5, 5], [24]), ([11, 11, 2, 2], [24])],
+        ),
+        (
+            {"variant": "add-and-take", "numbers": "1 2 3 4"},
+            {"numbers": [1, 2, 3, 4], "targets": [8]}
+            | {"hands_met": [[4, 3, 2, 1]], "targets_met": [5, 7, 8]},
+            [([1, 2, 3, 4], [6]), ([1, 2, 3, 4], [10]), ([1, 2, 3, 4], [9])],
+        ),
+    ],
+    ids=["hands", "targets"],
+)
+def test_a_stored_draft_still_knows_what_it_has_seen(course, link, last_round, following):
+    seat = Seat.at_link(course.http, seed="2", **link)
+    stored = last_round | {"target_cards": [], "piles": {}}
+    seat.progress = json.dumps({"round": 4, "last_round": stored})
+    for numbers, targets in following:
+        seat.move("turn")
+        assert (seat.numbers, seat.targets) == (numbers, targets)
+        seat.move("hand-in")
+        seat.move("next")

@@ -105,7 +105,7 @@ def test_only_the_latest_hands_and_targets_are_remembered():
         ("countdown", "easy", 40),
         ("add-and-take", None, 4),
         ("ordinals", None, 4),
-        ("ordinals", "easy", 4),
+        ("ordinals", "easy", 2),
     ],
     ids=str,
 )

@@ -28,9 +28,11 @@ def deal_sheet(
 ) -> tuple[list[Frame], Sequence[Cards]]:
     """Up to so many different frames, and the hands that the class has then seen.
 
-    By stars, a class sees no hand twice until none is left.
+    A frame that only reorders another is used if there are too few. By stars, a class sees no
+    hand twice until none is left.
     """
     frames: list[Frame] = []
+    reordered: list[Frame] = []
     dealt = None
     for number in range(1, frame_count + _MOST_REPEATS):
         try:
@@ -45,6 +47,8 @@ def deal_sheet(
         frame = Frame(dealt.numbers, dealt.targets[:most_targets])
         if all(frame.puzzle != other.puzzle for other in frames):
             frames.append(frame)
+        elif frame not in frames + reordered:
+            reordered.append(frame)
         if len(frames) == frame_count:
             break
-    return frames, seen
+    return (frames + reordered)[:frame_count], seen
