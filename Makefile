@@ -98,6 +98,7 @@ bench: setup
 	$(BIN)/python -m tests.benchmarks.first_hands
 	$(BIN)/python -m tests.benchmarks.parts
 	$(BIN)/python -m tests.benchmarks.dealing
+	$(BIN)/python -m tests.benchmarks.rounds
 	$(BIN)/python -m tests.benchmarks.footprint
 
 # Any builder that takes Docker's arguments: BUILDER="podman build --format docker".

@@ -102,8 +102,7 @@ class Methods(ABC):
             absent.
         after: The round to go on from, as the last response gave it.
         draw: The split, as pile name to count. Piles left out make up the rest at random.
-        keep_numbers: Whether the hand of the round before stays, and gets targets that it has not
-            had.
+        keep_numbers: Whether the hand of the round before stays, for as long as it has new targets.
         numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
             round, unless the caller or the variant fixes the targets too: then it is only the first
             round's.
@@ -543,8 +542,7 @@ class AsyncMethods(ABC):
             absent.
         after: The round to go on from, as the last response gave it.
         draw: The split, as pile name to count. Piles left out make up the rest at random.
-        keep_numbers: Whether the hand of the round before stays, and gets targets that it has not
-            had.
+        keep_numbers: Whether the hand of the round before stays, for as long as it has new targets.
         numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
             round, unless the caller or the variant fixes the targets too: then it is only the first
             round's.

@@ -1,6 +1,7 @@
 """A link's rounds, one after another, and a teacher's own puzzle."""
 
 import json
+from itertools import pairwise
 from urllib.parse import parse_qsl
 
 import pytest
@@ -231,3 +232,18 @@ def test_marking_reads_the_round_that_a_link_plays(course, own):
     source = read_link(link, GAMES)
     marked = next(Choices(source.activity.game, source).rounds(UNLIMITED))
     assert ([*marked.numbers], [*marked.targets]) == (seat.numbers, seat.targets)
+
+
+def test_the_page_says_when_kept_numbers_had_no_target_left(course):
+    seat = Seat.at_link(course.http, variant="add-and-take", level="hard", entry="type")
+    shown = []
+    for _ in range(12):
+        is_told = "no new target left" in seat.text
+        seat.move("turn")
+        shown.append((seat.numbers, seat.targets, is_told))
+        seat.move("hand-in")
+        seat.move("next", {"keep_numbers": "on"})
+    assert any(is_told for *_, is_told in shown)
+    for (numbers, targets, _), (next_numbers, next_targets, is_told) in pairwise(shown):
+        assert (numbers, targets) != (next_numbers, next_targets)
+        assert is_told == (numbers != next_numbers)

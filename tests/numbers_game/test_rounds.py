@@ -115,10 +115,11 @@ def test_kept_numbers_get_targets_that_they_have_not_had(variant, difficulty, co
     assert all(set(a.targets).isdisjoint(b.targets) for a, b in combinations(dealt, 2))
 
 
-def test_kept_numbers_with_no_new_target_get_the_one_they_had_longest_ago():
-    game = load_game("add-and-take", hand_size=2, piles=[{"name": "deck", "cards": [7, 2]}])
-    targets = [each.targets[0] for each in rounds(game, 6, keep_numbers=True)]
-    assert targets in ([5, 9] * 3, [9, 5] * 3)
+def test_kept_numbers_with_no_new_target_make_way_for_others():
+    game = load_game("add-and-take", hand_size=2, piles=[{"name": "deck", "cards": [7, 2, 4, 1]}])
+    first, second, third = rounds(game, 3, keep_numbers=True)
+    assert first.numbers == second.numbers != third.numbers
+    assert first.targets != second.targets
 
 
 def test_new_numbers_forget_the_targets_of_the_old():

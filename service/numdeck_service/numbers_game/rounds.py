@@ -1,7 +1,7 @@
 """A seed's rounds, each following from the one before. Links rely on every step here."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -96,6 +96,8 @@ class Rounds:
             if error.field.startswith(("numbers", "piles")):
                 error.move_under("after")
             raise
+        if self._gets_new_targets and set(dealt.targets) <= set(seen_targets):
+            return replace(self, keep_numbers=False)._next(after)  # the kept hand is played out
         return _remembered(self._as_round(dealer, dealt), seen_hands, seen_targets)
 
     def _dealer(self, number: int, after: DealtRound | None) -> Dealer:
@@ -143,6 +145,11 @@ class Rounds:
     def _has_own_hand(self) -> bool:
         """Whether the caller's numbers are the hand of every round."""
         return bool(self.numbers) and not self._is_whole_puzzle
+
+    @property
+    def _gets_new_targets(self) -> bool:
+        """Whether a dealt hand is kept for the sake of other targets."""
+        return self.keep_numbers and not (self._has_own_hand or self._options.fixed_targets)
 
     @property
     def _may_fall_back(self) -> bool:

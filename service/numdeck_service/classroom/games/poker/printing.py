@@ -24,13 +24,13 @@ class PokerPrinter(Printer[PokerGame]):
         game = order.activity.game
         return game.with_options(calculator=order.calculator) if order.calculator else game
 
-    def deal(self, seed: str, met: Hands, budget: Budget) -> tuple[Sheet, Hands]:
+    def deal(self, seed: str, seen: Hands, budget: Budget) -> tuple[Sheet, Hands]:
         seats = deal_poker(self.game, seed)
         seat = neighbor_seat(self.game, seats)
         return [
             PokerLine(cards, () if seat is None else seats[seat][at])
             for at, cards in enumerate(seats[0])
-        ], met
+        ], seen
 
     def solve(self, seed: str, sheet: Sheet, budget: Budget) -> Key:
         seats = deal_poker(self.game, seed)
