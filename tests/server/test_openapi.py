@@ -21,6 +21,8 @@ NUMBERS_OPTIONS = {
     "difficulties": [{"level": "LEVEL_EASY"}],
 }
 ONE_CARD = {"numbers": [7], "target": 7}
+TARGET_SET = {"cards": [0, 0, 7], "targets": [7, 70, 700]}
+LAST_ROUND = {"round": 1, "numbers": [7], "targets": [7], "seenHands": [{"numbers": [7]}]}
 ALONE = [
     *((rpc.name, rpc.example) for rpc in RPCS if rpc.name not in ("Batch", "ListVariants")),
     *(
@@ -42,6 +44,9 @@ ALONE = [
             "config": {"poker": {"chart": [{"combination": "COMBINATION_RUN"}]}},
         },
     ),
+    ("DealRound", {"seed": "a", "after": LAST_ROUND}),
+    ("DealRound", {"seed": "a", "after": LAST_ROUND | {"targetSets": [TARGET_SET]}}),
+    ("DealRound", {"seed": "a", "config": {"numbers": {"timeLimit": "0s"}}}),
     ("ScoreHand", {"number": "142", "claim": {}}),
     ("ScoreGame", {"players": [{}, {"hands": [{}]}]}),
     ("ScoreRound", {"numbers": [7], "targets": [7], "players": [{}]}),
@@ -271,7 +276,7 @@ def test_each_kind_of_error_fits(document, rest, narrow):
 
 def test_a_message_keeps_its_own_name_and_in_a_request_has_no_other(document):
     both_ways = {"Config", "NumbersConfig", "PokerConfig", "ChartRow", "PokerPlayer", "PlayedHand"}
-    both_ways |= {"Claim", "Difficulty", "PileConfig", "Step"}
+    both_ways |= {"Claim", "Difficulty", "PileConfig", "Step", "DealtRound"}
     sent = document.reachable(*map(document.request, BY_NAME))
     assert both_ways <= sent
     renamed = {name for name in document.schemas if name.endswith(("Output", "Complete"))}

@@ -20,6 +20,7 @@ class Form(Enum):
 
 
 _NEEDED = {
+    "DealRoundRequest": {"seed"},
     "ExploreHandRequest": {"cards"},
     "GetHintRequest": {"numbers", "target"},
     "PlayMovesRequest": {"numbers", "target"},
@@ -29,11 +30,13 @@ _NEEDED = {
     "SolveTargetRequest": {"numbers", "targets"},
     "ValidateExpressionRequest": {"numbers", "target"},
     "ChartRow": {"combination"},
+    "DealtRound": {"round", "numbers", "targets", "seen_hands"},
     "NumbersHand": {"numbers"},
     "Pile": {"name", "cards"},
     "PileConfig": {"name", "cards"},
     "PointBand": {"within", "points"},
     "Step": {"left", "operator", "right"},
+    "TargetSet": {"cards", "targets"},
 }
 """A request is refused without these, so a response that repeats the message has them too."""
 
@@ -45,6 +48,7 @@ _NEEDED_IN_ITEMS = {
 _ALWAYS_SET = {
     "Arrangement": {"hand"},
     "ClaimCheck": {"number", "display", "combination", "points"},
+    "DealRoundResponse": {"dealt_round"},
     "PlayMovesResponse": {"position"},
     "RetryInfo": {"retry_delay"},
     "ScoreHandResponse": {"hand"},
