@@ -23,6 +23,7 @@ from tests.classroom.fitting import (
 )
 from tests.classroom.players import press
 from tests.classroom.seat import Seat, text_of
+from tests.routes import hold
 from tests.servers import start_server
 
 
@@ -37,6 +38,10 @@ def shown(page, selector):
 def scan(page):
     [code] = zxingcpp.read_barcodes(Image.open(BytesIO(page.screenshot())))
     return code.text
+
+
+def destination(course, short_address):
+    return course.http.get(short_address).headers["location"].removeprefix("../play?")
 
 
 def ask_for_code(course, site, choices="countdown"):
@@ -54,7 +59,7 @@ def ask_for_code(course, site, choices="countdown"):
 )
 def test_the_board_deals_each_round_as_the_link_does(course, page, choices):
     open_board(course, page, choices)
-    seat = Seat(course.http, "/play/move", link_of(choices))
+    seat = Seat(course.http, "/play/move", link_of(f"{choices}&entry=type"))
     for number in range(1, 5):
         expect_round(page, number)
         seat.move("turn")
@@ -132,12 +137,33 @@ def test_a_clicker_takes_the_whole_lesson(course, page, forward, back):
         (6, "Paused", []),
         (6, "", []),
     ]
-    assert [after(forward)[1:] for _ in range(3)] == [("Paused", at) for at in ([], [100], [200])]
+    assert [after(forward)[1:] for _ in range(3)] == [("Stopped", at) for at in ([], [100], [200])]
     page.keyboard.press(forward)
     expect_round(page, 2)
     page.keyboard.press(back)
     expect_round(page, 1)
-    assert [after(back) for _ in range(3)] == [(6, "Paused", [100]), (6, "Paused", []), (0, "", [])]
+    assert [after(back) for _ in range(3)] == [
+        (6, "Stopped", [100]),
+        (6, "Stopped", []),
+        (0, "", []),
+    ]
+
+
+@pytest.mark.parametrize("pause", ["b", "PageUp"])
+def test_the_forward_key_resumes_a_paused_clock_before_it_shows_a_solution(course, page, pause):
+    open_board(course, page, "countdown&mode=competition&time_limit=600")
+    note, solutions = page.locator("#clock-note"), page.locator(".solution:visible")
+    for key, state in [
+        ("PageDown", ""),
+        (pause, "Paused"),
+        ("PageDown", ""),
+        ("PageDown", "Stopped"),
+    ]:
+        page.keyboard.press(key)
+        expect(note).to_have_text(state)
+        expect(solutions).to_have_count(0)
+    page.keyboard.press("PageDown")
+    expect(solutions).to_have_count(1)
 
 
 def test_a_reload_keeps_the_round_and_its_address_opens_it(course, page):
@@ -161,7 +187,7 @@ def test_a_reload_keeps_the_round_and_its_address_opens_it(course, page):
 
 
 @pytest.mark.parametrize(
-    "choices", ["ordinals&level=easy&time_limit=90", "countdown&caller=player"]
+    "choices", ["ordinals&level=easy&time_limit=90", "countdown&caller=player&round=3"]
 )
 def test_a_pupil_who_scans_the_code_gets_the_boards_cards(course, page, choices):
     open_board(course, page, choices)
@@ -183,6 +209,22 @@ def test_a_pupil_who_scans_the_code_gets_the_boards_cards(course, page, choices)
     expect(cards).to_have_text(list(map(str, shown(page, ".card b"))))
 
 
+def test_the_code_follows_the_round_and_never_shows_another(course, page):
+    second_code = hold(page, re.compile("/board/code.*&round=2&"))
+    open_board(course, page, "countdown")
+    first = scan(page)
+    assert destination(course, first) == "v=1&variant=countdown&round=1&seed=2"
+    press(page, "Next round")
+    expect_round(page, 2)
+    expect(page.locator("#joining")).to_be_empty()
+    second_code().continue_()
+    expect(page.locator("#joining figcaption")).to_have_text("Scan to play round 2")
+    assert destination(course, scan(page)) == "v=1&variant=countdown&round=2&seed=2"
+    expect(page.locator("#joining .address")).to_have_text(scan(page))
+    press(page, "Previous round")
+    expect(page.locator("#joining .address")).to_have_text(first)
+
+
 def test_the_code_is_right_behind_a_proxy(course, page):
     site = "https://school.example/maths/numdeck/"
 
@@ -195,7 +237,7 @@ def test_the_code_is_right_behind_a_proxy(course, page):
     page.route("**/*", forward)
     page.goto(f"{site}board?v=1&variant=countdown&lang=fr&seed=7b+%C3%A9")
     expect(page.locator("#joining svg")).to_be_visible()
-    assert scan(page) == f"{site}play?v=1&variant=countdown&lang=fr&seed=7b+%C3%A9"
+    assert scan(page) == f"{site}play?v=1&variant=countdown&lang=fr&round=1&seed=7b+%C3%A9"
     expect(page.locator("#joining .notice")).to_have_count(0)
     expect(page.locator(".target")).to_be_visible()
 
@@ -226,8 +268,8 @@ def test_pokers_chart_fits_in_every_language(course, page, tag):
 
 
 def test_poker_has_the_code_the_clock_and_the_chart(course, page):
-    open_board(course, page, "poker-multiples&multiplier=9&time_limit=600")
-    query = "v=1&variant=poker-multiples&time_limit=600&multiplier=9&seed=2"
+    open_board(course, page, "poker-multiples&multiplier=9&time_limit=600&round=3")
+    query = "v=1&variant=poker-multiples&time_limit=600&multiplier=9&round=1&seed=2"
     assert scan(page) == f"{course.url}/play?{query}"
     expect(page.get_by_role("table")).to_contain_text("Full house")
     expect(page.get_by_role("timer")).to_have_text("10:00")
@@ -280,7 +322,7 @@ def test_without_a_code_the_address_still_shows(course, page):
     address = page.locator("#joining .address").inner_text()
     press(page, "No QR code came. Try again")
     expect(page.locator("#joining svg")).to_be_visible()
-    assert scan(page) == address
+    assert address == f"{course.url}/play?{destination(course, scan(page))}"
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""The board: a play link's rounds on a projector, with a code by which pupils join."""
+"""The board: a link's rounds on a projector, a code by which pupils join, and a scoreboard."""

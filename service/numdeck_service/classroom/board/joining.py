@@ -9,6 +9,7 @@ from markupsafe import Markup
 from pydantic import Field
 
 from numdeck_service.classroom.activity import Activity, SplitChooser
+from numdeck_service.classroom.board import short_address
 from numdeck_service.classroom.play.open import Link, link_query
 
 MAX_CODED = 1_000
@@ -20,8 +21,8 @@ SiteAddress = Annotated[str, Field(max_length=300, pattern=f"^https?://{_HOST}/(
 """The site's root as a browser reached it, which a proxy may hide from the server."""
 
 
-def joining_query(link: Link, lang: dict[str, str]) -> str:
-    """The shortest query that plays the board's deal, for a coarse code and little typing."""
+def joining_fields(link: Link, lang: dict[str, str]) -> dict[str, str]:
+    """The fewest choices that play the board's deal, for a coarse code and little typing."""
     fields, defaults = link.activity.to_fields(), Activity.model_fields
     if link.activity.players_call:
         fields["caller"] = SplitChooser.DEALER
@@ -30,19 +31,28 @@ def joining_query(link: Link, lang: dict[str, str]) -> str:
         for name, text in fields.items()
         if name not in defaults or text != defaults[name].default
     }
-    return link_query(needed | lang, link.seed)
+    return needed | lang
 
 
 @dataclass(frozen=True)
 class Invitation:
-    """A play link in full. Only the site's address is the browser's word."""
+    """A link to one round of the board's deal. Only the site's address is the browser's word."""
 
     site: str
-    query: str
+    fields: dict[str, str]
+    seed: str
+    round: int
+    """Even round 1 is named, since that tells the play page that its pupil follows a board."""
+
+    @property
+    def short_code(self) -> str | None:
+        return short_address.write(self.fields, self.seed, self.round)
 
     @property
     def address(self) -> str:
-        return f"{self.site}play?{self.query}"
+        if self.short_code:
+            return f"{self.site}{short_address.FOLDER}/{self.short_code}"
+        return f"{self.site}play?{link_query(self.fields | {'round': str(self.round)}, self.seed)}"
 
     @property
     def is_local(self) -> bool:

@@ -1,41 +1,35 @@
-"""The board's page, and the two endpoints that its script posts to. All take a link's query.
+"""The board's page, its short addresses, and the endpoints that its script posts to.
 
-A round follows from the one before, so the script asks for each in turn and sends back the last.
-The work of a request is then one round's, whatever its number.
+The page and the endpoints take a link's query. A round follows from the one before, so the script
+asks for each in turn and sends back the last. The work of a request is then one round's, whatever
+its number.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_language
-from numdeck_service.classroom.board.joining import Invitation, SiteAddress, joining_query
+from numdeck_service.classroom.board import scoreboard, short_address
+from numdeck_service.classroom.board.joining import Invitation, SiteAddress, joining_fields
+from numdeck_service.classroom.board.presenter import Presenter
+from numdeck_service.classroom.board.scoreboard import Marks, Scorer, Sheets
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.games.numbers.dealing import NumbersRound, deal_round
 from numdeck_service.classroom.play.controller import MAX_REPLY
 from numdeck_service.classroom.play.moves import error_reply
-from numdeck_service.classroom.play.open import MAX_ROUNDS, Link
-from numdeck_service.classroom.site import PRIVATE_HEADERS, Site
+from numdeck_service.classroom.play.open import Link, link_query
+from numdeck_service.classroom.site import PRIVATE_HEADERS, Site, root_of
 from numdeck_service.errors import GameError
-from numdeck_service.numbers_game import NumbersGame
 
 MAX_BODY = 96 * limits.KIB
 
-Reply = dict[str, str]
-
-
-class _Dealt(BaseModel):
-    """The last round that the board was dealt, if any."""
-
-    number: Annotated[int, Field(ge=0, lt=MAX_ROUNDS)] = 0
-    round: NumbersRound | None = None
+Reply = Mapping[str, object]
 
 
 class _RoundRequest(BaseModel):
@@ -49,7 +43,7 @@ class _CodeRequest(BaseModel):
 
 @dataclass(frozen=True)
 class Board:
-    """The pages under /board."""
+    """The pages under /board and /j."""
 
     site: Site
 
@@ -57,24 +51,36 @@ class Board:
     def routes(self) -> list[Route]:
         next_round = partial(self._answer, self._next_round)
         code = partial(self._answer, self._code, is_heavy=True)
+        marks = partial(self._answer, self._marks)
+        folders = short_address.FOLDER, short_address.FOLDER.upper()
+        short = [f"/{folder}{rest}" for folder in folders for rest in ("", "/{code:path}")]
         # The code is posted for, so that no other site can show one or link to one.
         return [
             self.site.route("/board", self._page),
             Route("/board/round", next_round, methods=["POST"]),
             Route("/board/code", code, methods=["POST"]),
+            Route("/board/marks", marks, methods=["POST"]),
+            *(self.site.route(path, self._join) for path in short),
         ]
 
     def _page(self, request: Request, budget: Budget) -> Response:
-        link = Link.from_fields(request.query_params, self.site.games)
+        link = self._link(request)
+        game = link.activity.game
         return self.site.page(
             request,
-            "board/page.html",
+            f"{game.kind}/board.html",
             link=link,
-            game=link.activity.game,
-            query=joining_query(link, page_language.chosen(request)),
+            game=game,
+            query=link_query(joining_fields(link, page_language.chosen(request)), link.seed),
             time_limit=link.activity.seconds_allowed,
-            most_rounds=MAX_ROUNDS,
+            most_rounds=Presenter.of(game).most_rounds,
+            rounds_in_deal=Scorer.of(game).rounds_in_deal,
+            scoreboard=scoreboard,
         )
+
+    def _join(self, request: Request, budget: Budget) -> Response:
+        query = short_address.read(request.path_params.get("code", ""))
+        return RedirectResponse(f"{root_of(request)}play?{query}", 303, PRIVATE_HEADERS)
 
     async def _answer(
         self,
@@ -93,24 +99,35 @@ class Board:
 
     def _next_round(self, request: Request, body: bytes, budget: Budget) -> Reply:
         posted = _RoundRequest.model_validate_json(limits.check_json(body))
-        link = Link.from_fields(request.query_params, self.site.games)
+        link = self._link(request)
         game = link.activity.game
-        if not isinstance(game, NumbersGame):
-            raise PageError(400, "error.no_deal.title", "board.no_rounds")
-        last = _Dealt.model_validate_json(limits.check_json(posted.progress.encode() or b"{}"))
-        number = last.number + 1
-        round_ = deal_round(link.activity, link.seed, number, budget, after=last.round)
-        solutions = game.solve(round_.numbers, round_.targets, gentle=True, budget=budget)
-        return {
-            "html": self._render("board/round.html", budget, round=round_, solutions=solutions),
-            "progress": _Dealt.model_construct(number=number, round=round_).model_dump_json(),
-        }
+        values, progress = Presenter.of(game).deal(link, posted.progress, budget)
+        html = self._render(f"{game.kind}/board_round.html", budget, link=link, **values)
+        return {"html": html, "progress": progress}
 
     def _code(self, request: Request, body: bytes, budget: Budget) -> Reply:
         posted = _CodeRequest.model_validate_json(limits.check_json(body))
-        link = Link.from_fields(request.query_params, self.site.games)
-        invitation = Invitation(posted.site, joining_query(link, page_language.chosen(request)))
-        return {"html": self._render("board/joining.html", budget, invitation=invitation)}
+        link = self._link(request)
+        has_rounds = bool(Presenter.of(link.activity.game).most_rounds)
+        fields = joining_fields(link, page_language.chosen(request))
+        invitation = Invitation(posted.site, fields, link.seed, (has_rounds and link.round) or 1)
+        values = {"invitation": invitation, "has_rounds": has_rounds}
+        return {"html": self._render("board/joining.html", budget, **values)}
+
+    def _marks(self, request: Request, body: bytes, budget: Budget) -> Reply:
+        sheets = Sheets.model_validate_json(limits.check_json(body))
+        activity = self._link(request).activity
+        note = partial(self._render, f"{activity.game.kind}/scoreboard_note.html", budget)
+
+        def written(marks: Marks) -> Reply:
+            notes = {question: note(**values) for question, values in marks.notes.items()}
+            return {"points": marks.points, "notes": notes}
+
+        teams = Scorer.of(activity.game).mark(activity, sheets, budget)
+        return {"teams": [list(map(written, rounds)) for rounds in teams]}
+
+    def _link(self, request: Request) -> Link:
+        return Link.from_fields(request.query_params, self.site.games)
 
     def _render(self, template: str, budget: Budget, **values: object) -> str:
         return "".join(limits.bounded(self.site.render(template, **values), MAX_REPLY, budget))

@@ -8,6 +8,7 @@ from starlette.datastructures import QueryParams
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits
+from numdeck_service.classroom.board import short_address
 from numdeck_service.classroom.games.numbers.dealing import deal_round
 from numdeck_service.classroom.gradebook import CountedAttempt
 from numdeck_service.classroom.marking.errors import Choice, UnclearError
@@ -71,9 +72,11 @@ class Choices:
 
 
 def read_link(address: str, games: Catalogue) -> Link:
-    """A link to play, or to the board. It is only read, and never followed."""
-    query = address.strip().partition("#")[0].split("?", 1)[-1]
-    limits.check_address(query.encode(errors="replace"))
+    """A link to play or to the board, or a short address. It is only read, and never followed."""
+    address = address.strip().partition("#")[0]
+    limits.check_address(address.encode(errors="replace"))
+    code = short_address.code_in(address)
+    query = address.split("?", 1)[-1] if code is None else short_address.read(code)
     link = Link.from_fields(QueryParams(query), games)
     game = numbers_game(link.activity.game)
     if link.activity.players_call:

@@ -1,22 +1,24 @@
 // The board: the teacher's buttons and keys, and what the class sees of each round.
 
-import { isOver, isRunning, paused, resumed, showClock } from "./board_clock.js";
+import { hasEnded, isOver, isRunning, paused, resumed, showClock, stopped } from "./board_clock.js";
 import { showJoining } from "./board_joining.js";
-import { dealt, layOut, onPick, showRound } from "./board_round.js";
+import { dealt } from "./board_requests.js";
+import { closeScoreboard, openScoreboard } from "./board_scoreboard.js";
 import { hideError, showError } from "./errors.js";
 import { word } from "./messages.js";
 
 const board = document.getElementById("board");
-const mostRounds = Number(board.dataset.mostRounds); // 0 in poker, where the board has no cards
+const mostRounds = Number(board.dataset.mostRounds); // 0 if the board holds one whole game
 const button = Object.fromEntries([...board.querySelectorAll(".controls button")].map((each) => [each.id, each]));
 const largeCode = document.getElementById("large-code");
 
 // The history entry holds this, so that a reload keeps it.
 const lesson = history.state?.lesson ?? { round: Number(board.dataset.round), rounds: {} };
-let targetCount = 0;
+let table;
+let solutionCount = 0;
 let isDealing = false;
 
-/** The round on show: its clock, once the cards are turned, and the targets solved, in order. */
+/** The round on show: its clock, once the cards are turned, and the solutions shown, in order. */
 function current() {
   return lesson.rounds[lesson.round] ?? { clock: null, solved: [] };
 }
@@ -26,7 +28,7 @@ function change(changes = {}) {
   draw();
   const address = new URL(location.href);
   if (address.searchParams.has("round") || lesson.round > 1) address.searchParams.set("round", lesson.round);
-  history.replaceState({ lesson }, "", address);
+  history.replaceState({ ...history.state, lesson }, "", address);
 }
 
 function draw() {
@@ -36,8 +38,8 @@ function draw() {
   button.run.textContent = !clock ? start : isRunning(clock) ? pause : resume;
   allow(button.run, !isOver(clock));
   if (!mostRounds) return;
-  showRound(Boolean(clock), solved);
-  allow(button.reveal, clock && solved.length < targetCount);
+  table.showRound(Boolean(clock), solved);
+  allow(button.reveal, clock && solved.length < solutionCount);
   allow(button.previous, lesson.round > 1);
   allow(button.next, lesson.round < mostRounds);
 }
@@ -51,19 +53,20 @@ async function goTo(round) {
   if (round < 1 || round > mostRounds) return;
   isDealing = true;
   try {
-    const html = await dealt(round);
+    const { html } = await dealt(round);
     hideError();
     if (round !== lesson.round) lesson.rounds[lesson.round] = { ...current(), clock: paused(current().clock) };
     lesson.round = round;
-    targetCount = layOut(html);
+    solutionCount = table.layOut(html);
+    showJoining(round);
     document.getElementById("round-name").textContent = word("script.board.round", { round });
     change();
   } catch (error) {
-    if (!targetCount) {
+    if (!solutionCount) {
       document.querySelector("#round p").textContent = word("script.cannot_show");
       button.run.textContent = button.run.dataset.start;
     }
-    showError(error, { retry: () => goTo(round), restart: round > 1 && !targetCount && (() => goTo(1)) });
+    showError(error, { retry: () => goTo(round), restart: round > 1 && !solutionCount && (() => goTo(1)) });
   } finally {
     isDealing = false;
   }
@@ -75,19 +78,20 @@ function run() {
   if (!isOver(clock)) change({ clock: isRunning(clock) ? paused(clock) : resumed(clock) });
 }
 
-/** Shows a target's solution: by default, that of the first which has not had one. */
+/** Shows a solution: by default, the first that has not been shown. */
 function reveal(index) {
   const { clock, solved } = current();
-  index ??= [...Array(targetCount).keys()].find((each) => !solved.includes(each));
+  index ??= [...Array(solutionCount).keys()].find((each) => !solved.includes(each));
   if (!clock || index === undefined) return;
-  change({ clock: paused(clock), solved: [...solved.filter((each) => each !== index), index] });
+  change({ clock: stopped(clock), solved: [...solved.filter((each) => each !== index), index] });
 }
 
-/** One key takes a whole lesson. It stops the clock first, so that a slip gives nothing away. */
+/** One key takes a whole lesson. Only a round that has ended shows a solution, so a slip gives none away. */
 function forward() {
   const { clock, solved } = current();
-  if (!clock || isRunning(clock) || !mostRounds) run();
-  else if (solved.length < targetCount) reveal();
+  if (mostRounds && isRunning(clock)) change({ clock: stopped(clock) });
+  else if (!hasEnded(clock) || !mostRounds) run();
+  else if (solved.length < solutionCount) reveal();
   else goTo(lesson.round + 1);
 }
 
@@ -99,6 +103,21 @@ function back() {
   else goTo(lesson.round - 1);
 }
 
+/** How far a round has come, which decides what the scoreboard may show of it. */
+function stageOf(round) {
+  const clock = lesson.rounds[round]?.clock;
+  if (!mostRounds || round < lesson.round || hasEnded(clock)) return "ended";
+  return clock ? "in-play" : "face-down";
+}
+
+/** Readies the board for another class. */
+function startAgain() {
+  lesson.rounds = {};
+  change();
+  goTo(1);
+}
+
+const showScores = () => openScoreboard({ round: lesson.round, stageOf, startAgain });
 const nextRound = () => goTo(lesson.round + 1);
 const toggleCode = () => (largeCode.open ? largeCode.close() : largeCode.showModal());
 const toggleFullScreen = () =>
@@ -106,7 +125,7 @@ const toggleFullScreen = () =>
 
 /** An action on the round, which waits for there to be one. */
 function inRound(action) {
-  return (...values) => !isDealing && (targetCount || !mostRounds) && action(...values);
+  return (...values) => !isDealing && (solutionCount || !mostRounds) && action(...values);
 }
 
 const CLICKS = {
@@ -114,6 +133,7 @@ const CLICKS = {
   run: inRound(run),
   reveal: inRound(reveal),
   next: inRound(nextRound),
+  scores: inRound(showScores),
   enlarge: toggleCode,
   "full-screen": toggleFullScreen,
 };
@@ -121,7 +141,6 @@ for (const [id, action] of Object.entries(CLICKS)) {
   button[id]?.addEventListener("click", ({ detail }) => (detail < 2 || id === "reveal") && action());
 }
 button["full-screen"].hidden = !document.fullscreenEnabled;
-onPick(inRound(reveal));
 
 // A presenter's clicker sends the page keys or the arrows, and "b" or "." from its third button.
 const KEYS = new Map([
@@ -129,18 +148,37 @@ const KEYS = new Map([
   ...["pageup", "arrowleft", "arrowup"].map((key) => [key, inRound(back)]),
   ...["p", "b", "."].map((key) => [key, inRound(() => current().clock && run())]),
   ["n", CLICKS.next],
+  ["s", CLICKS.scores],
   ["q", toggleCode],
   ["f", toggleFullScreen],
 ]);
 addEventListener("keydown", (event) => {
-  const action = KEYS.get(event.key.toLowerCase());
+  const key = event.key?.toLowerCase(); // a browser that fills in a field sends none
+  const action = KEYS.get(key);
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.querySelector("dialog[open]:not(#large-code)")) {
+    // The keys are for typing here, but a clicker can still go back to the board.
+    if (key.startsWith("page")) closeScoreboard();
+    return;
+  }
   event.preventDefault();
   if (event.repeat) return;
   if (largeCode.open) largeCode.close();
   else action();
 });
 
-showJoining();
-if (mostRounds) goTo(lesson.round);
-else draw();
+/**
+ * Starts the board. A game whose rounds it deals gives three functions: `layOut(html)` gives the
+ * round's number of solutions, `showRound(isTurned, solved)` shows as much as the class may see,
+ * and `onPick(pick)` has `pick` called with the index of a solution that the teacher asks for.
+ */
+export function runBoard(gamesTable) {
+  table = gamesTable;
+  if (mostRounds) {
+    table.onPick(inRound(reveal));
+    goTo(lesson.round);
+  } else {
+    showJoining(1);
+    draw();
+  }
+}

@@ -1,33 +1,42 @@
-// The address at which pupils join, and its code. Only the browser knows how the site is reached.
+// The address at which pupils join a round, and its code. Only the browser knows how the site is reached.
 
-import { IN_PAGE_LANGUAGE, word } from "./messages.js";
+import { post } from "./board_requests.js";
+import { word } from "./messages.js";
 
-const { root, link } = document.getElementById("board").dataset;
+const { root, link, mostRounds } = document.getElementById("board").dataset;
 const { origin, pathname } = new URL(root, location.href); // without any user name or password
+const places = document.querySelectorAll(".joining");
+const codes = new Map();
+let onShow;
 
-export async function showJoining() {
-  const places = document.querySelectorAll(".joining");
-  const html = await fetchCode().catch(() => undefined);
+const queryOf = (round) => link.replace("&seed=", `&round=${round}&seed=`);
+
+/** Another round's code goes at once, even if this one's is slow to come. */
+export async function showJoining(round) {
+  onShow = round;
+  for (const place of places) place.replaceChildren();
+  const html = await codeOf(round);
+  if (round !== onShow) return;
   for (const place of places) {
     if (html) place.innerHTML = html;
-    else place.replaceChildren(...withoutCode());
+    else place.replaceChildren(...withoutCode(round));
   }
+  if (html && round < Number(mostRounds)) codeOf(round + 1); // ready for when the round changes
 }
 
-async function fetchCode() {
-  const response = await fetch(`${root}board/code?${link}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
-    body: JSON.stringify({ site: origin + pathname }),
-  });
-  return (await response.json()).html;
+function codeOf(round) {
+  if (!codes.has(round)) {
+    const asked = post("code", { site: origin + pathname }, queryOf(round));
+    codes.set(round, asked.then(({ html }) => html).catch(() => void codes.delete(round)));
+  }
+  return codes.get(round);
 }
 
-/** A button to try again, and the address, which still serves. */
-function withoutCode() {
+/** A button to try again, and the long address, which still serves. */
+function withoutCode(round) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   return [
-    make("button", { textContent: word("script.board.code_again"), onclick: showJoining }),
-    make("p", { className: "address", textContent: `${origin}${pathname}play?${link}` }),
+    make("button", { textContent: word("script.board.code_again"), onclick: () => showJoining(round) }),
+    make("p", { className: "address", textContent: `${origin}${pathname}play?${queryOf(round)}` }),
   ];
 }

@@ -1,11 +1,13 @@
 """All that the pages need to know of Calculator Poker."""
 
+from numdeck_service.classroom.games.poker.board import PokerPresenter
 from numdeck_service.classroom.games.poker.comment import PokerComment
 from numdeck_service.classroom.games.poker.offer import PokerOffer
 from numdeck_service.classroom.games.poker.play import PokerController
 from numdeck_service.classroom.games.poker.printing import PokerPrinter
 from numdeck_service.classroom.games.poker.progress import PokerProgress
 from numdeck_service.classroom.games.poker.report import PokerReport
+from numdeck_service.classroom.games.poker.scoreboard import PokerScorer
 
 PARTS = (
     PokerOffer,
@@ -14,4 +16,6 @@ PARTS = (
     PokerComment,
     PokerReport,
     PokerPrinter,
+    PokerPresenter,
+    PokerScorer,
 )

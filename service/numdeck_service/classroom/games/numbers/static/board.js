@@ -1,27 +1,17 @@
-// The board's rounds: having them dealt, and showing their cards, targets and solutions.
+// The numbers game on the board: a round's cards, targets and solutions.
 
-import { word } from "./messages.js";
-import { request } from "./requests.js";
+import { runBoard } from "../board.js";
+import { word } from "../messages.js";
 
 const TARGETS_IN_A_PAGE = 40;
 
-const { root, link } = document.getElementById("board").dataset;
 const table = document.getElementById("round");
-const replies = [];
 let pageStart = 0;
 
 const all = (selector) => [...table.querySelectorAll(selector)];
 
-/** A round's HTML. Each round follows from the last, so any before it are dealt first. */
-export async function dealt(round) {
-  while (replies.length < round) {
-    replies.push(await request(`${root}board/round?${link}`, { progress: replies.at(-1)?.progress }));
-  }
-  return replies[round - 1].html;
-}
-
 /** Puts a round on the table, face down, and gives its number of targets. */
-export function layOut(html) {
+function layOut(html) {
   table.innerHTML = html;
   const targets = all(".target");
   const count = Math.min(targets.length, TARGETS_IN_A_PAGE);
@@ -38,7 +28,7 @@ export function layOut(html) {
 }
 
 /** `solved` holds the indexes of the targets that have had their solution. The last is on show. */
-export function showRound(isTurned, solved) {
+function showRound(isTurned, solved) {
   const shown = solved.at(-1);
   table.querySelector("#face-down").hidden = isTurned;
   table.querySelector("#face-up").hidden = !isTurned;
@@ -52,7 +42,7 @@ export function showRound(isTurned, solved) {
 }
 
 /** Calls `pick` with the index of each target that is clicked. */
-export function onPick(pick) {
+function onPick(pick) {
   table.addEventListener("click", ({ target }) => {
     if (target.matches(".target")) pick(all(".target").indexOf(target));
     if (target.id === "more") showPageOf(pageStart + TARGETS_IN_A_PAGE);
@@ -70,3 +60,5 @@ function showPageOf(index) {
   more.hidden = total <= TARGETS_IN_A_PAGE;
   more.textContent = word("script.board.more", { first, last, total });
 }
+
+runBoard({ layOut, showRound, onPick });
