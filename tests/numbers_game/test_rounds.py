@@ -116,7 +116,7 @@ def test_kept_numbers_get_targets_that_they_have_not_had(variant, difficulty, co
 
 
 def test_kept_numbers_with_no_new_target_make_way_for_others():
-    game = load_game("add-and-take", hand_size=2, piles=[{"name": "deck", "cards": [7, 2, 4, 1]}])
+    game = load_game("add-and-take", hand_size=2, piles=[{"name": "deck", "cards": [9, 7, 3, 2]}])
     first, second, third = rounds(game, 3, keep_numbers=True)
     assert first.numbers == second.numbers != third.numbers
     assert first.targets != second.targets
