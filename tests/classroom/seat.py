@@ -24,10 +24,10 @@ class Seat:
     def at_link(cls, http, **fields):
         return cls(http, "/play/move", urlencode({"v": 1, "seed": "a", **fields}))
 
-    def move(self, move, fields=None):
+    def move(self, move, fields=None, **more):
         fields = {name: str(value) for name, value in (fields or {}).items()}
         sent = {"ticket": self.ticket, "progress": self.progress, "move": move, "fields": fields}
-        response = self.http.post(self.endpoint, json=sent)
+        response = self.http.post(self.endpoint, json=sent | more)
         reply = response.json()
         if response.is_error:
             raise RefusedError(f"{response.status_code} {reply['title']}. {reply['message']}")
@@ -40,11 +40,12 @@ class Seat:
 
     @property
     def numbers(self):
-        return [int(number) for number in re.findall(r'data-number data-write="(\d+)"', self.html)]
+        return [int(number) for number in re.findall(r"data-number[^>]*><b>(\d+)", self.html)]
 
     @property
     def targets(self):
-        return [int(target) for target in re.findall(r'class="target"[^>]*>(\d+)<', self.html)]
+        listed = re.findall(r'class="target"[^>]*>(\d+)<', self.html)
+        return [int(target) for target in listed or re.findall(r'id="aim">(\d+)', self.html)]
 
     @property
     def cards(self):

@@ -180,17 +180,19 @@ def test_an_answer_can_be_tapped_out_on_a_phone(browser, server):
         expect(page.locator("#answer-0")).to_have_attribute("inputmode", "text")
 
 
-def test_the_clock_starts_at_the_turn_and_hands_in_at_zero(page, server):
+def test_the_clock_starts_at_the_turn_and_hands_in_at_zero(page, course):
     page.clock.install()
-    sit(page, server, "countdown", "&mode=competition&time_limit=600")
+    players.sit(page, course, "countdown", mode="competition", time_limit=600, entry="type")
     heading(page, "Your target")
     expect(page.get_by_role("timer")).to_be_hidden()
     players.turn_numbers(page)
     expect(page.get_by_role("timer")).to_have_text(re.compile("10:00|9:"))
     expect(page.get_by_role("button", name="Hint")).to_have_count(0)
     players.write_answers(page, ["75*4+25"])
+    course.wait(595)
     page.clock.fast_forward("09:55")
     assert_accessible(page)
+    course.wait(10)
     page.clock.fast_forward("00:10")
     expect(page.locator(".score b")).to_have_text("7")
 

@@ -277,7 +277,7 @@ def test_a_move_that_is_stopped_at_any_point_and_begun_again_gives_the_same(cour
         course.stops_at, course.restarts = stops_at, 0
         seat = Seat.at_link(course.http, **link)
         replies = [seat.move(move, fields) for move in moves.split()]
-        return [re.sub(r'"started_at":[\d.]+', "", repr(reply)) for reply in replies]
+        return [re.sub(r"""("started_at":|'now': )[\d.]+""", "", repr(reply)) for reply in replies]
 
     unstopped = play(math.inf)
     for stops_at in itertools.count(1):

@@ -1,5 +1,6 @@
 """One player's attempt at an activity. The page holds it all, and sends it with every move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,6 +9,8 @@ from pydantic import BaseModel, Field
 from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
 from numdeck_service.classroom.adapters import Part
 from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome, Standing
+from numdeck_service.classroom.limits import BoundedInt, at_most
+from numdeck_service.numbers_game.limits import MAX_TARGETS
 
 GRACE_SECONDS = 5
 """How long a move that was sent in time may take to arrive."""
@@ -27,6 +30,8 @@ class Progress(BaseModel, Part):
     late: bool = False
     ran_out: bool = False
     """Whether the clock had run out when the sheet was handed in."""
+    restored: Annotated[list[BoundedInt], at_most(MAX_TARGETS)] = Field(default_factory=list)
+    """The answers, or columns, that then went back to an earlier state which scores more."""
     outcome: Outcome | None = None
     handed_in_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
     """Of a graded attempt, so that its grade keeps its place among the pupil's others."""
@@ -38,6 +43,13 @@ class Progress(BaseModel, Part):
     """The same, as far as the server has seen for itself. Only this may show them again."""
     aided: bool = False
     """Whether it had when this sheet was last written on."""
+    replayed: bool = False
+    """Whether the browser had already seen this round's cards when they were turned over."""
+
+    @classmethod
+    def first_round(cls, on_the_board: int) -> int:
+        """Where a player begins who joins a board. By default a game is played whole."""
+        return 1
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,9 @@ class Ticket:
     counts: CountedAttempt | None = None
     return_url: str = ""
     """The way back to the course."""
+    follows_board: bool = False
+    """Whether the teacher says when to turn the cards over."""
+    first_round: int = 1
 
     @property
     def progress_class(self) -> type[Progress]:
@@ -61,7 +76,7 @@ class Ticket:
 
     def begin(self, **fields: Any) -> Progress:
         """The progress of a new attempt."""
-        return self.progress_class(**fields)
+        return self.progress_class(**{"round": self.first_round, **fields})
 
 
 @dataclass
@@ -71,6 +86,8 @@ class Attempt:
     ticket: Ticket
     progress: Progress
     now: float
+    played: Sequence[int] = ()
+    """The rounds of this deal whose cards the browser has turned over, in any attempt."""
 
     @property
     def activity(self) -> Activity:
@@ -91,6 +108,13 @@ class Attempt:
         return self.activity.mode is Mode.PRACTICE
 
     @property
+    def is_replay(self) -> bool:
+        """Whether this round of a competition has been played before."""
+        progress = self.progress
+        is_known = progress.replayed if progress.started_at else progress.round in self.played
+        return is_known and self.activity.mode is Mode.COMPETITION
+
+    @property
     def seconds_left(self) -> float | None:
         """Seconds until the time limit or the closing date, while a sheet is being filled in."""
         started_at, closes_at = self.progress.started_at, self.activity.closes_at
@@ -106,6 +130,11 @@ class Attempt:
         """Whether what is written now no longer counts. Open play trusts the page's own clock."""
         left = self.seconds_left
         return self.graded and left is not None and left < -GRACE_SECONDS
+
+    @property
+    def is_on_the_clock(self) -> bool:
+        """Whether a sheet is being filled in against a clock, and what is written still counts."""
+        return self.seconds_left is not None and not self.too_late
 
     @property
     def closed(self) -> bool:
@@ -126,4 +155,5 @@ class Attempt:
         return self.activity.solutions is ShowSolutions.AFTER_HAND_IN and is_time
 
     def start_clock(self) -> None:
+        self.progress.replayed = self.is_replay
         self.progress.started_at = self.progress.started_at or self.now

@@ -14,7 +14,7 @@ which had a line with «» for each blank.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -70,7 +70,7 @@ def graded(controller: AnyController) -> Score:
     title = word("comment.title", variant=wording.variant(game), points=points, maximum=maximum)
     comment: Comment[AnyGame, Progress] = Comment.of(game)
     lines, entries, letters = comment.write(progress, marked)
-    sheet = "\n".join([*lines, word("comment.late")] if progress.late else lines)
+    sheet = "\n".join([*lines, *_remarks(progress)])
     assert progress.handed_in_at is not None
     when = datetime.fromtimestamp(progress.handed_in_at, UTC)
     checksum = _checksum(game, _FIELD.findall(sheet), letters)
@@ -99,6 +99,13 @@ def read(comment: str, ticket: Ticket) -> Progress | None:
     except (ValueError, LookupError, PageError):
         return None
     return sheet
+
+
+def _remarks(progress: Progress) -> Iterator[str]:
+    if progress.late:
+        yield word("comment.late")
+    if progress.restored:
+        yield word("comment.restored")
 
 
 def _checked(fields: list[Field], game: AnyGame, stamp: Stamp) -> list[Field]:

@@ -46,13 +46,32 @@ class Controller(ABC, Part, Generic[GameType, ProgressType]):
     def progress(self) -> ProgressType:
         return cast("ProgressType", self.attempt.progress)
 
+    def save(self) -> PartialReply:
+        """The move that saves the sheet, in case the hand-in is late. It changes nothing shown."""
+        self.save_sheet()
+        return {}
+
     @abstractmethod
     def moves(self) -> Mapping[str, Move]:
-        """The moves that the player may make now, apart from handing in."""
+        """The moves that the player may make now, apart from handing in.
+
+        While a sheet is being filled in, they include "save".
+        """
 
     @abstractmethod
     def save_sheet(self) -> None:
         """Put what is written in the form into the progress."""
+
+    @abstractmethod
+    def keep_erased(self, name: str, text: str) -> None:
+        """Note what a field of the form held before it was changed, in case time runs out."""
+
+    @abstractmethod
+    def close_sheet(self, is_cut_short: bool) -> None:
+        """Make the saved sheet final. If the clock cut it short, keep the best that was complete.
+
+        Whatever shows or sends the sheet afterwards sees only what counts.
+        """
 
     @abstractmethod
     def view(self) -> View:

@@ -39,6 +39,8 @@ _OUTLASTS_AN_ATTEMPT = {"standing", "saw_solutions", "unlocked_solutions"}
 _BYTES_FOR_A_MOVE = 256 * limits.KIB
 _BYTES_FOR_AN_ANSWER = 16 * limits.KIB
 """Room for the longest answer in both the form and the progress, with every character escaped."""
+_MOST_ERASED = 20
+_MOST_PLAYED = 500
 _LAST_SECOND = 1
 _TRIES_WHEN_BUSY = 15
 _PAUSE_WHEN_BUSY = 1.0
@@ -66,6 +68,12 @@ class MoveRequest(BaseModel):
     """The browser remembers this for longer than the progress lasts. It can only cost a grade."""
     move: _Name = "look"
     fields: Annotated[dict[_Name, str], limits.at_most(MAX_TARGETS + 100)] = {}
+    erased: Annotated[list[tuple[_Name, str]], limits.at_most(_MOST_ERASED)] = []
+    """Fields with what they held since the last move, and hold no longer."""
+    played: Annotated[list[limits.BoundedInt], limits.at_most(_MOST_PLAYED)] = []
+    """The rounds of an open link's deal that the browser remembers."""
+    time_up: bool = False
+    """Whether the page's clock is at zero. It may be a moment ahead of the server's."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +129,6 @@ class MoveEndpoint:
             progress.outcome = await gradebook.follow_up(context, await self._score(move), told)
         elif move.name in ("look", "again"):
             progress.standing = await gradebook.standing(context, progress.saw_solutions)
-            move.attempt.now = time()  # or the page's clock would run on for as long as that took
         return move
 
     async def _score(self, move: _PendingMove) -> Score:
@@ -142,25 +149,34 @@ class MoveEndpoint:
             self.play.read_progress(ticket, sent.progress) if sent.progress else ticket.begin()
         )
         progress.saw_solutions |= sent.saw_solutions
-        move = _PendingMove(self.site, Attempt(ticket, progress, now), sent.move, sent.fields)
+        attempt = Attempt(ticket, progress, now, sent.played)
+        move = _PendingMove(self.site, attempt, sent.move, sent.fields)
         controller = move.controller(budget)
+        if _wants_saves(controller):
+            for name, text in sent.erased:
+                controller.keep_erased(name, text)
         if move.name == "resend":
             require(progress.outcome and progress.outcome.can_be_resent)
         elif move.name == "hand-in" and progress.started_at:
-            _hand_in(controller)
+            _hand_in(controller, sent.time_up)
         else:
-            return move
+            return replace(move, attempt=controller.attempt)
         controller.progress.outcome = None
         return _PendingMove(self.site, controller.attempt, "look", {}, controller.attempt.graded)
 
     def _reply(self, move: _PendingMove, budget: Budget) -> Response:
         controller = move.controller(budget)
-        shown = _make_move(controller, move.name) or {"html": _draw(controller)}
+        shown = _make_move(controller, move.name)
+        if shown is None:
+            shown = {"html": _draw(controller)}
         attempt = controller.attempt
         state = {
             "key": attempt.ticket.key,
             "progress": self.play.write_progress(attempt.ticket, attempt.progress),
+            "turned_round": attempt.progress.round if attempt.progress.started_at else None,
+            "now": attempt.now,
             "seconds_left": attempt.seconds_left,
+            "wants_saves": _wants_saves(controller),
             "outcome": attempt.progress.outcome,
             "saw_solutions": attempt.progress.saw_solutions,
         }
@@ -183,15 +199,20 @@ def error_reply(cause: ValidationError | PageError | GameError) -> Response:
     return reply
 
 
-def _hand_in(controller: AnyController) -> None:
+def _wants_saves(controller: AnyController) -> bool:
+    return controller.attempt.is_on_the_clock and "save" in controller.moves()
+
+
+def _hand_in(controller: AnyController, time_up: bool) -> None:
     attempt, progress = controller.attempt, controller.progress
     require(not progress.handed_in)
     progress.late = attempt.too_late or attempt.closed
     left = attempt.seconds_left
-    progress.ran_out = left is not None and left < _LAST_SECOND
+    progress.ran_out = left is not None and (time_up or left < _LAST_SECOND)
     if not progress.late:
         controller.save_sheet()
         progress.aided = progress.saw_solutions
+    controller.close_sheet(is_cut_short=progress.ran_out or progress.late)
     progress.handed_in = True
     progress.handed_in_at = attempt.now if attempt.graded else None
 

@@ -20,7 +20,7 @@ from starlette.routing import Route
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom import limits, page_language
-from numdeck_service.classroom.activity import Activity, SeededActivity, new_seed
+from numdeck_service.classroom.activity import Activity, SeededActivity, SplitChooser, new_seed
 from numdeck_service.classroom.errors import BusyError, PageError, as_page_error
 from numdeck_service.classroom.forms import between
 from numdeck_service.classroom.play.attempt import Progress, Ticket
@@ -30,6 +30,7 @@ from numdeck_service.errors import GameError
 
 MAX_ROUNDS = 200
 _LINK_VERSION = "1"
+_CHOOSE_THE_CARDS = ("variant", "level", "numbers", "targets")
 
 
 class Link(SeededActivity):
@@ -69,8 +70,14 @@ class OpenPlay:
 
     def read_ticket(self, text: str) -> Ticket:
         link = Link.from_fields(QueryParams(text), self.site.games)
-        key = sha256(_query(link.activity, link.seed).encode()).hexdigest()[:20]
-        return Ticket(link.activity, link.seed, key)
+        activity, seed = link.activity, link.seed
+        if link.round is None:
+            return Ticket(activity, seed, _digest(_query(activity, seed)))
+        # On the board, the dealer calls the split.
+        activity = activity.model_copy(update={"caller": SplitChooser.DEALER})
+        first = Progress.class_for(activity.game).first_round(link.round)
+        key = _digest(_query(activity, seed, round=str(first)))
+        return Ticket(activity, seed, key, follows_board=True, first_round=first)
 
     def read_progress(self, ticket: Ticket, text: str) -> Progress:
         return ticket.progress_class.model_validate_json(limits.check_json(text.encode()))
@@ -102,12 +109,14 @@ class OpenPlay:
     def _play(self, request: Request, budget: Budget) -> Response:
         ticket = self.read_ticket(request.url.query)
         lang = page_language.chosen(request)
+        round_ = {"round": str(ticket.first_round)} if ticket.follows_board else {}
         return self.site.page(
             request,
             "play.html",
             ticket=ticket,
-            link=_query(ticket.activity, ticket.seed),
-            shared=_query(ticket.activity, ticket.seed, **lang),
+            deal=_name_of_deal(ticket),
+            link=_query(ticket.activity, ticket.seed, **round_),
+            shared=_query(ticket.activity, ticket.seed, **round_, **lang),
             fields=urlencode(ticket.activity.to_fields() | lang),
         )
 
@@ -117,5 +126,15 @@ def link_query(fields: Mapping[str, str], seed: str) -> str:
     return urlencode({"v": _LINK_VERSION, **fields, "seed": seed})
 
 
-def _query(activity: Activity, seed: str, **lang: str) -> str:
-    return link_query(activity.to_fields() | lang, seed)
+def _query(activity: Activity, seed: str, **more: str) -> str:
+    return link_query(activity.to_fields() | more, seed)
+
+
+def _name_of_deal(ticket: Ticket) -> str:
+    """The same for all links to the same cards, whatever their mode, clock or round."""
+    fields = ticket.activity.to_fields()
+    return _digest(repr([ticket.seed, *map(fields.get, _CHOOSE_THE_CARDS)]))
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:20]

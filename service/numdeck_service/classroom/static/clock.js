@@ -2,6 +2,7 @@
 
 import { minutesAndSeconds, word } from "./messages.js";
 import { form, announce } from "./moves.js";
+import { serverTime } from "./server_time.js";
 
 const SHOWN_FROM = 2 * 60 * 60; // a closing date next week needs no clock
 const WARNINGS = {
@@ -11,14 +12,14 @@ const WARNINGS = {
 };
 let ticking;
 
-export function runClock(secondsLeft, whenUp) {
+/** `end` is by the server's clock, in milliseconds. Null stops the clock. */
+export function runClock(end, whenUp) {
   clearInterval(ticking);
-  if (secondsLeft === null) return;
+  if (end === null) return;
   const clock = form.querySelector(".clock");
-  const end = Date.now() + secondsLeft * 1000;
 
   function tick() {
-    const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
+    const left = Math.max(0, Math.ceil((end - serverTime()) / 1000));
     clock.hidden = left > SHOWN_FROM;
     clock.textContent = minutesAndSeconds(left);
     clock.classList.toggle("urgent", left <= 10);

@@ -17,6 +17,8 @@ export class Draft {
   typed = {};
   /** How many rounds came before the one that `typed` is of. */
   earlierRounds = 0;
+  /** The rounds whose cards have been turned over, in this attempt or an earlier one. */
+  played = [];
   /** The field, the caret and the scroll, within the present stage. */
   place = null;
   /** Whether it has been handed in, and no grade is waiting. Such a draft may be dropped. */

@@ -5,6 +5,7 @@ import { ask, dropQuestion } from "./confirm.js";
 import { clearPage, courseLink } from "./leaving.js";
 import { word } from "./messages.js";
 import { draft, forgetTicket, form, ticket } from "./moves.js";
+import { keepSaving } from "./saving.js";
 import { SEEN_EVERY_MS } from "./ticket.js";
 
 const button = document.getElementById("finish");
@@ -13,6 +14,7 @@ const otherPages = new BroadcastChannel("numdeck:finish");
 async function leave() {
   forgetTicket();
   runClock(null);
+  keepSaving(false);
   dropQuestion();
   button.parentElement.remove();
   clearPage((await draft.isKept()) ? word("script.left") : word("script.no_ticket"));

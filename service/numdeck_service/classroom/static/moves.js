@@ -1,18 +1,21 @@
 // Sends moves to the server one at a time, and keeps the form and the draft in step.
 
 import { Draft } from "./draft.js";
+import { Erasures } from "./erasures.js";
+import { notePlayed, playedRounds } from "./played.js";
 import { request } from "./requests.js";
 import { takeTicket } from "./ticket.js";
 
 const MOVES_TO_A_CLEAN_SHEET = ["next", "again"];
 
 export const form = document.getElementById("table");
-const { endpoint, link } = form.dataset;
+const { endpoint, link, deal } = form.dataset;
 export let ticket = link || takeTicket();
 // An open link is shared by a class, so its work stays in one tab. A launch names the pupil.
 export const draft = new Draft(ticket, link ? "sessionStorage" : "localStorage");
 const spoken = document.getElementById("spoken");
 const underWay = new Set();
+const erasures = new Erasures();
 let lastMove = Promise.resolve();
 
 /** Make a move within a stage, after any that are under way. Gives the reply, or throws. */
@@ -91,8 +94,10 @@ export function forgetTicket() {
 /** Set a field from a script, and save its value as if it had been typed. */
 export function saveField(field, value = field.value) {
   if (field.value !== value) field.value = value;
+  erasures.note(field.name, draft.typed[field.name], value);
   draft.typed[field.name] = field.type === "checkbox" && !field.checked ? "" : value;
   draft.saveChange();
+  form.dispatchEvent(new Event("written"));
 }
 
 /** Tell a screen reader of a change that moves no focus. */
@@ -108,7 +113,7 @@ async function lookAgain() {
 /** Only the server can say under which key an earlier launch left its work. */
 async function lookAfterLaunch() {
   draft.save();
-  const fresh = await request(endpoint, { ticket, move: "look" });
+  const fresh = await request(endpoint, { ticket, move: "look", played: playedRounds(deal, draft) });
   draft.key = fresh.key;
   await draft.takeUpNewest();
   try {
@@ -128,9 +133,16 @@ function post(move, extra = {}, controller = undefined, isWanted = () => true) {
     draft.noteSolutions();
     const { progress, typed, sawSolutions } = draft;
     const fields = { ...typed, ...Object.fromEntries(new FormData(form)), ...extra };
-    const sent = { ticket, progress, saw_solutions: sawSolutions, move, fields };
+    const erased = erasures.unsent;
+    const sent = {
+      ticket, progress, move, fields, erased,
+      saw_solutions: sawSolutions,
+      played: playedRounds(deal, draft),
+      time_up: form.matches(".time-up"),
+    };
     const reply = await request(endpoint, sent, controller);
     if (isWanted(reply)) takeProgress(reply);
+    erasures.noteSent(erased);
     return reply;
   });
   lastMove = replied.catch(() => {});
@@ -140,10 +152,12 @@ function post(move, extra = {}, controller = undefined, isWanted = () => true) {
 function takeProgress(reply) {
   draft.progress = reply.progress;
   draft.noteSolutions(reply.saw_solutions);
+  if (deal && reply.turned_round) notePlayed(deal, reply.turned_round, draft);
 }
 
 function fillForm({ html }) {
   form.innerHTML = html; // from our own templates, which escape all that players write
+  erasures.clear();
   draft.isFinished = Boolean(form.querySelector("[data-finished]"));
   if (draft.isFinished && !link) draft.typed = {}; // the progress has it, where no stranger can read
   for (const [name, value] of Object.entries(draft.typed)) {

@@ -2,26 +2,30 @@
 
 import { runClock } from "./clock.js";
 import { askFirst, dropQuestion } from "./confirm.js";
-import "./double_click.js";
+import { ignoreLateTaps } from "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
 import {
   advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, redraw, ticket,
 } from "./moves.js";
+import { pointOutOldWork } from "./old_work.js";
 import { addParts, setUpParts } from "./parts.js";
 import { returnToPlace, startAtTop } from "./place.js";
+import { keepSaving } from "./saving.js";
 
 const FOLLOW_UP_MS = 10_000;
 let isFollowingUp = false;
 
 /** Settles when each part has fetched what it shows. */
-function setUpStage({ seconds_left: secondsLeft }) {
+function setUpStage({ now, seconds_left: secondsLeft, wants_saves: wantsSaves }) {
+  const isTimed = secondsLeft !== null;
   form.classList.remove("time-up");
   hideError();
   dropQuestion();
   for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
-  const parts = setUpParts({ isTimed: secondsLeft !== null });
-  runClock(secondsLeft, timeUp);
+  const parts = setUpParts({ isTimed });
+  keepSaving(wantsSaves);
+  runClock(isTimed ? (now + secondsLeft) * 1000 : null, timeUp);
   return parts;
 }
 
@@ -29,15 +33,19 @@ async function play(move) {
   if (form.ariaBusy) return;
   if (draft.isBehind) return location.reload();
   form.ariaBusy = "true";
-  if (form.matches(".time-up")) move = "hand-in";
+  const isTimeUp = form.matches(".time-up");
+  if (isTimeUp) move = "hand-in";
   const reply = await advance(move)
     .catch((error) => showError(error, { retry: () => play(move), takeFocus: error.isTransient }))
     .finally(() => (form.ariaBusy = null));
   if (reply && ticket) {
+    if (move === "hand-in") ignoreLateTaps({ isUnasked: isTimeUp });
     setUpStage(reply);
     startAtTop();
   }
   form.dispatchEvent(new Event("moved"));
+  // Time ran out during another move, and no reply has come to say so.
+  if (!reply && move !== "hand-in" && form.matches(".time-up")) play("hand-in");
 }
 
 function timeUp() {
@@ -50,7 +58,10 @@ function timeUp() {
 async function open() {
   try {
     const reply = await firstLook();
-    if (ticket) returnToPlace(setUpStage(reply));
+    if (!ticket) return;
+    const isOld = pointOutOldWork(open);
+    if (isOld) draft.place = null; // the notice is at the top
+    returnToPlace(setUpStage(reply));
   } catch (error) {
     form.querySelector("h1").textContent = word("script.cannot_show");
     const restart = draft.progress && (() => (forgetProgress(), open()));
@@ -73,7 +84,7 @@ async function catchUp() {
   announce(form.querySelector("#result .notice").textContent);
 }
 
-addParts({ ".loses-sheet": (button) => askFirst(button, () => word("script.again.unsent")) });
+addParts({ "[data-question]": (button) => askFirst(button, () => button.dataset.question) });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   play(event.submitter.value);

@@ -1,6 +1,7 @@
 // Posts a move, says so if the reply is slow, and gives up in time for the player to try again.
 
 import { IN_PAGE_LANGUAGE, word } from "./messages.js";
+import { noteServerTime } from "./server_time.js";
 
 const SLOW_MS = 2500;
 const TIMEOUT_MS = 30_000; // a hand-in may wait for room, and then for the gradebook
@@ -25,13 +26,14 @@ export async function request(endpoint, move, controller = new AbortController()
     setTimeout(() => (waiting.textContent = word("script.waiting")), SLOW_MS),
     setTimeout(() => controller.abort(noAnswer), TIMEOUT_MS),
   ];
+  const sentAt = Date.now();
   let response, reply;
   try {
     response = await fetch(endpoint, {
       method: "POST",
       credentials: "same-origin",
       headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
-      body: JSON.stringify({ ...move, fields: sendable(move.fields) }),
+      body: JSON.stringify(sendable(move)),
       signal: controller.signal,
     });
     reply = await response.json();
@@ -41,11 +43,13 @@ export async function request(endpoint, move, controller = new AbortController()
     timers.forEach(clearTimeout);
     waiting.textContent = "";
   }
+  if (reply?.now) noteServerTime(reply.now * 1000, sentAt);
   if (reply?.progress) return reply;
   throw reply?.title ? new MoveError(reply.title, reply.message, response.status >= 500) : noAnswer;
 }
 
-function sendable(fields = {}) {
+function sendable({ fields = {}, erased, ...move }) {
   const cut = (value) => String(value).slice(0, LONGEST_FIELD).replace(LONE_SURROGATE, "\ufffd");
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, cut(value)]));
+  const cutEach = (entries) => entries?.map(([name, value]) => [name, cut(value)]);
+  return { ...move, fields: Object.fromEntries(cutEach(Object.entries(fields))), erased: cutEach(erased) };
 }

@@ -16,6 +16,7 @@ from numdeck_service.classroom.games.poker.dealing import (
 )
 from numdeck_service.classroom.games.poker.progress import PokerProgress, SheetRow
 from numdeck_service.classroom.games.poker.recording_sheet import claim_in, tally
+from numdeck_service.classroom.games.poker.unfinished import earlier_rows
 from numdeck_service.classroom.play.controller import Controller, Move, PartialReply, View, require
 from numdeck_service.errors import InvalidError
 from numdeck_service.poker import Arrangement, Claim, Mark, PokerGame, ScoredGame
@@ -61,12 +62,29 @@ class PokerController(Controller[PokerGame, PokerProgress]):
         if len(self.progress.orders) < self.progress.round:
             return {"turn": self._turn}
         if len(self.progress.rows) < self.progress.round:
-            return {"root": self._press_root, "record": self._record}
+            return {"save": self.save, "root": self._press_root, "record": self._record}
         return {"next": self._next_round} if self.progress.round < self._rounds else {}
 
     def save_sheet(self) -> None:
         if len(self.progress.rows) < len(self.progress.orders):
-            self.progress.rows = [*self.progress.rows, SheetRow.from_fields(self.fields)]
+            row = SheetRow.from_fields(self.fields)
+            for name, text in self.progress.open_row or ():
+                if not getattr(row, name).startswith(text):
+                    self.keep_erased(name, text)
+            self.progress.open_row = row
+
+    def keep_erased(self, name: str, text: str) -> None:
+        erased = dict(self.progress.erased)
+        if name in erased and not erased[name].startswith(text):
+            self.progress.erased = SheetRow.from_fields(erased | {name: text})
+
+    def close_sheet(self, is_cut_short: bool) -> None:
+        progress = self.progress
+        if last := progress.open_row:
+            row = self._best(last) if is_cut_short else last
+            progress.rows = [*progress.rows, row]
+            progress.restored = [at for at, column in enumerate(row) if column not in last]
+        progress.open_row, progress.erased = None, SheetRow()
 
     def view(self) -> View:
         moves, number = self.moves(), self.progress.round
@@ -109,6 +127,17 @@ class PokerController(Controller[PokerGame, PokerProgress]):
     def _score(self, seats: Seats) -> ScoredGame:
         claims = [claim_in(row) for row in self.progress.rows]
         return score_poker(self.game, seats, self._multiplier, self.budget, claims)
+
+    def _best(self, row: SheetRow) -> SheetRow:
+        """The row, with each column that is wrong in any earlier state that was right."""
+        seats = self._seats(self.progress.round)
+        right: dict[str, str] = {}
+        for version in [*earlier_rows(row, self.progress.erased), row]:
+            claims = [claim_in(each) for each in [*self.progress.rows, version]]
+            scored = score_poker(self.game, seats, self._multiplier, self.budget, claims)
+            checks = zip(version, scored.players[0].claim_checks[len(claims) - 1], strict=True)
+            right |= {name: text for (name, text), check in checks if check.mark is Mark.RIGHT}
+        return row.model_copy(update=right)
 
     def _marks(self, scored: ScoredGame) -> tuple[int, int]:
         """The columns that are right, and those of a whole sheet. The cards' luck plays no part."""
@@ -172,6 +201,7 @@ class PokerController(Controller[PokerGame, PokerProgress]):
 
     def _record(self) -> None:
         self.save_sheet()
+        self.close_sheet(is_cut_short=False)
 
     def _next_round(self) -> None:
         self.progress.round += 1

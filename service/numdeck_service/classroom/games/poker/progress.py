@@ -40,3 +40,7 @@ class PokerProgress(Progress):
     orders: Annotated[list[_Order], at_most(_MOST_ROUNDS)] = Field(default_factory=list)
     """For each hand turned over: where each card lay when it was dealt."""
     rows: Annotated[list[SheetRow], at_most(_MOST_ROUNDS)] = Field(default_factory=list)
+    open_row: SheetRow | None = None
+    """The row that is being filled in, as it last arrived in time."""
+    erased: SheetRow = SheetRow()
+    """What each of its columns held before it was last written over."""

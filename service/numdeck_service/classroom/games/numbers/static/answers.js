@@ -9,16 +9,14 @@ import { form, saveField, send } from "../moves.js";
 import { keepInView, lastField, noteField } from "../place.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
-const SAVE_EVERY_MS = 2000;
 const WRITING_KEYS = "[data-write], [data-result], [data-equals], [data-new-line], [data-erase]";
 
 /** Settles when the feedback and hints from before a reload are back. */
-export async function setUpAnswers(list, { isTimed }) {
+export async function setUpAnswers(list) {
   const boxes = [...list.querySelectorAll("textarea")];
   const dock = form.querySelector(".dock");
   const isTouch = matchMedia("(pointer: coarse)").matches;
   let current;
-  let saving;
 
   /** Send every answer, and show feedback on all but the one that is still being written. */
   async function check(unfinished) {
@@ -55,10 +53,6 @@ export async function setUpAnswers(list, { isTimed }) {
     showWorking(box);
     noteChange(box);
     dimSpentCards(dock, box.value);
-    // Against the clock, the server seals the answers as they come, in case the hand-in is late.
-    if (isTimed && !saving) {
-      saving = setTimeout(() => ((saving = null), check(current)), SAVE_EVERY_MS);
-    }
   }
 
   function write({ target }) {
