@@ -158,7 +158,7 @@ def form_uses():
         MarkForm: None,
     }
     activity = ["variant", "mode", "time_limit", "solutions", "closes_at", "caller", "multiplier"]
-    activity += ["numbers", "targets"]
+    activity += ["numbers", "targets", "entry"]
     right = {"v": "1", "seed": "a", "variant": "countdown"}
     for form, context in contexts.items():
         for field in [*form.model_fields, *activity]:
@@ -251,12 +251,15 @@ def test_a_template_has_no_words_of_its_own(path):
 @pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.name)
 def test_a_script_has_no_sentences_of_its_own(path):
     code = re.sub(r"//.*|/\*.*\*/", "", path.read_text())
-    assert set(re.findall(r'["`]([A-Z][a-z]+)[ ."`]', code)) <= {"Enter"}  # the name of a key
+    keys = {"Enter", "Backspace"}
+    assert set(re.findall(r'["`]([A-Z][a-z]+)[ ."`]', code)) <= keys
 
 
 def every_page(tag):
     plays = {
         "variant=countdown&caller=player&time_limit=60": ["look", "call", "turn", "hand-in"],
+        "variant=countdown&entry=type": ["turn"],
+        "variant=add-and-take&round=2": ["look", "turn", "hand-in"],
         "variant=twenty-four&level=easy&closes_at=2020-01-01": ["look"],
         "variant=school-poker": ["look", "multiply", "turn", "record", "hand-in"],
     }
@@ -297,7 +300,9 @@ def test_in_another_language_the_pages_keep_no_english(monkeypatch):
         translate = getattr(english, name)
         monkeypatch.setattr(english, name, lambda *ids, f=translate: f"⟦{f(*ids)}⟧")
     shown = every_page("en")
-    names = words_in("School poker, Long poker, Long shot, Primes, Deutsch Español Français")
+    names = words_in(
+        "School poker, Long poker, Long shot, Primes, Strict, Deutsch Español Français"
+    )
     units = {"seconds", "minute", "minutes"}  # Babel words these
     assert all("⟦" in html for html in shown)
     assert set().union(*map(words_in, shown)) - names - units == {"numdeck"}

@@ -44,6 +44,23 @@ def test_a_teachers_puzzle_is_played_from_the_form_to_the_next_round(firefox, co
     firefox.expect(".chips", "Round 2")
 
 
+def test_a_round_is_tapped_with_a_refusal_an_undo_and_a_hint(firefox, course):
+    firefox.open(f"{course.url}/play?v=1&variant=add-and-take&numbers=7+5+1+3&targets=8&seed=a")
+    firefox.click("[value=turn]")
+    firefox.click("[data-number]:nth-child(2)")
+    firefox.type("-")
+    firefox.click("[data-number]:nth-child(1)")
+    firefox.expect(".says", "5 − 7 is less than 0.")
+    for button in ["[data-number]:nth-child(1)", "[data-sign='+']", "[data-number]:nth-child(2)"]:
+        firefox.click(button)
+    firefox.expect(".lines", "7 + 5 = 12")
+    assert firefox.find("[data-sign]").size["width"] > 100
+    firefox.type(Keys.BACKSPACE)
+    for button in ["[data-hint]", ".hinted", ".hinted", ".hinted"]:
+        firefox.click(button)
+    firefox.expect("#result", "7 + 1 = 8")
+
+
 def test_going_back_shows_the_newest_answer(firefox, course):
     firefox.open(f"{course.url}/play?{PUZZLE}")
     firefox.click("[value=turn]")

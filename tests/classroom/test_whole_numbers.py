@@ -50,6 +50,14 @@ def test_in_feedback_and_hints(page, course):
     assert_whole_on_phones(page)
 
 
+def test_on_a_marked_sheet(page, course):
+    players.sit(page, course, "countdown", numbers=HAND, targets="7525 999")
+    players.turn_numbers(page)
+    players.write_answers(page, [RUNNING_ON, FAULTY])
+    players.hand_in(page)
+    assert_whole_on_phones(page)
+
+
 def test_in_the_largest_cards_and_targets(page, course):
     players.sit(page, course, "ordinals", numbers="10000 9999 1000 999 100", targets="1000000 1234")
     page.locator("[value=turn]").wait_for()
@@ -70,7 +78,7 @@ def test_on_pokers_sheet(page, course, number):
 
 def test_in_the_marks_of_a_file(page, course):
     page.goto(f"{course.url}/mark")
-    rows = [["Name", 7525, 999], ["Ada", RUNNING_ON, f"({FAULTY}"]]
+    rows = [["Name", 7525, 999, 998], ["Ada", RUNNING_ON, f"({FAULTY}", FAULTY]]
     file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": as_csv(rows)}
     page.get_by_label("Answers, as CSV").set_input_files(file)
     page.get_by_label("Numbers (such").fill(HAND)

@@ -62,7 +62,10 @@ _THOUSAND = turned(targets=_TARGETS)
 _OWN_EIGHT = "numbers=100+75+50+25+10+9+8+7"
 _OWN_THIRTY = "targets=" + "+".join(map(str, _TARGETS[:30]))
 _EVERY_HAND = list(combinations_with_replacement(range(6, 0, -1), 4))
-_ALL_MET = json.dumps({"number": 199, "round": _ROUND | {"hands_met": _EVERY_HAND}})
+_ALL_SEEN = json.dumps({"number": 199, "round": _ROUND | {"seen_hands": _EVERY_HAND}})
+_TAPPED = "ordinals&entry=tap"
+_DEALT = json.dumps({"number": 1, "round": _ROUND | {"targets": _TARGETS[:18]}})
+_TEAMS = [{"rounds": [{"answers": dict.fromkeys(range(18), _SLOW_WORKING[:200])}]}] * 16
 
 COSTLY_PAGES = [
     ("500,000 targets", *move("look", turned(targets=[1] * 500_000))),
@@ -89,6 +92,14 @@ COSTLY_PAGES = [
             variant="countdown&level=hard",
         ),
     ),
+    (
+        "slow working as moves",
+        *move("look", turned(targets=[24] * 18), sheet(_SLOW_WORKING, 18), _TAPPED),
+    ),
+    ("1,000 standings", *move("standings", _THOUSAND, sheet("75*4=300", 1000), _TAPPED)),
+    ("a move for eight numbers", *move("next-move", turned(numbers=_EIGHT, targets=[999_983]))),
+    ("round 200 by stars", *move("look", variant="ordinals&level=5-star&round=200")),
+    ("a scoreboard of slow working", *board("marks", "ordinals", progress=_DEALT, teams=_TEAMS)),
     ("40,000 fields", *move("look", fields=dict.fromkeys(map(str, range(40_000)), ""))),
     ("a field of escapes", *move("look", fields={"a": "\\" * 270_000})),
     ("half a megabyte of brackets", "POST", "/play/move", b"[" * 500_000),
@@ -107,7 +118,7 @@ COSTLY_PAGES = [
         None,
     ),
     ("eight numbers on the board", *board("round", f"countdown&{_OWN_EIGHT}&{_OWN_THIRTY}")),
-    ("a board with no hand left", *board("round", "twenty-four&level=easy", progress=_ALL_MET)),
+    ("a board with no hand left", *board("round", "twenty-four&level=easy", progress=_ALL_SEEN)),
     (
         "the densest code",
         *board(

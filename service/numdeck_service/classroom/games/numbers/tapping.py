@@ -51,7 +51,8 @@ class TappedWorking:
 
         An answer is its last line, but the last move need not have made the best number.
         """
-        if not self.text.strip():
+        verdict = self.game.mark(self.text, self.numbers, self.target)
+        if verdict.exact or not verdict.valid:
             return self.text
         endings = (f"{self.text}\n{number}" for number in self._play(self.target).remaining)
         return max([self.text, *endings], key=self._points)
