@@ -13,8 +13,9 @@ from jinja2 import nodes
 import numdeck_service
 from numdeck_service import messages
 from numdeck_service.classroom.errors import PageError
+from numdeck_service.classroom.games.numbers.answer_sheet import HintForm
 from numdeck_service.classroom.games.numbers.marked import UNREADABLE
-from numdeck_service.classroom.games.numbers.play import HintForm, PileForm
+from numdeck_service.classroom.games.numbers.play import PileForm
 from numdeck_service.classroom.games.poker.play import MultiplierForm, OrderForm, RootForm
 from numdeck_service.classroom.games.poker.progress import SheetRow
 from numdeck_service.classroom.gradebook import CountedAttempt, Outcome

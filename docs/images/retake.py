@@ -30,6 +30,17 @@ def numbers_game(page, url, client):
     take(page, "numbers", 640)
 
 
+def tapping(page, url):
+    page.goto(f"{url}/play?v=1&variant=countdown&numbers=75+10+7+6+4+2&targets=294&seed={SEED}")
+    players.turn_cards(page)
+    players.tap(page, "75 * 4", "300 -")
+    page.locator(".standing:not(:empty)").wait_for()
+    take(page, "tapping", 640)
+    page.goto(f"{url}/play?v=1&variant=add-and-take&seed={SEED}")
+    players.turn_cards(page)
+    take(page, "young", 640)
+
+
 def poker(page, url, client):
     page.goto(f"{url}/play?v=1&variant=calculator-poker&seed={SEED}")
     hand = client.score_hand(cards=players.turn_poker_hand(page)).hand
@@ -58,6 +69,7 @@ def main():
         page.goto(server.http)
         take(page, "choose", 760)
         numbers_game(page, server.http, client)
+        tapping(page, server.http)
         poker(page, server.http, client)
         page.goto(f"{server.http}/print/sheets?variant=ordinals&fill=class&pupils=2&seed={SEED}")
         take(page, "print", 880)

@@ -12,7 +12,6 @@ from numdeck_service.classroom.games.numbers.dealing import (
     NumbersRound,
     check_puzzle,
     deal_round,
-    round_at,
 )
 from numdeck_service.classroom.games.numbers.progress import NumbersProgress
 from numdeck_service.classroom.limits import check_json
@@ -98,7 +97,7 @@ def test_an_app_deals_the_rounds_that_a_link_plays(course, rest, link, fields):
 
 def test_a_round_can_be_reached_at_once():
     activity = activity_of("twenty-four&level=hard")
-    assert round_at(activity, "2", 20, UNLIMITED) == rounds("twenty-four&level=hard", 20)[-1]
+    assert deal_round(activity, "2", 20, UNLIMITED) == rounds("twenty-four&level=hard", 20)[-1]
 
 
 def test_kept_numbers_get_a_new_target_each_time(course):

@@ -12,7 +12,7 @@ from numdeck_service.budget import UNLIMITED
 from numdeck_service.classroom.activity import Offer
 from numdeck_service.classroom.board import short_address
 from numdeck_service.classroom.errors import PageError
-from numdeck_service.classroom.games.numbers.dealing import round_at
+from numdeck_service.classroom.games.numbers.dealing import deal_round
 from numdeck_service.classroom.marking.choices import Choices, read_link
 from numdeck_service.variants import Catalogue
 from tests.classroom.seat import text_of
@@ -128,7 +128,7 @@ def test_marking_takes_it_as_a_play_link(address):
     link = read_link(address, GAMES)
     assert link == read_link(QUERY, GAMES)
     first = next(Choices(link.activity.game, link).rounds(UNLIMITED))
-    assert list(first.numbers) == list(round_at(link.activity, link.seed, 2, UNLIMITED).numbers)
+    assert list(first.numbers) == list(deal_round(link.activity, link.seed, 2, UNLIMITED).numbers)
 
 
 def test_marking_refuses_a_mistyped_one():

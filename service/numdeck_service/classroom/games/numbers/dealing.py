@@ -103,11 +103,6 @@ def deal_round(
     return NumbersRound.of(dealt)
 
 
-def round_at(activity: Activity, seed: str, number: int, budget: Budget) -> NumbersRound:
-    """Round `number` of a seed, where the dealer calls every split and no hand is kept."""
-    return deal_round(activity, seed, number, budget)
-
-
 def check_puzzle(activity: Activity, budget: Budget) -> None:
     """Refuse a teacher's numbers or targets unless every seed then has a round that can be scored.
 

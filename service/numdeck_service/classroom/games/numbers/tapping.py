@@ -6,7 +6,7 @@ from typing import Any
 
 from numdeck_service.budget import Budget
 from numdeck_service.messages import word
-from numdeck_service.numbers_game import NumbersGame, Position, Step, hints
+from numdeck_service.numbers_game import NumbersGame, Position, Step, Verdict, hints
 from numdeck_service.numbers_game.answers.legality import work_step
 from numdeck_service.numbers_game.answers.progress import Point, Progress
 from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT
@@ -41,7 +41,7 @@ class TappedWorking:
         return {
             "target": str(self.target),
             "steps": self._moves,
-            "isMade": self.game.mark(self.text, self.numbers, self.target).exact,
+            "isMade": self._verdict.exact,
             "isCut": bool(self.text[self._legal_end.at :].strip()),
         }
 
@@ -51,8 +51,7 @@ class TappedWorking:
 
         An answer is its last line, but the last move need not have made the best number.
         """
-        verdict = self.game.mark(self.text, self.numbers, self.target)
-        if verdict.exact or not verdict.valid:
+        if self._verdict.exact or not self._verdict.valid:
             return self.text
         endings = (f"{self.text}\n{number}" for number in self._play(self.target).remaining)
         return max([self.text, *endings], key=self._points)
@@ -83,6 +82,11 @@ class TappedWorking:
             return {"hint": word("numbers.tap.hint.card", number=best.value)}
         step = str(move).partition(" = ")[0]
         return {"hint": word("numbers.tap.hint.move", step=step), "move": [*move]}
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        self.budget.check()
+        return self.game.mark(self.text, self.numbers, self.target)
 
     @cached_property
     def _reading(self) -> Progress:
