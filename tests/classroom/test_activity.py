@@ -31,6 +31,7 @@ def test_stored_fields_keep_their_names_and_meaning():
         "multiplier": None,
         "numbers": (),
         "targets": (),
+        "entry": None,
     }
     assert list(activity.to_fields().items()) == list(stored.items())
 

@@ -45,6 +45,8 @@ def test_a_language_changes_no_deal_and_the_seed_stays_last(rest):
     english, german = Seat(rest, "/play/move", LINK), Seat(rest, "/play/move?lang=de", LINK)
     assert english.move("turn")["key"] == german.move("turn")["key"]
     assert (german.numbers, german.targets) == (english.numbers, english.targets)
+    assert re.findall(r"data-sign.*>(.)<", german.html) == [*"+−·:"]
+    german.move("type")
     assert re.findall(r'data-write="(\D)"', german.html) == [*"+−·:()"]
     assert "nicht lesbar" in german.move("check", answers("hm"))["feedback"][0]
 
@@ -68,6 +70,7 @@ def test_a_schools_own_words_stay_as_they_are(course):
 def test_the_switch_keeps_the_game_and_what_was_typed(page, course):
     page.goto(f"{course.url}/play?{LINK}")
     press(page, "Turn the cards over")
+    press(page, "Type")
     page.locator("textarea").fill("1 por")
     page.get_by_role("link", name="Français").click()
     expect(page.locator("h1")).to_contain_text("Obtiens")
@@ -84,6 +87,7 @@ def test_the_switch_keeps_the_game_and_what_was_typed(page, course):
 def test_the_switch_keeps_a_pupils_ticket(page, course):
     frame = course.open_in_frame(page, variant="countdown")
     press(frame, "Turn the cards over")
+    press(frame, "Type")
     frame.locator("textarea").fill("1+")
     frame.get_by_role("link", name="Deutsch").click()
     expect(frame.locator("textarea")).to_have_value("1+")

@@ -27,7 +27,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
-        self._inside = tag
+        self._inside = self._inside if tag == "wbr" else tag
         self.tags.append((tag, attributes))
         if tag == "form":
             action = str(self.response.url.join(attributes.get("action", "")))

@@ -12,7 +12,7 @@ def test_a_check_and_the_marked_sheet_point_to_forgotten_brackets(rest, answer):
     seat = Seat.at_link(rest, variant="countdown", numbers="75 10 7 6 4 2", targets="474")
     seat.move("turn")
     [feedback] = seat.move("check", answers(answer))["feedback"]
-    assert "<mark>75+4</mark> x 6" in feedback
+    assert "<mark>75+4</mark> x 6" in feedback.replace("<wbr>", "")
     assert ADVICE in feedback
     seat.move("hand-in", answers(answer))
     assert ADVICE in seat.text

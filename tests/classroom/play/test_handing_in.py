@@ -50,7 +50,7 @@ def test_a_second_tap_does_nothing_on_the_next_stage(browser, course):
     with browser.new_context(has_touch=True) as tablet:
         page = tablet.new_page()
         page.clock.install(time=0)
-        sit(page, course, "countdown")
+        sit(page, course, "countdown", entry="type")
         page.locator("[value=turn]").wait_for()
         page.clock.pause_at(3600)
         page.locator("[value=turn]").tap()

@@ -149,11 +149,12 @@ def test_a_young_pupil_plays_by_stars_with_two_operations(page, server, client):
     page.goto(server.http)
     page.get_by_label("Variant").select_option("add-and-take")
     page.get_by_label("Difficulty").select_option(label="1 star")
+    page.get_by_label("How pupils answer").select_option(label="Only by typing")
     assert_accessible(page)
     page.locator("button.primary").click()
     press(page, "Turn the cards over")
     expect(page.locator(".chips")).to_contain_text("1 star")
-    expect(page.locator(".keys [data-write]")).to_have_text(["+", "−", "(", ")"])
+    expect(page.locator(".keys [data-write]")).to_have_text(["+", "−"])
     expect(page.locator(".rules")).to_contain_text("with + − and brackets. No step may go below 0.")
     numbers = list(map(int, page.locator("[data-number]").all_inner_texts()))
     target = int(page.locator("label.target").inner_text())
@@ -283,7 +284,7 @@ def test_what_people_write_stays_text(page, course):
     players.turn_poker_hand(page)
     players.write_row(page, number="<img src=x>", root="W" * 40, points="<img src=x>")
     expect(page.locator(".recording")).to_contain_text("<img src=x>")
-    assert page.locator("img").count() == 0
+    assert page.locator("main img").count() == 0
     assert_accessible(page)
 
 

@@ -126,6 +126,6 @@ def test_on_a_phone_no_number_breaks_across_lines(page, course):
         with page.expect_navigation():
             page.get_by_role("link", name=language).click()
         numbers = page.locator(".recording tbody td:not(:nth-child(4)) span:not(.unseen)")
-        expect(numbers).to_have_text(["0.5161290", "0.7184211", "100+", "50=", "150"])
+        expect(numbers).to_have_text(["0.5161290", "0.7184211", "100", "50", "150"])
         assert_accessible(page, sizes=[UPRIGHT, {"width": 320, "height": 640}])
         assert numbers.evaluate_all(LINES_OF_EACH) == [1] * 5

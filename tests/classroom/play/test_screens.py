@@ -89,7 +89,7 @@ def test_typed_working_offers_its_results_and_dims_only_its_cards(
 @pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS])
 def test_check_brings_its_feedback_into_view(phone, course, size):
     phone.set_viewport_size(size)
-    sit(phone, course, "countdown", lang="de")
+    sit(phone, course, "countdown", lang="de", entry="type")
     phone.locator("[value=turn]").tap()
     tap(phone, "100 ↵ 75 ↵ 50 ↵ 25 ↵ 4 ↵ 2")
     phone.locator("[data-check]").tap()
@@ -168,7 +168,7 @@ def test_a_box_grows_with_its_working_without_field_sizing(page, course):
 def test_each_stages_main_button_is_in_view_on_a_desk_and_a_projector(page, course, variant, moves):
     sit(page, course, variant, caller="player", time_limit=1800)
     for move in moves.split():
-        button = page.locator(f".primary[value={move}]")
+        button = page.locator(f":is(.primary, .tools button)[value={move}]")
         button.wait_for()
         if move == "multiply":
             page.get_by_label("Multiplier").fill("7")
@@ -176,4 +176,4 @@ def test_each_stages_main_button_is_in_view_on_a_desk_and_a_projector(page, cour
             page.set_viewport_size({"width": 1280, "height": height})
             page.evaluate("scrollTo(0, 0)")
             expect(button).to_be_in_viewport(ratio=1)
-        players.insist(page, button.inner_text())
+        players.insist(page, button.inner_text().strip())
