@@ -252,7 +252,7 @@ def test_a_template_has_no_words_of_its_own(path):
 @pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.name)
 def test_a_script_has_no_sentences_of_its_own(path):
     code = re.sub(r"//.*|/\*.*\*/", "", path.read_text())
-    keys = {"Enter", "Backspace"}
+    keys = {"Enter", "Backspace", "Escape"}
     assert set(re.findall(r'["`]([A-Z][a-z]+)[ ."`]', code)) <= keys
 
 

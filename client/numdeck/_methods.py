@@ -93,7 +93,7 @@ class Methods(ABC):
         for_players: bool | None = None,
         timeout: float | None = None,
     ) -> v1.DealRoundResponse:
-        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
+        """Deals one of a seed's rounds of the numbers game. Each follows from the one before.
 
         variant: A numbers variant's name; `ordinals` if absent.
         config: Options that override the variant's.
@@ -102,7 +102,7 @@ class Methods(ABC):
             absent.
         after: The round to go on from, as the last response gave it.
         draw: The split, as pile name to count. Piles left out make up the rest at random.
-        keep_numbers: Whether the hand of the round before stays, for as long as it has new targets.
+        keep_numbers: Whether the hand of the round before stays, while it has new targets.
         numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
             round, unless the caller or the variant fixes the targets too: then it is only the first
             round's.
@@ -533,7 +533,7 @@ class AsyncMethods(ABC):
         for_players: bool | None = None,
         timeout: float | None = None,
     ) -> v1.DealRoundResponse:
-        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
+        """Deals one of a seed's rounds of the numbers game. Each follows from the one before.
 
         variant: A numbers variant's name; `ordinals` if absent.
         config: Options that override the variant's.
@@ -542,7 +542,7 @@ class AsyncMethods(ABC):
             absent.
         after: The round to go on from, as the last response gave it.
         draw: The split, as pile name to count. Piles left out make up the rest at random.
-        keep_numbers: Whether the hand of the round before stays, for as long as it has new targets.
+        keep_numbers: Whether the hand of the round before stays, while it has new targets.
         numbers: The caller's own hand, which need not be in the variant's piles. It stays in every
             round, unless the caller or the variant fixes the targets too: then it is only the first
             round's.

@@ -34,7 +34,7 @@ def tapping(page, url):
     page.goto(f"{url}/play?v=1&variant=countdown&numbers=75+10+7+6+4+2&targets=294&seed={SEED}")
     players.turn_cards(page)
     players.tap(page, "75 * 4", "300 -")
-    page.locator(".standing:not(:empty)").wait_for()
+    page.locator(".near-miss:not(:empty)").wait_for()
     take(page, "tapping", 640)
     page.goto(f"{url}/play?v=1&variant=add-and-take&seed={SEED}")
     players.turn_cards(page)

@@ -45,7 +45,9 @@ class Seat:
     @property
     def targets(self):
         listed = re.findall(r'class="target"[^>]*>(\d+)<', self.html)
-        return [int(target) for target in listed or re.findall(r'id="aim">(\d+)', self.html)]
+        return [
+            int(target) for target in listed or re.findall(r'id="current-target">(\d+)', self.html)
+        ]
 
     @property
     def cards(self):

@@ -1,6 +1,6 @@
 import pytest
 
-from numdeck_service.classroom import wording
+from numdeck_service.classroom.games.numbers import wording
 from tests.classroom.seat import Seat
 
 

@@ -96,7 +96,7 @@ COSTLY_PAGES = [
         "slow working as moves",
         *move("look", turned(targets=[24] * 18), sheet(_SLOW_WORKING, 18), _TAPPED),
     ),
-    ("1,000 standings", *move("standings", _THOUSAND, sheet("75*4=300", 1000), _TAPPED)),
+    ("1,000 near misses", *move("near-misses", _THOUSAND, sheet("75*4=300", 1000), _TAPPED)),
     ("a move for eight numbers", *move("next-move", turned(numbers=_EIGHT, targets=[999_983]))),
     ("round 200 by stars", *move("look", variant="ordinals&level=5-star&round=200")),
     ("a scoreboard of slow working", *board("marks", "ordinals", progress=_DEALT, teams=_TEAMS)),

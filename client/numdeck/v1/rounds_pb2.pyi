@@ -57,7 +57,7 @@ class DealRoundRequest(google.protobuf.message.Message):
     round: builtins.int
     """The round to give, at most 200 on from the start or from `after`; the next one if absent."""
     keep_numbers: builtins.bool
-    """Whether the hand of the round before stays, for as long as it has new targets."""
+    """Whether the hand of the round before stays, while it has new targets."""
     for_players: builtins.bool
     """Whether to leave out `piles`, `seenHands` and `seenTargets`, so that the response may go
     straight to the players. Such a round cannot be sent as `after`.

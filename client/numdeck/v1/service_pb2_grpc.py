@@ -102,7 +102,7 @@ class ScoringServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def DealRound(self, request, context):
-        """Deals one of a seed's rounds of the numbers game, each of which follows from the one before.
+        """Deals one of a seed's rounds of the numbers game. Each follows from the one before.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

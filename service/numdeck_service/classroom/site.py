@@ -16,11 +16,10 @@ from starlette.routing import Route
 from numdeck_service import messages
 from numdeck_service.budget import UNLIMITED, Budget
 from numdeck_service.classroom import activity, limits, page_language, wording
-from numdeck_service.classroom.adapters import FOLDERS
+from numdeck_service.classroom.adapters import FOLDERS, template_globals
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.numbers_game.options import Level
-from numdeck_service.poker import Combination, Mark
-from numdeck_service.poker.options import MAX_MULTIPLIER, Calculator, Neighbor, NumberForm
+from numdeck_service.poker.options import MAX_MULTIPLIER
 from numdeck_service.variants import DEFAULTS, Catalogue
 
 Result = TypeVar("Result")
@@ -160,16 +159,14 @@ def template_environment() -> jinja2.Environment:
         newstyle=True,
     )
     templates.globals.update(
-        {
-            kind.__name__: kind
-            for kind in (Calculator, Combination, Level, Mark, Neighbor, NumberForm)
-        },
+        template_globals(),
         _=_gettext,
         messages=messages,
         wording=wording,
         switched=page_language.switched,
         offer=activity.Offer.of,
         KINDS=list(FOLDERS),
+        Level=Level,
         STAR_LEVELS=activity.STAR_LEVELS,
         DEFAULTS=DEFAULTS,
         MAX_MULTIPLIER=MAX_MULTIPLIER,

@@ -145,3 +145,24 @@ def test_the_result_says_which_answers_went_back(page, course):
     expect(page.locator(".score b")).to_have_text("17")
     expect(page.locator("tr:has-text('Your best finished answer') th")).to_have_text(["329"])
     assert_accessible(page)
+
+
+def test_a_win_is_saved_without_waiting_for_the_celebration(still, course):
+    sit(still, course, "twenty-four", numbers="1 2 3 4", time_limit=600)
+    players.turn_cards(still)
+    with still.expect_request(lambda sent: '"move":"save"' in (sent.post_data or "")) as saved:
+        players.tap(still, "1 * 2", "2 * 3", "6 * 4")
+    assert saved.value.post_data_json["fields"]["answer-0"].endswith("= 24")
+
+
+def test_a_hand_in_that_fails_at_zero_is_sent_again_unasked(still, course):
+    table = course.open_in_frame(still, variant="twenty-four", numbers="1 2 3 4", **TIMED)
+    players.turn_numbers(table)
+    still.route("**/move", lambda route: route.abort())
+    players.write_answers(table, ["1*2*3*4"])
+    let_pass(still, course, 600)
+    expect(table.locator("#table.time-up:not([aria-busy]) ~ #trouble")).to_be_visible()
+    still.unroute("**/move")
+    let_pass(still, course, 1)
+    expect(table.locator(".score b")).to_have_text("10")
+    assert course.grades == [("Ada", 10, 10)]

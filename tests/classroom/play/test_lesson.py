@@ -45,6 +45,18 @@ def test_a_link_opens_at_its_round_and_keeps_to_the_boards_deals(course, link):
     assert play_a_round(seat) == rounds[3]
 
 
+@pytest.mark.parametrize(
+    ("link", "is_shown"),
+    [({"round": 2}, True), (COMPETITION, True), (COMPETITION | {"round": 2}, False)],
+    ids=["practice", "no board", "competition"],
+)
+def test_in_competition_only_the_board_shows_its_solutions(course, link, is_shown):
+    seat = Seat.at_link(course.http, variant="countdown", **link)
+    play_a_round(seat)
+    assert ('class="solution"' in seat.html) == is_shown
+    assert ("will be shown on the board" in seat.text) != is_shown
+
+
 def test_the_points_and_starting_again_go_from_the_round_that_was_joined(course):
     seat = Seat.at_link(course.http, variant="countdown", entry="type", round=3)
     seat.move("look")

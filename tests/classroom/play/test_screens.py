@@ -106,6 +106,7 @@ def test_pokers_clock_stays_in_view(phone, course, size):
 
 
 def test_the_keys_take_the_focus_without_moving_the_sheet(page, course):
+    page.set_viewport_size({"width": 1000, "height": 600})  # too small for all the targets
     sit(page, course, "ordinals")
     players.turn_numbers(page)
     page.locator("#answer-17").click()

@@ -88,10 +88,27 @@ def test_the_best_number_on_the_table_is_marked_and_graded(course):
     seat = course.launch(**PUZZLE)
     seat.move("turn")
     lines = answers("75 × 4 = 300\n300 − 7 = 293\n10 + 2 = 12")
-    assert seat.move("standings", lines)["standings"] == ["293 is 1 away: 7 points."]
+    assert seat.move("near-misses", lines)["near_misses"] == ["293 is 1 away: 7 points."]
     seat.move("hand-in", lines)
     assert course.grades == [("Ada", 7, 10)]
     assert "«75 × 4 = 300 ↵ 300 − 7 = 293 ↵ 10 + 2 = 12 ↵ 293»" in course.comments[0]
+
+
+def test_changing_to_typing_keeps_the_score(course):
+    lines = "75 × 4 = 300\n300 − 7 = 293\n10 + 2 = 12"
+    seat = turned(course, **PUZZLE)
+    refilled = seat.move("type", answers(lines))["fields"]
+    assert refilled == answers(f"{lines}\n293")
+    seat.move("hand-in", refilled)
+    assert "7 of a possible 10" in seat.text
+
+
+def test_unfinished_typing_scores_for_the_cards_that_it_shows_and_is_not_lost(course):
+    seat, typed = turned(course, **PUZZLE), answers("75*4-7\n293+")
+    assert seat.move("type", typed)["fields"] == {}
+    assert seat.move("tap", typed)["fields"] == {}
+    seat.move("hand-in", typed)
+    assert "7 of a possible 10" in seat.text
 
 
 def test_a_card_near_the_target_scores_nothing_on_an_untouched_table(course):
@@ -109,7 +126,7 @@ def test_a_card_near_the_target_scores_nothing_on_an_untouched_table(course):
             "8 ÷ 3 = 8/3\n8 + 3 = 11\n11 + (8/3) = 41/3",
             {"hint": "Undo 2 moves.", "undo": 2},
         ),
-        (PUZZLE | {"targets": "75"}, "", {"hint": "Tap 75."}),
+        (PUZZLE | {"targets": "75"}, "", {"hint": "Tap 75.", "card": "75"}),
         (
             PUZZLE | {"numbers": "75 4", "targets": "301"},
             "75 + 4 = 79",
@@ -124,7 +141,7 @@ def test_a_card_near_the_target_scores_nothing_on_an_untouched_table(course):
 )
 def test_a_hint_is_the_next_move_or_says_to_undo(course, puzzle, working, hint):
     reply = turned(course, **puzzle).move("next-move", answers(working))
-    assert {name: reply[name] for name in reply.keys() & {"hint", "move", "undo"}} == hint
+    assert {name: reply[name] for name in reply.keys() & {"hint", "move", "undo", "card"}} == hint
 
 
 def test_no_move_is_given_away_in_competition_or_while_solutions_are_hidden(course):
@@ -133,7 +150,10 @@ def test_no_move_is_given_away_in_competition_or_while_solutions_are_hidden(cour
     seat = course.launch(**PUZZLE)
     seat.move("turn")
     hints = [seat.move("next-move", answers(working)) for working in ["", "75 + 4 = 79"]]
-    assert {hint["hint"] for hint in hints} == {"Use 75, 6 and 4."}
+    assert [hint["hint"] for hint in hints] == [
+        "Use 75, 6 and 4.",
+        "With the cards as dealt: Use 75, 6 and 4.",
+    ]
     assert all(hint.keys().isdisjoint({"move", "undo"}) for hint in hints)
 
 

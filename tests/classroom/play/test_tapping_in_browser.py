@@ -128,10 +128,12 @@ def test_a_win_throws_confetti_and_goes_to_the_gradebook(page, course):
 
 def test_a_hint_lights_each_tap_in_turn_or_says_to_undo(page, course):
     turn(page, course, "add-and-take", numbers="7 5 1 3", targets="16")
-    tap(page, "7 - 5")
+    tap(page, "7 - 5", "2 + 1", "3 + 3")
+    expect(page.locator(".hinted")).to_have_text("Start again")
     press(page, "Hint")
-    expect_said(page, "Undo 1 move.")
-    page.locator("[data-undo].hinted").click()
+    expect_said(page, "Undo 3 moves.")
+    for _ in range(3):
+        page.locator("[data-undo].hinted").click()
     for left in (3, 2, 1):
         press(page, "Hint")
         expect(page.locator(".says")).to_contain_text("Try")
@@ -167,17 +169,44 @@ def test_the_working_lasts_through_typing_a_reload_and_a_change_of_language(page
     tap(page, "10 + 2")
     page.get_by_role("link", name="Deutsch").click()
     expect(page.locator(".lines li")).to_have_text(["75 · 4 = 300", "300 − 7 = 293", "10 + 2 = 12"])
-    expect(page.locator(".standing")).to_have_text("293 liegt 1 daneben: 7 Punkte.")
+    expect(page.locator(".near-miss")).to_have_text("293 liegt 1 daneben: 7 Punkte.")
+    press(page, "Schreiben")
+    expect(page.locator("#feedback-0")).to_contain_text("7 Punkte")
     press(page, "Abgeben")
     expect(page.locator(".score b")).to_have_text("7")
 
 
+def test_a_card_near_the_target_scores_once_it_is_tapped(page, course):
+    turn(page, course, "countdown", numbers="100 3 7 9", targets="102")
+    tap(page, "3", "100")
+    expect(page.locator(".near-miss")).to_have_text("100 is 2 away: 7 points.")
+    press(page, "Hand in")
+    expect(page.locator(".score b")).to_have_text("7")
+
+
+def test_the_clock_stays_in_view_above_the_working(page, course):
+    page.set_viewport_size({"width": 360, "height": 640})
+    turn(page, course, "countdown", **PUZZLE, time_limit=600)
+    page.locator(".tapping .scale").scroll_into_view_if_needed()
+    expect(page.get_by_role("timer")).to_be_in_viewport(ratio=1)
+
+
+def test_the_focus_stays_on_a_card_when_the_next_target_comes(page, course):
+    turn(page, course, "ordinals", numbers="75 10 7 6 4 2", targets="85 294", entry="tap")
+    press(page, "294")
+    tap(page, "10 + 7")
+    press(page, "85")
+    tap(page, "75 + 10")
+    expect(page.locator("h1")).to_have_text("Make 294")
+    expect(page.locator("[data-number]").first).to_be_focused()
+
+
 def test_each_of_several_targets_has_its_own_cards(page, course):
     turn(page, course, "ordinals", numbers="75 10 7 6 4 2", targets="85 294 7", entry="tap")
-    aims = page.locator(".aims button")
-    aims.nth(1).click()
+    targets = page.locator(".target-picker button")
+    targets.nth(1).click()
     tap(page, "75 * 4")
-    aims.first.click()
+    targets.first.click()
     tap(page, "75 + 10")
     expect(page.locator("h1")).to_have_text("Make 294")
     page.reload()

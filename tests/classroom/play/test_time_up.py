@@ -146,6 +146,7 @@ def test_the_longest_sheets_are_marked_at_zero(course):
         ({}, {"root": "21.2", "combination": "", "points": ""}, 1),
         ({}, {"number": "451 = 400 +"}, 4),
         ({}, {"points": "26 +"}, 4),
+        ({}, {"number": "451+4"}, 4),
         ({}, {"points": "20 + 6 = 2"}, 4),
         (RIGHT_ROW, {"root": "21.23", "combination": "", "number": ""}, 4),
         (RIGHT_ROW | {"number": "4510"}, {}, 4),

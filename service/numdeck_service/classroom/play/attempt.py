@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, Field
 
@@ -46,10 +46,8 @@ class Progress(BaseModel, Part):
     replayed: bool = False
     """Whether the browser had already seen this round's cards when they were turned over."""
 
-    @classmethod
-    def first_round(cls, on_the_board: int) -> int:
-        """Where a player begins who joins a board. By default a game is played whole."""
-        return 1
+    is_dealt_on_the_board: ClassVar[bool] = False
+    """Whether a board shows this game's rounds and their solutions. If not, it is played whole."""
 
 
 @dataclass(frozen=True)
@@ -143,7 +141,15 @@ class Attempt:
         return closes_at is not None and self.now > closes_at.timestamp() + grace
 
     @property
+    def leaves_solutions_to_the_board(self) -> bool:
+        """Whether the player competes with others, and so must not see a solution before them."""
+        is_on_the_board = self.ticket.follows_board and self.progress.is_dealt_on_the_board
+        return is_on_the_board and self.activity.mode is Mode.COMPETITION
+
+    @property
     def shows_solutions(self) -> bool:
+        if self.leaves_solutions_to_the_board:
+            return False
         if self.activity.solutions is ShowSolutions.AFTER_CLOSING:
             # Only once the last hand-in of anyone else can have arrived.
             closes_at = self.activity.closes_at

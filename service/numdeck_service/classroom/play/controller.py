@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from numdeck_service.budget import Budget
 from numdeck_service.classroom.adapters import GameType, Part
@@ -19,7 +19,15 @@ ProgressType = TypeVar("ProgressType", bound=Progress, covariant=True)
 
 PartialReply = Mapping[str, Any]
 """A reply that changes one part of the page, and leaves the rest as it is."""
-Move = Callable[[], PartialReply | None]
+
+
+class Refill(NamedTuple):
+    """A move's reply that draws the whole table afresh, with new text in some of its fields."""
+
+    fields: Mapping[str, str]
+
+
+Move = Callable[[], PartialReply | Refill | None]
 """Updates the progress. Unless it gives a partial reply, the whole table is drawn afresh."""
 
 

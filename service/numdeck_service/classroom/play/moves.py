@@ -24,6 +24,7 @@ from numdeck_service.classroom.play.controller import (
     MAX_REPLY,
     AnyController,
     PartialReply,
+    Refill,
     View,
     controller_for,
     require,
@@ -167,8 +168,8 @@ class MoveEndpoint:
     def _reply(self, move: _PendingMove, budget: Budget) -> Response:
         controller = move.controller(budget)
         shown = _make_move(controller, move.name)
-        if shown is None:
-            shown = {"html": _draw(controller)}
+        if shown is None or isinstance(shown, Refill):
+            shown = {"html": _draw(controller), "fields": shown.fields if shown else {}}
         attempt = controller.attempt
         state = {
             "key": attempt.ticket.key,
@@ -217,7 +218,7 @@ def _hand_in(controller: AnyController, time_up: bool) -> None:
     progress.handed_in_at = attempt.now if attempt.graded else None
 
 
-def _make_move(controller: AnyController, move: str) -> PartialReply | None:
+def _make_move(controller: AnyController, move: str) -> PartialReply | Refill | None:
     attempt, progress = controller.attempt, controller.progress
     if move == "look":
         return None

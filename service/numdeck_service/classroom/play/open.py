@@ -75,7 +75,7 @@ class OpenPlay:
             return Ticket(activity, seed, _digest(_query(activity, seed)))
         # On the board, the dealer calls the split.
         activity = activity.model_copy(update={"caller": SplitChooser.DEALER})
-        first = Progress.class_for(activity.game).first_round(link.round)
+        first = link.round if Progress.class_for(activity.game).is_dealt_on_the_board else 1
         key = _digest(_query(activity, seed, round=str(first)))
         return Ticket(activity, seed, key, follows_board=True, first_round=first)
 

@@ -38,6 +38,7 @@ export async function advance(move) {
   if (MOVES_TO_A_CLEAN_SHEET.includes(move)) draft.typed = {};
   if (move === "next") draft.earlierRounds += 1;
   if (move === "again") draft.earlierRounds = 0;
+  Object.assign(draft.typed, reply.fields);
   draft.place = null;
   fillForm(reply);
   draft.saveChange();

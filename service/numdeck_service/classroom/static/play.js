@@ -14,6 +14,9 @@ import { returnToPlace, startAtTop } from "./place.js";
 import { keepSaving } from "./saving.js";
 
 const FOLLOW_UP_MS = 10_000;
+const RETRIES_AT_ZERO = 5;
+const RETRY_MS = 1000;
+let retriesLeft = 0;
 let isFollowingUp = false;
 
 /** Settles when each part has fetched what it shows. */
@@ -36,7 +39,10 @@ async function play(move) {
   const isTimeUp = form.matches(".time-up");
   if (isTimeUp) move = "hand-in";
   const reply = await advance(move)
-    .catch((error) => showError(error, { retry: () => play(move), takeFocus: error.isTransient }))
+    .catch((error) => {
+      showError(error, { retry: () => play(move), takeFocus: error.isTransient });
+      if (isTimeUp && error.isTransient && retriesLeft-- > 0) setTimeout(retryHandIn, RETRY_MS);
+    })
     .finally(() => (form.ariaBusy = null));
   if (reply && ticket) {
     if (move === "hand-in") ignoreLateTaps({ isUnasked: isTimeUp });
@@ -48,7 +54,13 @@ async function play(move) {
   if (!reply && move !== "hand-in" && form.matches(".time-up")) play("hand-in");
 }
 
+/** The server waits only a few seconds for a hand-in, so this cannot be left to the player. */
+function retryHandIn() {
+  if (form.matches(".time-up")) play("hand-in");
+}
+
 function timeUp() {
+  retriesLeft = RETRIES_AT_ZERO;
   form.classList.add("time-up");
   dropQuestion();
   for (const field of form.querySelectorAll("textarea, input")) field.readOnly = true;

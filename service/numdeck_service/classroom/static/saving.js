@@ -5,6 +5,7 @@ import { form, send } from "./moves.js";
 
 const SAVE_EVERY_MS = 2000;
 let isWanted = false;
+let isFailing = false;
 let timer = null;
 
 /** Say whether the stage that has just been set up is to be saved. */
@@ -14,14 +15,19 @@ export function keepSaving(wantsSaves) {
   isWanted = wantsSaves;
 }
 
-async function save() {
+/** Save at once, if this stage is to be saved. */
+export async function save() {
+  clearTimeout(timer);
   timer = null;
   if (!isWanted || form.matches("[aria-busy], .time-up")) return;
   try {
     await send("save");
+    isFailing = false;
     hideError();
   } catch (error) {
-    if (isWanted) showError(error, { retry: save });
+    // Once is enough, since the notice lies over the sheet.
+    if (isWanted && !isFailing) showError(error, { retry: () => ((isFailing = false), save()) });
+    isFailing = error.isTransient;
   }
 }
 

@@ -1,5 +1,6 @@
 """All that the pages need to know of the numbers game."""
 
+from numdeck_service.classroom.games.numbers import wording
 from numdeck_service.classroom.games.numbers.board import NumbersPresenter
 from numdeck_service.classroom.games.numbers.comment import NumbersComment
 from numdeck_service.classroom.games.numbers.offer import NumbersOffer
@@ -19,3 +20,4 @@ PARTS = (
     NumbersPresenter,
     NumbersScorer,
 )
+TEMPLATE_GLOBALS = {"numbers_wording": wording}

@@ -18,6 +18,7 @@ from numdeck_service.classroom.play.controller import (
     Controller,
     Move,
     PartialReply,
+    Refill,
     View,
     require,
 )
@@ -48,7 +49,7 @@ class AnswerSheet:
 
     def moves(self) -> Mapping[str, Move]:
         typing = {"check": self._check, "hint": self._hint}
-        tapping = {"standings": self._standings, "next-move": self._next_move}
+        tapping = {"near-misses": self._near_misses, "next-move": self._next_move}
         entries = Entry if self._can_change_entry else ()
         return typing | tapping | {each: partial(self._enter_by, each) for each in entries}
 
@@ -106,8 +107,11 @@ class AnswerSheet:
         usual = Entry.TAP if len(self.round.targets) == 1 else Entry.TYPE
         return (self._progress.entry or usual) is Entry.TAP
 
-    def _enter_by(self, entry: Entry) -> None:
+    def _enter_by(self, entry: Entry) -> Refill:
+        """Tapped working goes into its box as an answer, so that it keeps its score."""
+        tapped = zip(self._names, self._workings if self._is_tapping else (), strict=False)
         self._progress.entry = entry
+        return Refill({name: working.answer for name, working in tapped if not working.is_cut})
 
     def _best(self, at: int, answer: str) -> str:
         """The best that was complete for a target: of this answer, or of one that was erased."""
@@ -129,10 +133,10 @@ class AnswerSheet:
         verdict = self._game.mark(answer, self.round.numbers, target)
         return "".join(self._site.render("numbers/feedback.html", answer=answer, verdict=verdict))
 
-    def _standings(self) -> PartialReply:
+    def _near_misses(self) -> PartialReply:
         """Save the tapped answers as they stand, and say what each would score."""
         self.save()
-        return {"standings": [working.standing for working in self._workings]}
+        return {"near_misses": [working.near_miss for working in self._workings]}
 
     def _hint(self) -> PartialReply:
         shows_steps = self._attempt.shows_solutions

@@ -19,6 +19,8 @@ _Answer = Annotated[str, Field(max_length=KEPT_OF_AN_ANSWER)]
 
 
 class NumbersProgress(Progress):
+    is_dealt_on_the_board = True
+
     last_round: NumbersRound | None = None
     keep_numbers: bool = False
     entry: Entry | None = None
@@ -32,7 +34,3 @@ class NumbersProgress(Progress):
     earlier_points: Annotated[int, Field(ge=0, le=MAX_ROUND * MAX_TARGETS * MAX_POINTS)] = 0
     earlier_replayed: bool = False
     """Whether any of those points are from a replay."""
-
-    @classmethod
-    def first_round(cls, on_the_board: int) -> int:
-        return on_the_board

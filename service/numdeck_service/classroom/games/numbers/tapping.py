@@ -8,7 +8,8 @@ from numdeck_service.budget import Budget
 from numdeck_service.messages import word
 from numdeck_service.numbers_game import NumbersGame, Position, Step, Verdict, hints
 from numdeck_service.numbers_game.answers.legality import work_step
-from numdeck_service.numbers_game.answers.progress import Point, Progress
+from numdeck_service.numbers_game.answers.progress import Point
+from numdeck_service.numbers_game.answers.progress import Progress as Reading
 from numdeck_service.numbers_game.operations import DIVIDE, OPERATIONS, SUBTRACT
 
 _KINDS_OF_RESULT = {
@@ -42,8 +43,14 @@ class TappedWorking:
             "target": str(self.target),
             "steps": self._moves,
             "isMade": self._verdict.exact,
-            "isCut": bool(self.text[self._legal_end.at :].strip()),
+            "isCut": self.is_cut,
+            "nearCards": [str(card) for card in self.numbers if self._points(str(card))],
         }
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether typed working goes on past what is legal."""
+        return bool(self.text[self._legal_end.at :].strip())
 
     @cached_property
     def answer(self) -> str:
@@ -51,27 +58,26 @@ class TappedWorking:
 
         An answer is its last line, but the last move need not have made the best number.
         """
-        if self._verdict.exact or not self._verdict.valid:
+        if self._verdict.exact or not (legal := self.text[: self._legal_end.at].rstrip()):
             return self.text
-        endings = (f"{self.text}\n{number}" for number in self._play(self.target).remaining)
-        return max([self.text, *endings], key=self._points)
+        endings = (f"{legal}\n{number}" for number in self._play(self.target).remaining)
+        return max([self.text, legal, *endings], key=self._points)
 
     @property
-    def standing(self) -> str:
+    def near_miss(self) -> str:
         """What stopping here scores, if that is anything."""
         verdict = self.game.mark(self.answer, self.numbers, self.target)
         if not verdict.points:
             return ""
+        if verdict.exact:
+            return word("numbers.tap.hint.card", number=self.target)
         result, distance = verdict.result, verdict.distance
-        return word("numbers.tap.standing", result=result, distance=distance, count=verdict.points)
+        return word("numbers.tap.near_miss", result=result, distance=distance, count=verdict.points)
 
     def hint(self, shows_steps: bool) -> dict[str, Any]:
         """The next move on the way to the most points, or the count of moves to undo."""
         if not shows_steps:  # a hint after each move would give away a whole solution
-            level = hints.LEVELS_WITHOUT_STEPS
-            return {
-                "hint": self.game.hint(self.numbers, self.target, level, budget=self.budget).text
-            }
+            return self._hint_from_the_start()
         [best] = self.game.solve(self.numbers, [self.target], budget=self.budget)
         if not best.exact and self._play(self.target).points >= best.points:
             return {"hint": word("numbers.tap.hint.best")}
@@ -79,9 +85,22 @@ class TappedWorking:
         if count := position.undo_count:
             return {"hint": word("numbers.tap.hint.undo", count=count), "undo": count}
         if not (move := position.next_move):
-            return {"hint": word("numbers.tap.hint.card", number=best.value)}
+            return {
+                "hint": word("numbers.tap.hint.card", number=best.value),
+                "card": str(best.value),
+            }
         step = str(move).partition(" = ")[0]
         return {"hint": word("numbers.tap.hint.move", step=step), "move": [*move]}
+
+    def _hint_from_the_start(self) -> dict[str, Any]:
+        level = hints.LEVELS_WITHOUT_STEPS
+        hint = self.game.hint(self.numbers, self.target, level, budget=self.budget)
+        if self._moves:
+            return {"hint": word("numbers.tap.hint.from_start", hint=hint.text)}
+        return {
+            "hint": hint.text,
+            "card": next(iter(hint.first_numbers_as_text or hint.numbers_as_text), None),
+        }
 
     @cached_property
     def _verdict(self) -> Verdict:
@@ -89,8 +108,8 @@ class TappedWorking:
         return self.game.mark(self.text, self.numbers, self.target)
 
     @cached_property
-    def _reading(self) -> Progress:
-        return Progress(self.text, self.numbers, self.game.options.step_rules)
+    def _reading(self) -> Reading:
+        return Reading(self.text, self.numbers, self.game.options.step_rules)
 
     @cached_property
     def _legal_end(self) -> Point:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from numdeck_service.classroom import wording
+from numdeck_service.classroom.games.poker import wording
 from numdeck_service.classroom.games.poker.dealing import deal_poker
 from numdeck_service.classroom.games.poker.progress import PokerProgress, SheetRow
 from numdeck_service.classroom.play.attempt import Ticket

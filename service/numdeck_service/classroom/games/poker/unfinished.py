@@ -1,7 +1,7 @@
 """A row that the clock has cut short, and what its columns held when they were last complete.
 
 The page never says whether a column is right until its row is final. So an earlier entry counts
-only if the present one goes on from it or back over it, and trying each in turn earns nothing.
+only if the present one goes back over it or is unfinished, or a pupil could try each in turn.
 """
 
 import re
@@ -9,7 +9,7 @@ import re
 from numdeck_service.classroom.games.poker.progress import SheetRow
 
 _OPEN_SIGN = r"[-+−*×/÷(=]\s*$"
-_LAST_STEP = re.compile(rf"\s*(=[^=]*$|{_OPEN_SIGN})")
+_LAST_STEP = re.compile(rf"\s*(=[^=]*$|[-+−*×/÷][\d\s.,]*$|{_OPEN_SIGN})")
 
 
 def earlier_rows(row: SheetRow, erased: SheetRow) -> list[SheetRow]:

@@ -12,7 +12,7 @@ export class Mat {
     this.stage = stage;
     this.cards = all("[data-number]");
     this.signs = all("[data-sign]");
-    this.aims = all(".aims button");
+    this.targets = all(".target-picker button");
     this.undo = stage.querySelector("[data-undo]");
     this.restart = stage.querySelector("[data-restart]");
     this.hint = stage.querySelector("[data-hint]");
@@ -54,25 +54,25 @@ export class Mat {
     this.restart.ariaDisabled = String(isMade || !moves.length);
     this.stage.classList.toggle("is-made", isMade);
     this.stage.querySelector(".lines").replaceChildren(...this.lines(position).map(asItem));
-    this.showStanding(position);
+    this.showNearMiss(position);
   }
 
-  showStanding({ standing, isMade }) {
-    const line = this.stage.querySelector(".standing");
-    const text = isMade ? "" : standing;
+  showNearMiss({ nearMiss, isMade }) {
+    const line = this.stage.querySelector(".near-miss");
+    const text = isMade ? "" : nearMiss;
     if (line.textContent !== text) line.textContent = text; // or it would be read out again
   }
 
-  showAims(positions, current) {
-    this.aims.forEach((aim, at) => {
-      aim.ariaPressed = String(positions[at] === current);
-      aim.classList.toggle("made", positions[at].isMade);
+  showTargets(positions, current) {
+    this.targets.forEach((button, at) => {
+      button.ariaPressed = String(positions[at] === current);
+      button.classList.toggle("made", positions[at].isMade);
     });
-    document.getElementById("aim").textContent = current.target;
-    if (!this.aims.length) return;
+    document.getElementById("current-target").textContent = current.target;
+    if (!this.targets.length) return;
     const made = positions.filter(({ isMade }) => isMade);
     this.stage.querySelector(".tally b").textContent = made.length;
-    this.aims[positions.indexOf(current)].scrollIntoView({ block: "nearest", inline: "center" });
+    this.targets[positions.indexOf(current)].scrollIntoView({ block: "nearest", inline: "center" });
   }
 
   /** Put a line above the cards. `tone` is "sum", "wrong", "hint", "won" or "how". */
@@ -88,14 +88,18 @@ export class Mat {
     announce(text);
   }
 
+  focusFirstCard() {
+    this.cards.find((card) => !card.disabled).focus();
+  }
+
   announceCards({ places }) {
     const cards = listed(places.filter(Boolean).map(withMinusSign));
     announce(word("script.tap.cards", { cards }));
   }
 
-  /** Light up the one button that a hint says to press next, if any. */
+  /** Light up the one button that should be pressed next, if any. */
   pointOut(hinted) {
-    for (const button of [...this.cards, ...this.signs, this.undo]) {
+    for (const button of [...this.cards, ...this.signs, this.undo, this.restart]) {
       button.classList.toggle("hinted", button === hinted);
     }
   }

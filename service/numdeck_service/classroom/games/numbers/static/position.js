@@ -10,10 +10,12 @@ export class Position {
   /** Whether typed working goes on past the moves. */
   isCut;
   /** What stopping here scores, in the server's words, if that is anything. */
-  standing = "";
+  nearMiss = "";
+  /** The dealt numbers that score by themselves. */
+  nearCards;
   #dealt;
 
-  constructor(dealt, { target, steps, isMade, isCut }) {
+  constructor(dealt, { target, steps, isMade, isCut, nearCards }) {
     this.#dealt = dealt;
     this.target = target;
     for (const [left, sign, right] of steps) {
@@ -21,7 +23,7 @@ export class Position {
       if (from < 0 || to < 0) break;
       this.play(from, sign, to);
     }
-    Object.assign(this, { isMade, isCut });
+    Object.assign(this, { isMade, isCut, nearCards });
   }
 
   /** The number at each place, or null where a card has gone. */
@@ -29,6 +31,10 @@ export class Position {
     const places = [...this.#dealt];
     for (const { from, to, result } of this.moves) [places[from], places[to]] = [null, result];
     return places;
+  }
+
+  get hasOneCard() {
+    return this.moves.length === this.#dealt.length - 1;
   }
 
   /** Two different places that hold these numbers. One that is not on the table is at -1. */

@@ -1,13 +1,14 @@
 // Play by tapping: a card, a sign and a card. A move waits for no reply.
 
 import { askFirst } from "../confirm.js";
-import { hideError, showError } from "../errors.js";
 import { word } from "../messages.js";
-import { form, saveField, send } from "../moves.js";
+import { announce, form, saveField } from "../moves.js";
+import { save } from "../saving.js";
+import { Guide } from "./guide.js";
 import { Mat } from "./mat.js";
 import { merge, shake, throwConfetti } from "./motion.js";
+import { watchNearMisses } from "./near_misses.js";
 import { Position } from "./position.js";
-import { standings } from "./standings.js";
 import { faultOf } from "./steps.js";
 
 const CELEBRATION_MS = 1600;
@@ -26,24 +27,24 @@ export function setUpTapping(stage) {
 
 class Tapping {
   #mat;
+  #guide;
   #rules;
   #positions;
   #position;
   /** The `place` of the first card, and then the `sign`. */
   #chosen = {};
-  /** The buttons of the move that was last hinted at, in order. */
-  #hinted = [];
-  #aimField = form.elements["aimed-at"];
-  #askForStandings;
+  #indexField = form.elements["target-index"];
+  #askForNearMisses;
 
   constructor(stage) {
     const mat = (this.#mat = new Mat(stage));
     const { workings, refused, useAll, nearMisses } = stage.dataset;
     const dealt = mat.cards.map((card) => card.textContent);
+    this.#guide = new Guide(mat);
     this.#rules = { refused: JSON.parse(refused), useAll: useAll !== undefined };
     this.#positions = JSON.parse(workings).map((working) => new Position(dealt, working));
-    const showStanding = () => mat.showStanding(this.#position);
-    if (nearMisses !== undefined) this.#askForStandings = standings(this.#positions, showStanding);
+    const show = () => mat.showNearMiss(this.#position);
+    if (nearMisses !== undefined) this.#askForNearMisses = watchNearMisses(this.#positions, show);
 
     const onTap = (button, action) => button?.addEventListener("click", () => this.#act(action));
     mat.cards.forEach((card, at) => onTap(card, () => this.#tapCard(at)));
@@ -51,12 +52,12 @@ class Tapping {
     onTap(mat.undo, () => this.#undo());
     onTap(mat.restart, () => this.#goBackTo(0));
     onTap(mat.hint, () => this.#askForHint());
-    mat.aims.forEach((aim, at) => aim.addEventListener("click", () => this.#aimAt(at)));
+    mat.targets.forEach((button, at) => button.addEventListener("click", () => this.#turnTo(at)));
     askFirst(mat.handIn, () => this.#questionAboutUnmade());
 
-    this.#aimAt(this.#aimField.value in this.#positions ? Number(this.#aimField.value) : 0);
+    this.#turnTo(this.#indexField.value in this.#positions ? Number(this.#indexField.value) : 0);
     if (this.#position.isMade) this.#goOnSoon();
-    if (this.#positions.some(({ moves }) => moves.length)) this.#askForStandings?.();
+    if (this.#positions.some((each) => this.#fieldOf(each).value)) this.#askForNearMisses?.();
   }
 
   pressKey(event) {
@@ -65,6 +66,7 @@ class Tapping {
     if (!this.#mat.stage.isConnected || !isPlain || event.target.closest("input, dialog")) return;
     if (this.#mat.signButton(sign)) this.#act(() => this.#tapSign(sign));
     else if (event.key === "Backspace") this.#act(() => this.#undo());
+    else if (event.key === "Escape") this.#act(() => this.#choose({}));
     else return;
     event.preventDefault(); // in Firefox, / opens a search
   }
@@ -73,11 +75,11 @@ class Tapping {
     if (!this.#position.isMade && !form.matches("[aria-busy], .time-up")) action();
   }
 
-  #aimAt(index) {
+  #turnTo(index) {
     const position = (this.#position = this.#positions[index]);
-    if (Number(this.#aimField.value) !== index) saveField(this.#aimField, String(index));
-    this.#hinted = [];
-    this.#mat.showAims(this.#positions, position);
+    if (Number(this.#indexField.value) !== index) saveField(this.#indexField, String(index));
+    this.#guide.forget();
+    this.#mat.showTargets(this.#positions, position);
     this.#choose({});
     if (position.isMade) this.#mat.say(word("script.tap.made", { target: position.target }), "won");
     else if (position.isCut) this.#mat.say(word("script.tap.cut"), "hint");
@@ -87,11 +89,11 @@ class Tapping {
     const { place, sign } = (this.#chosen = chosen);
     const [mat, position] = [this.#mat, this.#position];
     mat.show(position, chosen);
-    const taken = [mat.cards[place], mat.signButton(sign)].filter(Boolean);
-    const followsHint = taken.every((button, at) => button === this.#hinted[at]);
-    mat.pointOut(followsHint ? this.#hinted[taken.length] : null);
+    const isStuck = position.hasOneCard && !position.isMade && !this.#askForNearMisses;
+    mat.pointOut(this.#guide.next(position, chosen) || (isStuck && mat.restart));
     if (place === undefined) mat.write(word("script.tap.how"), "how");
     else mat.write(mat.calculation({ left: position.places[place], sign }), "sum");
+    if (sign) announce(mat.signButton(sign).ariaLabel); // a typed sign never has the focus
   }
 
   #tapCard(at) {
@@ -99,11 +101,18 @@ class Tapping {
     // A second tap keeps a card chosen: a child taps a result first, although it is chosen already.
     if (sign && at !== place) return this.#play(place, sign, at);
     this.#choose({ place: at });
-    if (this.#isGoal(at)) this.#win(at);
+    const position = this.#position;
+    if (this.#isGoal(at)) return this.#win(at);
+    // A card that is near the target scores by itself.
+    if (position.nearCards.includes(position.places[at]) && !this.#fieldOf(position).value) {
+      saveField(this.#fieldOf(position), position.places[at]);
+      this.#askForNearMisses?.();
+    }
   }
 
   #tapSign(sign) {
     const { place } = this.#chosen;
+    if (this.#position.hasOneCard) return this.#mat.say(word("script.tap.one_card"), "hint");
     if (place !== undefined) return this.#choose({ place, sign });
     this.#mat.say(word("script.tap.card_first"), "hint");
     shake(...this.#mat.cards);
@@ -120,6 +129,7 @@ class Tapping {
     }
     merge(mat.cards[from], mat.cards[to]);
     position.play(from, sign, to);
+    this.#guide.forget();
     if (this.#isGoal(to)) return this.#win(to);
     this.#keep();
     this.#choose({ place: to });
@@ -129,15 +139,16 @@ class Tapping {
   }
 
   #isGoal(at) {
-    const { places, target } = this.#position;
-    return places[at] === target && !(this.#rules.useAll && places.filter(Boolean).length > 1);
+    const { places, target, hasOneCard } = this.#position;
+    return places[at] === target && (hasOneCard || !this.#rules.useAll);
   }
 
   #win(at) {
     const position = this.#position;
     position.isMade = true;
     this.#keep();
-    this.#aimAt(this.#positions.indexOf(position));
+    save();
+    this.#turnTo(this.#positions.indexOf(position));
     throwConfetti(this.#mat.cards[at]);
     this.#goOnSoon();
   }
@@ -150,7 +161,8 @@ class Tapping {
       const unmade = [...this.#positions.keys()].filter((at) => !this.#positions[at].isMade);
       if (!unmade.length) return form.requestSubmit(this.#mat.handIn);
       if (this.#position !== made) return;
-      this.#aimAt(unmade.find((at) => at > this.#positions.indexOf(made)) ?? unmade[0]);
+      this.#turnTo(unmade.find((at) => at > this.#positions.indexOf(made)) ?? unmade[0]);
+      if (document.activeElement.matches("body, :disabled")) this.#mat.focusFirstCard();
       this.#mat.say(word("script.tap.next", { target: this.#position.target }), "hint");
     }, CELEBRATION_MS);
   }
@@ -165,6 +177,7 @@ class Tapping {
     const [mat, position] = [this.#mat, this.#position];
     const hadMoves = position.moves.length > 0;
     position.goBackTo(count);
+    this.#guide.forgetMove();
     if (hadMoves) this.#keep();
     this.#choose({});
     if (hadMoves) mat.announceCards(position);
@@ -176,10 +189,9 @@ class Tapping {
     const lines = this.#mat.lines(position);
     const { isMade, moves, target } = position;
     if (isMade && moves.at(-1)?.result !== target) lines.push(target); // it was one of the cards
-    Object.assign(position, { isCut: false, standing: "" });
-    this.#hinted = [];
+    Object.assign(position, { isCut: false, nearMiss: "" });
     saveField(this.#fieldOf(position), lines.join("\n"));
-    this.#askForStandings?.();
+    if (!isMade) this.#askForNearMisses?.();
   }
 
   #fieldOf(position) {
@@ -189,27 +201,17 @@ class Tapping {
   async #askForHint() {
     const [mat, position] = [this.#mat, this.#position];
     const field = this.#fieldOf(position);
-    const working = field.value;
-    if (mat.hint.ariaBusy) return;
-    mat.hint.ariaBusy = "true";
-    const reply = await send("next-move", { index: this.#positions.indexOf(position) })
-      .catch((error) => showError(error, { retry: () => mat.hint.click() }))
-      .finally(() => (mat.hint.ariaBusy = null));
+    const [working, chosen] = [field.value, this.#chosen];
+    const reply = await this.#guide.fetch(this.#positions.indexOf(position));
     if (!reply || position !== this.#position || working !== field.value) return;
-    hideError();
-    this.#hinted = reply.undo ? [mat.undo] : reply.move ? this.#buttonsOf(...reply.move) : [];
-    this.#choose({});
+    this.#guide.follow(reply, position);
+    this.#choose(chosen === this.#chosen ? {} : this.#chosen); // taps since the asking stay
     mat.say(reply.hint, "hint");
-  }
-
-  #buttonsOf(left, sign, right) {
-    const [from, to] = this.#position.placesOf(left, right);
-    return [this.#mat.cards[from], this.#mat.signButton(sign), this.#mat.cards[to]];
   }
 
   #questionAboutUnmade() {
     const total = this.#positions.length;
-    const unmade = this.#positions.filter(({ isMade, standing }) => !isMade && !standing).length;
+    const unmade = this.#positions.filter(({ isMade, nearMiss }) => !isMade && !nearMiss).length;
     if (unmade && total > 1) return word("script.tap.some_unmade", { unmade, total });
     return unmade ? word("script.tap.unmade") : "";
   }

@@ -3,7 +3,7 @@
 import { form, send } from "../moves.js";
 
 /** Gives a function to call after each move. However fast they come, one request is under way. */
-export function standings(positions, show) {
+export function watchNearMisses(positions, show) {
   const stage = form.querySelector(".tapping");
   let isUnderWay = false;
   let isOwed = false;
@@ -14,9 +14,9 @@ export function standings(positions, show) {
     isUnderWay = true;
     while (isOwed && stage.isConnected && !form.matches("[aria-busy], .time-up")) {
       isOwed = false;
-      const reply = await send("standings").catch(() => null); // nobody asked, so this is no news
+      const reply = await send("near-misses").catch(() => null); // nobody asked, so this is no news
       if (!reply || isOwed) continue;
-      positions.forEach((position, at) => (position.standing = reply.standings[at]));
+      positions.forEach((position, at) => (position.nearMiss = reply.near_misses[at]));
       show();
     }
     isUnderWay = false;
