@@ -17,6 +17,7 @@ from tests.classroom.fitting import (
     FULLEST_BOARDS,
     PROJECTOR,
     assert_large_and_on_the_screen,
+    broken_numbers,
     link_of,
     open_board,
     sticking_out,
@@ -142,11 +143,32 @@ def test_a_clicker_takes_the_whole_lesson(course, page, forward, back):
     expect_round(page, 2)
     page.keyboard.press(back)
     expect_round(page, 1)
-    assert [after(back) for _ in range(3)] == [
+    assert [after(back) for _ in range(4)] == [
         (6, "Stopped", [100]),
         (6, "Stopped", []),
-        (0, "", []),
+        (6, "Paused", []),
+        (0, "Paused", []),
     ]
+
+
+@pytest.mark.parametrize("variant", ["countdown", "calculator-poker"])
+def test_only_the_reset_button_takes_back_the_time_spent(course, page, variant):
+    page.clock.install(time=0)
+    open_board(course, page, f"{variant}&time_limit=60")
+    page.clock.pause_at(3600)
+    clock = page.get_by_role("timer")
+    for seconds, left in [(10, "0:50"), (10, "0:40"), (41, "0:00")]:
+        page.keyboard.press("PageDown")
+        page.clock.run_for(seconds * 1000)
+        for key in ["PageDown", *["PageUp"] * 4]:
+            page.keyboard.press(key)
+            expect(clock).to_have_text(left)
+    page.keyboard.press("PageDown")
+    expect(page.locator("#clock-note")).to_have_text("Time is up")
+    expect(page.locator(".solution:visible")).to_have_count(0)
+    press(page, "Reset the clock")
+    expect(clock).to_have_text("1:00")
+    assert shown(page, ".card b") == []
 
 
 @pytest.mark.parametrize("pause", ["b", "PageUp"])
@@ -273,6 +295,7 @@ def test_poker_has_the_code_the_clock_and_the_chart(course, page):
     assert scan(page) == f"{course.url}/play?{query}"
     expect(page.get_by_role("table")).to_contain_text("Full house")
     expect(page.get_by_role("timer")).to_have_text("10:00")
+    expect(page.locator(".shortcuts")).not_to_contain_text("round")
     press(page, "Start the clock")
     expect(page.get_by_role("button", name="Pause the clock")).to_be_visible()
     assert sticking_out(page) == []
@@ -283,6 +306,26 @@ def test_poker_has_the_code_the_clock_and_the_chart(course, page):
 def test_all_is_large_and_on_the_screen(course, page, choices, least_pixels):
     assert_large_and_on_the_screen(course, page, choices, least_pixels)
     assert_accessible(page, sizes=[PHONE, DESK, PROJECTOR])
+
+
+def test_a_lone_target_is_large_on_an_upright_tablet(course, page):
+    open_board(course, page, "countdown")
+    page.set_viewport_size({"width": 820, "height": 1180})
+    size = page.locator(".target").evaluate("(it) => parseFloat(getComputedStyle(it).fontSize)")
+    assert size >= 80
+    assert_accessible(page, sizes=[page.viewport_size])
+
+
+@pytest.mark.parametrize(
+    "choices", [FULLEST_BOARDS[-1][0], "countdown&seed=autumn+2027+week+123456"]
+)
+def test_the_address_breaks_in_no_number(course, page, choices):
+    open_board(course, page, choices)
+    press(page, "Turn the cards over")
+    for width in (320, 340, 360):
+        page.set_viewport_size({"width": width, "height": 640})
+        assert broken_numbers(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 @pytest.fixture

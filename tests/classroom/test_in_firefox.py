@@ -109,6 +109,26 @@ def test_the_board_shows_a_round_and_a_code_that_leads_to_it(firefox, course, tm
     firefox.expect(".target", "294")
 
 
+def test_the_scoreboard_marks_working_and_names_a_winner(firefox, course):
+    firefox.open(f"{course.url}/board?v=1&variant=countdown&numbers=2+17+40&targets=74&seed=a")
+    firefox.find("#face-down")
+    firefox.type(f"{Keys.PAGE_DOWN}s")
+    firefox.find("#add-team input").send_keys("Owls", Keys.ENTER, "Foxes", Keys.ENTER, Keys.ENTER)
+    firefox.type(f"40*2{Keys.ENTER}17*2+40{Keys.ENTER}.")
+    firefox.expect("#teams .leads .total b", "10")
+    assert firefox.driver.switch_to.active_element.text == "Close"
+    answers = firefox.all("#teams .answer")
+    assert [each.get_property("value") for each in answers] == ["40*2", "17*2+40"]
+    assert answers[0].value_of_css_property("-webkit-text-security") == "disc"
+
+    firefox.driver.refresh()
+    firefox.find("#face-up")
+    firefox.type(f"{Keys.PAGE_DOWN}s")
+    firefox.expect(".note", "That makes 80")
+    firefox.click("#show-winner")
+    firefox.expect("#winner", "The winner: Foxes!")
+
+
 @pytest.mark.parametrize("variant", ["countdown", "poker-neighbor"])
 def test_a_printed_sheets_footer_opens_no_key(firefox, course, variant):
     firefox.open(f"{course.url}/print/sheets?variant={variant}&fill=class&pupils=2&seed=walrus")

@@ -50,14 +50,20 @@ def test_working_is_marked_for_each_target(course):
     assert "2 away: 7 points" in marked[0][0]["notes"]["1"]
 
 
-def test_only_the_closest_score_where_the_variant_says_so(tmp_path):
-    (tmp_path / "near.toml").write_text('extends = "countdown"\n[numbers]\nclosestOnly = true')
-    choices = "near&numbers=2+17+40&targets=41+20"
-    env = {"NUMDECK_VARIANTS": str(tmp_path)}
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    """A server with the variant "near", in which only the closest answer scores."""
+    folder = tmp_path_factory.mktemp("variants")
+    (folder / "near.toml").write_text('extends = "countdown"\n[numbers]\nclosestOnly = true')
+    env = {"NUMDECK_VARIANTS": str(folder)}
     with start_server(env=env) as server, httpx.Client(base_url=server.http) as http:
-        school = SimpleNamespace(http=http)
-        teams = ["40"], ["40+2"], [{"answers": {0: "40-2", 1: "17"}}]
-        marked = marks(school, choices, *teams, progress=first_round(school, choices))
+        yield SimpleNamespace(url=server.http, http=http)
+
+
+def test_only_the_closest_score_where_the_variant_says_so(school):
+    choices = "near&numbers=2+17+40&targets=41+20"
+    teams = ["40"], ["40+2"], [{"answers": {0: "40-2", 1: "17"}}]
+    marked = marks(school, choices, *teams, progress=first_round(school, choices))
     assert points(marked) == [[7], [7], [0 + 7]]
     assert ["is closer" in note(team[0]) for team in marked] == [False, False, True]
 
@@ -134,15 +140,20 @@ def open_scores(page, *new_teams):
         page.keyboard.press("Enter")
 
 
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
 def end_round(page):
     for _ in range(2):
         page.keyboard.press("PageDown")
 
 
 def enter(page, label, *texts):
-    """Type into a field, and into each that Enter then leads to."""
-    page.get_by_label(label, exact=True).focus()
+    """Type over a field, and over each that Enter then leads to."""
+    field(page, label).focus()
     for text in texts:
+        page.keyboard.press("Control+a")
         page.keyboard.type(text)
         page.keyboard.press("Enter")
 
@@ -154,7 +165,8 @@ def expect_totals(page, *totals):
 def test_a_lesson_of_two_rounds_ends_with_a_winner(course, page):
     open_board(course, page, PUZZLE)
     end_round(page)
-    open_scores(page, "Owls", "<b>Foxes", "")
+    open_scores(page, "Owls", "<b>Foxes")
+    press(page, "Add")
     enter(page, "Owls: Working for 74", "17*2+40", "40*2", "17*17")
     expect_totals(page, 10, 5, 0)
     assert_accessible(page, sizes=[PHONE, PROJECTOR])
@@ -186,9 +198,74 @@ def test_enter_goes_through_the_teams_and_the_targets(course, page):
     open_scores(page, "A", "B")
     enter(page, "A: Working for 74", "17*2+40", "", "40-17-2", "17+2")
     expect_totals(page, 20, 7)
+    expect(page.locator("#close-scores")).to_be_focused()
+    press(page.locator("#questions"), "74")
+    field(page, "A: Working for 74").focus()
+    for label in ["A: Working for 21", "B: Working for 74", "B: Working for 21"]:
+        page.keyboard.press("Shift+Enter")
+        expect(field(page, label)).to_be_focused()
+        assert page.evaluate("String(getSelection())") == ""
     page.keyboard.press("Shift+Enter")
-    expect(page.get_by_label("A: Working for 21")).to_be_focused()
-    expect(page.get_by_label("A: Working for 21")).to_have_value("40-17-2")
+    expect(page.locator("#close-scores")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("choices", "label", "texts", "way_on"),
+    [
+        (PUZZLE, "Working for 74", ["17*2+40", "40*2"], "#close-scores"),
+        (PUZZLE, "Or points", ["7", "5"], "#close-scores"),
+        ("calculator-poker", "Cards", ["142", "382"], "#later"),
+    ],
+)
+def test_a_stray_key_after_the_last_team_costs_no_entry(
+    course, page, choices, label, texts, way_on
+):
+    open_board(course, page, choices)
+    end_round(page)
+    open_scores(page, "A", "B")
+    enter(page, f"A: {label}", *texts)
+    expect(page.locator(way_on)).to_be_focused()
+    page.keyboard.press(".")
+    page.keyboard.press("Escape")
+    open_scores(page)
+    expect(page.locator(way_on)).to_be_focused()
+    for team, text in zip("AB", texts, strict=True):
+        expect(field(page, f"{team}: {label}")).to_have_value(text)
+
+
+def test_poker_goes_on_at_the_first_blank_of_its_last_round(course, page):
+    open_board(course, page, "calculator-poker")
+    open_scores(page, "A", "B")
+    enter(page, "A: Cards", "142", "382")
+    page.keyboard.press("Enter")
+    expect(field(page, "A: Cards")).to_be_focused()
+    enter(page, "A: Cards", "456")
+    page.reload()
+    open_scores(page)
+    expect(page.locator("#scores-round")).to_have_text("Round 2")
+    expect(field(page, "B: Cards")).to_be_focused()
+
+
+def test_each_team_is_meant_and_has_a_name_of_its_own(course, page):
+    open_board(course, page, "countdown")
+    open_scores(page, "Owls", "owls ", "Team 4", " ")
+    expect(page.locator("#teams li")).to_have_count(3)
+    expect(field(page, "Owls: Or points")).to_be_focused()
+    field(page, "New team's name").clear()
+    press(page, "Add")
+    enter(page, "Team 4: Name", "Owls")
+    for at, name in enumerate(["Owls", "owls 2", "Owls 3", "Team 5"]):
+        expect(page.locator("#teams .name").nth(at)).to_have_value(name)
+
+
+def test_a_long_name_leaves_the_total_in_sight(course, page):
+    open_board(course, page, "countdown")
+    open_scores(page, "W" * 30)
+    enter(page, f"{'W' * 30}: Or points", "99999")
+    press(page, "Show the winner")
+    for size in [PROJECTOR, PHONE]:
+        page.set_viewport_size(size)
+        expect(page.locator("#standings tbody td").nth(1)).to_be_in_viewport(ratio=0.99)
 
 
 def test_typing_is_not_taken_for_the_boards_keys(course, page):
@@ -222,6 +299,34 @@ def test_nothing_is_given_away_while_the_round_is_in_play(course, page):
     expect(reason).to_be_visible()
 
 
+def test_working_shows_once_the_time_is_up(course, page):
+    page.clock.install()
+    open_board(course, page, f"{PUZZLE}&time_limit=600")
+    press(page, "Turn the cards over")
+    open_scores(page, "A")
+    enter(page, "A: Working for 74", "17*2+40")
+    working = field(page, "A: Working for 74")
+    expect(working).to_have_css("-webkit-text-security", "disc")
+    page.clock.fast_forward(601_000)
+    expect(working).to_have_css("-webkit-text-security", "none")
+
+
+def test_clearing_old_scores_leaves_the_board_where_it_is(course, page):
+    open_board(course, page, "countdown")
+    open_scores(page, "A")
+    other = page.context.new_page()
+    open_board(course, other, "countdown&round=3")
+    press(other, "Scoreboard")
+    expect(other.get_by_role("alertdialog")).to_be_visible()
+    ways_to_clear = other.locator("#ask-old button").all_inner_texts()
+    press(other, "Clear the scores")
+    expect(other.locator("#scores-round")).to_have_text("Round 3")
+    press(other, "Start again")
+    assert set(other.locator("#ask-again button").all_inner_texts()).isdisjoint(ways_to_clear)
+    press(other, "Start again with these teams")
+    expect(other.locator("#round-name")).to_have_text("Round 1")
+
+
 def test_the_next_class_is_not_given_the_last_ones_scores(course, page):
     open_board(course, page, "countdown")
     open_scores(page, "A")
@@ -243,7 +348,7 @@ def test_starting_again_clears_the_board_too(course, page):
     expect(page.locator("#round-name")).to_have_text("Round 2")
     open_scores(page, "A")
     press(page, "Start again")
-    press(page, "Clear scores and teams")
+    press(page, "Start again with new teams")
     expect(page.locator("#round-name")).to_have_text("Round 1")
     expect(page.locator("#face-down")).to_be_visible()
     open_scores(page)
@@ -283,6 +388,116 @@ def test_nobody_wins_while_an_entry_is_uncounted(course, page):
     course.is_busy = iter(())
     press(page, "Show the winner")
     expect(page.locator("#winner")).to_have_text("The winner: A!")
+
+
+@pytest.mark.parametrize(
+    ("choices", "cards", "faulty", "mended"),
+    [
+        ("poker-multiples", "382", "B: Multiplier", "1"),
+        ("calculator-poker", "4556", "B: Cards", "382"),
+    ],
+)
+def test_nobody_wins_while_cards_cannot_be_scored(course, page, choices, cards, faulty, mended):
+    open_board(course, page, choices)
+    open_scores(page, "A", "B", "Absent")
+    if choices == "poker-multiples":
+        enter(page, "A: Multiplier", "1")
+    enter(page, "A: Cards", "142", cards)
+    page.locator("#later").click()
+    page.reload()
+    open_scores(page)
+    page.locator("#later").click()
+    press(page, "Show the winner")
+    expect(field(page, faulty)).to_be_focused()
+    expect(page.locator("#scores-round")).to_have_text("Round 1")
+    expect(page.locator("#winner")).to_be_hidden()
+    enter(page, faulty, mended)
+    press(page, "Show the winner")
+    expect(page.locator("#winner")).to_have_text("The winner: A!")
+
+
+def test_the_sum_counts_from_its_own_round_and_must_be_known_for_a_winner(course, page):
+    open_board(course, page, "poker-third-round-sum")
+    open_scores(page, "A", "B", "Absent")
+    enter(page, "A: Cards", "624", "142")
+    page.locator("#later").click()
+    enter(page, "A: Cards", "179")
+    enter(page, "B: Or points", "1")
+    [[first, second, third]] = points(marks(course, "poker-third-round-sum", ["624", "179"]))
+    assert third > 0
+    expect_totals(page, first + second, 32, 0)
+    press(page, "Show the winner")
+    expect(page.locator("#scores-round")).to_have_text("Round 3")
+    expect(field(page, "B: Or points")).to_be_focused()
+    enter(page, "B: Or points", "900")
+    expect_totals(page, first + second + third, 932, 0)
+    press(page, "Show the winner")
+    expect(page.locator("#winner")).to_have_text("The winner: B!")
+
+
+@pytest.mark.parametrize("then", ["wait", "close", "turn back", "type"])
+def test_a_slow_winner_is_awaited_until_the_teacher_goes_on(course, page, then):
+    open_board(course, page, f"{PUZZLE}&round=2")
+    end_round(page)
+    open_scores(page, "A", "B")
+    first_mark = hold(page, "**/board/marks?*", times=1)
+    page.locator("#teams .answer").first.fill("17*2+40")
+    press(page, "Show the winner")
+    slow = first_mark()
+    expect(page.locator("#winner-waiting")).to_have_text("Waiting for the server…")
+    if then == "close":
+        page.keyboard.press("Escape")
+        open_scores(page)
+    elif then == "turn back":
+        page.locator("#earlier").click()
+    elif then == "type":
+        page.locator("#teams .answer").last.fill("40+")
+    slow.continue_()
+    expect(page.locator("#teams")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#winner")).to_be_visible(visible=then == "wait")
+    expect(page.locator("#winner-waiting")).to_be_empty()
+
+
+def test_changed_working_has_no_points_until_it_is_marked(course, page):
+    open_board(course, page, PUZZLE)
+    end_round(page)
+    open_scores(page, "A", "B")
+    enter(page, "A: Working for 74", "17*2+40", "40*2")
+    expect_totals(page, 10, 5)
+    page.route("**/board/marks?*", lambda route: route.abort())
+    enter(page, "A: Working for 74", "17+2")
+    page.reload()
+    expect(page.locator("#run")).to_have_attribute("aria-disabled", "false")
+    open_scores(page)
+    expect(page.locator("#teams")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#teams .in-round b")).to_have_text(["…", "5"])
+    expect_totals(page, "…", 5)
+    expect(page.locator("#teams .leads")).to_have_count(0)
+    page.unroute("**/board/marks?*")
+    press(page, "Try that again")
+    expect_totals(page, 0, 5)
+    expect(page.locator("#teams .leads .name")).to_have_value("B")
+
+    field(page, "B: Working for 74").focus()
+    for key in ["End", "1", "Backspace", "Tab"]:
+        page.keyboard.press(key)
+    expect_totals(page, 0, 5)
+
+
+def test_a_closer_answer_takes_another_teams_points(school, page):
+    open_board(school, page, "near&numbers=2+17+40&targets=74")
+    end_round(page)
+    open_scores(page, "A", "B")
+    enter(page, "A: Working for 74", "40*2")
+    expect_totals(page, 5, 0)
+    page.keyboard.type("17*2+40")
+    expect_totals(page, "…", "…")
+    page.keyboard.press("Enter")
+    expect_totals(page, 0, 10)
+    expect(page.locator(".note").first).to_contain_text("Another team is closer")
+    press(page, "B: Remove")
+    press(page, "Yes, go on")
+    expect_totals(page, 5)
 
 
 def test_a_slow_mark_does_not_outlive_a_correction(course, page):

@@ -19,7 +19,7 @@ from numdeck_service.classroom import limits, page_language
 from numdeck_service.classroom.board import scoreboard, short_address
 from numdeck_service.classroom.board.joining import Invitation, SiteAddress, joining_fields
 from numdeck_service.classroom.board.presenter import Presenter
-from numdeck_service.classroom.board.scoreboard import Marks, Scorer, Sheets
+from numdeck_service.classroom.board.scoreboard import DealEntries, RoundScore, Scorer
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.play.controller import MAX_REPLY
 from numdeck_service.classroom.play.moves import error_reply
@@ -74,7 +74,7 @@ class Board:
             query=link_query(joining_fields(link, page_language.chosen(request)), link.seed),
             time_limit=link.activity.seconds_allowed,
             most_rounds=Presenter.of(game).most_rounds,
-            rounds_in_deal=Scorer.of(game).rounds_in_deal,
+            scorer=Scorer.of(game),
             scoreboard=scoreboard,
         )
 
@@ -115,15 +115,15 @@ class Board:
         return {"html": self._render("board/joining.html", budget, **values)}
 
     def _marks(self, request: Request, body: bytes, budget: Budget) -> Reply:
-        sheets = Sheets.model_validate_json(limits.check_json(body))
+        entries = DealEntries.model_validate_json(limits.check_json(body))
         activity = self._link(request).activity
         note = partial(self._render, f"{activity.game.kind}/scoreboard_note.html", budget)
 
-        def written(marks: Marks) -> Reply:
-            notes = {question: note(**values) for question, values in marks.notes.items()}
-            return {"points": marks.points, "notes": notes}
+        def written(score: RoundScore) -> Reply:
+            notes = {question: note(**values) for question, values in score.notes.items()}
+            return {"points": score.points, "notes": notes}
 
-        teams = Scorer.of(activity.game).mark(activity, sheets, budget)
+        teams = Scorer.of(activity.game).mark(activity, entries, budget)
         return {"teams": [list(map(written, rounds)) for rounds in teams]}
 
     def _link(self, request: Request) -> Link:

@@ -46,7 +46,7 @@ class Team(BaseModel):
         return self.rounds[index] if index < len(self.rounds) else RoundEntry()
 
 
-class Sheets(BaseModel):
+class DealEntries(BaseModel):
     """Every team's entries for one deal."""
 
     progress: str = ""
@@ -54,11 +54,11 @@ class Sheets(BaseModel):
     teams: Annotated[list[Team], at_most(MAX_TEAMS)]
 
 
-class Marks(NamedTuple):
+class RoundScore(NamedTuple):
     """One team's round, marked."""
 
     points: int | None
-    """None if there is nothing to mark."""
+    """None if there is nothing to mark, or if a note says why it cannot be scored."""
     notes: Mapping[int, Mapping[str, object]]
     """For each question that gets a note, the values for the game's `scoreboard_note.html`."""
 
@@ -74,6 +74,13 @@ class Scorer(GamePart[GameType], ABC):
     def rounds_in_deal(self) -> int:
         return 1
 
+    @property
+    def teams_interact(self) -> bool:
+        """Whether one team's entry can change another's points."""
+        return False
+
     @abstractmethod
-    def mark(self, activity: Activity, sheets: Sheets, budget: Budget) -> list[list[Marks]]:
-        """Each team's marks in each round of the deal. A faulty answer is a note, not an error."""
+    def mark(
+        self, activity: Activity, entries: DealEntries, budget: Budget
+    ) -> list[list[RoundScore]]:
+        """Each team's score in each round of the deal. A faulty answer is a note, not an error."""

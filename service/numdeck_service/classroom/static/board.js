@@ -1,15 +1,17 @@
 // The board: the teacher's buttons and keys, and what the class sees of each round.
 
-import { hasEnded, isOver, isRunning, paused, resumed, showClock, stopped } from "./board_clock.js";
+import { hasEnded, isOver, isRunning, paused, reopened, resumed, showClock, stopped } from "./board_clock.js";
 import { showJoining } from "./board_joining.js";
-import { dealt } from "./board_requests.js";
-import { closeScoreboard, openScoreboard } from "./board_scoreboard.js";
+import { dealsRounds, dealt } from "./board_requests.js";
+import { closeScoreboard, openScoreboard, timeIsUp } from "./board_scoreboard.js";
 import { hideError, showError } from "./errors.js";
 import { word } from "./messages.js";
 
+const UNPLAYED = { clock: null, solved: [], isTurnedBack: false };
+
 const board = document.getElementById("board");
-const mostRounds = Number(board.dataset.mostRounds); // 0 if the board holds one whole game
-const button = Object.fromEntries([...board.querySelectorAll(".controls button")].map((each) => [each.id, each]));
+const mostRounds = Number(board.dataset.mostRounds);
+const button = Object.fromEntries([...board.querySelectorAll(".title button, .controls button")].map((each) => [each.id, each]));
 const largeCode = document.getElementById("large-code");
 
 // The history entry holds this, so that a reload keeps it.
@@ -18,10 +20,13 @@ let table;
 let solutionCount = 0;
 let isDealing = false;
 
-/** The round on show: its clock, once the cards are turned, and the solutions shown, in order. */
-function current() {
-  return lesson.rounds[lesson.round] ?? { clock: null, solved: [] };
-}
+/**
+ * A round: its `clock`, once it has started, and the solutions shown, in order.
+ * One that `isTurnedBack` has its cards face down again, and keeps its time.
+ */
+const stateOf = (round) => lesson.rounds[round] ?? UNPLAYED;
+const current = () => stateOf(lesson.round);
+const isFaceUp = ({ clock, isTurnedBack } = current()) => Boolean(clock) && !isTurnedBack;
 
 function change(changes = {}) {
   lesson.rounds[lesson.round] = { ...current(), ...changes };
@@ -33,13 +38,17 @@ function change(changes = {}) {
 
 function draw() {
   const { clock, solved } = current();
-  showClock(clock, draw);
+  showClock(clock, () => {
+    draw();
+    timeIsUp();
+  });
   const { start, pause, resume } = button.run.dataset;
-  button.run.textContent = !clock ? start : isRunning(clock) ? pause : resume;
-  allow(button.run, !isOver(clock));
-  if (!mostRounds) return;
-  table.showRound(Boolean(clock), solved);
-  allow(button.reveal, clock && solved.length < solutionCount);
+  button.run.textContent = !isFaceUp() ? start : isRunning(clock) ? pause : resume;
+  allow(button.run, !isFaceUp() || !isOver(clock));
+  allow(button.reset, Boolean(clock));
+  if (!dealsRounds) return;
+  table.showRound(isFaceUp(), solved);
+  allow(button.reveal, isFaceUp() && solved.length < solutionCount);
   allow(button.previous, lesson.round > 1);
   allow(button.next, lesson.round < mostRounds);
 }
@@ -75,39 +84,48 @@ async function goTo(round) {
 /** Turns the cards over and starts the clock, or else pauses or resumes it. */
 function run() {
   const { clock } = current();
-  if (!isOver(clock)) change({ clock: isRunning(clock) ? paused(clock) : resumed(clock) });
+  if (isOver(clock)) change({ isTurnedBack: false });
+  else change({ isTurnedBack: false, clock: isRunning(clock) ? paused(clock) : resumed(clock) });
+}
+
+/** Puts the round back to its start. The focus leaves, so that no stray key does it again later. */
+function reset() {
+  change(UNPLAYED);
+  button.run.focus();
 }
 
 /** Shows a solution: by default, the first that has not been shown. */
 function reveal(index) {
   const { clock, solved } = current();
   index ??= [...Array(solutionCount).keys()].find((each) => !solved.includes(each));
-  if (!clock || index === undefined) return;
+  if (!isFaceUp() || index === undefined) return;
   change({ clock: stopped(clock), solved: [...solved.filter((each) => each !== index), index] });
 }
 
 /** One key takes a whole lesson. Only a round that has ended shows a solution, so a slip gives none away. */
 function forward() {
   const { clock, solved } = current();
-  if (mostRounds && isRunning(clock)) change({ clock: stopped(clock) });
-  else if (!hasEnded(clock) || !mostRounds) run();
+  if (dealsRounds && isRunning(clock)) change({ clock: stopped(clock) });
+  else if (!isFaceUp() || !hasEnded(clock) || !dealsRounds) run();
   else if (solved.length < solutionCount) reveal();
   else goTo(lesson.round + 1);
 }
 
+/** Undoes a step forward, but never takes back the time spent. */
 function back() {
   const { clock, solved } = current();
   if (solved.length) change({ solved: solved.slice(0, -1) });
   else if (isRunning(clock)) run();
-  else if (clock) change({ clock: null });
+  else if (clock?.isStopped && !isOver(clock)) change({ clock: reopened(clock) });
+  else if (dealsRounds && isFaceUp()) change({ isTurnedBack: true });
   else goTo(lesson.round - 1);
 }
 
 /** How far a round has come, which decides what the scoreboard may show of it. */
 function stageOf(round) {
-  const clock = lesson.rounds[round]?.clock;
-  if (!mostRounds || round < lesson.round || hasEnded(clock)) return "ended";
-  return clock ? "in-play" : "face-down";
+  if (!dealsRounds || round < lesson.round) return "ended";
+  if (!isFaceUp(stateOf(round))) return "face-down";
+  return hasEnded(stateOf(round).clock) ? "ended" : "in-play";
 }
 
 /** Readies the board for another class. */
@@ -125,12 +143,13 @@ const toggleFullScreen = () =>
 
 /** An action on the round, which waits for there to be one. */
 function inRound(action) {
-  return (...values) => !isDealing && (solutionCount || !mostRounds) && action(...values);
+  return (...values) => !isDealing && (solutionCount || !dealsRounds) && action(...values);
 }
 
 const CLICKS = {
   previous: inRound(() => goTo(lesson.round - 1)),
   run: inRound(run),
+  reset: inRound(reset),
   reveal: inRound(reveal),
   next: inRound(nextRound),
   scores: inRound(showScores),
@@ -146,7 +165,7 @@ button["full-screen"].hidden = !document.fullscreenEnabled;
 const KEYS = new Map([
   ...["pagedown", "arrowright", "arrowdown"].map((key) => [key, inRound(forward)]),
   ...["pageup", "arrowleft", "arrowup"].map((key) => [key, inRound(back)]),
-  ...["p", "b", "."].map((key) => [key, inRound(() => current().clock && run())]),
+  ...["p", "b", "."].map((key) => [key, inRound(() => isFaceUp() && run())]),
   ["n", CLICKS.next],
   ["s", CLICKS.scores],
   ["q", toggleCode],
@@ -174,7 +193,7 @@ addEventListener("keydown", (event) => {
  */
 export function runBoard(gamesTable) {
   table = gamesTable;
-  if (mostRounds) {
+  if (dealsRounds) {
     table.onPick(inRound(reveal));
     goTo(lesson.round);
   } else {

@@ -22,6 +22,7 @@ export const isOver = (clock) => limit > 0 && spent(clock) >= limit * 1000;
 export const isRunning = (clock) => Boolean(clock?.since) && !isOver(clock);
 export const hasEnded = (clock) => Boolean(clock?.isStopped) || isOver(clock);
 export const paused = (clock) => clock && { ...clock, spent: spent(clock), since: null };
+export const reopened = (clock) => ({ ...clock, isStopped: false });
 export const stopped = (clock) => ({ ...paused(clock), isStopped: true });
 export const resumed = (clock) => ({ spent: spent(clock), since: Date.now() });
 

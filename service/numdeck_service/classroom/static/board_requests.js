@@ -1,12 +1,12 @@
 // What the board asks of the server: its rounds, their codes, and marks.
 
-import { IN_PAGE_LANGUAGE, word } from "./messages.js";
-import { MoveError, request } from "./requests.js";
+import { post, request } from "./requests.js";
 
-const TIMEOUT_MS = 30_000;
-
-const { root, link } = document.getElementById("board").dataset;
+const { root, link, mostRounds } = document.getElementById("board").dataset;
 const rounds = [];
+
+/** Whether the board deals rounds. If not, it holds one whole game. */
+export const dealsRounds = Number(mostRounds) > 0;
 
 /** A round's `html` and `progress`. Each follows from the last, so any before it are dealt first. */
 export function dealt(round) {
@@ -20,21 +20,8 @@ export function dealt(round) {
   return rounds[round];
 }
 
-/** Gives an endpoint's reply, or throws a MoveError. Unlike a deal, it waits without a word. */
-export async function post(endpoint, body, query = link) {
-  let response, reply;
-  try {
-    response = await fetch(`${root}board/${endpoint}?${query}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    reply = await response.json();
-  } catch {
-    // With no reply, the error below says so.
-  }
-  if (reply && response.ok) return reply;
-  if (reply?.title) throw new MoveError(reply.title, reply.message, response.status >= 500);
-  throw new MoveError(word("script.no_answer.title"), word("script.no_answer"), true);
-}
+/** The `html` of the code for a link's `query`, on the `site` as this browser reached it. */
+export const fetchCode = (site, query) => post(`${root}board/code?${query}`, { site }, "html");
+
+/** The scores of the `teams` in one deal. */
+export const fetchMarks = (progress, teams) => post(`${root}board/marks?${link}`, { progress, teams }, "teams");

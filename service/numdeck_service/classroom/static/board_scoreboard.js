@@ -1,26 +1,20 @@
-// The scoreboard: opening it, and the teacher's buttons and keys in it.
+// The scoreboard: opening it, and what its buttons and fields do.
 
-import { dealt } from "./board_requests.js";
-import { changed, clear, entryOf, isFilled, isKept, keep, mark, reload, roundsPlayed, scores, typedPoints } from "./board_scores.js";
-import { nameOf, showStandings } from "./board_standings.js";
+import { ask, isAsking } from "./board_asking.js";
+import { focusFirstBlank, focusNextTask, leaveField, newName } from "./board_focus.js";
+import { markEntries, markRow } from "./board_marking.js";
+import { changed, clear, hasEntries, isKept, keep, reload, rename, roundsPlayed, scores } from "./board_scores.js";
+import { showStandings } from "./board_standings.js";
 import { isClaimed, onChange } from "./board_storage.js";
-import { list, readField, showMarks, showTeams, teamAt } from "./board_teams.js";
+import { list, readField, showMarks, showTeams, teamAt, view } from "./board_teams.js";
+import { followBoard, lastRound, questions, rewind, showQuestion, showRound, showStage } from "./board_view.js";
+import { dropWinner, showWinner } from "./board_winner.js";
 import { date, word } from "./messages.js";
-import { MoveError } from "./requests.js";
 
 const byId = (id) => document.getElementById(id);
 const dialog = byId("scoreboard");
-const isDealt = Number(byId("board").dataset.mostRounds) > 0;
-const newName = byId("add-team").querySelector("input");
-const hiding = byId("hiding").querySelector("input");
 
 let board;
-let view = { round: 1, question: 0 };
-let wantedRound;
-let marksAwaited = 0;
-
-const questions = () => [...byId("questions").querySelectorAll("[data-question]")];
-const lastRound = () => (isDealt ? Math.max(board.round, ...roundsPlayed()) : Number(dialog.dataset.roundsInDeal));
 
 /** `onBoard` has the board's `round`, `stageOf(round)`, and `startAgain()` for another class. */
 export async function openScoreboard(onBoard) {
@@ -30,175 +24,80 @@ export async function openScoreboard(onBoard) {
     const choice = await ask("ask-old", word("script.scores.old", { when: date(scores.saved) }));
     if (!choice) return;
     if (choice === "keep") keep();
-    else clear(choice === "scores");
+    else clear(choice === "scores"); // the board stays as it is, since this class may have begun
   }
-  await showRound(isDealt ? board.round : view.round);
+  await followBoard(board);
   dialog.showModal();
-  focusFirstBlank();
+  focusNextTask();
 }
 
 /** A question that is waiting for its answer keeps the scoreboard open. */
 export function closeScoreboard() {
-  if (!document.querySelector(".asking[open]")) dialog.close();
+  if (!isAsking()) dialog.close();
 }
 
-/** Gives the value of the button that was pressed, or "" for none. */
-function ask(id, text) {
-  const question = byId(id);
-  question.querySelector("p").textContent = text;
-  question.returnValue = "";
-  question.showModal();
-  return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
-}
-
-async function showRound(round) {
-  wantedRound = round;
-  const template = await questionsOf(round).catch((error) => showTrouble(error, () => showRound(round)));
-  if (!template || round !== wantedRound) return;
-  const stage = board.stageOf(round);
-  dialog.classList.remove("has-ended");
-  byId("scores-round").textContent = word("script.board.round", { round });
-  byId("earlier").setAttribute("aria-disabled", round === 1);
-  byId("later").setAttribute("aria-disabled", round >= lastRound());
-  byId("small-clock").hidden = stage !== "in-play";
-  byId("face-down-note").hidden = stage !== "face-down";
-  byId("questions").replaceChildren(stage === "face-down" ? "" : template.content.cloneNode(true));
-  dialog.classList.toggle("is-face-down", stage === "face-down");
-  // While others are still working, one team's answer would be a solution for all to see.
-  hiding.checked = stage === "in-play";
-  byId("hiding").hidden = !isDealt || stage === "face-down";
-  const question = round === view.round && view.question < questions().length ? view.question : 0;
-  view = { round, inputMode: template.dataset.inputMode };
-  showQuestion(question);
-  markEntries();
-}
-
-async function questionsOf(round) {
-  if (!isDealt) return document.querySelectorAll("template.questions")[round - 1];
-  const { html } = await dealt(round);
-  return document.createRange().createContextualFragment(html).querySelector("template.questions");
-}
-
-function showQuestion(question) {
-  view = { ...view, question, label: questions()[question]?.dataset.question };
-  byId("question-name").textContent = view.label ?? "";
-  questions().forEach((each, index) => {
-    if (each.matches("button")) each.setAttribute("aria-pressed", index === question);
-    each.classList.toggle("answered", scores.teams.some((team) => index in entryOf(team, view.round).answers));
-  });
-  const isFull = scores.teams.length >= Number(dialog.dataset.mostTeams);
-  byId("add-team").hidden = isFull;
-  byId("teams-full").hidden = !isFull;
-  showTeams(view);
-}
-
-function focusFirstBlank() {
-  const fields = [...list.querySelectorAll(view.label ? ".answer" : ".points")];
-  (fields.find((field) => !field.value) ?? fields[0] ?? newName).focus();
-}
-
-/** Gives whether the server could be asked. */
-async function markEntries() {
-  byId("tab-only").hidden = isKept;
-  list.setAttribute("aria-busy", ++marksAwaited > 0);
-  try {
-    await mark(view.round);
-    byId("unmarked").hidden = true;
-    return true;
-  } catch (error) {
-    showTrouble(error, markEntries);
-    return false;
-  } finally {
-    list.setAttribute("aria-busy", --marksAwaited > 0);
-    showMarks(view);
-  }
-}
-
-function showTrouble(error, retry) {
-  if (!(error instanceof MoveError)) throw error;
-  const { title, message } = error;
-  byId("unmarked").hidden = false;
-  byId("unmarked").querySelector("p").textContent = word("script.scores.unmarked", { title, message });
-  byId("unmarked").querySelector("button").onclick = retry;
-}
-
-/** Nobody wins until every entry has been counted. */
-async function showWinner() {
-  const isUnreadable = (round) => scores.teams.some((team) => Number.isNaN(typedPoints(entryOf(team, round))));
-  const faulty = roundsPlayed().find(isUnreadable);
-  if (faulty) {
-    await showRound(faulty);
-    return list.querySelector("[aria-invalid=true]")?.focus();
-  }
-  // Where every entry has the teacher's own points, no mark is waited for.
-  const needsMark = (entry) => typedPoints(entry) === null && (isFilled(entry) || entry.marked !== null);
-  const isByHand = !scores.teams.some((team) => Object.values(team.rounds).some(needsMark));
-  if (!(isDealt && isByHand) && !(await markEntries())) return;
-  showStandings();
-  dialog.classList.add("has-ended");
-  byId("standings").focus();
+/** Tells the scoreboard that the board's clock has run out. */
+export function timeIsUp() {
+  if (dialog.open && view.round === board.round) showStage();
 }
 
 async function startAgain() {
   const choice = await ask("ask-again", word("script.scores.again"));
   if (!choice) return;
   clear(choice === "scores");
-  view = { round: 1, question: 0 };
-  showTeams(view);
+  rewind();
+  showTeams();
   dialog.close();
   board.startAgain();
 }
 
+function addTeam() {
+  const team = { name: "", fields: {}, rounds: {} };
+  scores.teams.push(team);
+  rename(team, newName.value);
+  newName.value = "";
+  showQuestion();
+  if (byId("add-team").hidden) focusNextTask();
+  else newName.scrollIntoView({ block: "nearest" });
+  markEntries();
+}
+
 async function removeTeam(team) {
-  const hasEntries = Object.values(team.rounds).some(isFilled);
-  if (hasEntries && !(await ask("ask-remove", word("script.scores.remove", { team: nameOf(team) })))) return;
+  if (hasEntries(team) && !(await ask("ask-remove", word("script.scores.remove", { team: team.name })))) return;
   scores.teams = scores.teams.filter((each) => each !== team);
-  changed(roundsPlayed()); // it may have been the closest, or a neighbour
-  showQuestion(view.question);
+  changed(team, roundsPlayed()); // it may have been the closest, or a neighbour
+  showQuestion();
   newName.focus();
   markEntries();
 }
 
+const isEnter = ({ key, isComposing }) => key === "Enter" && !isComposing;
+
 byId("add-team").addEventListener("submit", (event) => {
   event.preventDefault();
-  const team = { name: newName.value, fields: {}, rounds: {} };
-  scores.teams.push(team);
-  team.name = nameOf(team);
-  newName.value = "";
-  keep();
-  showQuestion(view.question);
-  if (byId("add-team").hidden) focusFirstBlank();
-  else newName.scrollIntoView({ block: "nearest" });
-  markEntries();
+  addTeam();
+});
+newName.addEventListener("keydown", (event) => {
+  if (!isEnter(event) || newName.value.trim()) return;
+  event.preventDefault(); // only the button adds a team that has no name
+  focusFirstBlank();
 });
 
 list.addEventListener("input", ({ target }) => {
-  readField(target, view);
-  showMarks(view);
+  readField(target);
+  showMarks();
 });
-list.addEventListener("change", ({ target }) => markRow(target.closest(".team")));
-list.addEventListener("click", ({ target }) => target.matches(".remove") && removeTeam(teamAt(target)));
-
-/** Marks the entries, and tells a screen reader of this row's. */
-async function markRow(row) {
-  if (!(await markEntries())) return;
-  const parts = [".note", ".in-round", ".total"].map((part) => row.querySelector(part).innerText);
-  byId("last-mark").textContent = [row.querySelector(".name").value, ...parts].join(" ");
-}
-
-// Enter goes down a column, and from its foot to the next question. Shift+Enter stays with the team.
+// An entry that is changed and then put back fires no "change", but it waits for its mark too.
+list.addEventListener("focusout", ({ target }) => {
+  if (target.matches(".name")) target.value = teamAt(target)?.name ?? "";
+  else if (target.matches("input") && scores.unmarked.length) markRow(target.closest(".team"));
+});
 list.addEventListener("keydown", (event) => {
-  const { key, shiftKey, isComposing, target } = event;
-  if (key !== "Enter" || isComposing || !target.matches("input")) return;
+  if (!isEnter(event) || !event.target.matches("input")) return;
   event.preventDefault();
-  const column = [...list.getElementsByClassName(target.className)];
-  const next = shiftKey ? target : (column[column.indexOf(target) + 1] ?? column[0]);
-  const leavesQuestion = target.matches(".answer") && (shiftKey || next === column[0]);
-  target.blur(); // which has it marked
-  if (leavesQuestion) showQuestion((view.question + 1) % questions().length);
-  next.focus();
-  next.select();
+  leaveField(event.target, event.shiftKey);
 });
+list.addEventListener("click", ({ target }) => target.matches(".remove") && removeTeam(teamAt(target)));
 
 byId("questions").addEventListener("click", ({ target }) => {
   if (!target.matches("button[data-question]")) return;
@@ -208,19 +107,24 @@ byId("questions").addEventListener("click", ({ target }) => {
 
 const CLICKS = {
   earlier: () => view.round > 1 && showRound(view.round - 1),
-  later: () => view.round < lastRound() && showRound(view.round + 1),
+  later: async () => view.round < lastRound() && (await showRound(view.round + 1)) && focusFirstBlank(),
   "close-scores": closeScoreboard,
   "start-again": startAgain,
   "show-winner": showWinner,
-  "show-entries": () => showRound(view.round).then(focusFirstBlank),
+  "show-entries": () => showRound(view.round).then(focusNextTask),
 };
 for (const [id, action] of Object.entries(CLICKS)) {
   byId(id).addEventListener("click", ({ detail }) => (detail < 2 || ["earlier", "later"].includes(id)) && action());
 }
 
+dialog.addEventListener("close", dropWinner);
+dialog.addEventListener("input", dropWinner);
+dialog.addEventListener("click", ({ target }) => target.matches("input, button:not(#show-winner)") && dropWinner());
+
 onChange(() => {
   if (!dialog.open) return;
+  dropWinner();
   reload();
-  showQuestion(view.question);
+  showQuestion();
   showStandings();
 });

@@ -1,25 +1,22 @@
 // The end of a lesson: who won, and every team's points in each round.
 
-import { pointsOf, roundsPlayed, scores, standings } from "./board_scores.js";
+import { pointsOf, roundsPlayed, standings } from "./board_scores.js";
 import { word } from "./messages.js";
 
 const names = new Intl.ListFormat(document.documentElement.lang);
 const head = document.querySelector("#standings thead tr");
 const fixedHeads = [...head.children];
 
-export const nameOf = (team) => team.name.trim() || word("script.scores.team", { number: scores.teams.indexOf(team) + 1 });
-
 export function showStandings() {
   const rounds = roundsPlayed();
   const ranked = standings().sort((a, b) => a.place - b.place);
-  const winners = ranked.filter(({ place, total }) => place === 1 && total > 0);
-  document.getElementById("winner").textContent = verdict(winners.map(({ team }) => nameOf(team)));
+  const winners = ranked.filter(({ leads }) => leads);
+  document.getElementById("winner").textContent = verdict(winners.map(({ team }) => team.name));
   head.replaceChildren(...fixedHeads, ...rounds.map((round) => cell(word("script.board.round", { round }), "col")));
-  const rows = ranked.map((standing) => {
-    const { team, place, total } = standing;
+  const rows = ranked.map(({ team, place, total, leads }) => {
     const row = document.createElement("tr");
-    row.classList.toggle("leads", winners.includes(standing));
-    row.append(cell(place), cell(nameOf(team), "row"), cell(total));
+    row.classList.toggle("leads", leads);
+    row.append(cell(place), cell(team.name, "row"), cell(total));
     row.append(...rounds.map((round) => cell(pointsOf(team, round) ?? "–")));
     return row;
   });

@@ -1,18 +1,21 @@
 // The scoreboard's rows: one for each team, with its entry for one question of one round.
 
-import { MOST_POINTS, changed, entryOf, keep, noteOn, pointsOf, roundsPlayed, scores, standings, typedPoints } from "./board_scores.js";
-import { nameOf } from "./board_standings.js";
+import { MOST_POINTS, awaitsMark, changed, entryOf, isUnreadable, noteOn, pointsOf, rename, roundsPlayed, scores, standings } from "./board_scores.js";
 import { word } from "./messages.js";
 
 const LONE_SURROGATE = /\p{Surrogate}/gu; // a field's limit can cut a character in two
+const PENDING = "…";
 
 export const list = document.getElementById("teams");
 const template = document.getElementById("team");
 
+/** What the rows are about: the `round`, the index of the `question`, and any `label` and `inputMode` for its answer. */
+export const view = { round: 1, question: 0 };
+
 export const teamAt = (part) => scores.teams[[...list.children].indexOf(part.closest(".team"))];
 
-/** Fills the fields. A `view` has the `round`, the index of the `question` and any `label` for its answer. */
-export function showTeams(view) {
+/** Fills the fields. */
+export function showTeams() {
   while (list.children.length > scores.teams.length) list.lastElementChild.remove();
   while (list.children.length < scores.teams.length) list.append(template.content.firstElementChild.cloneNode(true));
   scores.teams.forEach((team, seat) => {
@@ -25,45 +28,44 @@ export function showTeams(view) {
     fill(row.querySelector(".points"), entry.points);
     for (const field of row.querySelectorAll("[data-field]")) fill(field, team.fields[field.dataset.field]);
     row.querySelector(".note").id = `note-${seat}`;
-    for (const field of row.querySelectorAll(".answer, .points")) field.setAttribute("aria-describedby", `note-${seat}`);
+    for (const field of row.querySelectorAll(".answer, .points, [data-field]")) field.setAttribute("aria-describedby", `note-${seat}`);
   });
-  showMarks(view);
+  showMarks();
 }
 
 /** Shows all that follows from the fields, and leaves the fields as they are. */
-export function showMarks({ round, question }) {
-  standings().forEach(({ team, total, place }, seat) => {
+export function showMarks() {
+  const { round, question } = view;
+  standings(round).forEach(({ team, total, isPending, leads }, seat) => {
     const [row, entry] = [list.children[seat], entryOf(team, round)];
     for (const part of row.querySelectorAll("[data-label]")) {
-      part.setAttribute("aria-label", word("script.scores.of_team", { team: nameOf(team), label: part.dataset.label }));
+      part.setAttribute("aria-label", word("script.scores.of_team", { team: team.name, label: part.dataset.label }));
     }
-    const [note, isUnreadable] = [row.querySelector(".note"), Number.isNaN(typedPoints(entry))];
-    row.querySelector(".points").setAttribute("aria-invalid", isUnreadable);
-    note.classList.toggle("wrong", isUnreadable);
-    if (isUnreadable) note.textContent = word("script.scores.bad_points", { limit: MOST_POINTS });
+    const note = row.querySelector(".note");
+    row.querySelector(".points").setAttribute("aria-invalid", isUnreadable(entry));
+    note.classList.toggle("wrong", isUnreadable(entry));
+    if (isUnreadable(entry)) note.textContent = word("script.scores.bad_points", { limit: MOST_POINTS });
     else note.innerHTML = noteOn(entry, question);
-    row.querySelector(".in-round b").textContent = pointsOf(team, round) ?? "–";
-    row.querySelector(".total b").textContent = total;
-    row.classList.toggle("leads", place === 1 && total > 0);
+    row.querySelector(".in-round b").textContent = awaitsMark(entry) ? PENDING : (pointsOf(team, round) ?? "–");
+    row.querySelector(".total b").textContent = isPending ? PENDING : total;
+    row.classList.toggle("leads", leads);
   });
 }
 
 /** Keeps what has been typed into one of a row's fields. */
-export function readField(field, { round, question }) {
+export function readField(field) {
+  const { round, question } = view;
   const team = teamAt(field);
   const [entry, text] = [entryOf(team, round), field.value.replace(LONE_SURROGATE, "\ufffd")];
-  if (field.matches(".name")) {
-    team.name = text;
-    return keep();
-  }
+  if (field.matches(".name")) return rename(team, text);
   if (field.dataset.field) {
     team.fields[field.dataset.field] = text;
-    return changed(roundsPlayed());
+    return changed(team, roundsPlayed());
   }
   if (field.matches(".points")) entry.points = text;
   else if (text.trim()) entry.answers[question] = text;
   else delete entry.answers[question];
-  changed([round]);
+  changed(team, [round]);
 }
 
 /** An unchanged field keeps its caret. */

@@ -1,4 +1,4 @@
-// Posts a move, says so if the reply is slow, and gives up in time for the player to try again.
+// Posts to the server, and gives up in time for the user to try again.
 
 import { IN_PAGE_LANGUAGE, word } from "./messages.js";
 import { noteServerTime } from "./server_time.js";
@@ -19,13 +19,24 @@ export class MoveError extends Error {
   }
 }
 
-/** Gives the reply, or throws a MoveError. If `controller` aborts it, it throws an AbortError. */
-export async function request(endpoint, move, controller = new AbortController()) {
+/** Posts a move as `post` does, and says so if the reply is slow. */
+export async function request(endpoint, move, controller) {
+  const timer = setTimeout(() => (waiting.textContent = word("script.waiting")), SLOW_MS);
+  try {
+    return await post(endpoint, sendable(move), "progress", controller);
+  } finally {
+    clearTimeout(timer);
+    waiting.textContent = "";
+  }
+}
+
+/**
+ * Gives the reply if it has the `expected` field, or throws a MoveError.
+ * If `controller` aborts it, it throws an AbortError.
+ */
+export async function post(endpoint, body, expected, controller = new AbortController()) {
   const noAnswer = new MoveError(word("script.no_answer.title"), word("script.no_answer"), true);
-  const timers = [
-    setTimeout(() => (waiting.textContent = word("script.waiting")), SLOW_MS),
-    setTimeout(() => controller.abort(noAnswer), TIMEOUT_MS),
-  ];
+  const timer = setTimeout(() => controller.abort(noAnswer), TIMEOUT_MS);
   const sentAt = Date.now();
   let response, reply;
   try {
@@ -33,18 +44,17 @@ export async function request(endpoint, move, controller = new AbortController()
       method: "POST",
       credentials: "same-origin",
       headers: { "Content-Type": "application/json", ...IN_PAGE_LANGUAGE },
-      body: JSON.stringify(sendable(move)),
+      body: JSON.stringify(body),
       signal: controller.signal,
     });
     reply = await response.json();
   } catch {
     throw controller.signal.reason ?? noAnswer;
   } finally {
-    timers.forEach(clearTimeout);
-    waiting.textContent = "";
+    clearTimeout(timer);
   }
   if (reply?.now) noteServerTime(reply.now * 1000, sentAt);
-  if (reply?.progress) return reply;
+  if (reply?.[expected]) return reply;
   throw reply?.title ? new MoveError(reply.title, reply.message, response.status >= 500) : noAnswer;
 }
 

@@ -8,7 +8,7 @@ from numdeck_service import messages
 from numdeck_service.budget import Budget
 from numdeck_service.cards import Cards
 from numdeck_service.classroom.activity import Activity
-from numdeck_service.classroom.board.scoreboard import Marks, Scorer, Sheets, Team
+from numdeck_service.classroom.board.scoreboard import DealEntries, RoundScore, Scorer, Team
 from numdeck_service.classroom.errors import PageError
 from numdeck_service.classroom.games.poker.dealing import Seats
 from numdeck_service.classroom.games.poker.play import MultiplierForm
@@ -17,7 +17,7 @@ from numdeck_service.poker import Hand, PlayedHand, PokerGame, PokerPlayer, play
 from numdeck_service.poker.options import SUM_ROUND, Neighbor
 
 _BETWEEN_CARDS = re.compile(r"[\s,;./-]")
-_NOTHING = Marks(None, {})
+_NOTHING = RoundScore(None, {})
 
 
 class PokerScorer(Scorer[PokerGame]):
@@ -25,17 +25,23 @@ class PokerScorer(Scorer[PokerGame]):
     def rounds_in_deal(self) -> int:
         return self.game.options.rounds
 
-    def mark(self, activity: Activity, sheets: Sheets, budget: Budget) -> list[list[Marks]]:
+    @property
+    def teams_interact(self) -> bool:
+        return self.game.options.neighbor is not Neighbor.NONE
+
+    def mark(
+        self, activity: Activity, entries: DealEntries, budget: Budget
+    ) -> list[list[RoundScore]]:
         rounds = range(self.rounds_in_deal)
-        seats = [[self._cards(team, at) for at in rounds] for team in sheets.teams]
+        seats = [[self._cards(team, at) for at in rounds] for team in entries.teams]
         marked = []
-        for seat, team in enumerate(sheets.teams):
+        for seat, team in enumerate(entries.teams):
             hands: Sequence[Hand | PageError]
             try:
                 hands = self._score(seats, seat, self._multiplier(activity, team), budget)
             except PageError as error:
                 hands = [error for _ in rounds]
-            marked.append([self._marks(team, seats, seat, at, hands[at]) for at in rounds])
+            marked.append([self._round_score(team, seats, seat, at, hands[at]) for at in rounds])
         return marked
 
     def _cards(self, team: Team, at: int) -> Cards:
@@ -73,7 +79,9 @@ class PokerScorer(Scorer[PokerGame]):
         except InvalidError:
             raise PageError(400, "error.large_multiplier.title", "board.poker.too_large") from None
 
-    def _marks(self, team: Team, seats: Seats, seat: int, at: int, hand: Hand | PageError) -> Marks:
+    def _round_score(
+        self, team: Team, seats: Seats, seat: int, at: int, hand: Hand | PageError
+    ) -> RoundScore:
         options, own = self.game.options, seats[seat]
         is_sum = options.is_sum(at + 1)
         if is_sum:
@@ -94,8 +102,8 @@ class PokerScorer(Scorer[PokerGame]):
         neighbor = next(options.neighbors_of(seat, len(seats)), None)
         lacks_neighbor = neighbor is None or not seats[neighbor][at]
         passes_over = options.neighbor is not Neighbor.NONE and not is_sum and lacks_neighbor
-        return Marks(hand.points, {0: {"hand": hand, "passes_over": passes_over}})
+        return RoundScore(hand.points, {0: {"hand": hand, "passes_over": passes_over}})
 
 
-def _fault(message: str) -> Marks:
-    return Marks(None, {0: {"fault": message}})
+def _fault(message: str) -> RoundScore:
+    return RoundScore(None, {0: {"fault": message}})
