@@ -40,6 +40,7 @@ def browser(request, fonts, tmp_path_factory):
     """Not for the whole session: Playwright's event loop would stop other tests' asyncio.run."""
     shell = not request.node.get_closest_marker("whole_browser") and shutil.which(SHELL)
     path, env = shell or program(*CHROMIUM_NAMES), fonts.environment(tmp_path_factory.mktemp("env"))
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         launch = partial(playwright.chromium.launch, executable_path=path, env=env)
         with launch(args=LEAN + ([] if shell else _whole_browsers_flags(launch))) as launched:
@@ -59,7 +60,6 @@ def page(browser):
     """A tab of its own. A script error or a breach of the security policy fails the test."""
     context = browser.new_context(reduced_motion="reduce")
     context.set_default_timeout(20_000)
-    expect.set_options(timeout=20_000)
     faults = []
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

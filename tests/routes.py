@@ -8,4 +8,4 @@ def hold(page, address, times=None):
     held = []
     page.route(address, lambda route: held.append(route), times=times)
     # Routes run only during a call to the page.
-    return lambda: wait_until(lambda: page.title() and held)[0]
+    return lambda: wait_until(lambda: (page.title(), held)[1], seconds=20)[0]

@@ -209,7 +209,7 @@ def test_a_reload_keeps_the_round_and_its_address_opens_it(course, page):
 
 
 @pytest.mark.parametrize(
-    "choices", ["ordinals&level=easy&time_limit=90", "countdown&caller=player&round=3"]
+    "choices", ["ordinals&level=easy&time_limit=3600", "countdown&caller=player&round=3"]
 )
 def test_a_pupil_who_scans_the_code_gets_the_boards_cards(course, page, choices):
     open_board(course, page, choices)
@@ -331,7 +331,7 @@ def test_the_address_breaks_in_no_number(course, page, choices):
 @pytest.fixture
 def school(tmp_path):
     (tmp_path / "many.toml").write_text('extends = "countdown"\n[numbers]\ntargetCount = 100')
-    with start_server(env={"NUMDECK_VARIANTS": str(tmp_path)}) as server:
+    with start_server("--variants", tmp_path, "--work-seconds", 60) as server:
         yield SimpleNamespace(url=server.http)
 
 

@@ -13,7 +13,7 @@ from tests.servers import start_server
 from tests.soak.costly_pages import COSTLY_PAGES, move, sheet, turned
 
 CLASS = "form=competition&fill=class&pupils=60&seed=a"
-SLOW = {"1,000 slow answers", "eight numbers", "a hard key"}
+SLOW = {"1,000 slow answers", "eight numbers", "a hard key", "round 200 by stars"}
 
 
 @pytest.fixture(scope="module")

@@ -55,8 +55,8 @@ def school(tmp_path_factory):
     """A server with the variant "near", in which only the closest answer scores."""
     folder = tmp_path_factory.mktemp("variants")
     (folder / "near.toml").write_text('extends = "countdown"\n[numbers]\nclosestOnly = true')
-    env = {"NUMDECK_VARIANTS": str(folder)}
-    with start_server(env=env) as server, httpx.Client(base_url=server.http) as http:
+    flags = "--variants", folder, "--work-seconds", 60
+    with start_server(*flags) as server, httpx.Client(base_url=server.http) as http:
         yield SimpleNamespace(url=server.http, http=http)
 
 
@@ -454,8 +454,8 @@ def test_a_slow_winner_is_awaited_until_the_teacher_goes_on(course, page, then):
         page.locator("#teams .answer").last.fill("40+")
     slow.continue_()
     expect(page.locator("#teams")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#winner")).to_be_visible(visible=then == "wait")
     expect(page.locator("#winner-waiting")).to_be_empty()
+    expect(page.locator("#winner")).to_be_visible(visible=then == "wait")
 
 
 def test_changed_working_has_no_points_until_it_is_marked(course, page):

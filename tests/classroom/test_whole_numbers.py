@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from numdeck_service.classroom import wording
+from numdeck_service.classroom.games.poker.wording import cell
 from tests.classroom import players
 from tests.classroom.fitting import broken_numbers
 from tests.classroom.marking.exports import as_csv
@@ -36,7 +37,7 @@ def test_working_may_break_after_a_sign_between_numbers(text, pieces):
 
 def test_working_stays_text():
     assert wording.working("1+<b>&") == "1+<wbr>&lt;b&gt;&amp;"
-    assert text_of(wording.cell("<b>'1'+2")) == "<b>'1'+2"
+    assert text_of(cell("<b>'1'+2")) == "<b>'1'+2"
 
 
 def test_in_feedback_and_hints(page, course):

@@ -94,7 +94,8 @@ def test_a_file_may_hold_any_call(school, saved, transport):
 
 
 def test_a_deal_with_no_seed_is_checked_by_the_seed_that_it_gives():
-    request = v1.BatchRequest(calls=[{"deal": {}}, {"solve_target": RPCS[2].example}])
+    [solve] = [rpc.example for rpc in RPCS if rpc.name == "SolveTarget"]
+    request = v1.BatchRequest(calls=[{"deal": {}}, {"solve_target": solve}])
     answer = to_dict(answer_here(request))
     assert fault_in(request, answer) is None
     answer["results"][1]["solveTarget"]["solutions"][0]["expression"] = "75 + 4"

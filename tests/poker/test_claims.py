@@ -1,7 +1,7 @@
 import pytest
 
 from numdeck_service import in_language
-from numdeck_service.classroom.marking import poker_summary
+from numdeck_service.classroom.games.poker.report import summarise
 from numdeck_service.poker import Claim, Mark, playing_number
 from numdeck_service.poker.claims import check_claim
 from numdeck_service.poker.hands import score_number
@@ -144,5 +144,5 @@ def test_a_column_that_follows_from_a_slip_is_wrong_and_gives_the_right_entry():
     row = check("142", **Claim("124", "11.135528", "full house", 55)._asdict())
     assert {column.mark for column in row} == {Mark.WRONG}
     assert row.points.message.endswith("With the right root, the hand scores 30 + 1 = 31.")
-    [mistake] = poker_summary.summarise([[row]]).mistakes
+    [mistake] = summarise([[row]]).mistakes
     assert mistake.example == row.number

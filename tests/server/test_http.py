@@ -185,7 +185,7 @@ def test_slow_and_idle_clients_are_dropped():
 def test_openapi_is_valid_and_its_examples_work(rest):
     api = rest.get("/openapi.json").json()
     validate(api)
-    assert len(api["paths"]) == 12
+    assert len(api["paths"]) == 13
     for path, verbs in api["paths"].items():
         [(verb, operation)] = verbs.items()
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})

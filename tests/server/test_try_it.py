@@ -1,5 +1,7 @@
 """The page at /docs, in a browser."""
 
+import re
+
 from playwright.sync_api import expect
 
 from numdeck_service.api import RPCS
@@ -10,7 +12,8 @@ from tests.routes import hold
 
 def send(page, path, request=None):
     """Send an operation's example, or this request, and give the operation."""
-    operation = page.locator(".operation", has=page.locator("summary code", has_text=path))
+    name = page.locator("summary code", has_text=re.compile(f"{path}$"))
+    operation = page.locator(".operation", has=name)
     if not operation.evaluate("details => details.open"):
         operation.locator("summary").first.click()
     if request:

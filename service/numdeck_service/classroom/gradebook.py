@@ -31,6 +31,8 @@ class Score(NamedTuple):
     """An attempt that was left to run out with nothing scored replaces no earlier grade."""
     aided: bool = False
     """Whether the pupil had been shown the solutions."""
+    late_attempt_began_at: datetime | None = None
+    """Only for a late sheet, which may be a hand-in sent again because its reply was lost."""
 
     @property
     def share(self) -> float:

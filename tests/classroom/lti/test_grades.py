@@ -1,6 +1,7 @@
 """Grades, sent to the strict platform with what a real launch sealed."""
 
 import asyncio
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -37,6 +38,14 @@ def test_an_abandoned_attempt_replaces_no_grade(sit):
     desk = sit("last")
     desk.hand_in(8)
     assert (desk.hand_in(0, abandoned=True), desk.grade) == (Outcome.KEPT_EARLIER, 0.8)
+
+
+@pytest.mark.parametrize(("seconds_ago", "grade"), [(600, 0.8), (0, 0.3)])
+def test_a_late_sheet_replaces_no_hand_in_of_its_own_attempt(sit, seconds_ago, grade):
+    desk = sit("last")
+    desk.send(sheet(8, seconds_ago=10))
+    desk.hand_in(3, late_attempt_began_at=datetime.now(UTC) - timedelta(seconds=seconds_ago))
+    assert desk.grade == grade
 
 
 def test_the_token_audience_and_the_gradebook_may_be_elsewhere(sit, neighbour):

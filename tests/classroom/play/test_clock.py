@@ -166,3 +166,19 @@ def test_a_hand_in_that_fails_at_zero_is_sent_again_unasked(still, course):
     let_pass(still, course, 1)
     expect(table.locator(".score b")).to_have_text("10")
     assert course.grades == [("Ada", 10, 10)]
+
+
+def test_so_is_one_that_was_sent_before_zero_and_fails_after_it(still, course):
+    table = course.open_in_frame(still, variant="twenty-four", numbers="1 2 3 4", **TIMED)
+    players.turn_numbers(table)
+    let_pass(still, course, 599)
+    players.write_answers(table, ["1*2*3*4"])
+    held = hold(still, "**/move", times=1)
+    press(table, "Hand in")
+    held()
+    let_pass(still, course, 1)
+    expect(table.locator("#table.time-up")).to_be_visible()
+    held().abort()
+    expect(table.locator("#table:not([aria-busy]) ~ #trouble")).to_be_visible()
+    let_pass(still, course, 1)
+    expect(table.locator(".score b")).to_have_text("10")

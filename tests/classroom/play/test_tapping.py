@@ -98,7 +98,7 @@ def test_changing_to_typing_keeps_the_score(course):
     lines = "75 × 4 = 300\n300 − 7 = 293\n10 + 2 = 12"
     seat = turned(course, **PUZZLE)
     refilled = seat.move("type", answers(lines))["fields"]
-    assert refilled == answers(f"{lines}\n293")
+    assert refilled == answers(f"{lines}\n293\n")
     seat.move("hand-in", refilled)
     assert "7 of a possible 10" in seat.text
 
@@ -126,6 +126,7 @@ def test_a_card_near_the_target_scores_nothing_on_an_untouched_table(course):
             "8 ÷ 3 = 8/3\n8 + 3 = 11\n11 + (8/3) = 41/3",
             {"hint": "Undo 2 moves.", "undo": 2},
         ),
+        (PUZZLE | {"numbers": "100 2", "targets": "99"}, "", {"hint": "Tap 100.", "card": "100"}),
         (PUZZLE | {"targets": "75"}, "", {"hint": "Tap 75.", "card": "75"}),
         (
             PUZZLE | {"numbers": "75 4", "targets": "301"},

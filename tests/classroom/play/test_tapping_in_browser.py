@@ -178,7 +178,8 @@ def test_the_working_lasts_through_typing_a_reload_and_a_change_of_language(page
 
 def test_a_card_near_the_target_scores_once_it_is_tapped(page, course):
     turn(page, course, "countdown", numbers="100 3 7 9", targets="102")
-    tap(page, "3", "100")
+    tap(page, "100", "7 + 9")
+    press(page, "Undo")
     expect(page.locator(".near-miss")).to_have_text("100 is 2 away: 7 points.")
     press(page, "Hand in")
     expect(page.locator(".score b")).to_have_text("7")

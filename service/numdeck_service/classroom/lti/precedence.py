@@ -64,7 +64,8 @@ def _beside(score: Score, held: Result) -> Outcome:
 def _should_replace(grade: WaitingGrade, held: Result) -> bool:
     """For a cell that holds something other than this sheet."""
     score, cell, stamp = grade.score, grade.cell, held.stamp
-    if score.abandoned:
+    began = score.late_attempt_began_at
+    if score.abandoned or (began and stamp and stamp.handed_in_at >= written_time(began)):
         return False
     is_equal = held.shows(score.points, score.maximum)
     if is_equal and not stamp:

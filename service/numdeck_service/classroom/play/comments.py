@@ -82,7 +82,8 @@ def graded(controller: AnyController) -> Score:
     if len(text) > room:
         text = _FIELD.sub(_shortened, text)[:room]
     is_abandoned = progress.late and not points
-    return Score(points, maximum, when, text + receipt, is_abandoned, progress.aided)
+    began = datetime.fromtimestamp(progress.started_at or 0, UTC) if progress.late else None
+    return Score(points, maximum, when, text + receipt, is_abandoned, progress.aided, began)
 
 
 def read(comment: str, ticket: Ticket) -> Progress | None:

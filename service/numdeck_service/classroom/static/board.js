@@ -165,7 +165,7 @@ button["full-screen"].hidden = !document.fullscreenEnabled;
 const KEYS = new Map([
   ...["pagedown", "arrowright", "arrowdown"].map((key) => [key, inRound(forward)]),
   ...["pageup", "arrowleft", "arrowup"].map((key) => [key, inRound(back)]),
-  ...["p", "b", "."].map((key) => [key, inRound(() => isFaceUp() && run())]),
+  ...["p", "b", "."].map((key) => [key, inRound(() => isFaceUp() && !current().solved.length && run())]),
   ["n", CLICKS.next],
   ["s", CLICKS.scores],
   ["q", toggleCode],

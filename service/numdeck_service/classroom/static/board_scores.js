@@ -32,7 +32,7 @@ export function keep() {
 const dealOf = (round) => Math.ceil(round / roundsInDeal);
 const roundsOf = (deal) => Array.from({ length: roundsInDeal }, (_, at) => (deal - 1) * roundsInDeal + at + 1);
 export const entryOf = (team, round) => (team.rounds[round] ??= { answers: {}, points: "", marked: null, changes: 0 });
-const hasAnswers = (entry) => Object.keys(entry.answers).length > 0;
+export const hasAnswers = (entry) => Object.keys(entry.answers).length > 0;
 export const isFilled = (entry) => hasAnswers(entry) || entry.points.trim() !== "";
 export const hasEntries = (team) => Object.values(team.rounds).some(isFilled);
 

@@ -3,7 +3,7 @@
 import { focusAtEnd } from "./board_focus.js";
 import { markEntries } from "./board_marking.js";
 import { dealsRounds } from "./board_requests.js";
-import { awaitsMarks, entryOf, isUnreadable, isUnscored, roundsPlayed, scores } from "./board_scores.js";
+import { awaitsMarks, entryOf, hasAnswers, isUnreadable, isUnscored, roundsPlayed, scores } from "./board_scores.js";
 import { showStandings } from "./board_standings.js";
 import { list } from "./board_teams.js";
 import { showRound } from "./board_view.js";
@@ -16,7 +16,9 @@ let wish; // the press of the button that is still to be answered
 export async function showWinner() {
   if (await showFault(isUnreadable)) return;
   // Only a whole game has faults for the marker to find, and a reload forgets those.
-  if ((awaitsMarks() || !dealsRounds) && !(await waitForMarks())) return;
+  const entries = scores.teams.flatMap((team) => Object.values(team.rounds));
+  const mayHaveFaults = !dealsRounds && entries.some(hasAnswers);
+  if ((awaitsMarks() || mayHaveFaults) && !(await waitForMarks())) return;
   if (await showFault(isUnscored)) return;
   showStandings();
   document.getElementById("scoreboard").classList.add("has-ended");

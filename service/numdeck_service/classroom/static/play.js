@@ -14,10 +14,11 @@ import { returnToPlace, startAtTop } from "./place.js";
 import { keepSaving } from "./saving.js";
 
 const FOLLOW_UP_MS = 10_000;
-const RETRIES_AT_ZERO = 5;
+const RETRYING_MS = 3000; // less than the server waits after zero
 const RETRY_MS = 1000;
-let retriesLeft = 0;
+let retryUntil = 0;
 let isFollowingUp = false;
+const isTimeUp = () => form.matches(".time-up");
 
 /** Settles when each part has fetched what it shows. */
 function setUpStage({ now, seconds_left: secondsLeft, wants_saves: wantsSaves }) {
@@ -36,31 +37,30 @@ async function play(move) {
   if (form.ariaBusy) return;
   if (draft.isBehind) return location.reload();
   form.ariaBusy = "true";
-  const isTimeUp = form.matches(".time-up");
-  if (isTimeUp) move = "hand-in";
+  if (isTimeUp()) move = "hand-in";
   const reply = await advance(move)
     .catch((error) => {
       showError(error, { retry: () => play(move), takeFocus: error.isTransient });
-      if (isTimeUp && error.isTransient && retriesLeft-- > 0) setTimeout(retryHandIn, RETRY_MS);
+      if (error.isTransient && Date.now() < retryUntil) setTimeout(retryHandIn, RETRY_MS);
     })
     .finally(() => (form.ariaBusy = null));
   if (reply && ticket) {
-    if (move === "hand-in") ignoreLateTaps({ isUnasked: isTimeUp });
+    if (move === "hand-in") ignoreLateTaps({ isUnasked: isTimeUp() });
     setUpStage(reply);
     startAtTop();
   }
   form.dispatchEvent(new Event("moved"));
   // Time ran out during another move, and no reply has come to say so.
-  if (!reply && move !== "hand-in" && form.matches(".time-up")) play("hand-in");
+  if (!reply && move !== "hand-in" && isTimeUp()) play("hand-in");
 }
 
 /** The server waits only a few seconds for a hand-in, so this cannot be left to the player. */
 function retryHandIn() {
-  if (form.matches(".time-up")) play("hand-in");
+  if (isTimeUp()) play("hand-in");
 }
 
 function timeUp() {
-  retriesLeft = RETRIES_AT_ZERO;
+  retryUntil = Date.now() + RETRYING_MS;
   form.classList.add("time-up");
   dropQuestion();
   for (const field of form.querySelectorAll("textarea, input")) field.readOnly = true;

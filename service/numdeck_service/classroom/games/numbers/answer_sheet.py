@@ -111,7 +111,7 @@ class AnswerSheet:
         """Tapped working goes into its box as an answer, so that it keeps its score."""
         tapped = zip(self._names, self._workings if self._is_tapping else (), strict=False)
         self._progress.entry = entry
-        return Refill({name: working.answer for name, working in tapped if not working.is_cut})
+        return Refill({name: working.to_type_on for name, working in tapped if not working.is_cut})
 
     def _best(self, at: int, answer: str) -> str:
         """The best that was complete for a target: of this answer, or of one that was erased."""

@@ -1,5 +1,6 @@
 """Play by tapping two cards and a sign. Each move is kept as a line of working."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -64,6 +65,11 @@ class TappedWorking:
         return max([self.text, legal, *endings], key=self._points)
 
     @property
+    def to_type_on(self) -> str:
+        """The answer, with a new line after a closing number so that nothing runs into that."""
+        return re.sub(r"(?m)^\d+\Z", "\\g<0>\n", self.answer)
+
+    @property
     def near_miss(self) -> str:
         """What stopping here scores, if that is anything."""
         verdict = self.game.mark(self.answer, self.numbers, self.target)
@@ -79,7 +85,7 @@ class TappedWorking:
         if not shows_steps:  # a hint after each move would give away a whole solution
             return self._hint_from_the_start()
         [best] = self.game.solve(self.numbers, [self.target], budget=self.budget)
-        if not best.exact and self._play(self.target).points >= best.points:
+        if not best.exact and self._points(self.answer) >= best.points:
             return {"hint": word("numbers.tap.hint.best")}
         position = self._play(best.value, hint=True)
         if count := position.undo_count:

@@ -13,6 +13,8 @@ export class Position {
   nearMiss = "";
   /** The dealt numbers that score by themselves. */
   nearCards;
+  /** The one of those that the player has tapped, which is the answer until there is a move. */
+  claimed = "";
   #dealt;
 
   constructor(dealt, { target, steps, isMade, isCut, nearCards }) {

@@ -103,11 +103,9 @@ class Tapping {
     this.#choose({ place: at });
     const position = this.#position;
     if (this.#isGoal(at)) return this.#win(at);
-    // A card that is near the target scores by itself.
-    if (position.nearCards.includes(position.places[at]) && !this.#fieldOf(position).value) {
-      saveField(this.#fieldOf(position), position.places[at]);
-      this.#askForNearMisses?.();
-    }
+    if (position.moves.length || !position.nearCards.includes(position.places[at])) return;
+    position.claimed = position.places[at];
+    this.#keep();
   }
 
   #tapSign(sign) {
@@ -189,6 +187,7 @@ class Tapping {
     const lines = this.#mat.lines(position);
     const { isMade, moves, target } = position;
     if (isMade && moves.at(-1)?.result !== target) lines.push(target); // it was one of the cards
+    if (!lines.length) lines.push(position.claimed);
     Object.assign(position, { isCut: false, nearMiss: "" });
     saveField(this.#fieldOf(position), lines.join("\n"));
     if (!isMade) this.#askForNearMisses?.();
