@@ -15,6 +15,7 @@ CLAIMED = {
     "config": TEN_ROUNDS,
     "players": [{"hands": [{"cards": [1, 4, 2], "claim": {}}] * 10}] * 500,
 }
+LATE_ROUND = {"seed": "a", "round": 200, "difficulty": {"minStars": 5}}
 BIG_DEAL = {"variant": "calculator-poker", "playerCount": 500, "config": TEN_ROUNDS}
 CHAIN = "7/3=2/7=\n" * 25
 FRACTIONS = {"config": {"numbers": {"allowFractions": True}}}
@@ -110,6 +111,7 @@ def costly_calls():
         both("hard ratings", "RatePuzzle", 34, ALL_OF_EIGHT),
         both("gentle solutions", "SolveTarget", 34, ALL_OF_EIGHT | {"gentle": True}),
         both("light ratings", "RatePuzzle", 300, DEAR_SOLVE),
+        both("round 200 by stars", "DealRound", 34, LATE_ROUND),
         both("eight piles", "Deal", 300, {"config": {"numbers": EIGHT_PILES}}),
         both(
             "graded from eight piles",

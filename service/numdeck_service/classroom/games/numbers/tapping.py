@@ -7,7 +7,7 @@ from typing import Any
 
 from numdeck_service.budget import Budget
 from numdeck_service.messages import word
-from numdeck_service.numbers_game import NumbersGame, Position, Step, Verdict, hints
+from numdeck_service.numbers_game import NumbersGame, Step, Verdict, hints
 from numdeck_service.numbers_game.answers.legality import work_step
 from numdeck_service.numbers_game.answers.progress import Point
 from numdeck_service.numbers_game.answers.progress import Progress as Reading
@@ -43,7 +43,7 @@ class TappedWorking:
         return {
             "target": str(self.target),
             "steps": self._moves,
-            "isMade": self._verdict.exact,
+            "isMade": self._mark(self.text).exact,
             "isCut": self.is_cut,
             "nearCards": [str(card) for card in self.numbers if self._points(str(card))],
         }
@@ -59,9 +59,9 @@ class TappedWorking:
 
         An answer is its last line, but the last move need not have made the best number.
         """
-        if self._verdict.exact or not (legal := self.text[: self._legal_end.at].rstrip()):
+        if self._mark(self.text).exact or not (legal := self.text[: self._legal_end.at].rstrip()):
             return self.text
-        endings = (f"{legal}\n{number}" for number in self._play(self.target).remaining)
+        endings = (f"{legal}\n{number}" for number in self._legal_end.position)
         return max([self.text, legal, *endings], key=self._points)
 
     @property
@@ -72,7 +72,7 @@ class TappedWorking:
     @property
     def near_miss(self) -> str:
         """What stopping here scores, if that is anything."""
-        verdict = self.game.mark(self.answer, self.numbers, self.target)
+        verdict = self._mark(self.answer)
         if not verdict.points:
             return ""
         if verdict.exact:
@@ -87,7 +87,8 @@ class TappedWorking:
         [best] = self.game.solve(self.numbers, [self.target], budget=self.budget)
         if not best.exact and self._points(self.answer) >= best.points:
             return {"hint": word("numbers.tap.hint.best")}
-        position = self._play(best.value, hint=True)
+        moves, budget = self._moves, self.budget
+        position = self.game.play(self.numbers, best.value, moves, hint=True, budget=budget)
         if count := position.undo_count:
             return {"hint": word("numbers.tap.hint.undo", count=count), "undo": count}
         if not (move := position.next_move):
@@ -109,11 +110,6 @@ class TappedWorking:
         }
 
     @cached_property
-    def _verdict(self) -> Verdict:
-        self.budget.check()
-        return self.game.mark(self.text, self.numbers, self.target)
-
-    @cached_property
     def _reading(self) -> Reading:
         return Reading(self.text, self.numbers, self.game.options.step_rules)
 
@@ -125,8 +121,9 @@ class TappedWorking:
     def _moves(self) -> tuple[Step, ...]:
         return self._reading.steps_to(self._legal_end)
 
-    def _play(self, target: int, hint: bool = False) -> Position:
-        return self.game.play(self.numbers, target, self._moves, hint=hint, budget=self.budget)
+    def _mark(self, answer: str) -> Verdict:
+        self.budget.check()
+        return self.game.mark(answer, self.numbers, self.target)
 
     def _points(self, answer: str) -> int:
-        return self.game.mark(answer, self.numbers, self.target).points
+        return self._mark(answer).points
