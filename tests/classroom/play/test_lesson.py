@@ -198,6 +198,23 @@ def test_a_reopened_link_says_that_its_sheet_is_old(page, course, is_finished, w
     expect(page.locator("#answer-0")).to_have_value("")
 
 
+def test_a_slow_check_does_not_bring_back_work_that_was_given_up(page, course):
+    sit(page, course, "countdown", entry="type")
+    players.turn_numbers(page)
+    players.write_answers(page, ["75*4+25"])
+    page.goto(course.url)
+
+    def hold_checks(route):
+        if route.request.post_data_json["move"] != "check":
+            route.continue_()
+
+    page.route("**/move", hold_checks)
+    sit(page, course, "countdown", entry="type")
+    press(page, "Start afresh")
+    press(page, "Yes, go on")
+    expect(page.locator("[value=turn]")).to_be_visible()
+
+
 def test_a_reload_calls_a_result_old_only_after_a_while(page, course):
     page.clock.install()
     sit(page, course, "countdown", entry="type")

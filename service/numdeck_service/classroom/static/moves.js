@@ -33,7 +33,7 @@ export async function send(move, extra = {}, isWanted = undefined) {
 
 /** Make a move to another stage, and put that in the form. No stalled check may hold it up. */
 export async function advance(move) {
-  for (const controller of underWay) controller.abort();
+  abortUnderWay();
   const reply = await post(move);
   if (MOVES_TO_A_CLEAN_SHEET.includes(move)) draft.typed = {};
   if (move === "next") draft.earlierRounds += 1;
@@ -79,8 +79,9 @@ export function redraw(reply) {
   (same ?? form.querySelector("h1")).focus({ preventScroll: true });
 }
 
-/** Give up progress that the server refuses. What was typed stays. */
+/** Give up the progress, so that no reply can bring it back. What was typed stays. */
 export function forgetProgress() {
+  abortUnderWay();
   draft.progress = "";
   draft.earlierRounds = 0;
   draft.saveChange();
@@ -104,6 +105,10 @@ export function saveField(field, value = field.value) {
 /** Tell a screen reader of a change that moves no focus. */
 export function announce(text) {
   spoken.textContent = text;
+}
+
+function abortUnderWay() {
+  for (const controller of underWay) controller.abort();
 }
 
 async function lookAgain() {
@@ -142,7 +147,7 @@ function post(move, extra = {}, controller = undefined, isWanted = () => true) {
       time_up: form.matches(".time-up"),
     };
     const reply = await request(endpoint, sent, controller);
-    if (isWanted(reply)) takeProgress(reply);
+    if (isWanted(reply) && draft.progress === progress) takeProgress(reply);
     erasures.noteSent(erased);
     return reply;
   });
