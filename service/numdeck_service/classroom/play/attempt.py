@@ -10,11 +10,10 @@ from numdeck_service.classroom.activity import Activity, Mode, ShowSolutions
 from numdeck_service.classroom.adapters import Part
 from numdeck_service.classroom.gradebook import CountedAttempt, GradebookContext, Outcome, Standing
 from numdeck_service.classroom.limits import BoundedInt, at_most
-from numdeck_service.numbers_game.limits import MAX_TARGETS
+from numdeck_service.numbers_game.limits import MAX_ROUND, MAX_TARGETS
 
 GRACE_SECONDS = 5
 """How long a move that was sent in time may take to arrive."""
-MAX_ROUND = 1_000_000
 
 
 class Progress(BaseModel, Part):

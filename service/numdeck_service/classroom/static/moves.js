@@ -18,6 +18,10 @@ const underWay = new Set();
 const erasures = new Erasures();
 let lastMove = Promise.resolve();
 
+export const isTimeUp = () => form.matches(".time-up");
+/** Whether the stage takes no more changes: time is up, or a move to another is under way. */
+export const isStageEnding = () => Boolean(form.ariaBusy) || isTimeUp();
+
 /** Make a move within a stage, after any that are under way. Gives the reply, or throws. */
 export async function send(move, extra = {}, isWanted = undefined) {
   const controller = new AbortController();
@@ -144,7 +148,7 @@ function post(move, extra = {}, controller = undefined, isWanted = () => true) {
       ticket, progress, move, fields, erased,
       saw_solutions: sawSolutions,
       played: playedRounds(deal, draft),
-      time_up: form.matches(".time-up"),
+      time_up: isTimeUp(),
     };
     const reply = await request(endpoint, sent, controller);
     if (isWanted(reply) && draft.progress === progress) takeProgress(reply);

@@ -10,10 +10,10 @@ export function addParts(parts) {
 }
 
 /** Settles when each part has fetched what it shows. */
-export function setUpParts(stage) {
+export function setUpParts() {
   const parts = Object.entries(setUps).map(([selector, setUp]) => {
     const part = form.querySelector(selector);
-    return part && setUp(part, stage);
+    return part && setUp(part);
   });
   return Promise.all(parts);
 }

@@ -6,7 +6,8 @@ import { ignoreLateTaps } from "./double_click.js";
 import { hideError, showError } from "./errors.js";
 import { date, word } from "./messages.js";
 import {
-  advance, announce, draft, firstLook, followUp, forgetProgress, form, outcome, redraw, ticket,
+  advance, announce, draft, firstLook, followUp, forgetProgress, form, isTimeUp, outcome, redraw,
+  ticket,
 } from "./moves.js";
 import { pointOutOldWork } from "./old_work.js";
 import { addParts, setUpParts } from "./parts.js";
@@ -18,18 +19,16 @@ const RETRYING_MS = 3000; // less than the server waits after zero
 const RETRY_MS = 1000;
 let retryUntil = 0;
 let isFollowingUp = false;
-const isTimeUp = () => form.matches(".time-up");
 
 /** Settles when each part has fetched what it shows. */
 function setUpStage({ now, seconds_left: secondsLeft, wants_saves: wantsSaves }) {
-  const isTimed = secondsLeft !== null;
   form.classList.remove("time-up");
   hideError();
   dropQuestion();
   for (const time of form.querySelectorAll("time")) time.textContent = date(time.dateTime);
-  const parts = setUpParts({ isTimed });
+  const parts = setUpParts();
   keepSaving(wantsSaves);
-  runClock(isTimed ? (now + secondsLeft) * 1000 : null, timeUp);
+  runClock(secondsLeft === null ? null : (now + secondsLeft) * 1000, timeUp);
   return parts;
 }
 

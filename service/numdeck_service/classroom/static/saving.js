@@ -1,7 +1,7 @@
 // Against the clock, the server seals the sheet as it is written, in case the hand-in is late.
 
 import { hideError, showError } from "./errors.js";
-import { form, send } from "./moves.js";
+import { form, isStageEnding, send } from "./moves.js";
 
 const SAVE_EVERY_MS = 2000;
 let isWanted = false;
@@ -19,7 +19,7 @@ export function keepSaving(wantsSaves) {
 export async function save() {
   clearTimeout(timer);
   timer = null;
-  if (!isWanted || form.matches("[aria-busy], .time-up")) return;
+  if (!isWanted || isStageEnding()) return;
   try {
     await send("save");
     isFailing = false;

@@ -1,6 +1,7 @@
 """The numbers game: call the split, see the targets, turn the cards over, answer, hand in."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated
 
 from numdeck_service.classroom.forms import Form, between
@@ -62,7 +63,7 @@ class NumbersController(Controller[NumbersGame, NumbersProgress]):
         """That of the templates for the stages before and after the answers."""
         return "numbers/young" if self.attempt.activity.is_for_young_children else "numbers"
 
-    @property
+    @cached_property
     def _sheet(self) -> AnswerSheet:
         require(self.progress.turned)
         assert self.progress.turned

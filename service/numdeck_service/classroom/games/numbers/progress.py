@@ -7,9 +7,9 @@ from pydantic import Field
 from numdeck_service.classroom.activity import Entry
 from numdeck_service.classroom.games.numbers.dealing import NumbersRound, PileName
 from numdeck_service.classroom.limits import BoundedInt, at_most
-from numdeck_service.classroom.play.attempt import MAX_ROUND, Progress
+from numdeck_service.classroom.play.attempt import Progress
 from numdeck_service.numbers_game.answers.problems import MAX_CHARACTERS
-from numdeck_service.numbers_game.limits import MAX_PILES, MAX_TARGETS
+from numdeck_service.numbers_game.limits import MAX_PILES, MAX_ROUND, MAX_TARGETS
 from numdeck_service.options import MAX_POINTS
 
 KEPT_OF_AN_ANSWER = MAX_CHARACTERS + 1

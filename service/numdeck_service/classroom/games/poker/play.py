@@ -124,8 +124,8 @@ class PokerController(Controller[PokerGame, PokerProgress]):
             seats[0][at] = tuple(cards[place] for place in order)
         return [hands[:rounds] for hands in seats]
 
-    def _score(self, seats: Seats) -> ScoredGame:
-        claims = [claim_in(row) for row in self.progress.rows]
+    def _score(self, seats: Seats, *further: SheetRow) -> ScoredGame:
+        claims = [claim_in(row) for row in (*self.progress.rows, *further)]
         return score_poker(self.game, seats, self._multiplier, self.budget, claims)
 
     def _best(self, row: SheetRow) -> SheetRow:
@@ -133,9 +133,8 @@ class PokerController(Controller[PokerGame, PokerProgress]):
         seats = self._seats(self.progress.round)
         right: dict[str, str] = {}
         for version in [*earlier_rows(row, self.progress.erased), row]:
-            claims = [claim_in(each) for each in [*self.progress.rows, version]]
-            scored = score_poker(self.game, seats, self._multiplier, self.budget, claims)
-            checks = zip(version, scored.players[0].claim_checks[len(claims) - 1], strict=True)
+            marked = self._score(seats, version).players[0].claim_checks[len(self.progress.rows)]
+            checks = zip(version, marked, strict=True)
             right |= {name: text for (name, text), check in checks if check.mark is Mark.RIGHT}
         return row.model_copy(update=right)
 

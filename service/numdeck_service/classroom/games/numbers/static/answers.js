@@ -5,7 +5,7 @@ import { hideError, showError } from "../errors.js";
 import { noteChange, setUpHints } from "./hints.js";
 import { dimSpentCards, offerResults, pressKey, setUpKeyboardToggle } from "./keys.js";
 import { word } from "../messages.js";
-import { form, saveField, send } from "../moves.js";
+import { form, isStageEnding, saveField, send } from "../moves.js";
 import { keepInView, lastField, noteField } from "../place.js";
 
 const AFTER_LEAVING_MS = 400; // so that feedback does not move a button from under a finger
@@ -20,7 +20,7 @@ export async function setUpAnswers(list) {
 
   /** Send every answer, and show feedback on all but the one that is still being written. */
   async function check(unfinished) {
-    if (!list.isConnected || form.ariaBusy || form.matches(".time-up")) return;
+    if (!list.isConnected || isStageEnding()) return;
     const sent = boxes.map((box) => box.value);
     try {
       const { feedback } = await send("check");

@@ -1,6 +1,6 @@
 // What stopping here would score, where a near miss scores. The server says, in the background.
 
-import { form, send } from "../moves.js";
+import { form, isStageEnding, send } from "../moves.js";
 
 /** Gives a function to call after each move. However fast they come, one request is under way. */
 export function watchNearMisses(positions, show) {
@@ -12,7 +12,7 @@ export function watchNearMisses(positions, show) {
     isOwed = true;
     if (isUnderWay) return;
     isUnderWay = true;
-    while (isOwed && stage.isConnected && !form.matches("[aria-busy], .time-up")) {
+    while (isOwed && stage.isConnected && !isStageEnding()) {
       isOwed = false;
       const reply = await send("near-misses").catch(() => null); // nobody asked, so this is no news
       if (!reply || isOwed) continue;

@@ -2,7 +2,7 @@
 
 import { askFirst } from "../confirm.js";
 import { word } from "../messages.js";
-import { announce, form, saveField } from "../moves.js";
+import { announce, form, isStageEnding, saveField } from "../moves.js";
 import { save } from "../saving.js";
 import { Guide } from "./guide.js";
 import { Mat } from "./mat.js";
@@ -72,7 +72,7 @@ class Tapping {
   }
 
   #act(action) {
-    if (!this.#position.isMade && !form.matches("[aria-busy], .time-up")) action();
+    if (!this.#position.isMade && !isStageEnding()) action();
   }
 
   #turnTo(index) {
